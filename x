@@ -1,0 +1,131 @@
+#!/usr/bin/env bash
+# The one entry point. Each command installs the tools it needs and lacks.
+set -euo pipefail
+cd "$(dirname "${BASH_SOURCE[0]}")"
+source scripts/tools.sh
+
+target=${CARGO_TARGET_DIR:-target}
+wasm=wasm32-unknown-unknown
+
+usage() {
+  cat <<'TEXT'
+Usage: ./x COMMAND
+
+  run [--port N]               Build the app and serve it on the demo workspace (port 8080)
+  run --api URL [--port N]     Serve it with /v1 proxied to that API
+  test                         Run every check
+  test lint|native|wasm        Run one part
+  test journeys [ARGUMENT...]  Run the journeys; arguments go to Playwright
+  build                        Write dist/
+  package                      Write retake-VERSION.tar.gz
+  bench [NAME...]              Print the figures
+TEXT
+}
+
+misuse() { die "$1"$'\n\n'"$(usage)" 2; }
+no_arguments() { (($# == 0)) || misuse "unexpected argument '$1'"; }
+
+build() {
+  need wasm_target trunk wasm_bindgen wasm_opt
+  trunk build --release --locked --skip-version-check
+}
+
+build_demo() { cargo build --locked -p retake-demo; }
+
+run() {
+  local port=8080 api=
+  while (($#)); do
+    case $1 in
+      --port=* | --api=*) set -- "${1%%=*}" "${1#*=}" "${@:2}" ;;
+      --port | --api)
+        [[ ${2-} ]] || misuse "$1 needs a value"
+        if [[ $1 == --port ]]; then port=$2; else api=$2; fi
+        shift 2
+        ;;
+      *) no_arguments "$@" ;;
+    esac
+  done
+  [[ $port =~ ^[0-9]{1,5}$ && $((10#$port)) -le 65535 ]] || misuse "--port takes a number up to 65535, not '$port'"
+  [[ -z $api || $api =~ ^https?://[^/?#@[:space:]]+/?$ ]] ||
+    misuse "--api takes an origin with no path, such as https://api.fruxon.com, not '$api'"
+
+  build
+  if [[ $api ]]; then
+    need node_modules
+    exec node scripts/serve.js "$port" "$api"
+  fi
+  build_demo
+  exec "$target/debug/retake-demo" --port "$port" --site dist
+}
+
+test_lint() {
+  need wasm_target rust_linters node_modules shellcheck
+  cargo fmt --all --check
+  cargo clippy --locked --workspace --all-targets -- -D warnings
+  cargo clippy --locked --target $wasm -p retake --all-targets -- -D warnings
+  eslint --max-warnings 0
+  tsc
+  shellcheck x .ci/run scripts/*.sh
+}
+
+test_native() { cargo test --locked --workspace; }
+
+test_wasm() {
+  need wasm_target wasm_bindgen chromium chromedriver firefox geckodriver
+  # The runner's own limit is 20 seconds for the whole suite.
+  export WASM_BINDGEN_TEST_TIMEOUT=180
+  local suite=(cargo test --locked --target "$wasm" -p retake --test browser)
+  # The runner takes the first driver it is told of, so each run hears of one only.
+  env -u GECKODRIVER CHROMEDRIVER="$(command -v chromedriver)" "${suite[@]}"
+  env -u CHROMEDRIVER GECKODRIVER="$(command -v geckodriver)" "${suite[@]}"
+}
+
+test_journeys() {
+  need node_modules chromium nginx
+  build
+  build_demo
+  playwright test "$@"
+}
+
+run_tests() {
+  case ${1-} in
+    "") for part in lint native wasm journeys; do say "Testing: $part"; "test_$part"; done ;;
+    lint | native | wasm) no_arguments "${@:2}"; "test_$1" ;;
+    journeys) test_journeys "${@:2}" ;;
+    *) misuse "no part of the tests is called '$1'" ;;
+  esac
+}
+
+package() {
+  build
+  local name
+  name=retake-$(locked_version retake)
+  rm -rf "$target/archive"
+  mkdir -p "$target/archive/$name/docs"
+  cp -R dist deploy LICENSE "$target/archive/$name"
+  cp docs/hosting.md "$target/archive/$name/docs"
+  tar -czf "$name.tar.gz" -C "$target/archive" "$name"
+  say "Wrote $PWD/$name.tar.gz"
+}
+
+bench() {
+  need node_modules chromium
+  build
+  build_demo
+  # The chart example is optimised with the app's own flags, so that its timings are the app's.
+  local out=$target/chart-bench flags
+  read -ra flags < <(sed -n 's/.*data-wasm-opt="/-O/p; s/.*data-wasm-opt-params="//p' index.html | tr -d '"' | xargs)
+  cargo build --locked --release --target $wasm --example chart_bench
+  wasm-bindgen --target web --no-typescript --out-dir "$out" "$target/$wasm/release/examples/chart_bench.wasm"
+  wasm-opt "${flags[@]}" "$out/chart_bench_bg.wasm" -o "$out/chart_bench_bg.wasm"
+  node tests/e2e/bench/run.js "$@"
+}
+
+case ${1-} in
+  run | bench) "$@" ;;
+  build | package) no_arguments "${@:2}"; "$1" ;;
+  test) run_tests "${@:2}" ;;
+  help | -h | --help) usage ;;
+  "") misuse "a command is needed" ;;
+  *) misuse "unknown command '$1'" ;;
+esac
