@@ -1,0 +1,38 @@
+// Journeys import `test` and `expect` from here. `page.goto("/")` opens the app on the test's own demo server.
+
+import { test as base, expect } from "@playwright/test";
+import { startDemo } from "./demo.js";
+import { guardContext } from "./guard.js";
+
+export { expect };
+
+export const test = base.extend({
+  /** Extra flags for the demo server: `test.use({ demoFlags: ["--flag", "value"] })`. */
+  demoFlags: [[], { option: true }],
+
+  /** Stops a server when the test ends: `const site = await own(startStatic())`. */
+  // eslint-disable-next-line no-empty-pattern -- Playwright reads a fixture's needs from this pattern.
+  own: async ({}, use) => {
+    const servers = [];
+    await use(async (starting) => {
+      const server = await starting;
+      servers.push(server);
+      return server;
+    });
+    await Promise.all(servers.map((server) => server.stop()));
+  },
+
+  // The context needs this through `baseURL`, so pages close before any server stops.
+  demo: async ({ own, demoFlags }, use) => use(await own(startDemo(demoFlags))),
+
+  baseURL: ({ demo }, use) => use(demo.url),
+
+  guard: [
+    async ({ context }, use) => {
+      const guard = await guardContext(context);
+      await use(guard);
+      expect(guard.problems(), "errors in the browser").toEqual([]);
+    },
+    { auto: true },
+  ],
+});

@@ -1,0 +1,43 @@
+import { loopbackHosts } from "./chromium.js";
+
+// Chromium writes this line itself for every failed request; no page can prevent it.
+const FAILED_REQUEST = /^Failed to load resource: /;
+
+/**
+ * Watches every page and frame of a browser context for what no journey may cause: an uncaught error,
+ * a console error, a policy violation, or a request that leaves this machine (which it also blocks).
+ */
+export async function guardContext(context) {
+  const problems = [];
+  const failedRequests = [];
+  const expected = [];
+
+  context.on("weberror", (event) => problems.push(`Uncaught: ${event.error().stack || event.error().message}`));
+  context.on("console", (message) => {
+    if (message.type() !== "error") return;
+    if (FAILED_REQUEST.test(message.text())) failedRequests.push(`${message.location().url} ${message.text()}`);
+    else problems.push(`Console error: ${message.text()}`);
+  });
+  await context.addInitScript(() => {
+    document.addEventListener("securitypolicyviolation", (event) => {
+      console.error(`Policy violation: ${event.effectiveDirective} blocked ${event.blockedURI}`);
+    });
+  });
+  // A test's own routes are consulted first, so it can still answer for another host.
+  await context.route(
+    (url) => !loopbackHosts.includes(url.hostname),
+    (route) => {
+      problems.push(`Request to another host: ${route.request().url()}`);
+      return route.abort("blockedbyclient");
+    },
+  );
+
+  const isExpected = (line) =>
+    expected.some((pattern) => (typeof pattern === "string" ? line.includes(pattern) : pattern.test(line)));
+
+  return {
+    /** Allows failed requests whose URL, or the browser's reason after it, has this text or matches this RegExp. */
+    expectFailedRequests: (...patterns) => void expected.push(...patterns),
+    problems: () => [...problems, ...failedRequests.filter((line) => !isExpected(line))],
+  };
+}
