@@ -25,7 +25,7 @@ export async function guardContext(context) {
   });
   // A test's own routes are consulted first, so it can still answer for another host.
   await context.route(
-    (url) => !loopbackHosts.includes(url.hostname),
+    (url) => url.protocol !== "blob:" && !loopbackHosts.includes(url.hostname),
     (route) => {
       problems.push(`Request to another host: ${route.request().url()}`);
       return route.abort("blockedbyclient");

@@ -48,14 +48,13 @@ async function freeAddress() {
 }
 
 /** Starts real nginx on deploy/nginx.conf, serving dist/ with /v1 proxied to the origin `api`. */
-export async function startNginx({ api, embedOrigins = [], trustedCertificate }) {
+export async function startNginx({ api, embedOrigins = [] }) {
   if (!api) throw new Error("startNginx needs the origin of an API");
   const address = await freeAddress();
   const site = await siteConfig({
     listen: address,
     root: `"${dist}"`,
     proxy_pass: api,
-    proxy_ssl_trusted_certificate: trustedCertificate,
     brotli_static: nginxHasBrotli && "on",
     "set $retake_frame_ancestors": embedOrigins.length > 0 && `"${embedOrigins.join(" ")}"`,
     "set $retake_embed_origins": embedOrigins.length > 0 && `'${JSON.stringify(embedOrigins)}'`,
