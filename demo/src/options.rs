@@ -1,0 +1,26 @@
+use std::path::PathBuf;
+
+/// A scripted stand-in for the Fruxon API. The workspace is `demo`, and so is the token.
+#[derive(clap::Parser)]
+#[command(version)]
+pub struct Options {
+    /// The port on 127.0.0.1; 0 picks a free one
+    #[arg(long, default_value_t = 8080)]
+    pub port: u16,
+
+    /// Also serve the built app from this folder
+    #[arg(long, value_name = "DIR")]
+    pub site: Option<PathBuf>,
+
+    /// The pause between the frames of a sandbox turn
+    #[arg(long, value_name = "N", default_value_t = 350)]
+    pub frame_delay_ms: u64,
+
+    /// Add this many small agents
+    #[arg(long, value_name = "N", default_value_t = 0, value_parser = clap::value_parser!(u32).range(..=5_000))]
+    pub extra_agents: u32,
+
+    /// Add the topic `long`, with this many messages, to the second agent
+    #[arg(long, value_name = "N", default_value_t = 0, value_parser = clap::value_parser!(u32).range(..=250_000))]
+    pub long_topic: u32,
+}

@@ -1,0 +1,51 @@
+//! Bulk for tests of scale.
+
+use super::{Agent, Episode, Row, Speaker, Topic, random_id, seeded};
+use crate::{
+    clock::{MINUTE, SECOND},
+    script::FILLER,
+};
+
+const ROWS_PER_EPISODE: usize = 1_000;
+const ROW_SPACING: i64 = 20 * SECOND;
+
+pub fn extra_agent(number: u32, now: i64) -> Agent {
+    let mut rng = seeded(number);
+    let script = &FILLER.extra_agent;
+    let place = &FILLER.extra_agent_places[number as usize % FILLER.extra_agent_places.len()];
+    Agent {
+        id: format!("{}-{number:03}", script.id),
+        name: format!("{} {number:03}, {place}", script.name),
+        volume_factor: 0.2 + 1.6 * rng.f64(),
+        error_factor: 0.2 + 8.0 * rng.f64().powi(4),
+        ..Agent::new(script, now)
+    }
+}
+
+/// Customer and agent take turns. Each row's text carries its position, from 1, and no row has a run.
+pub fn long_topic(row_count: u32, now: i64) -> Topic {
+    let script = &FILLER.long_topic;
+    let mut rng = seeded(&script.id);
+    let start = now - 5 * MINUTE - i64::from(row_count) * ROW_SPACING;
+    let mut topic = Topic::new(script.id.clone(), script.customer.clone(), &script.goal, script.order, start);
+    for index in 0..row_count as usize {
+        let at = start + index as i64 * ROW_SPACING;
+        if index.is_multiple_of(ROWS_PER_EPISODE) {
+            if let Some(previous) = topic.episodes.last_mut() {
+                previous.ended = Some((at, "SYSTEM"));
+            }
+            topic.episodes.push(Episode { id: random_id(&mut rng), started: at, ended: None });
+        }
+        topic.last_activity = at;
+        topic.rows.push(Row {
+            id: script.first_message_id + index as i64,
+            at,
+            speaker: if index.is_multiple_of(2) { Speaker::Customer } else { Speaker::Agent },
+            entry: &script.entries[index / 2 % script.entries.len()],
+            order: index as u32 + 1,
+            episode: topic.episodes[index / ROWS_PER_EPISODE].id,
+            run: None,
+        });
+    }
+    topic
+}

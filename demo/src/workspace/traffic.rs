@@ -1,0 +1,142 @@
+//! Seeded everyday traffic: background jobs and routine conversations.
+
+use fastrand::Rng;
+
+use super::{
+    Agent, Origin, Run, Status, random_id, seeded,
+    staging::{Casting, stage},
+};
+use crate::{
+    clock::{DAY, HOUR, is_weekend},
+    script::{Conversation, FILLER, ROUTINE_CONVERSATIONS, Traffic},
+};
+
+/// Percent of a day's runs in each hour, UTC.
+const DAILY_RHYTHM: [f64; 24] =
+    [0.5, 0., 0., 0., 0., 0.5, 1.5, 3., 5.5, 7.5, 8.5, 8., 7., 7.5, 8.5, 8., 7., 6., 5.5, 5.5, 4.5, 3., 2., 1.];
+
+/// The latest hours have written conversations only, so that those lead the list.
+const WRITTEN_ONLY: i64 = 8 * HOUR;
+
+pub fn generate(agent: &mut Agent, agent_index: usize, now: i64) {
+    let traffic = &agent.script.traffic;
+    let mut generator = Generator {
+        routines: ROUTINE_CONVERSATIONS.iter().filter(|routine| routine.agent == agent.id).collect(),
+        rng: seeded(&agent.id),
+        next_message_id: (agent_index as i64 + 1) * 1_000_000,
+        failure_debt: 0.0,
+        failures: 0,
+        agent,
+        traffic,
+        now,
+    };
+    for days_ago in (0..=traffic.days).rev().filter(|day| !traffic.silent_days.contains(day)) {
+        generator.day(generator.agent.today - days_ago * DAY);
+    }
+}
+
+struct Generator<'a> {
+    agent: &'a mut Agent,
+    traffic: &'static Traffic,
+    routines: Vec<&'static Conversation>,
+    rng: Rng,
+    now: i64,
+    next_message_id: i64,
+    /// Failures are dealt from a running debt, not by dice, so that no deploy's verdict comes down to luck.
+    failure_debt: f64,
+    failures: usize,
+}
+
+impl Generator<'_> {
+    fn day(&mut self, midnight: i64) {
+        let busyness = if is_weekend(midnight) { 0.65 } else { 1.0 } * (0.85 + 0.3 * self.rng.f64());
+        let runs = self.traffic.runs_per_day * self.agent.volume_factor * busyness;
+        for (hour, percent) in (0..).zip(DAILY_RHYTHM) {
+            let count = (runs * percent / 100.0 + self.rng.f64()) as usize;
+            for _ in 0..count {
+                let start = midnight + hour * HOUR + self.rng.i64(0..HOUR);
+                // A conversation that starts late could run on into a silent day.
+                self.arrival(start, hour < 23);
+            }
+        }
+    }
+
+    fn arrival(&mut self, start: i64, may_converse: bool) {
+        let revision = self.agent.revision_at(start);
+        let mut run = self.background_run(start, revision);
+        if start + run.duration > self.now {
+            return;
+        }
+        match self.rng.u32(0..1_000) {
+            0..40 => run.origin = Origin::Test,
+            40..70 => (run.pre_gated, run.duration) = (true, self.rng.i64(180..520)),
+            70..74 => run.status = Status::Cancelled,
+            74..76 => (run.status, run.duration) = (Status::Rejected, 0),
+            _ => {
+                let failure = self.next_failure(revision);
+                let has_customer = match failure {
+                    Some(_) => self.failures.is_multiple_of(2),
+                    None => self.rng.f64() < self.traffic.customer_share,
+                };
+                let is_in_reach = (self.agent.retention_start()..self.now - WRITTEN_ONLY).contains(&start);
+                if has_customer && may_converse && is_in_reach && !self.routines.is_empty() {
+                    return self.conversation(start, run.order, failure);
+                }
+                if failure.is_some() {
+                    (run.status, run.failure) = (Status::Failed, failure);
+                }
+            }
+        }
+        self.agent.runs.push(run);
+    }
+
+    fn background_run(&mut self, start: i64, revision: u32) -> Run {
+        Run {
+            id: random_id(&mut self.rng),
+            revision,
+            origin: Origin::Production,
+            status: Status::Completed,
+            start,
+            duration: self.agent.draw_duration(revision, &mut self.rng),
+            pre_gated: false,
+            failure: None,
+            entry: pick(&self.agent.script.jobs, &mut self.rng),
+            order: self.rng.u32(20_000..48_000),
+            participant: None,
+            episode: None,
+        }
+    }
+
+    fn next_failure(&mut self, revision: u32) -> Option<&'static str> {
+        let (rate, reasons) = match &self.agent.script.revisions[revision as usize - 1].regression {
+            Some(regression) => (regression.error_rate, &regression.failures),
+            None => (self.traffic.error_rate * self.agent.error_factor, &self.traffic.failures),
+        };
+        self.failure_debt += rate;
+        if self.failure_debt < 0.0 {
+            return None;
+        }
+        self.failure_debt -= 0.3 + 1.4 * self.rng.f64();
+        self.failures += 1;
+        Some(pick(reasons, &mut self.rng).as_str())
+    }
+
+    fn conversation(&mut self, start: i64, order: u32, last_failure: Option<&'static str>) {
+        let rng = &mut self.rng;
+        let script = *pick(&self.routines, rng);
+        let casting = Casting {
+            topic_id: random_id(rng).to_string(),
+            customer: format!("{} {}", pick(&FILLER.first_names, rng), pick(&FILLER.last_names, rng)),
+            order,
+            start,
+            first_message_id: self.next_message_id,
+            last_failure,
+        };
+        self.next_message_id += 2 * script.entries.len() as i64;
+        stage(self.agent, script, &casting, rng);
+    }
+}
+
+fn pick<'a, T>(choices: &'a [T], rng: &mut Rng) -> &'a T {
+    &choices[rng.usize(..choices.len())]
+}
