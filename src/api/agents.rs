@@ -1,0 +1,155 @@
+//! The token's health, agents, their revisions, deploys and prompts, and participants' names.
+
+use serde::Deserialize;
+use serde_json::json;
+
+use super::{
+    call::{Read, Target, Write},
+    ids::Id,
+    paging::Pager,
+    wire::{Millis, non_blank, open_enum, or_default},
+};
+
+#[derive(Clone, Debug, Default, PartialEq, Deserialize)]
+pub struct Health {
+    #[serde(default, deserialize_with = "or_default")]
+    pub scopes: Vec<String>,
+}
+
+impl Health {
+    /// A console token may list no scopes; then only the server can say.
+    pub fn allows(&self, scope: &str) -> bool {
+        let covers =
+            |granted: &String| granted.strip_suffix('*').map_or(granted == scope, |all| scope.starts_with(all));
+        self.scopes.is_empty() || self.scopes.iter().any(covers)
+    }
+}
+
+pub fn health() -> Read<Health> {
+    Target::new("/auth/health").read()
+}
+
+#[derive(Clone, Debug, PartialEq, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Agent {
+    pub id: Id,
+    #[serde(default, deserialize_with = "non_blank")]
+    pub display_name: Option<String>,
+    pub description: Option<String>,
+    pub enabled: Option<bool>,
+    pub current_revision: Option<u32>,
+    pub deleted_at: Option<Millis>,
+}
+
+impl Agent {
+    pub fn name(&self) -> &str {
+        self.display_name.as_deref().unwrap_or(self.id.as_str())
+    }
+
+    pub fn is_deleted(&self) -> bool {
+        self.deleted_at.is_some_and(|at| at > 0)
+    }
+}
+
+pub fn list() -> Pager<Agent> {
+    Target::new("/agents").needs("agents:read").pages()
+}
+
+pub fn get(agent: &Id) -> Read<Agent> {
+    Target::agent(agent).needs("agents:read").read()
+}
+
+#[derive(Clone, Debug, PartialEq, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Revision {
+    pub agent_revision: u32,
+    #[serde(default, deserialize_with = "non_blank")]
+    pub comment: Option<String>,
+}
+
+fn revisions_of(agent: &Id) -> Target {
+    Target::agent(agent).then("/revisions").needs("revisions:read")
+}
+
+pub fn revisions(agent: &Id) -> Pager<Revision> {
+    revisions_of(agent).pages()
+}
+
+/// The list for an older server, which answers 405 to [`revisions`].
+pub fn history(agent: &Id) -> Pager<Revision> {
+    Target::agent(agent).then("/history").needs("revisions:read").pages()
+}
+
+open_enum!(DeployStatus {
+    Success = "SUCCESS", "Succeeded";
+    Failed = "FAILED", "Failed";
+});
+
+#[derive(Clone, Debug, PartialEq, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Deploy {
+    pub previous_revision: Option<u32>,
+    pub target_revision: u32,
+    #[serde(default)]
+    pub status: DeployStatus,
+    pub created_at: Millis,
+    #[serde(default, deserialize_with = "non_blank")]
+    pub failure_reason: Option<String>,
+}
+
+pub fn deploys(agent: &Id) -> Read<Vec<Deploy>> {
+    revisions_of(agent).then("/deploys").read()
+}
+
+#[derive(Clone, Debug, PartialEq, Deserialize)]
+pub struct Prompt {
+    #[serde(default, deserialize_with = "or_default")]
+    pub steps: Vec<PromptStep>,
+    #[serde(default, deserialize_with = "non_blank")]
+    pub error: Option<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct PromptStep {
+    pub step_id: Option<Id>,
+    pub step_name: Option<String>,
+    #[serde(default, deserialize_with = "or_default")]
+    pub blocks: Vec<PromptBlock>,
+}
+
+open_enum!(BlockState {
+    Active = "ACTIVE", "Active";
+});
+
+#[derive(Clone, Debug, PartialEq, Deserialize)]
+pub struct PromptBlock {
+    pub descriptor: Option<String>,
+    pub title: Option<String>,
+    #[serde(default)]
+    pub state: BlockState,
+    pub ordinal: Option<i64>,
+    pub chars: Option<u64>,
+    #[serde(default, deserialize_with = "non_blank")]
+    pub text: Option<String>,
+}
+
+pub fn prompt(agent: &Id, revision: u32) -> Read<Prompt> {
+    revisions_of(agent).then(&format!("/{revision}/systemBlocks")).with("runKind", "CONVERSATION").read()
+}
+
+pub fn draft_prompt(agent: &Id, base_revision: u32) -> Write<Prompt> {
+    let target = revisions_of(agent).then(&format!("/{base_revision}/draft:previewSystemBlocks"));
+    target.needs("drafts:read").write(&json!({ "runKind": "CONVERSATION" }))
+}
+
+#[derive(Clone, Debug, PartialEq, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Participant {
+    #[serde(default, deserialize_with = "non_blank")]
+    pub display_name: Option<String>,
+}
+
+pub fn participant(id: &Id) -> Read<Participant> {
+    Target::new("/participants").id(id).needs("participants:read").read()
+}

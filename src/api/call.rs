@@ -1,0 +1,88 @@
+//! A request as data. Reads and writes are different types, so that only a read can be handed to code that retries.
+
+use std::{fmt::Display, marker::PhantomData};
+
+use serde::de::DeserializeOwned;
+use serde_json::Value;
+
+use super::{error::ApiError, ids::Id};
+
+/// A path and query below `/v1/tenants/{workspace}`, with the scope that it needs.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Target {
+    path: String,
+    query: Vec<(&'static str, String)>,
+    unsafe_id: Option<Id>,
+    pub scope: Option<&'static str>,
+}
+
+impl Target {
+    pub(super) fn new(path: &str) -> Self {
+        Self { path: path.to_owned(), query: Vec::new(), unsafe_id: None, scope: None }
+    }
+
+    pub(super) fn agent(agent: &Id) -> Self {
+        Self::new("/agents").id(agent)
+    }
+
+    pub(super) fn id(mut self, id: &Id) -> Self {
+        if !id.fits_in_a_path() {
+            self.unsafe_id = Some(id.clone());
+        }
+        self.then("/").then(&id.encoded())
+    }
+
+    pub(super) fn then(mut self, text: &str) -> Self {
+        self.path.push_str(text);
+        self
+    }
+
+    pub(super) fn with(self, key: &'static str, value: impl Display) -> Self {
+        self.with_some(key, Some(value))
+    }
+
+    pub(super) fn with_some(mut self, key: &'static str, value: Option<impl Display>) -> Self {
+        self.query.extend(value.map(|value| (key, value.to_string())));
+        self
+    }
+
+    pub(super) fn needs(self, scope: &'static str) -> Self {
+        Self { scope: Some(scope), ..self }
+    }
+
+    pub(super) fn read<T>(self) -> Read<T> {
+        Read { target: self, answer: PhantomData }
+    }
+
+    pub(super) fn write<T>(self, body: &Value) -> Write<T> {
+        Write { target: self, body: body.to_string(), answer: PhantomData }
+    }
+
+    pub fn url(&self, api_base: &str, workspace: &Id) -> Result<String, ApiError> {
+        if let Some(id) = self.unsafe_id.as_ref().or(Some(workspace).filter(|id| !id.fits_in_a_path())) {
+            return Err(ApiError::UnusableId(id.to_string()));
+        }
+        let query = form_urlencoded::Serializer::new(String::new()).extend_pairs(&self.query).finish();
+        let mark = if query.is_empty() { "" } else { "?" };
+        Ok(format!("{api_base}/v1/tenants/{}{}{mark}{query}", workspace.encoded(), self.path))
+    }
+}
+
+/// A GET that answers with a `T`.
+#[derive(Debug)]
+pub struct Read<T> {
+    pub target: Target,
+    answer: PhantomData<fn() -> T>,
+}
+
+/// A POST that answers with a `T`. The API has no idempotency key, so it is sent once.
+#[derive(Debug)]
+pub struct Write<T> {
+    pub target: Target,
+    pub body: String,
+    answer: PhantomData<fn() -> T>,
+}
+
+pub fn decode<T: DeserializeOwned>(body: &[u8]) -> Result<T, ApiError> {
+    serde_json::from_slice(body).map_err(|error| ApiError::from_body(body, &error))
+}

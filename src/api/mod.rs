@@ -1,0 +1,16 @@
+//! The Fruxon API: wire types by resource, each with the calls that return it. Only `client` makes requests.
+
+pub mod agents;
+pub mod approvals;
+pub mod call;
+#[cfg(target_arch = "wasm32")]
+pub mod client;
+pub mod error;
+pub mod frames;
+pub mod ids;
+pub mod paging;
+pub mod reliability;
+pub mod runs;
+pub mod sandbox;
+pub mod topics;
+pub mod wire;

@@ -1,0 +1,58 @@
+//! The one pager: which page comes next, and when to stop.
+
+use std::{collections::HashSet, marker::PhantomData};
+
+use serde::Deserialize;
+
+use super::{
+    call::{Read, Target},
+    wire::{non_blank, or_default},
+};
+
+const PAGE_SIZE: u32 = 100;
+
+#[derive(Debug, Deserialize)]
+#[serde(rename_all = "camelCase", bound = "T: Deserialize<'de>")]
+pub struct Page<T> {
+    #[serde(default, deserialize_with = "or_default")]
+    pub items: Vec<T>,
+    #[serde(default, deserialize_with = "non_blank")]
+    pub next_page_token: Option<String>,
+    pub total_count: Option<u64>,
+}
+
+/// A place in a list. It moves only when a page has arrived, so a failed or cancelled request can be made again.
+#[derive(Clone, Debug)]
+pub struct Pager<T> {
+    target: Target,
+    token: Option<String>,
+    seen: HashSet<String>,
+    finished: bool,
+    pub total: Option<u64>,
+    item: PhantomData<fn() -> T>,
+}
+
+impl Target {
+    pub(super) fn pages<T>(self) -> Pager<T> {
+        Pager { target: self, token: None, seen: HashSet::new(), finished: false, total: None, item: PhantomData }
+    }
+}
+
+impl<T> Pager<T> {
+    pub fn is_finished(&self) -> bool {
+        self.finished
+    }
+
+    pub fn next(&self) -> Option<Read<Page<T>>> {
+        let target = self.target.clone().with("pageSize", PAGE_SIZE).with_some("pageToken", self.token.as_ref());
+        (!self.finished).then(|| target.read())
+    }
+
+    pub fn accept(&mut self, page: Page<T>) -> Vec<T> {
+        // Some deployments repeat a token for ever.
+        self.token = page.next_page_token.filter(|token| self.seen.insert(token.clone()));
+        self.finished = self.token.is_none();
+        self.total = page.total_count.filter(|total| *total > 0).or(self.total);
+        page.items
+    }
+}

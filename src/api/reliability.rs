@@ -1,0 +1,88 @@
+//! The reliability time series, as sparse as the server sends it.
+
+use serde::Deserialize;
+
+use super::{
+    call::{Read, Target},
+    ids::Id,
+    wire::{Millis, open_enum, or_default},
+};
+
+open_enum!(Interval {
+    Hour = "HOUR", "Hour";
+    Day = "DAY", "Day";
+    Week = "WEEK", "Week";
+});
+
+open_enum!(Origin {
+    Production = "PRODUCTION", "Production";
+    Test = "TEST", "Test";
+});
+
+/// From `from` up to, but not including, `to`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+pub struct Window {
+    #[serde(rename = "fromMs", default)]
+    pub from: Millis,
+    #[serde(rename = "toMs")]
+    pub to: Millis,
+}
+
+impl Window {
+    pub fn length(self) -> Millis {
+        self.to.saturating_sub(self.from)
+    }
+
+    pub fn contains(self, at: Millis) -> bool {
+        (self.from..self.to).contains(&at)
+    }
+
+    pub fn shifted(self, by: Millis) -> Self {
+        Self { from: self.from.saturating_add(by), to: self.to.saturating_add(by) }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Deserialize)]
+pub struct Timeseries {
+    #[serde(default)]
+    pub interval: Interval,
+    pub window: Window,
+    #[serde(default, deserialize_with = "or_default")]
+    pub points: Vec<Point>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Point {
+    pub bucket_start_ms: Millis,
+    #[serde(default, deserialize_with = "or_default")]
+    pub execution_count: u32,
+    #[serde(default, deserialize_with = "or_default")]
+    pub error_count: u32,
+    pub avg_duration_ms: Option<f64>,
+    pub p50_duration_ms: Option<f64>,
+    pub p95_duration_ms: Option<f64>,
+    #[serde(default, deserialize_with = "or_default")]
+    pub summarized: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct SeriesQuery {
+    /// `None` sums all revisions.
+    pub revision: Option<u32>,
+    pub interval: Interval,
+    pub origin: Origin,
+    pub window: Window,
+}
+
+pub fn timeseries(agent: &Id, query: SeriesQuery) -> Read<Timeseries> {
+    let revision = query.revision.map_or("*".to_owned(), |number| number.to_string());
+    Target::agent(agent)
+        .then(&format!("/revisions/{revision}/reliabilityTimeseries"))
+        .with("interval", query.interval.wire())
+        .with("from", query.window.from)
+        .with("to", query.window.to)
+        .with("origin", query.origin.wire())
+        .needs("executions:read")
+        .read()
+}

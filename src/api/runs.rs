@@ -1,0 +1,136 @@
+//! Runs, which the API calls execution records, and their traces.
+
+use serde::Deserialize;
+use serde_json::Value;
+
+use super::{
+    call::{Read, Target},
+    ids::{self, Id},
+    paging::Pager,
+    reliability::Origin,
+    wire::{Millis, non_blank, open_enum, or_default},
+};
+
+open_enum!(RunStatus {
+    Failed = "FAILED", "Failed";
+    Completed = "COMPLETED", "Completed";
+    InProgress = "IN_PROGRESS", "In progress";
+    Waiting = "WAITING_FOR_ASYNC", "Waiting";
+    Cancelled = "CANCELLED", "Cancelled";
+    Rejected = "REJECTED", "Rejected";
+});
+
+#[derive(Clone, Debug, PartialEq, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Run {
+    pub id: Id,
+    pub agent_revision: Option<u32>,
+    #[serde(default)]
+    pub status: RunStatus,
+    pub start_time: Option<Millis>,
+    pub end_time: Option<Millis>,
+    #[serde(default, deserialize_with = "non_blank")]
+    pub subject: Option<String>,
+    pub total_cost: Option<f64>,
+    #[serde(default, deserialize_with = "non_blank")]
+    pub rejection_reason: Option<String>,
+    #[serde(default, deserialize_with = "or_default")]
+    pub destinations: Vec<Destination>,
+}
+
+#[derive(Clone, Debug, PartialEq, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Destination {
+    #[serde(default, deserialize_with = "ids::optional")]
+    pub participant_id: Option<Id>,
+}
+
+impl Run {
+    /// `None` while it runs, when the end is null or 0.
+    pub fn duration_ms(&self) -> Option<Millis> {
+        self.end_time.filter(|end| *end > 0)?.checked_sub(self.start_time?).filter(|duration| *duration >= 0)
+    }
+
+    pub fn customers(&self) -> impl Iterator<Item = &Id> {
+        self.destinations.iter().filter_map(|destination| destination.participant_id.as_ref())
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct RunFilter {
+    pub status: Option<RunStatus>,
+    pub revision: Option<u32>,
+    pub origin: Origin,
+    pub from: Option<Millis>,
+    /// Exclusive, like a chart's window.
+    pub to: Option<Millis>,
+    pub min_duration_ms: Option<u32>,
+}
+
+fn runs_of(agent: &Id) -> Target {
+    Target::agent(agent).then("/executionRecords").needs("executions:read")
+}
+
+/// Newest first.
+pub fn list(agent: &Id, filter: RunFilter) -> Pager<Run> {
+    runs_of(agent)
+        .with_some("status", filter.status.map(RunStatus::wire))
+        .with_some("agentRevision", filter.revision)
+        .with("origin", filter.origin.wire())
+        .with_some("startTime", filter.from)
+        // `endTime` is inclusive.
+        .with_some("endTime", filter.to.map(|to| to.saturating_sub(1)))
+        .with_some("minDurationMs", filter.min_duration_ms)
+        .pages()
+}
+
+pub fn get(agent: &Id, run: &Id) -> Read<Run> {
+    runs_of(agent).id(run).read()
+}
+
+#[derive(Clone, Debug, PartialEq, Deserialize)]
+pub struct TraceAnswer {
+    pub trace: Option<Trace>,
+}
+
+#[derive(Clone, Debug, PartialEq, Deserialize)]
+pub struct Trace {
+    #[serde(default, deserialize_with = "or_default")]
+    pub traces: Vec<TraceStep>,
+}
+
+open_enum!(StepKind {
+    Flow = "FLOW_STEP", "Step";
+    Model = "LLM_STEP", "Model";
+    Tool = "TOOL", "Tool";
+    Judge = "JUDGE", "Judge";
+});
+
+open_enum!(StepStatus {
+    Success = "SUCCESS", "Succeeded";
+    Error = "ERROR", "Failed";
+});
+
+#[derive(Clone, Debug, PartialEq, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct TraceStep {
+    #[serde(default, deserialize_with = "non_blank")]
+    pub display_name: Option<String>,
+    #[serde(rename = "type", default)]
+    pub kind: StepKind,
+    #[serde(default)]
+    pub status: StepStatus,
+    #[serde(default)]
+    pub error: Value,
+    pub duration: Option<f64>,
+    #[serde(default, deserialize_with = "or_default")]
+    pub steps: Vec<TraceStep>,
+    #[serde(default)]
+    pub tool_trace: Value,
+    #[serde(default)]
+    pub result: Value,
+}
+
+pub fn trace(agent: &Id, run: &Id) -> Read<TraceAnswer> {
+    runs_of(agent).id(run).then("/trace").needs("traces:read").read()
+}

@@ -1,0 +1,125 @@
+//! Conversations, which the API calls topics, with their messages and episodes.
+
+use serde::Deserialize;
+
+use super::{
+    call::{Read, Target},
+    ids::{self, Id, MessageId},
+    paging::{Page, Pager},
+    wire::{Millis, non_blank, open_enum, or_default},
+};
+
+pub const MOST_SEARCH_RESULTS: usize = 50;
+
+open_enum!(TopicState {
+    Active = "ACTIVE", "Active";
+    Idle = "IDLE", "Idle";
+    Resolved = "RESOLVED", "Resolved";
+    Expired = "EXPIRED", "Expired";
+    Abandoned = "ABANDONED", "Abandoned";
+});
+
+#[derive(Clone, Debug, PartialEq, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Topic {
+    pub id: Id,
+    #[serde(default, deserialize_with = "ids::optional")]
+    pub participant_id: Option<Id>,
+    #[serde(default, deserialize_with = "non_blank")]
+    pub goal: Option<String>,
+    #[serde(default, deserialize_with = "non_blank")]
+    pub outcome_one_liner: Option<String>,
+    #[serde(default)]
+    pub state: TopicState,
+    #[serde(default, deserialize_with = "or_default")]
+    pub is_sandbox: bool,
+    pub created_at: Option<Millis>,
+    pub last_activity_at: Option<Millis>,
+}
+
+impl Topic {
+    pub fn title(&self) -> &str {
+        self.goal.as_deref().unwrap_or("Untitled conversation")
+    }
+}
+
+open_enum!(Role {
+    User = "USER", "User";
+    Assistant = "ASSISTANT", "Assistant";
+    System = "SYSTEM", "System";
+    Tool = "TOOL", "Tool";
+});
+
+open_enum!(Author {
+    Participant = "PARTICIPANT", "Customer";
+    Agent = "AGENT", "Agent";
+    HumanOperator = "HUMAN_OPERATOR", "Colleague";
+    Platform = "PLATFORM", "Platform";
+});
+
+#[derive(Clone, Debug, PartialEq, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Message {
+    pub id: MessageId,
+    #[serde(default)]
+    pub role: Role,
+    #[serde(default)]
+    pub author: Author,
+    #[serde(default, deserialize_with = "or_default")]
+    pub content: String,
+    pub created_at: Option<Millis>,
+    pub occurred_at: Option<Millis>,
+    #[serde(default, deserialize_with = "ids::optional")]
+    pub session_id: Option<Id>,
+    #[serde(default, deserialize_with = "ids::optional")]
+    pub execution_record_id: Option<Id>,
+}
+
+open_enum!(EpisodeKind {
+    Dialogue = "DIALOGUE", "Dialogue";
+    Trigger = "TRIGGER", "Trigger";
+});
+
+open_enum!(EndCause {
+    AgentClosed = "AGENT_CLOSED", "The agent closed the one before";
+    Idle = "IDLE", "The one before went idle";
+    CaseResolved = "CASE_RESOLVED", "The case was resolved";
+    ConsoleResolved = "CONSOLE_ALREADY_RESOLVED", "The one before was resolved in the console";
+    System = "SYSTEM", "The platform ended the one before";
+});
+
+#[derive(Clone, Debug, PartialEq, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Episode {
+    pub legacy_agent_session_id: Option<Id>,
+    #[serde(default)]
+    pub kind: EpisodeKind,
+    pub ended_at: Option<Millis>,
+    #[serde(default)]
+    pub end_cause: EndCause,
+}
+
+fn topics_of(agent: &Id) -> Target {
+    Target::agent(agent).then("/topics").needs("agents:read")
+}
+
+pub fn list(agent: &Id, state: Option<TopicState>, participant: Option<&Id>) -> Pager<Topic> {
+    topics_of(agent).with_some("state", state.map(TopicState::wire)).with_some("participantId", participant).pages()
+}
+
+pub fn search(agent: &Id, text: &str) -> Read<Page<Topic>> {
+    topics_of(agent).then(":search").with("query", text).with("limit", MOST_SEARCH_RESULTS).read()
+}
+
+pub fn get(agent: &Id, topic: &Id) -> Read<Topic> {
+    topics_of(agent).id(topic).read()
+}
+
+/// Newest first.
+pub fn messages(agent: &Id, topic: &Id) -> Pager<Message> {
+    topics_of(agent).id(topic).then("/messages").pages()
+}
+
+pub fn episodes(agent: &Id, topic: &Id) -> Pager<Episode> {
+    topics_of(agent).id(topic).then("/sessions").pages()
+}
