@@ -1,0 +1,165 @@
+//! What one chart shows, in data units. A missing value is NaN.
+
+use std::sync::Arc;
+
+use crate::{
+    api::{reliability::Window, wire::Millis},
+    model::reliability::series::{Series, Slot},
+};
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Chart {
+    Runs,
+    ErrorRate,
+    Duration,
+}
+
+/// A series that the legend can switch.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Measure {
+    Runs,
+    Errors,
+    Rate,
+    Confidence,
+    Average,
+    Median,
+    P95,
+}
+
+impl Chart {
+    pub const ALL: [Self; 3] = [Self::Runs, Self::ErrorRate, Self::Duration];
+
+    pub fn title(self) -> &'static str {
+        match self {
+            Self::Runs => "Runs and errors",
+            Self::ErrorRate => "Error rate",
+            Self::Duration => "Duration",
+        }
+    }
+
+    /// In drawing order.
+    pub fn measures(self) -> &'static [Measure] {
+        match self {
+            Self::Runs => &[Measure::Runs, Measure::Errors],
+            Self::ErrorRate => &[Measure::Confidence, Measure::Rate],
+            Self::Duration => &[Measure::P95, Measure::Median, Measure::Average],
+        }
+    }
+}
+
+impl Measure {
+    pub fn label(self) -> &'static str {
+        match self {
+            Self::Runs => "Runs",
+            Self::Errors => "Errors",
+            Self::Rate => "Error rate",
+            Self::Confidence => "95% interval",
+            Self::Average => "Average",
+            Self::Median => "p50",
+            Self::P95 => "p95",
+        }
+    }
+
+    /// Which of the four series colours it has.
+    pub fn colour(self) -> usize {
+        match self {
+            Self::Runs | Self::Average => 0,
+            Self::Errors | Self::Rate | Self::Confidence => 1,
+            Self::Median => 2,
+            Self::P95 => 3,
+        }
+    }
+
+    fn value(self, slot: &Slot) -> Option<f64> {
+        match self {
+            Self::Runs => Some(slot.failures.runs as f64),
+            Self::Errors => Some(slot.failures.errors as f64),
+            Self::Rate => slot.failures.rate(),
+            Self::Confidence => slot.failures.estimate().map(|estimate| estimate.high),
+            Self::Average => slot.average.ms(),
+            Self::Median => slot.p50_ms,
+            Self::P95 => slot.p95_ms,
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Shape {
+    Bars,
+    Line,
+    /// Reaches from these values up to the layer's.
+    Band(Vec<f64>),
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Layer {
+    pub measure: Measure,
+    pub shape: Shape,
+    pub previous_period: bool,
+    pub spans: Arc<[Window]>,
+    pub values: Vec<f64>,
+    pub highest: f64,
+}
+
+impl Layer {
+    fn new(measure: Measure, slots: &[Slot], spans: Arc<[Window]>, previous_period: bool) -> Self {
+        let column = |value: &dyn Fn(&Slot) -> Option<f64>| -> Vec<f64> {
+            slots.iter().map(|slot| value(slot).unwrap_or(f64::NAN)).collect()
+        };
+        let shape = match measure {
+            Measure::Runs | Measure::Errors if !previous_period => Shape::Bars,
+            Measure::Confidence => Shape::Band(column(&|slot| slot.failures.estimate().map(|estimate| estimate.low))),
+            _ => Shape::Line,
+        };
+        let values = column(&|slot| measure.value(slot));
+        Self { measure, shape, previous_period, spans, highest: values.iter().copied().fold(0.0, f64::max), values }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Plot {
+    pub chart: Chart,
+    pub domain: Window,
+    pub layers: Vec<Layer>,
+    pub summarized: Vec<Window>,
+    pub partial: Vec<Window>,
+}
+
+impl Plot {
+    pub fn new(chart: Chart, series: &Series, previous: Option<&Series>) -> Self {
+        let spans = |of: &Series, shift: Millis| -> Arc<[Window]> {
+            of.slots.iter().map(|slot| slot.span.shifted(shift)).collect()
+        };
+        let mut layers = Vec::new();
+        if let Some(previous) = previous {
+            let spans = spans(previous, series.window.from - previous.window.from);
+            let lines = chart.measures().iter().filter(|measure| **measure != Measure::Confidence);
+            layers.extend(lines.map(|measure| {
+                let mut layer = Layer::new(*measure, &previous.slots, spans.clone(), true);
+                // A faint line cannot show that a count is unfinished, so it would read as a drop.
+                let cut = layer.values.iter_mut().zip(&previous.slots).filter(|(_, slot)| slot.partial);
+                cut.filter(|_| chart == Chart::Runs).for_each(|(value, _)| *value = f64::NAN);
+                layer
+            }));
+        }
+        let spans = spans(series, 0);
+        layers.extend(chart.measures().iter().map(|measure| Layer::new(*measure, &series.slots, spans.clone(), false)));
+        Self {
+            chart,
+            domain: series.domain(),
+            layers,
+            summarized: stretches(&series.slots, |slot| slot.summarized),
+            partial: stretches(&series.slots, |slot| slot.partial),
+        }
+    }
+}
+
+/// The time that marked slots cover, with neighbours joined.
+fn stretches(slots: &[Slot], marked: fn(&Slot) -> bool) -> Vec<Window> {
+    slots
+        .chunk_by(|left, right| marked(left) == marked(right))
+        .filter_map(|run| {
+            Some(Window { from: run.first().filter(|slot| marked(slot))?.span.from, to: run.last()?.span.to })
+        })
+        .collect()
+}

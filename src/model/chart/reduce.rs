@@ -1,0 +1,43 @@
+//! Thins a dense series to one column per physical pixel. For drawing only: readouts and exports never see it.
+
+use std::ops::Range;
+
+use crate::api::reliability::Window;
+
+/// The slots whose middle lies in each of `width` pixel columns.
+pub fn columns(spans: &[Window], domain: Window, width: usize) -> Vec<Range<usize>> {
+    let boundary = |column: usize| {
+        let at = domain.from + (domain.length() as f64 * column as f64 / width as f64) as i64;
+        spans.partition_point(|span| span.from + span.to < 2 * at)
+    };
+    let mut start = boundary(0);
+    (1..=width).map(boundary).map(|end| std::mem::replace(&mut start, end)..end).collect()
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Extremes {
+    pub low: f64,
+    pub high: f64,
+}
+
+/// `None` where the column holds no value, which leaves a gap.
+pub fn extremes(values: &[f64]) -> Option<Extremes> {
+    let (mut low, mut high) = (f64::INFINITY, f64::NEG_INFINITY);
+    // NaN fails both comparisons, and plain comparisons are much faster in wasm than `min` and `max`.
+    for &value in values {
+        if value < low {
+            low = value;
+        }
+        if value > high {
+            high = value;
+        }
+    }
+    (low <= high).then_some(Extremes { low, high })
+}
+
+/// Like [`extremes`], stretched to meet the value just before the column, so that a line stays connected.
+pub fn joined_extremes(values: &[f64], column: Range<usize>) -> Option<Extremes> {
+    let starts_with_a_value = values.get(column.start).is_some_and(|first| !first.is_nan());
+    let start = if starts_with_a_value { column.start.saturating_sub(1) } else { column.start };
+    extremes(values.get(start..column.end)?)
+}

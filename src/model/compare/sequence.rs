@@ -1,0 +1,25 @@
+//! Myers' diff over two lists of strings.
+
+use std::ops::Range;
+
+use similar::{
+    DiffTag,
+    algorithms::{Capture, myers},
+};
+
+use super::Change;
+
+/// Each step holds indices into `old` if it is a removal, and into `new` otherwise.
+pub fn steps(old: &[&str], new: &[&str]) -> Vec<(Change, Range<usize>)> {
+    let mut capture = Capture::new();
+    let Ok(()) = myers::diff(&mut capture, old, 0..old.len(), new, 0..new.len());
+    let mut steps = Vec::new();
+    for (tag, in_old, in_new) in capture.ops().iter().map(similar::DiffOp::as_tag_tuple) {
+        match tag {
+            DiffTag::Equal => steps.push((Change::Same, in_new)),
+            _ => steps.extend([(Change::Removed, in_old), (Change::Added, in_new)]),
+        }
+    }
+    steps.retain(|(_, range)| !range.is_empty());
+    steps
+}

@@ -1,0 +1,84 @@
+//! A word diff. Unicode's word boundaries split scripts without spaces by character and keep an emoji whole.
+
+use unicode_segmentation::UnicodeSegmentation;
+
+use super::{Change, sequence};
+
+/// Myers' work grows with the square of this.
+pub const MOST_TOKENS: usize = 4_000;
+/// Below this share of common text, a diff is confetti.
+const LEAST_SHARED: f64 = 0.3;
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum WordDiff {
+    Identical,
+    Pieces(Vec<(Change, String)>),
+    LittleInCommon,
+    TooLong,
+}
+
+pub fn diff(old: &str, new: &str) -> WordDiff {
+    if old == new {
+        return WordDiff::Identical;
+    }
+    let [old_tokens, new_tokens] =
+        [old, new].map(|text| text.split_word_bounds().take(MOST_TOKENS + 1).collect::<Vec<_>>());
+    if old_tokens.len().max(new_tokens.len()) > MOST_TOKENS {
+        return WordDiff::TooLong;
+    }
+    let mut pieces = Pieces::default();
+    for (change, range) in sequence::steps(&old_tokens, &new_tokens) {
+        let tokens = if change == Change::Removed { &old_tokens } else { &new_tokens };
+        pieces.add(change, &tokens.get(range).unwrap_or_default().concat());
+    }
+    pieces.flush();
+    let letters = |text: &str| text.chars().filter(|character| !character.is_whitespace()).count() as f64;
+    let shared: f64 =
+        pieces.done.iter().filter(|(change, _)| *change == Change::Same).map(|(_, text)| letters(text)).sum();
+    if 2.0 * shared < LEAST_SHARED * (letters(old) + letters(new)) {
+        return WordDiff::LittleInCommon;
+    }
+    WordDiff::Pieces(pieces.done)
+}
+
+/// Joins changes that only a space parts, so that a rewritten phrase reads as one removal and one addition.
+#[derive(Default)]
+struct Pieces {
+    done: Vec<(Change, String)>,
+    removed: String,
+    added: String,
+    space: String,
+}
+
+impl Pieces {
+    fn add(&mut self, change: Change, text: &str) {
+        let in_a_change = !self.removed.is_empty() || !self.added.is_empty();
+        if change == Change::Same && text == " " && in_a_change && self.space.is_empty() {
+            self.space = text.into();
+        } else if change == Change::Same {
+            self.flush();
+            self.keep(text);
+        } else {
+            let space = std::mem::take(&mut self.space);
+            self.removed.push_str(&space);
+            self.added.push_str(&space);
+            if change == Change::Removed { &mut self.removed } else { &mut self.added }.push_str(text);
+        }
+    }
+
+    fn keep(&mut self, text: &str) {
+        match self.done.last_mut() {
+            Some((Change::Same, before)) => before.push_str(text),
+            _ if text.is_empty() => {}
+            _ => self.done.push((Change::Same, text.into())),
+        }
+    }
+
+    fn flush(&mut self) {
+        let changes =
+            [(Change::Removed, std::mem::take(&mut self.removed)), (Change::Added, std::mem::take(&mut self.added))];
+        self.done.extend(changes.into_iter().filter(|(_, text)| !text.is_empty()));
+        let space = std::mem::take(&mut self.space);
+        self.keep(&space);
+    }
+}

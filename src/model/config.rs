@@ -1,0 +1,105 @@
+//! `config.json`. A broken file is an error and never a fall back, which could send the token to another API.
+
+use serde_json::{Map, Value};
+
+use crate::api::ids::Id;
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Config {
+    /// With no trailing slash; empty for the page's own origin.
+    pub api_base: String,
+    pub console_url: String,
+    pub embed_origins: Vec<String>,
+    /// Whether the API is `retake-demo`.
+    pub demo: bool,
+}
+
+impl Default for Config {
+    fn default() -> Self {
+        Self {
+            api_base: "https://api.fruxon.com".into(),
+            console_url: "https://app.fruxon.com".into(),
+            embed_origins: Vec::new(),
+            demo: false,
+        }
+    }
+}
+
+const KEYS: [&str; 4] = ["apiBase", "consoleUrl", "embedOrigins", "demo"];
+
+impl Config {
+    pub fn parse(text: &str) -> Result<Self, String> {
+        // Many hosts answer a missing file with index.html.
+        if text.trim_start().starts_with('<') {
+            return Ok(Self::default());
+        }
+        match serde_json::from_slice(text.as_bytes()) {
+            Ok(Value::Object(fields)) => Self::from_fields(&fields).map_err(|why| format!("In config.json, {why}.")),
+            Ok(_) => Err("config.json must hold a JSON object.".into()),
+            Err(error) => Err(format!("config.json is not valid JSON: {error}.")),
+        }
+    }
+
+    fn from_fields(fields: &Map<String, Value>) -> Result<Self, String> {
+        let mut config = Self::default();
+        for (key, value) in fields.iter().filter(|(_, value)| !value.is_null()) {
+            let text = value.as_str().map(str::trim);
+            match key.as_str() {
+                "apiBase" => {
+                    let own_origin =
+                        text.filter(|path| is_own_path(path)).map(|path| path.trim_end_matches('/').into());
+                    config.api_base = (own_origin.or_else(|| web_address(text?)))
+                        .ok_or("apiBase must be an origin such as https://api.fruxon.com, or /")?;
+                }
+                "consoleUrl" => {
+                    config.console_url = text.and_then(web_address).ok_or("consoleUrl must start with https://")?;
+                }
+                "embedOrigins" => {
+                    let origins = value.as_array().and_then(|list| list.iter().map(origin).collect());
+                    config.embed_origins =
+                        origins.ok_or("embedOrigins must list origins such as https://app.fruxon.com, with no *")?;
+                }
+                "demo" => config.demo = value.as_bool().ok_or("demo must be true or false")?,
+                // A misspelt apiBase would otherwise leave the default API in force.
+                other => {
+                    let letters: String = other.chars().filter(char::is_ascii_alphabetic).collect();
+                    if let Some(known) = KEYS.iter().find(|known| known.eq_ignore_ascii_case(&letters)) {
+                        return Err(format!("“{other}” must be spelt {known}"));
+                    }
+                }
+            }
+        }
+        Ok(config)
+    }
+
+    pub fn run_link(&self, workspace: &Id, agent: &Id, run: &Id) -> String {
+        let (workspace, agent, run) = (workspace.encoded(), agent.encoded(), run.encoded());
+        format!("{}/agents/{agent}?tab=executions&id={run}&workspace={workspace}", self.console_url)
+    }
+
+    pub fn editor_link(&self, workspace: &Id, agent: &Id) -> String {
+        format!("{}/agents/{}/editor?workspace={}", self.console_url, agent.encoded(), workspace.encoded())
+    }
+}
+
+fn is_plain(address: &str) -> bool {
+    !address.contains(|character: char| character.is_whitespace() || "?#@*\\".contains(character))
+}
+
+fn is_own_path(path: &str) -> bool {
+    path.starts_with('/') && !path.starts_with("//") && is_plain(path)
+}
+
+fn web_address(text: &str) -> Option<String> {
+    let (scheme, rest) = text.trim_end_matches('/').split_once("://")?;
+    let scheme = scheme.to_ascii_lowercase();
+    (matches!(scheme.as_str(), "http" | "https") && !rest.starts_with('/') && is_plain(rest))
+        .then(|| format!("{scheme}://{rest}"))
+}
+
+/// In the form in which browsers report a message's origin.
+fn origin(value: &Value) -> Option<String> {
+    let address = web_address(value.as_str()?.trim())?.to_lowercase();
+    let default_port = if address.starts_with("https") { ":443" } else { ":80" };
+    (address.matches('/').count() == 2).then(|| address.strip_suffix(default_port).unwrap_or(&address).to_owned())
+}

@@ -1,0 +1,150 @@
+//! What the operator's actions do. One that does not fit the state, such as a second click, does nothing.
+
+use super::{
+    Anchor, Answer, Attempt, AttemptId, Bench, Click, DISCARD_WATCH, Gate, Hold, MOST_ATTEMPTS, Machine, Opening,
+    Phase, Sides,
+};
+use crate::{
+    api::{ids::Id, wire::Millis},
+    model::transcript::exchange::Exchange,
+};
+
+impl Machine {
+    pub(super) fn on_click(&mut self, click: Click, now: Millis) {
+        match click {
+            Click::Fork(anchor, production) => self.fork(anchor, production, now),
+            Click::Edit(text) => self.change_bench(|bench| bench.text = text),
+            Click::Choose(sides) => self.change_bench(|bench| {
+                bench.sides = if bench.has_draft() { sides } else { Sides::Deployed };
+            }),
+            Click::SetAttempts(each) => self.change_bench(|bench| bench.attempts_each = each.clamp(1, MOST_ATTEMPTS)),
+            Click::HoldWrites => self.change_bench(|bench| bench.unheld = false),
+            Click::ConfirmUnheld => self.change_bench(|bench| bench.unheld = true),
+            Click::CheckDraft => self.change_bench(|bench| bench.draft_asked = false),
+            Click::Send => self.send(),
+            Click::Retry(id) => self.queue_turn(id, |attempt| {
+                attempt.turns.pop_if(|turn| matches!(turn.phase, Phase::NotSent(_))).map(|turn| turn.text)
+            }),
+            Click::EditFollowUp(id, text) => self.change_attempt(id, |attempt| attempt.follow_up = text),
+            Click::SendFollowUp(id) => self.queue_turn(id, |attempt| {
+                let ready = attempt.can_continue() && !attempt.follow_up.trim().is_empty();
+                ready.then(|| std::mem::take(&mut attempt.follow_up))
+            }),
+            Click::Answer { attempt, hold, answer, confirmed } => self.answer(attempt, &hold, answer, confirmed),
+            Click::CheckAgain(id) => self.change_attempt(id, |attempt| attempt.check_again(now)),
+            Click::Mark(id, mark) => self.change_attempt(id, |attempt| attempt.mark = mark),
+            Click::Stop => self.attempts.iter_mut().for_each(|attempt| attempt.stop(now)),
+            Click::Discard => self.discard(now),
+            Click::Dismiss(id) => self.change_attempt(id, |attempt| {
+                if attempt.is_discarded() {
+                    attempt.close_by = Some(now);
+                    attempt.turns.clear();
+                }
+            }),
+        }
+    }
+
+    fn change_bench(&mut self, change: impl FnOnce(&mut Bench)) {
+        if let Some(bench) = &mut self.bench {
+            change(bench);
+            // Each of several unheld attempts would repeat the write.
+            bench.unheld &= bench.runs() == 1;
+        }
+    }
+
+    fn change_attempt(&mut self, id: AttemptId, change: impl FnOnce(&mut Attempt)) {
+        self.attempt_mut(id).map(change);
+    }
+
+    fn add_attempt(&mut self, anchor: &Anchor) -> AttemptId {
+        self.last_id = self.last_id.wrapping_add(1);
+        self.attempts.push(Attempt::new(AttemptId(self.last_id), anchor));
+        AttemptId(self.last_id)
+    }
+
+    fn fork(&mut self, anchor: Anchor, production: Exchange, now: Millis) {
+        let is_open = |bench: &Bench| bench.anchor == anchor && !matches!(bench.opening, Opening::Failed(_));
+        if self.bench.as_ref().is_some_and(is_open) {
+            return;
+        }
+        self.discard(now);
+        let first = self.add_attempt(&anchor);
+        self.change_attempt(first, |attempt| attempt.traffic.fork_wanted = true);
+        self.bench = Some(Bench {
+            anchor,
+            production,
+            opening: Opening::Forking,
+            text: String::new(),
+            sides: Sides::Deployed,
+            attempts_each: 1,
+            draft: None,
+            draft_asked: false,
+            unheld: false,
+        });
+    }
+
+    fn send(&mut self) {
+        let Some(bench) = self.bench.clone().filter(|_| self.can_send()) else { return };
+        self.change_bench(|bench| bench.unheld = false);
+        // A fork that no turn has reached is used before a new one is made.
+        let unused = self.attempts.iter_mut().filter(|attempt| attempt.is_unused()).take(bench.runs());
+        let mut ids: Vec<AttemptId> = unused
+            .map(|attempt| {
+                attempt.turns.clear();
+                attempt.id
+            })
+            .collect();
+        ids.resize_with(bench.runs(), || self.add_attempt(&bench.anchor));
+        for (id, side) in ids.into_iter().zip(bench.sides.each().iter().cycle()) {
+            let last_number = self.results().filter(|other| other.side == *side).map(|other| other.number).max();
+            self.change_attempt(id, |attempt| {
+                (attempt.side, attempt.number, attempt.mark) =
+                    (*side, last_number.unwrap_or(0).saturating_add(1), None);
+                attempt.queue(bench.text.clone(), bench.holds_writes());
+            });
+        }
+    }
+
+    fn queue_turn(&mut self, id: AttemptId, take_text: fn(&mut Attempt) -> Option<String>) {
+        let Some(bench) = &mut self.bench else { return };
+        let attempt = self.attempts.iter_mut().find(|attempt| attempt.id == id && !attempt.is_discarded());
+        if let Some((text, attempt)) = attempt.and_then(|attempt| Some((take_text(attempt)?, attempt))) {
+            attempt.queue(text, !std::mem::take(&mut bench.unheld));
+        }
+    }
+
+    fn answer(&mut self, id: AttemptId, hold_id: &Id, answer: Answer, confirmed: bool) {
+        let Some(attempt) = self.attempt(id) else { return };
+        let may_approve =
+            |hold: &Hold| !attempt.is_discarded() && (confirmed || self.earlier_writers(id, hold).is_empty());
+        let allowed = |hold: &Hold| hold.accepts(&answer) && (answer != Answer::Approve || may_approve(hold));
+        if attempt.holds().any(|hold| hold.id == *hold_id && allowed(hold))
+            && let Some(hold) = self.attempt_mut(id).and_then(|attempt| attempt.hold_mut(hold_id))
+        {
+            (hold.gate, hold.error) = (Gate::Queued(answer), None);
+        }
+    }
+
+    fn discard(&mut self, now: Millis) {
+        self.bench = None;
+        for attempt in self.attempts.iter_mut().filter(|attempt| !attempt.is_discarded()) {
+            attempt.stop(now);
+            attempt.close_by = Some(now + DISCARD_WATCH);
+        }
+    }
+}
+
+impl Attempt {
+    fn stop(&mut self, now: Millis) {
+        if self.phase() == Some(&Phase::Unknown) && !self.rejecting {
+            self.watch_until = now + DISCARD_WATCH;
+        }
+        self.rejecting = true;
+        if let Some(turn) = self.turns.last_mut().filter(|turn| turn.phase == Phase::Queued) {
+            turn.phase = Phase::NotSent(None);
+        }
+        for hold in self.holds_mut().filter(|hold| matches!(hold.gate, Gate::Queued(_))) {
+            hold.gate = Gate::Open;
+        }
+    }
+}

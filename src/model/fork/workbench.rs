@@ -1,0 +1,161 @@
+//! The machine's whole state, which is also its stored form.
+
+use serde::{Deserialize, Serialize};
+
+use super::{Attempt, AttemptId, Hold, Side};
+use crate::{
+    api::{
+        error::ApiError,
+        ids::{Id, MessageId},
+        sandbox::Draft,
+        wire::Millis,
+    },
+    model::{stored::Stored, transcript::exchange::Exchange},
+};
+
+pub const MOST_ATTEMPTS: u8 = 10;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Machine {
+    pub workspace: Id,
+    /// The open fork, if there is one.
+    pub bench: Option<Bench>,
+    /// The open fork's, and the discarded ones that are still watched.
+    pub(super) attempts: Vec<Attempt>,
+    pub(super) last_id: u32,
+}
+
+impl Stored for Machine {
+    const KEY: &'static str = "retake.fork";
+    const VERSION: u32 = 1;
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Anchor {
+    pub agent: Id,
+    pub topic: Id,
+    pub message: MessageId,
+    /// A run that left no row and was matched to this message by time.
+    pub linked_run: Option<Id>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Bench {
+    pub anchor: Anchor,
+    pub production: Exchange,
+    pub opening: Opening,
+    pub text: String,
+    pub sides: Sides,
+    pub attempts_each: u8,
+    pub draft: Option<Result<Draft, ApiError>>,
+    #[serde(skip)]
+    pub(super) draft_asked: bool,
+    /// Never stored, so a reload holds writes again.
+    #[serde(skip)]
+    pub(super) unheld: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Opening {
+    Forking,
+    Failed(ApiError),
+    Ready { copied: Option<u32>, sent_at: Option<Millis>, customer_words: String },
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Sides {
+    Deployed,
+    Draft,
+    Both,
+}
+
+impl Sides {
+    pub fn each(self) -> &'static [Side] {
+        match self {
+            Self::Deployed => &[Side::Deployed],
+            Self::Draft => &[Side::Draft],
+            Self::Both => &[Side::Deployed, Side::Draft],
+        }
+    }
+}
+
+impl Bench {
+    /// How many real runs Send starts.
+    pub fn runs(&self) -> usize {
+        self.sides.each().len() * usize::from(self.attempts_each)
+    }
+
+    pub fn holds_writes(&self) -> bool {
+        !self.unheld
+    }
+
+    pub fn has_draft(&self) -> bool {
+        matches!(self.draft, Some(Ok(Draft { has_draft: true, .. })))
+    }
+}
+
+impl Machine {
+    pub fn new(workspace: Id) -> Self {
+        Self { workspace, bench: None, attempts: Vec::new(), last_id: 0 }
+    }
+
+    pub fn attempt(&self, id: AttemptId) -> Option<&Attempt> {
+        self.attempts.iter().find(|attempt| attempt.id == id)
+    }
+
+    pub(super) fn attempt_mut(&mut self, id: AttemptId) -> Option<&mut Attempt> {
+        self.attempts.iter_mut().find(|attempt| attempt.id == id)
+    }
+
+    /// The open fork's attempts that Send has given a turn.
+    pub fn results(&self) -> impl Iterator<Item = &Attempt> + Clone {
+        self.attempts.iter().filter(|attempt| !attempt.is_discarded() && !attempt.turns.is_empty())
+    }
+
+    pub fn discarded(&self) -> impl Iterator<Item = &Attempt> {
+        self.attempts.iter().filter(|attempt| attempt.is_discarded())
+    }
+
+    /// Whether nothing is left to show or to watch.
+    pub fn is_empty(&self) -> bool {
+        self.bench.is_none() && self.attempts.is_empty()
+    }
+
+    /// Whether a turn is on its way or running. One that waits at a gate does not count.
+    pub fn is_busy(&self) -> bool {
+        self.results().any(Attempt::is_busy)
+    }
+
+    pub fn can_stop(&self) -> bool {
+        self.results().any(|attempt| attempt.is_unfinished() && !attempt.rejecting)
+    }
+
+    pub fn can_send(&self) -> bool {
+        self.bench.as_ref().is_some_and(|bench| {
+            let sides_exist = bench.sides == Sides::Deployed || bench.has_draft();
+            matches!(bench.opening, Opening::Ready { .. }) && !bench.text.trim().is_empty() && sides_exist
+        }) && !self.is_busy()
+    }
+
+    pub fn held_writes(&self) -> usize {
+        self.results().flat_map(Attempt::holds).filter(|hold| hold.tool().is_some() && !hold.is_settled()).count()
+    }
+
+    /// Whether closing the tab now could leave a write in the approval queue.
+    pub fn needs_the_tab(&self) -> bool {
+        self.attempts.iter().any(Attempt::is_unfinished)
+    }
+
+    /// Whether replacing the fork would throw away results or an edit.
+    pub fn has_work(&self) -> bool {
+        let edited = |bench: &Bench| matches!(&bench.opening, Opening::Ready { customer_words, .. } if *customer_words != bench.text);
+        self.results().next().is_some() || self.bench.as_ref().is_some_and(edited)
+    }
+
+    /// The other attempts that ran `hold`'s tool, or for which a write was approved.
+    pub fn earlier_writers(&self, own: AttemptId, hold: &Hold) -> Vec<&Attempt> {
+        let wrote =
+            |other: &&Attempt| other.holds().any(Hold::may_have_run) || hold.tool().is_some_and(|tool| other.ran(tool));
+        self.results().filter(|other| other.id != own).filter(wrote).collect()
+    }
+}

@@ -1,0 +1,94 @@
+//! Numbers and text as the reader sees them.
+
+use serde_json::Value;
+use unicode_segmentation::UnicodeSegmentation;
+
+/// Stands where the data holds no value.
+pub const NO_VALUE: &str = "–";
+
+/// `1,234,567`
+pub fn count(number: u64) -> String {
+    match number / 1_000 {
+        0 => number.to_string(),
+        thousands => format!("{},{:03}", count(thousands), number % 1_000),
+    }
+}
+
+/// `1 run`, `2 runs`
+pub fn counted(number: usize, noun: &str) -> String {
+    format!("{} {noun}{}", count(number as u64), if number == 1 { "" } else { "s" })
+}
+
+/// A share from 0 to 1. Rounding never turns "some" into none or all.
+pub fn percent(share: f64) -> String {
+    match share * 100.0 {
+        0.0 => "0%".into(),
+        100.0 => "100%".into(),
+        ..0.005 => "<0.01%".into(),
+        99.95.. => ">99.9%".into(),
+        value @ ..10.0 => format!("{value:.2}%"),
+        value => format!("{value:.1}%"),
+    }
+}
+
+/// `+1.5`, `−0.25`
+pub fn signed(value: f64, decimals: usize) -> String {
+    let digits = format!("{:.decimals$}", value.abs());
+    let is_zero = digits.bytes().all(|digit| matches!(digit, b'0' | b'.'));
+    let sign = if is_zero {
+        "±"
+    } else if value < 0.0 {
+        "−"
+    } else {
+        "+"
+    };
+    format!("{sign}{digits}")
+}
+
+pub fn duration(ms: f64) -> String {
+    match ms {
+        ..999.5 => format!("{ms:.0} ms"),
+        ..9_995.0 => format!("{:.2} s", ms / 1_000.0),
+        ..120_000.0 => format!("{:.1} s", ms / 1_000.0),
+        _ => format!("{:.1} min", ms / 60_000.0),
+    }
+}
+
+pub fn or_none(value: Option<f64>, show: fn(f64) -> String) -> String {
+    value.map_or(NO_VALUE.into(), show)
+}
+
+pub fn size(bytes: usize) -> String {
+    match bytes {
+        ..1_000_000 => format!("{} kB", bytes.div_ceil(1_000)),
+        _ => format!("{:.1} MB", bytes as f64 / 1e6),
+    }
+}
+
+/// The start of `text`, at most `most_bytes` long and with no character cut in half.
+pub fn head(text: &str, most_bytes: usize) -> &str {
+    if text.len() <= most_bytes {
+        return text;
+    }
+    let ends = text.grapheme_indices(true).map(|(start, _)| start).take_while(|start| *start <= most_bytes);
+    text.get(..ends.last().unwrap_or(0)).unwrap_or_default()
+}
+
+/// One line that hints at `text`.
+pub fn preview(text: &str, most_bytes: usize) -> String {
+    let start = head(text, most_bytes);
+    let ellipsis = if start.len() < text.len() { "…" } else { "" };
+    start.split_whitespace().collect::<Vec<_>>().join(" ") + ellipsis
+}
+
+/// Indented JSON with every digit kept. A string that holds JSON is opened, and any other is shown bare.
+pub fn json(value: &Value) -> Option<String> {
+    match value {
+        Value::Null => None,
+        Value::String(text) => match serde_json::from_slice(text.as_bytes()) {
+            Ok(inner @ (Value::Object(_) | Value::Array(_))) => json(&inner),
+            _ => Some(text.clone()).filter(|text| !text.is_empty()),
+        },
+        other => Some(format!("{other:#}")),
+    }
+}

@@ -1,0 +1,16 @@
+//! Pure logic. Nothing here has a clock, randomness or I/O: time is an argument.
+
+pub mod calendar;
+pub mod chart;
+pub mod compare;
+pub mod config;
+pub mod credentials;
+pub mod embed;
+pub mod fork;
+pub mod format;
+pub mod preferences;
+pub mod reliability;
+pub mod route;
+pub mod runs;
+pub mod stored;
+pub mod transcript;

@@ -1,0 +1,85 @@
+//! Deploys as markers on a chart, and as two periods to compare.
+
+use crate::{
+    api::{
+        agents::{Deploy, DeployStatus},
+        reliability::Window,
+        wire::Millis,
+    },
+    model::calendar::WEEK,
+};
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum DeployKind {
+    Deploy,
+    Rollback,
+    Failed,
+    /// Its status is one that this version does not know.
+    Unknown,
+}
+
+pub fn kind(deploy: &Deploy) -> DeployKind {
+    match deploy.status {
+        DeployStatus::Failed => DeployKind::Failed,
+        DeployStatus::Unknown => DeployKind::Unknown,
+        DeployStatus::Success if deploy.previous_revision > Some(deploy.target_revision) => DeployKind::Rollback,
+        DeployStatus::Success => DeployKind::Deploy,
+    }
+}
+
+pub fn title(deploy: &Deploy) -> String {
+    let revision = deploy.target_revision;
+    match kind(deploy) {
+        DeployKind::Deploy => format!("Deploy of revision {revision}"),
+        DeployKind::Rollback => format!("Rollback to revision {revision}"),
+        DeployKind::Failed => format!("Failed deploy of revision {revision}"),
+        DeployKind::Unknown => format!("Deploy of revision {revision}, outcome unknown"),
+    }
+}
+
+/// Newest first.
+pub fn within(deploys: &[Deploy], window: Window) -> Vec<Deploy> {
+    let mut found: Vec<Deploy> = deploys.iter().filter(|deploy| window.contains(deploy.created_at)).cloned().collect();
+    found.sort_unstable_by_key(|deploy| std::cmp::Reverse(deploy.created_at));
+    found
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Side {
+    pub revision: u32,
+    pub window: Window,
+}
+
+/// Before and after, each up to the neighbouring successful deploy and a week at most. `None` where nothing changed.
+pub fn sides(deploy: &Deploy, all: &[Deploy], now: Millis) -> Option<[Side; 2]> {
+    let previous_revision = deploy.previous_revision.filter(|revision| *revision > 0)?;
+    let at = deploy.created_at;
+    let successes = all.iter().filter(|other| other.status == DeployStatus::Success).map(|other| other.created_at);
+    let from = successes.clone().filter(|other| *other < at).fold(at.saturating_sub(WEEK), Millis::max);
+    let to = successes.filter(|other| *other > at).fold(at.saturating_add(WEEK).min(now), Millis::min);
+    (deploy.status == DeployStatus::Success).then_some([
+        Side { revision: previous_revision, window: Window { from, to: at } },
+        Side { revision: deploy.target_revision, window: Window { from: at, to: to.max(at.saturating_add(1)) } },
+    ])
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Marker {
+    /// From 0 at the axis's start to 1 at its end.
+    pub position: f64,
+    /// Oldest first.
+    pub deploys: Vec<Deploy>,
+}
+
+/// Merges deploys that lie closer than `least_gap`, a share of the axis.
+pub fn markers(deploys: &[Deploy], domain: Window, least_gap: f64) -> Vec<Marker> {
+    let mut markers: Vec<Marker> = Vec::new();
+    for deploy in within(deploys, domain).into_iter().rev() {
+        let position = (deploy.created_at - domain.from) as f64 / domain.length() as f64;
+        match markers.last_mut().filter(|last| position - last.position < least_gap) {
+            Some(last) => last.deploys.push(deploy),
+            None => markers.push(Marker { position, deploys: vec![deploy] }),
+        }
+    }
+    markers
+}

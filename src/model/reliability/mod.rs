@@ -1,0 +1,8 @@
+//! An agent's reliability: the view in the URL, the filled series, and what can honestly be said about it.
+
+pub mod csv;
+pub mod deploys;
+pub mod health;
+pub mod series;
+pub mod statistics;
+pub mod view;

@@ -1,0 +1,93 @@
+//! What the reliability page's URL asks for, and the URLs that zooming and stepping lead to.
+
+use super::series::{check, step_of};
+use crate::{
+    api::{
+        reliability::{Interval, SeriesQuery, Window},
+        wire::Millis,
+    },
+    model::{
+        calendar::{CALENDAR, DAY, HOUR, WEEK},
+        route::Query,
+    },
+};
+
+pub const PRESETS: [(&str, &str); 4] =
+    [("24h", "Last 24 hours"), ("7d", "Last 7 days"), ("30d", "Last 30 days"), ("90d", "Last 90 days")];
+const DEFAULT_RANGE: &str = "30d";
+const DEFAULT_LENGTH: Millis = 30 * DAY;
+
+/// `24h`, `7d` or `4w`.
+fn parse_range(text: &str) -> Option<Millis> {
+    let text = text.to_ascii_lowercase();
+    let with_unit =
+        |(suffix, unit): (char, Millis)| text.strip_suffix(suffix)?.parse::<Millis>().ok()?.checked_mul(unit);
+    [('h', HOUR), ('d', DAY), ('w', WEEK)]
+        .into_iter()
+        .find_map(with_unit)
+        .filter(|ms| (1..100 * 366 * DAY).contains(ms))
+}
+
+/// The `range` in force. `None` where dates set the window.
+pub fn range(query: &Query) -> Option<String> {
+    let dated = query.get("from").or(query.get("to")).is_some();
+    (!dated).then(|| query.get("range").unwrap_or(DEFAULT_RANGE).to_ascii_lowercase())
+}
+
+pub fn ends_now(query: &Query, now: Millis) -> bool {
+    query.instant("to").is_ok_and(|to| to.is_none_or(|to| to > now))
+}
+
+pub fn window(query: &Query, now: Millis) -> Result<Window, String> {
+    let length = query.parsed("range", "a length such as 24h or 7d", parse_range)?.unwrap_or(DEFAULT_LENGTH);
+    let to = query.instant("to")?.unwrap_or(now);
+    Ok(Window { from: query.instant("from")?.unwrap_or((to - length).max(CALENDAR.from)), to })
+}
+
+pub fn automatic_interval(window: Window) -> Interval {
+    match window.length() / DAY {
+        ..=14 => Interval::Hour,
+        15..=200 => Interval::Day,
+        _ => Interval::Week,
+    }
+}
+
+pub fn series_query(query: &Query, now: Millis) -> Result<SeriesQuery, String> {
+    let window = window(query, now)?;
+    let interval = query.parsed("interval", "HOUR, DAY or WEEK", Interval::parse)?;
+    let interval = interval.unwrap_or(automatic_interval(window));
+    check(window, interval, now).map_err(|refusal| refusal.to_string())?;
+    Ok(SeriesQuery { revision: query.revision()?, interval, origin: query.origin()?, window })
+}
+
+/// The period of the same length just before. The part of a window that lies ahead has nothing to compare.
+pub fn previous_period(asked: SeriesQuery, now: Millis) -> SeriesQuery {
+    let length = (asked.window.to.min(now) - asked.window.from).max(1);
+    SeriesQuery { window: Window { from: asked.window.from - length, to: asked.window.from }, ..asked }
+}
+
+pub fn with_window(query: Query, window: Window) -> Query {
+    query.without("range").with("from", window.from).with("to", window.to)
+}
+
+pub fn with_range(query: Query, range: &str) -> Query {
+    query.without("from").without("to").with("range", range)
+}
+
+/// Half a window earlier (-1) or later (1), in whole buckets.
+pub fn stepped(asked: SeriesQuery, direction: Millis, now: Millis) -> Window {
+    not_past(asked.window.shifted(direction * half(asked)), now)
+}
+
+pub fn zoomed_out(asked: SeriesQuery, now: Millis) -> Window {
+    not_past(Window { from: asked.window.from - half(asked), to: asked.window.to + half(asked) }, now)
+}
+
+fn half(asked: SeriesQuery) -> Millis {
+    let step = step_of(asked.interval);
+    (asked.window.length() / 2 / step).max(1) * step
+}
+
+fn not_past(window: Window, now: Millis) -> Window {
+    window.shifted((now - window.to).min(0))
+}

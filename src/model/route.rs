@@ -1,0 +1,134 @@
+//! The text after `#`, parsed and built. The URL holds the whole view.
+
+use std::fmt::Display;
+
+use percent_encoding::percent_decode_str;
+
+use super::calendar::{Utc, parse_instant};
+use crate::api::{
+    ids::{Id, MessageId},
+    reliability::Origin,
+    wire::Millis,
+};
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Route {
+    pub workspace: Option<Id>,
+    pub page: Page,
+    pub query: Query,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Page {
+    Agents,
+    Agent(Id, AgentPage),
+    NotFound,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum AgentPage {
+    Reliability,
+    Runs,
+    Run(Id),
+    Topics,
+    Topic(Id),
+}
+
+impl Route {
+    pub fn parse(hash: &str) -> Self {
+        let hash = hash.trim().trim_start_matches('#');
+        let (path, query) = hash.split_once('?').unwrap_or((hash, ""));
+        let decoded = |segment: &str| Id::from(percent_decode_str(segment).decode_utf8_lossy().as_ref());
+        let segments: Vec<Id> = path.split('/').filter(|segment| !segment.is_empty()).map(decoded).collect();
+        let query = Query(form_urlencoded::parse(query.as_bytes()).into_owned().collect());
+        if !segments.iter().all(Id::fits_in_a_path) {
+            return Self { workspace: None, page: Page::NotFound, query };
+        }
+        let names: Vec<&str> = segments.iter().skip(1).map(Id::as_str).collect();
+        let page = match names.as_slice() {
+            [] | ["agents"] => Page::Agents,
+            ["agents", agent, rest @ ..] => match rest {
+                [] | ["reliability"] => Some(AgentPage::Reliability),
+                ["runs"] => Some(AgentPage::Runs),
+                ["runs", run] => Some(AgentPage::Run((*run).into())),
+                ["topics"] => Some(AgentPage::Topics),
+                ["topics", topic] => Some(AgentPage::Topic((*topic).into())),
+                _ => None,
+            }
+            .map_or(Page::NotFound, |page| Page::Agent((*agent).into(), page)),
+            _ => Page::NotFound,
+        };
+        Self { workspace: segments.first().cloned(), page, query }
+    }
+}
+
+/// The one link builder.
+pub fn link(workspace: &Id, page: &Page, query: &Query) -> String {
+    let below_agents = match page {
+        Page::Agents | Page::NotFound => String::new(),
+        Page::Agent(agent, page) => {
+            let tab = match page {
+                AgentPage::Reliability => "reliability".into(),
+                AgentPage::Runs => "runs".into(),
+                AgentPage::Run(run) => format!("runs/{}", run.encoded()),
+                AgentPage::Topics => "topics".into(),
+                AgentPage::Topic(topic) => format!("topics/{}", topic.encoded()),
+            };
+            format!("/{}/{tab}", agent.encoded())
+        }
+    };
+    let query = form_urlencoded::Serializer::new(String::new()).extend_pairs(&query.0).finish();
+    format!("#/{}/agents{below_agents}{}{query}", workspace.encoded(), if query.is_empty() { "" } else { "?" })
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Query(Vec<(String, String)>);
+
+impl Query {
+    /// An empty value counts as absent.
+    pub fn get(&self, key: &str) -> Option<&str> {
+        self.0.iter().find(|(name, _)| name == key).map(|(_, value)| value.trim()).filter(|value| !value.is_empty())
+    }
+
+    pub fn is(&self, key: &str, value: &str) -> bool {
+        self.get(key).is_some_and(|given| given.eq_ignore_ascii_case(value))
+    }
+
+    pub fn with(mut self, key: &str, value: impl Display) -> Self {
+        self = self.without(key);
+        let value = value.to_string();
+        if !value.is_empty() {
+            self.0.push((key.into(), value));
+        }
+        self
+    }
+
+    pub fn without(mut self, key: &str) -> Self {
+        self.0.retain(|(name, _)| name != key);
+        self
+    }
+
+    /// The value of `key`, or a sentence that says what it has to be.
+    pub fn parsed<T>(&self, key: &str, expected: &str, parse: fn(&str) -> Option<T>) -> Result<Option<T>, String> {
+        let read = |value| parse(value).ok_or_else(|| format!("The link's {key} is “{value}”. It must be {expected}."));
+        self.get(key).map(read).transpose()
+    }
+
+    pub fn instant(&self, key: &str) -> Result<Option<Millis>, String> {
+        self.parsed(key, "an ISO date or Unix milliseconds", |text| parse_instant(text, &Utc))
+    }
+
+    /// `None` stands for all revisions.
+    pub fn revision(&self) -> Result<Option<u32>, String> {
+        let parse = |text: &str| if text == "*" { Some(None) } else { text.parse().ok().map(Some) };
+        Ok(self.parsed("revision", "a number or *", parse)?.flatten())
+    }
+
+    pub fn origin(&self) -> Result<Origin, String> {
+        Ok(self.parsed("origin", "PRODUCTION or TEST", Origin::parse)?.unwrap_or(Origin::Production))
+    }
+
+    pub fn message(&self) -> Result<Option<MessageId>, String> {
+        self.parsed("message", "a message's number", |text| text.parse().ok())
+    }
+}

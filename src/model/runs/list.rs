@@ -1,0 +1,69 @@
+//! What the runs page's URL asks for, and the pages that answer it.
+
+use crate::{
+    api::{
+        ids::Id,
+        paging::Pager,
+        reliability::{SeriesQuery, Window},
+        runs::{self, Run, RunFilter, RunStatus},
+        wire::Millis,
+    },
+    model::{
+        reliability::{
+            series::{Refusal, Slot},
+            view,
+        },
+        route::Query,
+    },
+};
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct RunsView {
+    pub filter: RunFilter,
+    pub failed_first: bool,
+    pub only_with_customer: bool,
+}
+
+impl RunsView {
+    pub fn parse(query: &Query, now: Millis) -> Result<Self, String> {
+        let (from, to) = match query.get("range") {
+            Some(_) => view::window(query, now).map(|window| (Some(window.from), Some(window.to)))?,
+            None => (query.instant("from")?, query.instant("to")?),
+        };
+        if from.zip(to).is_some_and(|(from, to)| from >= to) {
+            return Err(Refusal::Backwards.to_string());
+        }
+        let filter = RunFilter {
+            status: query.parsed("status", "a run's status, such as FAILED", RunStatus::parse)?,
+            revision: query.revision()?,
+            origin: query.origin()?,
+            from,
+            to,
+            min_duration_ms: query.parsed("slow", "a number of milliseconds", |text| text.parse().ok())?,
+        };
+        Ok(Self {
+            filter,
+            failed_first: query.is("first", "failed") && filter.status.is_none(),
+            only_with_customer: query.is("customer", "true"),
+        })
+    }
+
+    /// The API sorts by time only, so "failed first" reads the failures and then all runs.
+    pub fn pagers(&self, agent: &Id) -> Vec<Pager<Run>> {
+        let failed = self.failed_first.then_some(RunFilter { status: Some(RunStatus::Failed), ..self.filter });
+        failed.into_iter().chain([self.filter]).map(|filter| runs::list(agent, filter)).collect()
+    }
+
+    pub fn shows(&self, run: &Run) -> bool {
+        !self.only_with_customer || run.customers().next().is_some()
+    }
+}
+
+/// The runs behind a bucket, of the chart's revision and origin.
+pub fn bucket_query(chart: SeriesQuery, slot: &Slot, span: Window) -> Query {
+    let query = view::with_window(Query::default(), span)
+        .with("revision", chart.revision.map_or("*".into(), |number| number.to_string()))
+        .with("origin", chart.origin.wire());
+    let query = if slot.failures.errors > 0 { query.with("first", "failed") } else { query };
+    if slot.summarized { query.with("summarized", true) } else { query }
+}

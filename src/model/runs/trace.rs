@@ -1,0 +1,57 @@
+//! What a trace says about a run's tools and its failure.
+
+use serde_json::Value;
+
+use crate::{
+    api::runs::{StepKind, StepStatus, TraceStep},
+    model::format::json,
+};
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct ToolUse {
+    /// `integration.tool`
+    pub name: String,
+    pub arguments: Option<String>,
+    pub result: Option<String>,
+    pub error: Option<String>,
+    pub failed: bool,
+    pub duration_ms: Option<f64>,
+}
+
+pub fn tool_use(step: &TraceStep) -> Option<ToolUse> {
+    if step.kind != StepKind::Tool && step.tool_trace.is_null() {
+        return None;
+    }
+    let part = |key: &str| step.tool_trace.get("tool")?.get(key)?.as_str().filter(|text| !text.is_empty());
+    let name = match (part("integrationId"), part("id")) {
+        (Some(integration), Some(tool)) => format!("{integration}.{tool}"),
+        (_, tool) => tool.or(step.display_name.as_deref()).unwrap_or("Unnamed tool").to_owned(),
+    };
+    Some(ToolUse {
+        name,
+        arguments: step.tool_trace.get("parameters").and_then(json),
+        result: ["jsonValue", "strValue"].into_iter().find_map(|key| json(step.result.get(key)?)),
+        error: error_of(step),
+        failed: step.status == StepStatus::Error,
+        duration_ms: step.duration,
+    })
+}
+
+pub fn error_of(step: &TraceStep) -> Option<String> {
+    step.error.get("message").and_then(Value::as_str).map(str::to_owned).or_else(|| json(&step.error))
+}
+
+/// In the order in which they were called.
+pub fn tool_uses(steps: &[TraceStep]) -> Vec<ToolUse> {
+    steps.iter().flat_map(|step| tool_use(step).into_iter().chain(tool_uses(&step.steps))).collect()
+}
+
+/// The innermost error of the last step that has one, which is the one that ended the run.
+pub fn failure(steps: &[TraceStep]) -> Option<String> {
+    steps.iter().rev().find_map(|step| {
+        let own = error_of(step);
+        // A tool's error that the step got past is not why the step failed.
+        let inner = failure(&step.steps).filter(|_| own.is_none() || step.kind == StepKind::Flow);
+        inner.or(own)
+    })
+}

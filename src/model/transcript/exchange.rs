@@ -1,0 +1,42 @@
+//! What production did at the turn that is forked.
+
+use serde::{Deserialize, Serialize};
+
+use super::rows::{Row, Rows};
+use crate::api::{
+    ids::{Id, MessageId},
+    topics::Author,
+};
+
+const MOST_LATER_MESSAGES: usize = 10;
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Exchange {
+    /// `None` where the agent wrote nothing.
+    pub reply: Option<String>,
+    pub run: Option<Id>,
+    /// What the customer really went on to say, oldest first.
+    pub later_messages: Vec<String>,
+}
+
+impl Exchange {
+    /// `linked_run` is a run that was matched to the anchor by time, because it wrote no row.
+    pub fn at(rows: &Rows, anchor: MessageId, linked_run: Option<Id>) -> Self {
+        let Some((index, anchor)) = rows.index_of(anchor).and_then(|index| Some((index, rows.get(index)?))) else {
+            return Self::default();
+        };
+        let turn = rows.iter().take(index + 1).rposition(Row::is_customer_turn).map_or(index, |turn| turn + 1);
+        let after_turn = rows.iter().skip(turn);
+        let answers = after_turn.clone().take_while(|row| !row.is_customer_turn() && row.episode == anchor.episode);
+        let answers =
+            answers.filter(|row| row.author == Author::Agent || (row.id == anchor.id && !row.is_customer_turn()));
+        let run = linked_run.or(anchor.run.clone()).or_else(|| answers.clone().next()?.run.clone());
+        let replies: Vec<&str> = answers.filter(|row| row.run == run).map(|row| row.text.as_str()).collect();
+        let later = after_turn.filter(|row| row.is_customer_turn()).take(MOST_LATER_MESSAGES);
+        Self {
+            reply: (!replies.is_empty()).then(|| replies.join("\n\n")),
+            run,
+            later_messages: later.map(|row| row.text.clone()).collect(),
+        }
+    }
+}

@@ -1,0 +1,8 @@
+//! A conversation's rows: who wrote them, how they read, where they lie on the page, and how to find one.
+
+pub mod exchange;
+pub mod find;
+pub mod framing;
+pub mod markdown;
+pub mod rows;
+pub mod viewport;
