@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Anchor, Hold, Phase, Step, Turn};
+use super::{Anchor, Hold, Phase, Step, Turn, schedule::UNSEEN_END_WATCH};
 use crate::{
     api::{
         ids::{Id, MessageId},
@@ -53,8 +53,12 @@ pub struct Attempt {
     /// Set once discarded: when the sandbox is closed at the latest.
     pub(super) close_by: Option<Millis>,
     pub(super) closed: bool,
-    /// The turn's end was not seen, so the record is read until then.
+    /// The turn's end was not seen, so the record is read until then. 0 once it is seen.
     pub(super) watch_until: Millis,
+    /// A turn was sent while an earlier run may have been going. Frames name no run, so no end is certain any more.
+    pub(super) runs_may_overlap: bool,
+    /// Texts that got a server error. They may have arrived all the same, and then the record lists them.
+    pub(super) strays: Vec<String>,
     #[serde(skip)]
     pub(super) traffic: Traffic,
 }
@@ -109,6 +113,8 @@ impl Attempt {
             close_by: None,
             closed: false,
             watch_until: 0,
+            runs_may_overlap: false,
+            strays: Vec::new(),
             traffic: Traffic::default(),
         }
     }
@@ -183,8 +189,18 @@ impl Attempt {
 
     pub(super) fn queue(&mut self, text: String, held: bool) {
         self.turns.push(Turn::new(text, held));
-        (self.rejecting, self.watch_until) = (false, 0);
+        self.rejecting = false;
+        self.runs_may_overlap |= self.end_is_unseen();
         (self.traffic.sight, self.traffic.stream_failures) = (Sight::Live, 0);
+    }
+
+    pub(super) fn end_is_unseen(&self) -> bool {
+        self.watch_until > 0
+    }
+
+    /// Reads the record for a while, and a discarded fork's until it is closed.
+    pub(super) fn watch(&mut self, now: Millis) {
+        self.watch_until = (now + UNSEEN_END_WATCH).max(self.close_by.unwrap_or(0));
     }
 
     /// The run is going again, or is found to be.

@@ -128,23 +128,24 @@ impl Machine {
     fn discard(&mut self, now: Millis) {
         self.bench = None;
         for attempt in self.attempts.iter_mut().filter(|attempt| !attempt.is_discarded()) {
-            attempt.stop(now);
             attempt.close_by = Some(now + DISCARD_WATCH);
+            attempt.stop(now);
         }
     }
 }
 
 impl Attempt {
     fn stop(&mut self, now: Millis) {
-        if self.phase() == Some(&Phase::Unknown) && !self.rejecting {
-            self.watch_until = now + DISCARD_WATCH;
+        if self.end_is_unseen() {
+            self.watch(now);
         }
         self.rejecting = true;
         if let Some(turn) = self.turns.last_mut().filter(|turn| turn.phase == Phase::Queued) {
             turn.phase = Phase::NotSent(None);
         }
-        for hold in self.holds_mut().filter(|hold| matches!(hold.gate, Gate::Queued(_))) {
-            hold.gate = Gate::Open;
+        // Each click earns one rejection, whatever became of an earlier one.
+        for hold in self.holds_mut().filter(|hold| matches!(hold.gate, Gate::Open | Gate::Queued(_))) {
+            (hold.gate, hold.rejected_unasked) = (Gate::Open, false);
         }
     }
 }

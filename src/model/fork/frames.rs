@@ -1,8 +1,6 @@
 //! What a stream's frames do to the turn that is running.
 
-use super::{
-    Attempt, Hold, Outcome, Phase, Step, Subject, ToolOutcome, Turn, attempt::Sight, schedule::UNSEEN_END_WATCH,
-};
+use super::{Attempt, Hold, Outcome, Phase, Step, Subject, ToolOutcome, Turn, attempt::Sight};
 use crate::{
     api::{
         frames::{Frame, TurnEnd},
@@ -76,7 +74,10 @@ impl Attempt {
         let reply_is_missing = end == TurnEnd::Replied && turn.reply().is_none();
         let gate_is_missing = end == TurnEnd::Suspended && !at_a_gate;
         self.traffic.record_wanted |= turn.gap.is_some() || reply_is_missing || gate_is_missing;
-        self.watch_until = if reply_is_missing || end == TurnEnd::Other { now + UNSEEN_END_WATCH } else { 0 };
+        self.watch_until = 0;
+        if reply_is_missing || end == TurnEnd::Other || self.runs_may_overlap {
+            self.watch(now);
+        }
         if end != TurnEnd::Suspended {
             self.holds_mut().for_each(Hold::doubt);
         }

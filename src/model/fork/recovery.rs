@@ -1,8 +1,7 @@
 //! Catching up from the server's record, after a gap in the stream or a reload.
 
 use super::{
-    Attempt, Gate, Hold, Machine, Opening, Phase, Reading, Record, Step, Turn, attempt::Sight,
-    schedule::UNSEEN_END_WATCH,
+    Attempt, Gate, Hold, Machine, Opening, Phase, Reading, Record, Step, Turn, attempt::Sight, schedule::BLIND_WAIT,
 };
 use crate::{
     api::{
@@ -27,6 +26,14 @@ impl Machine {
 
 impl Attempt {
     fn restore(&mut self, now: Millis) {
+        // A deadline that passed while the page was away must not close the sandbox before its record is read.
+        self.close_by = self.close_by.map(|at| at.max(now + BLIND_WAIT));
+        if self.rejecting && self.end_is_unseen() {
+            self.watch(now);
+        }
+        for hold in self.holds_mut().filter(|hold| hold.reading == Reading::UnderWay) {
+            hold.reading = Reading::Wanted;
+        }
         let mut answer_left = false;
         for hold in self.holds_mut().filter(|hold| !hold.is_settled()) {
             if let Gate::Sending(_) = hold.gate {
@@ -81,7 +88,7 @@ impl Attempt {
         if new_hold || (new_message && !has_ended) || (echoed && doubted) {
             let was_listening = turn.phase == Phase::Running && self.traffic.sight == Sight::Live;
             self.resume(now);
-            self.watch_until = now + UNSEEN_END_WATCH;
+            self.watch(now);
             if !was_listening {
                 self.traffic.sight = Sight::CaughtUp;
                 self.turns.last_mut().map(|turn| turn.gap.get_or_insert_with(|| "The stream was not open.".into()));
@@ -98,12 +105,13 @@ impl Attempt {
         // Neither the values of `from` nor whether turns are listed is documented, so both sender and text are tried.
         for row in rows {
             let (words, from_agent) = (unframe(&row.text).words, row.from.as_ref() == Some(&self.agent));
-            let is_echo =
-                |(_, turn): &(usize, &Turn)| [&row.text, &words].iter().any(|text| text.trim() == turn.text.trim());
-            match unechoed.iter().position(is_echo).filter(|_| !from_agent) {
+            let echoes =
+                |sent: &String| !from_agent && [&row.text, &words].iter().any(|text| text.trim() == sent.trim());
+            match unechoed.iter().position(|(_, turn)| echoes(&turn.text)) {
                 Some(position) if unechoed.remove(position).0 + 1 == self.turns.len() => {
                     (texts, echoed) = (Vec::new(), true)
                 }
+                None if self.strays.iter().any(echoes) => {}
                 None if row.from.as_ref() != customer && !row.text.is_empty() => texts.push(row.text),
                 _ => {}
             }

@@ -3,7 +3,7 @@
 use super::{
     Answer, Attempt, AttemptId, Gate, Machine, Opening, Phase, Reading, Response, Sides,
     attempt::{Sight, Stream},
-    schedule::{UNSEEN_END_WATCH, reconnect_delay},
+    schedule::reconnect_delay,
 };
 use crate::{
     api::{approvals::Approval, error::ApiError, ids::Id, sandbox::Sandbox, wire::Millis},
@@ -96,11 +96,13 @@ impl Attempt {
                 (self.traffic.heard_at, self.traffic.record_wanted) = (now, true);
             }
             Err(error) => {
+                turn.phase = Phase::NotSent(Some(error.clone()));
                 // A server error does not prove that the run never started.
                 if !error.is_refusal() {
-                    (self.watch_until, self.traffic.record_wanted) = (now + UNSEEN_END_WATCH, true);
+                    self.strays.push(turn.text.clone());
+                    self.traffic.record_wanted = true;
+                    self.watch(now);
                 }
-                turn.phase = Phase::NotSent(Some(error));
             }
         }
     }

@@ -129,7 +129,7 @@ impl Attempt {
             _ => return,
         };
         if !at_a_gate {
-            self.watch_until = now + UNSEEN_END_WATCH;
+            self.watch(now);
         }
     }
 
