@@ -27,7 +27,10 @@ impl Exchange {
         };
         let turn = rows.iter().take(index + 1).rposition(Row::is_customer_turn).map_or(index, |turn| turn + 1);
         let after_turn = rows.iter().skip(turn);
-        let answers = after_turn.clone().take_while(|row| !row.is_customer_turn() && row.episode == anchor.episode);
+        // A row that belongs to no episode neither ends nor starts one.
+        let in_its_episode =
+            |row: &&Row| row.episode.as_ref().zip(anchor.episode.as_ref()).is_none_or(|(own, its)| own == its);
+        let answers = after_turn.clone().take_while(|row| !row.is_customer_turn()).filter(in_its_episode);
         let answers =
             answers.filter(|row| row.author == Author::Agent || (row.id == anchor.id && !row.is_customer_turn()));
         let run = linked_run.or(anchor.run.clone()).or_else(|| answers.clone().next()?.run.clone());
