@@ -68,7 +68,10 @@ fn clock_ticks(domain: Window, zone: &dyn Zone, least_step: Millis) -> Vec<(Mill
         let shown = WallTime::at(at, zone);
         (at, if wall % DAY == 0 { shown.short_date() } else { shown.clock() })
     };
-    walls.map(tick).filter(|(at, _)| domain.contains(*at)).collect()
+    let mut ticks: Vec<_> = walls.map(tick).filter(|(at, _)| domain.contains(*at)).collect();
+    // The hour that the clocks skip falls on its neighbour.
+    ticks.dedup_by_key(|(at, _)| *at);
+    ticks
 }
 
 fn month_ticks(domain: Window, zone: &dyn Zone, least_step: Millis) -> Vec<(Millis, String)> {

@@ -139,14 +139,17 @@ impl Series {
         let mut slots: Vec<Slot> = Vec::with_capacity(points.len());
         let fill_empty = |slots: &mut Vec<Slot>, first: Millis, before: Millis| {
             // Only time that the window covers is known to have had no runs.
-            let first = first + (window.from - first).div_euclid(step).max(0) * step;
+            // The last slot stretches up to the next point, and so may reach into the window from before it.
+            let first = first + (window.from.min(before - 1) - first).div_euclid(step).max(0) * step;
             let before = before.min(window.to).min(now.saturating_add(1));
             slots.extend((first..before).step_by(step as usize).map(Slot::empty));
         };
         let phase = points.first().map_or(0, |slot| slot.span.from);
         let mut next = window.from - (window.from - phase).rem_euclid(step);
         for point in points {
-            fill_empty(&mut slots, next, point.span.from - step / 2);
+            if point.span.from > window.from {
+                fill_empty(&mut slots, next, point.span.from - step / 2);
+            }
             next = point.span.from + step;
             slots.push(point);
         }
