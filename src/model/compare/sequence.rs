@@ -21,5 +21,9 @@ pub fn steps(old: &[&str], new: &[&str]) -> Vec<(Change, Range<usize>)> {
         }
     }
     steps.retain(|(_, range)| !range.is_empty());
+    // Within one change, what went reads before what came.
+    for change in steps.split_mut(|(change, _)| *change == Change::Same) {
+        change.sort_unstable_by_key(|(change, range)| (*change == Change::Added, range.start));
+    }
     steps
 }
