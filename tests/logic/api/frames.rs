@@ -1,0 +1,93 @@
+//! A stream's bytes as frames.
+
+use retake::api::{
+    error::{ApiError, MOST_FRAME_BYTES},
+    frames::{Frame, FrameDecoder, TurnEnd},
+};
+use serde_json::{Value, json};
+
+fn frames<'a>(chunks: impl IntoIterator<Item = &'a [u8]>) -> Vec<Result<Frame, ApiError>> {
+    let mut decoder = FrameDecoder::default();
+    let mut frames: Vec<_> = chunks.into_iter().flat_map(|chunk| decoder.push(chunk)).collect();
+    frames.extend(decoder.finish());
+    frames
+}
+
+fn event(kind: &str, text: &str) -> String {
+    format!("event: reply\ndata: {}\n\n", json!({ "kind": kind, "text": text, "at": 1 }))
+}
+
+#[track_caller]
+fn check(kind: &str, text: &str, frame: Frame) {
+    assert_eq!(frames([event(kind, text).as_bytes()]), [Ok(frame)]);
+}
+
+#[track_caller]
+fn check_json(kind: &str, body: Value, frame: Frame) {
+    check(kind, &body.to_string(), frame);
+}
+
+#[test]
+fn the_kind_decides_and_not_the_event_name() {
+    check("STATUS", "Looking", Frame::Status("Looking".into()));
+    check("TYPING", "", Frame::Typing);
+    check("reply", "Hi", Frame::Reply("Hi".into()));
+    check("FAILED", "Why", Frame::Failed("Why".into()));
+    check("BLOCKED", "Mail", Frame::Blocked { text: "Mail".into(), target: None });
+}
+
+#[test]
+fn a_turn_ends_with_a_word_that_may_be_new() {
+    use TurnEnd::*;
+    for (word, end) in
+        [("replied", Replied), ("silent", Silent), ("failed", Failed), ("suspended", Suspended), ("x", Other)]
+    {
+        check("TURN_COMPLETE", word, Frame::TurnComplete(end));
+    }
+}
+
+#[test]
+fn tool_and_gate_frames_hold_json() {
+    let call = Frame::ToolCall { name: "crm__find".into(), call: Some("9007199254740993".into()), summary: None };
+    check_json("TOOL_CALL", json!({ "toolName": "crm__find", "toolCallId": 9_007_199_254_740_993_i64 }), call);
+    let result =
+        Frame::ToolResult { name: None, call: None, outcome: "refused".into(), summary: Some("expired".into()) };
+    check_json("TOOL_RESULT", json!({ "outcome": "refused", "refusalReason": "expired" }), result);
+    let approval = Frame::PendingApproval { request: "q".into(), tool: "crm.refund".into() };
+    check_json("PENDING_APPROVAL", json!({ "requestId": "q", "toolKey": "crm.refund" }), approval);
+    let consult = Frame::PendingConsult { operation: "o".into(), advisor: "Tom".into(), question: "May I?".into() };
+    check_json("PENDING_CONSULT", json!({ "operationId": "o", "advisor": "Tom", "question": "May I?" }), consult);
+}
+
+#[test]
+fn an_unknown_kind_is_skipped_and_the_rest_works() {
+    assert_eq!(frames([(event("HOLOGRAM", "x") + &event("TYPING", "")).as_bytes()]), [Ok(Frame::Typing)]);
+}
+
+#[test]
+fn a_damaged_frame_is_reported_since_it_may_have_been_a_held_write() {
+    check("PENDING_APPROVAL", "{}", Frame::Unreadable);
+    for data in [r#"{"kind":"REPLY","text":"cut"#, r#"{"kind":"REPLY","text":7}"#, "[]"] {
+        assert_eq!(frames([format!("data: {data}").as_bytes()]), [Ok(Frame::Unreadable)]);
+    }
+}
+
+#[test]
+fn splits_line_ends_comments_a_byte_order_mark_and_a_missing_last_blank_line_change_nothing() {
+    let plain = format!("data: {{\"kind\":\"TYPING\"}}\n\n: ping\n\nretry: 5\n\n{}", event("REPLY", "שלום 👨‍👩‍👧"));
+    let expected = [Ok(Frame::Typing), Ok(Frame::Reply("שלום 👨‍👩‍👧".into()))];
+    for text in [&plain, &plain.replace('\n', "\r\n"), &format!("\u{feff}{plain}"), plain.trim_end()] {
+        let bytes = text.as_bytes();
+        assert_eq!(frames(bytes.chunks(1)), expected);
+        for split in 0..bytes.len() {
+            assert_eq!(frames([&bytes[..split], &bytes[split..]]), expected, "split at {split}");
+        }
+    }
+}
+
+#[test]
+fn a_frame_past_the_limit_is_refused_before_it_ends() {
+    let mut decoder = FrameDecoder::default();
+    assert_eq!(decoder.push(format!("data: {}", "x".repeat(MOST_FRAME_BYTES - 16)).as_bytes()), []);
+    assert_eq!(decoder.push(&[b'x'; 32]), [Err(ApiError::FrameTooLarge)]);
+}

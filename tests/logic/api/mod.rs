@@ -1,0 +1,7 @@
+//! The wire types, and requests as data.
+
+mod calls;
+mod decoding;
+mod errors;
+mod frames;
+mod paging;

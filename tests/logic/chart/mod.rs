@@ -1,0 +1,5 @@
+//! From a series to marks.
+
+mod reduce;
+mod scene;
+mod ticks;

@@ -1,0 +1,7 @@
+//! Attempts against production and each other.
+
+mod prompt;
+mod report;
+mod summary;
+mod tools;
+mod words;

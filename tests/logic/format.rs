@@ -1,0 +1,47 @@
+//! Numbers and text as the reader sees them.
+
+use retake::model::format::{count, counted, duration, head, json, percent, preview, signed, size};
+use serde_json::Value;
+
+#[test]
+fn counts_have_separators_and_nouns() {
+    assert_eq!([0, 999, 1_002_003].map(count), ["0", "999", "1,002,003"]);
+    assert_eq!([1, 2].map(|runs| counted(runs, "run")), ["1 run", "2 runs"]);
+}
+
+#[test]
+fn rounding_never_turns_some_into_none_or_all() {
+    assert_eq!(
+        [0.0, 1e-6, 0.005, 0.25, 0.999_9, 1.0].map(percent),
+        ["0%", "<0.01%", "0.50%", "25.0%", ">99.9%", "100%"]
+    );
+}
+
+#[test]
+fn a_change_that_rounds_to_nothing_has_no_direction() {
+    assert_eq!([10.0, -2.7, -0.01].map(|change| signed(change, 1)), ["+10.0", "−2.7", "±0.0"]);
+}
+
+#[test]
+fn durations_and_sizes_pick_their_unit() {
+    assert_eq!([198.02, 999.7, 12_340.0, 180_000.0].map(duration), ["198 ms", "1.00 s", "12.3 s", "3.0 min"]);
+    assert_eq!([20_001, 5_000_000].map(size), ["21 kB", "5.0 MB"]);
+}
+
+#[test]
+fn a_preview_cuts_no_character_in_half() {
+    for character in ["😀", "👨‍👩‍👧", "e\u{301}"] {
+        for most_bytes in 0..60 {
+            assert_eq!(head(&character.repeat(200), most_bytes), character.repeat(most_bytes / character.len()));
+        }
+    }
+    assert_eq!([preview("a\n\n b", 9), preview("one two", 3)], ["a b", "one…"]);
+}
+
+#[test]
+fn json_keeps_its_digits_and_order_even_inside_a_string() {
+    let text = r#"{"z":123456789012345678901234567890,"a":1.10}"#;
+    for value in [serde_json::from_str(text).unwrap(), Value::from(text)] {
+        assert_eq!(json(&value).unwrap(), "{\n  \"z\": 123456789012345678901234567890,\n  \"a\": 1.10\n}");
+    }
+}

@@ -1,0 +1,20 @@
+//! Native tests of the pure layers, `api` and `model`.
+#![cfg(not(target_arch = "wasm32"))]
+// These bans protect the page from panics. In a test, a panic is the report.
+#![allow(clippy::unwrap_used, clippy::expect_used, clippy::panic, clippy::indexing_slicing, clippy::string_slice)]
+
+mod api;
+mod arbitrary_input;
+mod chart;
+mod compare;
+mod fork;
+mod format;
+mod reliability;
+mod routes;
+mod runs;
+mod samples;
+mod seeded;
+mod stored;
+mod transcript;
+mod typed_input;
+mod zones;

@@ -1,0 +1,51 @@
+//! Deploys as markers and as periods.
+
+use retake::{
+    api::{agents::Deploy, reliability::Window},
+    model::{
+        calendar::DAY,
+        reliability::deploys::{markers, sides, title},
+    },
+};
+use serde_json::json;
+
+use crate::samples::wire;
+
+fn deploy(day: i64, previous: u32, target: u32, status: &str) -> Deploy {
+    wire(json!({ "createdAt": day * DAY, "previousRevision": previous, "targetRevision": target, "status": status }))
+}
+
+fn history() -> [Deploy; 4] {
+    [deploy(23, 3, 2, "SUCCESS"), deploy(21, 3, 4, "FAILED"), deploy(20, 2, 3, "SUCCESS"), deploy(1, 1, 2, "SUCCESS")]
+}
+
+/// Each side's revision, first day and last day, seen on day 25.
+fn sides_of(deploy: &Deploy) -> Option<[(u32, i64, i64); 2]> {
+    sides(deploy, &history(), 25 * DAY)
+        .map(|both| both.map(|side| (side.revision, side.window.from / DAY, side.window.to / DAY)))
+}
+
+#[test]
+fn a_title_tells_deploys_rollbacks_and_failures_apart() {
+    let titles = history().map(|deploy| title(&deploy));
+    assert_eq!(titles[..3], ["Rollback to revision 2", "Failed deploy of revision 4", "Deploy of revision 3"]);
+    assert!(title(&deploy(1, 1, 2, "QUEUED")).contains("unknown"));
+}
+
+#[test]
+fn a_side_runs_to_the_neighbouring_success_a_week_at_most_and_never_past_now() {
+    assert_eq!(sides_of(&history()[2]), Some([(2, 13, 20), (3, 20, 23)]));
+    assert_eq!(sides_of(&history()[0]), Some([(3, 20, 23), (2, 23, 25)]));
+}
+
+#[test]
+fn a_failed_or_first_deploy_has_no_sides() {
+    assert_eq!([sides_of(&history()[1]), sides_of(&deploy(1, 0, 1, "SUCCESS"))], [None; 2]);
+}
+
+#[test]
+fn crowded_markers_merge_and_those_outside_the_axis_are_left_out() {
+    let markers = markers(&history(), Window { from: 15 * DAY, to: 25 * DAY }, 0.15);
+    let found: Vec<_> = markers.iter().map(|marker| (marker.position, marker.deploys.len())).collect();
+    assert_eq!(found, [(0.5, 2), (0.8, 1)]);
+}

@@ -1,0 +1,8 @@
+//! Series, and what is said about them.
+
+mod csv;
+mod dense_fill;
+mod deploys;
+mod overview;
+mod statistics;
+mod view;

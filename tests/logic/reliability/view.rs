@@ -1,0 +1,78 @@
+//! What the reliability page's URL asks for.
+
+use retake::{
+    api::reliability::{Interval, Origin, SeriesQuery},
+    model::reliability::view::{
+        ends_now, previous_period, range, series_query, stepped, with_range, with_window, zoomed_out,
+    },
+};
+
+use crate::samples::{at, query, window};
+
+fn now() -> i64 {
+    at("2026-05-31")
+}
+
+fn asked(text: &str) -> SeriesQuery {
+    series_query(&query(text), now()).unwrap()
+}
+
+#[test]
+fn a_bare_link_shows_thirty_days_of_production_on_all_revisions() {
+    let window = window("2026-05-01", "2026-05-31");
+    assert_eq!(asked(""), SeriesQuery { revision: None, interval: Interval::Day, origin: Origin::Production, window });
+}
+
+#[test]
+fn values_come_in_either_case_and_dates_in_either_form() {
+    let window = window("2026-05-01", "2026-05-08");
+    let text = format!("revision=3&interval=week&origin=test&from=2026-05-01&to={}", window.to);
+    assert_eq!(asked(&text), SeriesQuery { revision: Some(3), interval: Interval::Week, origin: Origin::Test, window });
+    assert_eq!(asked("revision=*&range=7D"), asked("from=2026-05-24T02:00+02:00"));
+}
+
+#[test]
+fn the_interval_follows_the_window_unless_it_was_chosen() {
+    let intervals = ["range=24h", "range=90d", "range=52w", "range=52w&interval=HOUR"].map(|text| asked(text).interval);
+    assert_eq!(intervals, [Interval::Hour, Interval::Day, Interval::Week, Interval::Hour]);
+}
+
+#[test]
+fn a_bad_link_says_what_is_wrong() {
+    for (text, part) in [
+        ("interval=MONTH", "HOUR, DAY or WEEK"),
+        ("revision=-1", "a number or *"),
+        ("range=0d", "such as 24h"),
+        ("range=9223372036854775807w", "such as 24h"),
+        ("from=2026-02-30", "ISO date"),
+        ("to=9223372036854775807", "ISO date"),
+        ("from=2026-05-02&to=2026-05-02", "not before"),
+        ("from=2000-01-01&interval=HOUR", "100,000"),
+    ] {
+        assert!(series_query(&query(text), now()).unwrap_err().contains(part), "{text}");
+    }
+}
+
+#[test]
+fn a_range_and_dates_replace_each_other() {
+    let dated = with_window(query("range=7d&origin=TEST"), window("2026-05-01", "2026-05-02"));
+    assert_eq!((range(&dated), ends_now(&dated, now())), (None, false));
+    assert_eq!(with_range(dated, "24h"), query("origin=TEST&range=24h"));
+    assert!(ends_now(&query("range=7d"), now()));
+}
+
+#[test]
+fn stepping_and_zooming_out_never_pass_the_present() {
+    let asked = asked("from=2026-05-26&to=2026-05-30");
+    assert_eq!(stepped(asked, -1, now()), window("2026-05-24", "2026-05-28"));
+    assert_eq!(stepped(asked, 1, now()), window("2026-05-27", "2026-05-31"));
+    assert_eq!(zoomed_out(asked, now()), window("2026-05-23", "2026-05-31"));
+}
+
+#[test]
+fn the_previous_period_is_as_long_as_the_part_that_has_happened() {
+    assert_eq!(
+        previous_period(asked("from=2026-05-29&to=2026-06-20"), now()).window,
+        window("2026-05-27", "2026-05-29")
+    );
+}

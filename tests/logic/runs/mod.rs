@@ -1,0 +1,5 @@
+//! Runs: their list, their traces, and the way back to a conversation.
+
+mod list;
+mod locate;
+mod trace;

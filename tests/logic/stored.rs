@@ -1,0 +1,60 @@
+//! What an earlier release left in browser storage has to open. A change of form gets a new version and a new sample.
+
+use retake::model::{
+    credentials::Credentials,
+    fork::{Command, Event, Machine},
+    preferences::{Preferences, Theme},
+    stored::{Stored, decode, encode},
+};
+use serde_json::Value;
+
+pub const FORK: &str = include_str!("../fixtures/fork-v1.json");
+const CONNECTION: &str = include_str!("../fixtures/connection-v1.json");
+const PREFERENCES: &str = include_str!("../fixtures/preferences-v1.json");
+
+/// Writing it back gives the same JSON, so nothing was dropped on the way in.
+#[track_caller]
+fn opened_whole<T: Stored>(sample: &str) -> T {
+    let data = decode(sample).unwrap();
+    let [written, given] = [&encode(&data).unwrap(), sample].map(|text| serde_json::from_str::<Value>(text).unwrap());
+    assert_eq!(written, given);
+    data
+}
+
+#[test]
+fn a_stored_connection_opens_whole() {
+    assert!(opened_whole::<Credentials>(CONNECTION) == Credentials::demo());
+}
+
+#[test]
+fn stored_preferences_open_whole() {
+    assert_eq!(opened_whole::<Preferences>(PREFERENCES), Preferences { theme: Theme::Dark, local_time: true });
+}
+
+#[test]
+fn a_stored_fork_opens_whole() {
+    let machine: Machine = opened_whole(FORK);
+    assert_eq!(machine.bench.as_ref().unwrap().anchor.message.0, 9_007_199_254_740_993);
+    let states: Vec<_> = machine.results().flat_map(|attempt| &attempt.turns).map(|turn| turn.state_label()).collect();
+    let expected =
+        "Replied, No reply, Failed, Queued, Running, Waiting for you, Waiting for you, Outcome unknown, Not sent";
+    assert_eq!((states.join(", ").as_str(), machine.discarded().count()), (expected, 1));
+}
+
+#[test]
+fn a_restored_fork_only_reads_and_listens() {
+    let now = 1_780_000_000_000;
+    let commands = decode::<Machine>(FORK).unwrap().restored(now).update(Event::Tick, now);
+    let only_reads = |command: &Command| {
+        use Command::{OpenStream, ReadApproval, ReadDraft, ReadRecord};
+        matches!(command, OpenStream { .. } | ReadApproval { .. } | ReadDraft { .. } | ReadRecord { .. })
+    };
+    assert!(!commands.is_empty() && commands.iter().all(only_reads), "{commands:?}");
+}
+
+#[test]
+fn damaged_text_and_other_versions_are_left_unopened() {
+    for text in ["", "null", &PREFERENCES[..20], &PREFERENCES.replace('1', "2"), CONNECTION] {
+        assert_eq!(decode::<Preferences>(text), None);
+    }
+}

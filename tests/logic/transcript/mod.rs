@@ -1,0 +1,8 @@
+//! A conversation's rows.
+
+mod exchange;
+mod find;
+mod framing;
+mod markdown;
+mod rows;
+mod viewport;

@@ -1,0 +1,80 @@
+//! What people paste, configure and post from a host page.
+
+use retake::model::{config::Config, credentials::Credentials, embed::FromHost, preferences::Theme};
+
+fn api_base(value: &str) -> Result<String, String> {
+    Config::parse(&format!("{{\r\n  \"apiBase\": \"{value}\"\r\n}}\r\n")).map(|config| config.api_base)
+}
+
+fn from_host(fields: &[(&str, &str)]) -> Option<FromHost> {
+    FromHost::parse(&|key| fields.iter().find(|(name, _)| *name == key).map(|(_, value)| (*value).to_owned()))
+}
+
+#[test]
+fn padding_around_a_token_or_workspace_is_dropped() {
+    for token in [" fx_pat_1 ", "fx_pat_1\r\n", "Bearer fx_pat_1", " bearer  fx_pat_\n1", "\u{200b}fx_pat_1"] {
+        let credentials = Credentials::parse(" acme\t", token).unwrap();
+        assert_eq!((credentials.workspace.as_str(), credentials.token.as_str()), ("acme", "fx_pat_1"));
+    }
+}
+
+#[test]
+fn credentials_that_cannot_work_say_why() {
+    for (workspace, token, part) in
+        [(" ", "t", "slug"), ("..", "t", "slug"), ("w", "Bearer ", "a token"), ("w", "fx…", "in full")]
+    {
+        assert!(Credentials::parse(workspace, token).err().unwrap().contains(part));
+    }
+}
+
+#[test]
+fn an_api_base_may_end_in_a_slash_or_be_the_pages_own_origin() {
+    assert_eq!(api_base("https://api.example/"), Ok("https://api.example".into()));
+    assert_eq!(api_base("/"), Ok(String::new()));
+}
+
+#[test]
+fn an_index_page_or_an_empty_object_gives_the_defaults() {
+    for text in ["\n<!doctype html>", "{}", r#"{"apiBase":null,"note":1}"#] {
+        assert_eq!(Config::parse(text), Ok(Config::default()));
+    }
+}
+
+#[test]
+fn a_broken_config_names_the_file_and_falls_back_to_no_api() {
+    for text in
+        ["", r#"{"apiBase":"/",}"#, "[]", r#"{"apiBase":7}"#, r#"{"api_base":"/"}"#, r#"{"embedOrigins":["*"]}"#]
+    {
+        assert!(Config::parse(text).unwrap_err().contains("config.json"), "{text}");
+    }
+    for value in ["", "api.example", "//api.example", "https://", "javascript://x", "https://a.example@b.example"] {
+        assert!(api_base(value).unwrap_err().contains("config.json"), "{value}");
+    }
+}
+
+#[test]
+fn embed_origins_take_the_form_that_browsers_report() {
+    let config = Config::parse(r#"{"embedOrigins":["HTTPS://Host.example:443/","http://localhost:8080"]}"#).unwrap();
+    assert_eq!(config.embed_origins, ["https://host.example", "http://localhost:8080"]);
+}
+
+#[test]
+fn console_links_encode_their_ids() {
+    let config = Config::parse(r#"{"consoleUrl":"https://c.example/"}"#).unwrap();
+    let (workspace, agent) = (&"w".into(), &"a/b".into());
+    assert_eq!(
+        config.run_link(workspace, agent, &"r&".into()),
+        "https://c.example/agents/a%2Fb?tab=executions&id=r%26&workspace=w"
+    );
+    assert_eq!(config.editor_link(workspace, agent), "https://c.example/agents/a%2Fb/editor?workspace=w");
+}
+
+#[test]
+fn a_hosts_messages_are_read_and_others_are_ignored() {
+    let auth = from_host(&[("type", "retake:auth"), ("workspace", "demo"), ("token", "Bearer demo")]);
+    assert!(matches!(auth, Some(FromHost::Auth(Ok(credentials))) if credentials == Credentials::demo()));
+    let navigate = from_host(&[("type", "retake:navigate"), ("route", "#/w/agents")]);
+    assert!(matches!(navigate, Some(FromHost::Navigate(route)) if route == "/w/agents"));
+    assert!(matches!(from_host(&[("type", "retake:theme"), ("theme", "dark")]), Some(FromHost::Theme(Theme::Dark))));
+    assert!(from_host(&[("type", "retake:theme"), ("theme", "pink")]).or(from_host(&[("type", "other")])).is_none());
+}
