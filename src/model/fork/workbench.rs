@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Attempt, AttemptId, Hold, Side};
+use super::{Attempt, AttemptId, Hold, Phase, Side};
 use crate::{
     api::{
         error::ApiError,
@@ -143,7 +143,7 @@ impl Machine {
 
     /// Whether closing the tab now could leave a write in the approval queue.
     pub fn needs_the_tab(&self) -> bool {
-        self.attempts.iter().any(Attempt::is_unfinished)
+        self.attempts.iter().any(|attempt| attempt.is_unfinished() || attempt.phase() == Some(&Phase::Unknown))
     }
 
     /// Whether replacing the fork would throw away results or an edit.

@@ -86,3 +86,51 @@ fn is_safe(address: &str) -> bool {
     let scheme = address.split_once(':').map(|(scheme, _)| scheme.to_ascii_lowercase());
     matches!(scheme.as_deref(), Some("https" | "http" | "mailto" | "tel"))
 }
+
+/// The words that a reader sees, for a diff that is not littered with markup. Addresses stay, since they can differ.
+pub fn wording(text: &str) -> String {
+    let Some(nodes) = Some(text).filter(|text| text.len() <= MOST_RENDERED_BYTES).and_then(parse) else {
+        return text.to_owned();
+    };
+    let mut words = String::new();
+    write_wording(&nodes, None, &mut words);
+    words.trim_end().to_owned()
+}
+
+/// `number` is that of the next item, inside a numbered list.
+fn write_wording(nodes: &[Node], mut number: Option<u64>, words: &mut String) {
+    for node in nodes {
+        let (element, children) = match node {
+            Node::Text(text) => {
+                words.push_str(text);
+                continue;
+            }
+            Node::Element(element, children) => (element, children),
+        };
+        let line_breaks = match element {
+            Element::Plain("p" | "pre" | "ul" | "table" | "hr") | Element::NumberedList(_) | Element::Heading => 2,
+            Element::Plain("li" | "tr" | "br") => 1,
+            _ => 0,
+        };
+        if *element == Element::Plain("li") {
+            end_with_line_breaks(words, 1);
+            words.push_str(&number.map_or("• ".into(), |number| format!("{number}. ")));
+            number = number.map(|number| number + 1);
+        }
+        write_wording(children, if let Element::NumberedList(first) = element { Some(*first) } else { None }, words);
+        match element {
+            Element::Link(address) | Element::RefusedLink(address) | Element::ImagePlaceholder(address) => {
+                words.push_str(&format!(" ({address})"));
+            }
+            Element::Plain("td" | "th") => words.push_str(" | "),
+            _ => end_with_line_breaks(words, line_breaks),
+        }
+    }
+}
+
+fn end_with_line_breaks(words: &mut String, wanted: usize) {
+    let present = words.len() - words.trim_end_matches('\n').len();
+    if !words.is_empty() {
+        words.push_str(&"\n".repeat(wanted.saturating_sub(present)));
+    }
+}

@@ -1,0 +1,116 @@
+//! What the whole page shares, connected or not: the configuration, the route and the reader's preferences.
+
+use leptos::prelude::*;
+use leptos_use_media_query::use_media_query;
+
+use super::{
+    browser::{clock::LocalZone, page::on_window, storage::Store},
+    widgets::dialog::Dialogs,
+};
+use crate::{
+    api::wire::Millis,
+    model::{
+        calendar::{self, Utc, Zone},
+        config::Config,
+        preferences::{Preferences, Theme},
+        route::{Query, Route, link},
+    },
+};
+
+#[derive(Clone, Copy)]
+pub struct App {
+    pub config: StoredValue<Config>,
+    /// Whether the page is in a frame.
+    pub embedded: bool,
+    pub route: RwSignal<Route>,
+    pub preferences: RwSignal<Preferences>,
+    /// A host's choice, which wins over the reader's and is not stored.
+    pub host_theme: RwSignal<Option<Theme>>,
+    pub dark: Memo<bool>,
+    pub storage_failed: RwSignal<bool>,
+    /// Read aloud by screen readers.
+    pub announcement: RwSignal<String>,
+    pub dialogs: Dialogs,
+}
+
+pub fn current_hash() -> String {
+    location().hash().unwrap_or_default()
+}
+
+impl App {
+    pub fn new(config: Config, embedded: bool) -> Self {
+        let route = RwSignal::new(Route::parse(&current_hash()));
+        let preferences = RwSignal::new(Store::Device.read::<Preferences>().unwrap_or_default());
+        let host_theme = RwSignal::new(None);
+        let system_is_dark = use_media_query("(prefers-color-scheme: dark)");
+        // The attribute is set in here, so that a chart that sees the change reads the new colours.
+        let dark = Memo::new(move |_| {
+            let theme = host_theme.get().unwrap_or(preferences.get().theme);
+            document().document_element().map(|root| root.set_attribute("data-theme", theme.name()));
+            theme == Theme::Dark || (theme == Theme::System && system_is_dark.get())
+        });
+        Effect::new(move |_| dark.get());
+        let app = Self {
+            config: StoredValue::new(config),
+            embedded,
+            route,
+            preferences,
+            host_theme,
+            dark,
+            storage_failed: RwSignal::new(false),
+            announcement: RwSignal::default(),
+            dialogs: Dialogs::default(),
+        };
+        on_window("hashchange", move |_| app.read_route());
+        app
+    }
+
+    fn read_route(self) {
+        self.route.set(Route::parse(&current_hash()));
+    }
+
+    /// Back undoes it.
+    pub fn go(self, route: &str) {
+        let _ = location().set_hash(route);
+        self.read_route();
+    }
+
+    /// Leaves no step in the history.
+    pub fn replace(self, route: &str) {
+        let _ = location().replace(route);
+        self.read_route();
+    }
+
+    /// The query, for as long as the calling page is shown. The next page's query never reaches it.
+    pub fn page_query(self) -> Memo<Query> {
+        let page = self.route.read_untracked().page.clone();
+        Memo::new(move |last: Option<&Query>| {
+            let route = self.route.read();
+            last.filter(|_| route.page != page).unwrap_or(&route.query).clone()
+        })
+    }
+
+    /// This page with another query.
+    pub fn link_here(self, change: impl FnOnce(Query) -> Query) -> String {
+        let route = self.route.get_untracked();
+        link(&route.workspace.unwrap_or_default(), &route.page, &change(route.query))
+    }
+
+    /// An empty value removes the key.
+    pub fn set_param(self, key: &str, value: &str) {
+        self.go(&self.link_here(|query| query.with(key, value)));
+    }
+
+    pub fn prefer(self, change: impl FnOnce(&mut Preferences)) {
+        self.preferences.update(change);
+        Store::Device.write(&self.preferences.get_untracked());
+    }
+
+    pub fn zone(self) -> &'static dyn Zone {
+        if self.preferences.get().local_time { &LocalZone } else { &Utc }
+    }
+
+    pub fn moment(self, at: Millis) -> String {
+        calendar::moment(at, self.zone())
+    }
+}

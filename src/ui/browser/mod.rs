@@ -1,0 +1,5 @@
+//! The browser's own services.
+
+pub mod clock;
+pub mod page;
+pub mod storage;

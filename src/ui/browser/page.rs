@@ -1,0 +1,65 @@
+//! The document: listeners, focus, title, clipboard and downloads.
+
+use gloo_events::{EventListener, EventListenerOptions};
+use gloo_timers::callback::Timeout;
+use js_sys::{Array, Reflect};
+use leptos::prelude::*;
+use wasm_bindgen::{JsCast, JsValue};
+use wasm_bindgen_futures::JsFuture;
+use web_sys::{Blob, BlobPropertyBag, Clipboard, Event, HtmlAnchorElement, HtmlElement, MouseEvent, Url};
+
+/// Listens on the window for as long as the calling view exists.
+pub fn on_window(event: &'static str, listener: impl FnMut(&Event) + 'static) {
+    let options = EventListenerOptions::enable_prevent_default();
+    StoredValue::new_local(EventListener::new_with_options(&window(), event, options, listener));
+}
+
+pub fn set_title(title: impl Fn() -> String + 'static) {
+    Effect::new(move || document().set_title(&format!("{} · Retake", title())));
+}
+
+/// Runs once the changes made so far are in the document.
+pub fn after_render(work: impl FnOnce() + 'static) {
+    Timeout::new(0, work).forget();
+}
+
+pub fn focus(selector: &str) {
+    if let Ok(Some(element)) = document().query_selector(selector) {
+        let _ = element.unchecked_ref::<HtmlElement>().focus();
+    }
+}
+
+/// The second click of a double click may land on whatever the first one put there.
+pub fn is_repeat(click: &MouseEvent) -> bool {
+    click.detail() > 1
+}
+
+/// `route` as an address that can be pasted anywhere.
+pub fn absolute(route: &str) -> String {
+    let here = location().href().unwrap_or_default();
+    Url::new_with_base(route, &here).map_or(here, |url| url.href())
+}
+
+/// Fails where the page is not served securely, or a frame was not given the clipboard.
+pub async fn copy(text: &str) -> Result<(), JsValue> {
+    let clipboard = Reflect::get(&window().navigator(), &"clipboard".into())?;
+    if clipboard.is_undefined() {
+        return Err(clipboard);
+    }
+    JsFuture::from(clipboard.unchecked_into::<Clipboard>().write_text(text)).await.map(drop)
+}
+
+pub fn download(name: &str, media_type: &str, text: &str) -> Result<(), JsValue> {
+    let options = BlobPropertyBag::new();
+    options.set_type(media_type);
+    let url = Url::create_object_url_with_blob(&Blob::new_with_str_sequence_and_options(
+        &Array::of1(&text.into()),
+        &options,
+    )?)?;
+    let link: HtmlAnchorElement = document().create_element("a")?.unchecked_into();
+    link.set_href(&url);
+    link.set_download(name);
+    link.click();
+    Timeout::new(10_000, move || drop(Url::revoke_object_url(&url))).forget();
+    Ok(())
+}

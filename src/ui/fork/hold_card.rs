@@ -1,0 +1,203 @@
+//! A held write with Approve and Reject, or a consult with its answer.
+
+use leptos::{html::Div, prelude::*};
+
+use super::workbench::Workbench;
+use crate::{
+    api::error::ApiError,
+    model::{
+        compare::tools::{same_tool, tool_key},
+        fork::{Answer, AttemptId, Click, Gate, Hold, Reading, Subject},
+    },
+    ui::{
+        app::App,
+        reactive::{flag, live, nothing, when},
+        widgets::{
+            controls::{Button, text_box},
+            message_text::{code_block, prose},
+            status::{Tone, badge, failure, group, note, paragraph, skeleton, span},
+        },
+    },
+};
+
+#[derive(Clone, Copy)]
+struct Card {
+    work: Workbench,
+    attempt: AttemptId,
+    hold: Memo<Hold>,
+    element: NodeRef<Div>,
+}
+
+impl Card {
+    fn answer(self, answer: Answer, confirmed: bool) {
+        let Some(hold) = self.hold.try_get_untracked() else { return };
+        // The buttons are about to go.
+        self.element.get_untracked().map(|card| card.focus());
+        self.work.click(Click::Answer { attempt: self.attempt, hold: hold.id, answer, confirmed });
+    }
+
+    /// The other attempts that wrote, and whether each ran this very tool.
+    fn earlier_writers(self) -> Vec<(String, bool)> {
+        let (machine, hold) = (self.work.forks.machine.read(), self.hold.read());
+        let writers = machine.earlier_writers(self.attempt, &hold).into_iter();
+        writers.map(|other| (other.name(), hold.tool().is_some_and(|tool| other.ran(tool)))).collect()
+    }
+
+    fn approve(self) {
+        let names: Vec<String> = untrack(|| self.earlier_writers()).into_iter().map(|(name, _)| name).collect();
+        if names.is_empty() {
+            return self.answer(Answer::Approve, false);
+        }
+        let text = format!(
+            "A write already ran in {}. This one runs on real data as well: two approved refunds are two refunds.",
+            names.join(", ")
+        );
+        self.work
+            .agent
+            .app
+            .dialogs
+            .confirm("Run another write?", text, "Approve this write too", move || self.answer(Answer::Approve, true));
+    }
+
+    fn button(self, label: &'static str, class: &'static str, answer: Signal<Answer>) -> AnyView {
+        let unavailable = flag(move || !self.hold.read().accepts(&answer.read()));
+        Button::new(label, class).unavailable(unavailable).once().on(move || match answer.get_untracked() {
+            Answer::Approve => self.approve(),
+            other => self.answer(other, false),
+        })
+    }
+}
+
+pub fn view(work: Workbench, attempt: AttemptId, hold: Memo<Hold>) -> AnyView {
+    let card = Card { work, attempt, hold, element: NodeRef::new() };
+    let is_write = hold.read_untracked().tool().is_some();
+    let head = live(move || {
+        let hold = hold.read();
+        let title = match &hold.subject {
+            Subject::Write { tool, .. } => vec![span("title", "Write".into()), span("tool-name", tool_key(tool))],
+            Subject::Consult { advisor, .. } => vec![span("title", format!("The agent asks {advisor}"))],
+        };
+        group(
+            "inline",
+            vec![
+                title.into_any(),
+                badge(hold.state_label(), if hold.is_settled() { Tone::Neutral } else { Tone::Warn }),
+            ],
+        )
+    });
+    let subject = Memo::new(move |_| hold.with(|hold| (hold.subject.clone(), hold.reading == Reading::Done)));
+    let body = live(move || match subject.get() {
+        (Subject::Write { arguments: Some(arguments), .. }, _) => code_block(&arguments),
+        (Subject::Write { .. }, true) => note("The server lists no arguments for this write."),
+        (Subject::Write { .. }, false) => {
+            when(move || matches!(hold.read().reading, Reading::Wanted | Reading::UnderWay), || skeleton(2))
+        }
+        (Subject::Consult { question, .. }, _) => prose(&question),
+    });
+    let given = live(move || {
+        if let Gate::Answered(Answer::Advise(text)) = hold.get().gate { paragraph("quote", text) } else { nothing() }
+    });
+    let open = when(
+        move || !hold.read().is_settled(),
+        move || if is_write { write_controls(card) } else { consult_controls(card) },
+    );
+    view! {
+        <div
+            node_ref=card.element
+            class="hold"
+            class:settled=move || hold.read().is_settled()
+            role="group"
+            aria-label=if is_write { "Held write" } else { "Consult" }
+            tabindex="-1"
+        >
+            {head}{body}{given}{open}
+        </div>
+    }
+    .into_any()
+}
+
+fn write_controls(card: Card) -> AnyView {
+    let warnings = Memo::new(move |_| {
+        let tool = card.hold.read().tool().unwrap_or_default().to_owned();
+        let production_ran = card.work.production.read().tools.iter().flatten().any(|theirs| same_tool(theirs, &tool));
+        let mut warnings = vec![if production_ran {
+            "Production already ran this tool in this turn, so it may have made this write already.".to_owned()
+        } else {
+            "Production may have made this write already.".to_owned()
+        }];
+        let describe = |(name, same): (String, bool)| {
+            format!("{name} already ran {}.", if same { "this tool" } else { "another write" })
+        };
+        warnings.extend(card.earlier_writers().into_iter().map(describe));
+        warnings.join(" ") + " Approve runs it for real."
+    });
+    let problems = live(move || {
+        let (hold, app) = (card.hold.read(), card.work.agent.app);
+        let reread = Some(Callback::new(move |()| card.work.click(Click::CheckAgain(card.attempt))));
+        let unread = if let Reading::Failed(error) = &hold.reading {
+            failure("Could not read this write, so it cannot be approved yet", error.to_string(), reread)
+        } else {
+            nothing()
+        };
+        vec![
+            unread,
+            hold.error
+                .as_ref()
+                .map(|error| failure("Your answer was not taken", answer_failure(app, &hold, error), None))
+                .into_any(),
+        ]
+        .into_any()
+    });
+    let buttons = vec![
+        card.button("Reject", "", Answer::Reject.into()),
+        card.button("Approve", "danger", Answer::Approve.into()),
+        live(move || note(expiry(card.work.agent.app, &card.hold.read()))),
+    ];
+    vec![live(move || paragraph("", warnings.get())), problems, group("inline", buttons)].into_any()
+}
+
+fn expiry(app: App, hold: &Hold) -> String {
+    match hold.subject {
+        Subject::Write { expires_at: Some(at), .. } => format!("Unanswered, it expires on {}.", app.moment(at)),
+        _ => String::new(),
+    }
+}
+
+/// A refusal never suggests turning holding off: that would get around the very role that is missing.
+pub fn answer_failure(app: App, hold: &Hold, error: &ApiError) -> String {
+    match error.status() {
+        Some(403) if hold.tool().is_some() => format!(
+            "Answering needs the Admin role on this agent (HTTP 403). The write stays held: ask an admin to answer it in the console. {}",
+            expiry(app, hold)
+        ),
+        _ if error.is_unanswered() => format!("The outcome is unknown, so the state is read again. {}", error.cause()),
+        _ => error.to_string(),
+    }
+}
+
+fn consult_controls(card: Card) -> AnyView {
+    let typed = RwSignal::new(String::new());
+    let advice = Signal::derive(move || Answer::Advise(typed.get()));
+    let field = text_box(
+        "Your answer",
+        typed.into(),
+        Callback::new(move |text| typed.set(text)),
+        Callback::new(move |()| card.answer(advice.get_untracked(), false)),
+    );
+    let problem = live(move || {
+        let hold = card.hold.read();
+        hold.error
+            .as_ref()
+            .map(|error| failure("Your answer was not taken", answer_failure(card.work.agent.app, &hold, error), None))
+            .into_any()
+    });
+    vec![
+        field,
+        problem,
+        group(
+            "inline",
+            vec![card.button("Answer", "primary", advice), card.button("Decline", "", Answer::Reject.into())],
+        ),
+    ]
+    .into_any()
+}

@@ -1,0 +1,121 @@
+//! The fork panel: its head, and what it shows while the fork is made, failed or ready.
+
+use leptos::prelude::*;
+
+use super::{composer, production, prompt_diff, results, workbench::Workbench};
+use crate::{
+    model::{
+        compare::report,
+        fork::{Anchor, Click, Opening},
+        format::counted,
+        route::{AgentPage, Query},
+    },
+    ui::{
+        agents::scope::AgentScope,
+        browser::page::absolute,
+        reactive::{remount, text, when},
+        session::Session,
+        widgets::{
+            controls::{Button, button, copy_button},
+            icon::Icon,
+            status::{failure, group, skeleton},
+        },
+    },
+};
+
+pub fn anchor_link(session: Session, anchor: &Anchor) -> String {
+    let run = anchor.linked_run.clone().unwrap_or_default();
+    let query = Query::default().with("message", anchor.message).with("run", run);
+    session.link(&anchor.agent, AgentPage::Topic(anchor.topic.clone()), &query)
+}
+
+/// `leave` is told when the panel goes, so that the focus can return to its row.
+pub fn view(agent: AgentScope, leave: Callback<()>) -> AnyView {
+    let Some(work) = Workbench::new(agent) else { return ().into_any() };
+    // The deployed revision may have changed since the page was opened.
+    agent.details.progress.reload();
+    let hide = move || {
+        work.forks.panel_open.set(false);
+        leave.run(());
+    };
+    let body = remount(
+        move || work.bench.read().opening.clone(),
+        move |opening| match opening {
+            Opening::Forking => skeleton(5),
+            Opening::Failed(error) => {
+                let again = move |()| {
+                    work.click(
+                        work.bench.with_untracked(|bench| Click::Fork(bench.anchor.clone(), bench.production.clone())),
+                    )
+                };
+                match error.status() {
+                    Some(400) => failure(
+                        "This message cannot be forked",
+                        format!("{} Pick another message.", error.cause()),
+                        None,
+                    ),
+                    _ if error.is_unanswered() => {
+                        let cause =
+                            format!("{error} Whether a sandbox was made is unknown, but nothing has run in it.");
+                        failure("Could not fork", cause, Some(Callback::new(again)))
+                    }
+                    _ => failure("Could not fork", error.to_string(), Some(Callback::new(again))),
+                }
+            }
+            Opening::Ready { .. } => {
+                vec![composer::view(work), production::view(work), results::view(work), prompt_diff::view(work)]
+                    .into_any()
+            }
+        },
+    );
+    let on_key = move |event: web_sys::KeyboardEvent| {
+        if event.key() == "Escape" && !event.is_composing() {
+            hide();
+        }
+    };
+    let actions = vec![
+        report_button(work),
+        discard_button(work, leave),
+        Button::icon(Icon::Close, "Hide the panel").class("square quiet").on(hide),
+    ];
+    view! {
+        <section class="fork-panel" aria-label="Fork" tabindex="-1" on:keydown=on_key>
+            <div class="fork-head">
+                <div><h2>"Fork"</h2><p class="note">{text(move || origin(work))}</p></div>
+                {group("actions", actions)}
+            </div>
+            {group("fork-body", vec![body])}
+        </section>
+    }
+    .into_any()
+}
+
+fn origin(work: Workbench) -> String {
+    match &work.bench.read().opening {
+        Opening::Forking => "Copying the conversation into a sandbox…".into(),
+        Opening::Failed(_) => "No sandbox is open".into(),
+        Opening::Ready { copied, sent_at, .. } => {
+            let copied = copied.map(|copied| format!("{} copied", counted(copied as usize, "earlier turn")));
+            let sent = sent_at.filter(|at| *at > 0).map(|at| format!("Original sent {}", work.agent.app.moment(at)));
+            copied.into_iter().chain(sent).collect::<Vec<_>>().join(" · ")
+        }
+    }
+}
+
+fn report_button(work: Workbench) -> AnyView {
+    let report = move |()| {
+        let link = absolute(&anchor_link(work.agent.session, &work.bench.read_untracked().anchor));
+        report::markdown(&work.forks.machine.read_untracked(), &link, &work.production.read_untracked())
+    };
+    when(
+        move || work.forks.machine.read().results().next().is_some(),
+        move || copy_button(work.agent.app.dialogs, "Copy report", "", Callback::new(report)),
+    )
+}
+
+fn discard_button(work: Workbench, leave: Callback<()>) -> AnyView {
+    button("Discard", "", move || {
+        work.click(Click::Discard);
+        leave.run(());
+    })
+}

@@ -1,0 +1,76 @@
+//! The transcript's single-key shortcuts.
+
+use leptos::prelude::*;
+use wasm_bindgen::JsCast;
+use web_sys::{Element, KeyboardEvent};
+
+use super::{row::fork_obstacle, transcript::Transcript};
+use crate::{
+    api::ids::MessageId,
+    ui::{
+        browser::page::{focus, on_window},
+        widgets::dialog::Dialogs,
+    },
+};
+
+const HELP: [(&str, &str); 7] = [
+    ("j", "Next message"),
+    ("k", "Previous message"),
+    ("f", "Fork at this message"),
+    ("/", "Find in conversation"),
+    ("Ctrl or ⌘ + Enter", "Send the customer message"),
+    ("Esc", "Hide the fork panel"),
+    ("?", "This help"),
+];
+
+pub fn show_help(dialogs: Dialogs) {
+    dialogs.inform("Keyboard shortcuts", || {
+        let entry = |(key, action): (&'static str, &'static str)| {
+            view! { <dt><kbd>{key}</kbd></dt><dd>{action}</dd> }.into_any()
+        };
+        view! { <dl class="shortcuts">{Vec::from(HELP.map(entry))}</dl> }.into_any()
+    });
+}
+
+pub fn listen(transcript: Transcript) {
+    on_window("keydown", move |event| {
+        // Autofill sends a key event that is no `KeyboardEvent`.
+        let Some(event) = event.dyn_ref::<KeyboardEvent>() else { return };
+        let within = |selector: &str| event.target()?.dyn_into::<Element>().ok()?.closest(selector).ok()?;
+        let is_for_something_else = within("input, textarea, select, dialog, .fork-panel").is_some();
+        if is_for_something_else || event.ctrl_key() || event.meta_key() || event.alt_key() || event.is_composing() {
+            return;
+        }
+        let focused = within("[data-message-id]").and_then(|row| row.get_attribute("data-message-id")?.parse().ok());
+        let row = focused.or(transcript.current.get_untracked());
+        match event.key().as_str() {
+            "j" => step(transcript, row, 1),
+            "k" => step(transcript, row, -1),
+            "f" if !event.repeat() => row.into_iter().for_each(|id| fork(transcript, id)),
+            "/" => focus(".find input"),
+            "?" => show_help(transcript.agent.app.dialogs),
+            _ => return,
+        }
+        event.prevent_default();
+    });
+}
+
+fn step(transcript: Transcript, from: Option<MessageId>, by: isize) {
+    let next = transcript.rows.with_untracked(|rows| {
+        let id = from?;
+        Some(rows.get(rows.index_of(id)?.checked_add_signed(by)?).map_or(id, |row| row.id))
+    });
+    if let Some(id) = next.or(from).or_else(|| transcript.scroller.first_in_view()) {
+        transcript.focus_row(id, "");
+    }
+}
+
+fn fork(transcript: Transcript, id: MessageId) {
+    let row = transcript.rows.with_untracked(|rows| rows.get(rows.index_of(id)?).cloned());
+    match row.map(|row| untrack(|| fork_obstacle(transcript, &row))) {
+        Some(None) => transcript.fork_at(id),
+        // With the focus, the button shows why not.
+        Some(Some(_)) => transcript.focus_row(id, ".fork-here"),
+        None => {}
+    }
+}
