@@ -1,0 +1,87 @@
+import { SERIES, daysAgo, holdRequests, readApi, requestsFor } from "./support/api.js";
+import { button, enterDemo, expectLoaded, link, nextPaint, routeQuery, rowsOf } from "./support/app.js";
+import { expect, test } from "./support/fixtures.js";
+
+const names = (page) => rowsOf(page, "Agents").getByRole("link");
+const agentRow = (page, name) => rowsOf(page, "Agents").filter({ has: link(page, name) });
+const search = (page) => page.getByRole("searchbox", { name: "Search agents" });
+
+test("each living agent shows its week, and the list can be searched and sorted", async ({ page, demo }) => {
+  const byName = ["Billing help", "Gear advisor", "Order support", "Wholesale desk"];
+  await enterDemo(page);
+  expect((await readApi(demo, "agents")).items.filter((agent) => agent.deletedAt)).toHaveLength(1);
+  await expect(names(page)).toHaveText(byName);
+
+  const week = `interval=DAY&from=${daysAgo(6)}&to=${Date.now()}`;
+  const { points } = await readApi(demo, `agents/order-support/revisions/*/reliabilityTimeseries?${week}`);
+  const runs = points.reduce((sum, point) => sum + point.executionCount, 0);
+  const cells = agentRow(page, "Order support").getByRole("cell");
+  await expect(cells.getByRole("img")).toHaveAccessibleName(/^Runs per day: (\d+; ){6}\d+$/);
+  await expect(cells.nth(2)).toHaveText(runs.toLocaleString("en-US"));
+  await expect(cells.nth(4)).toContainText("Lower");
+  await expect(agentRow(page, "Wholesale desk")).toContainText("Too few runs");
+
+  const byRuns = ["Order support", "Gear advisor", "Billing help", "Wholesale desk"];
+  const runsHeader = page.getByRole("columnheader", { name: "Runs" });
+  await button(page, "Runs").click();
+  await expect(names(page)).toHaveText(byRuns);
+  await expect(runsHeader).toHaveAttribute("aria-sort", "descending");
+  await button(page, "Runs").click();
+  await expect(names(page)).toHaveText(byRuns.toReversed());
+  await expect(runsHeader).toHaveAttribute("aria-sort", "ascending");
+
+  await search(page).fill("no such agent");
+  await expect(page.getByText("No agents match")).toBeVisible();
+  await search(page).fill(" SLEEPING bags ");
+  await expect(names(page)).toHaveText(["Gear advisor"]);
+  expect(routeQuery(page)).toEqual({ sort: "runs", reverse: "true", q: "SLEEPING bags" });
+
+  await link(page, "Gear advisor").click();
+  await expect(button(page, "Export CSV")).toBeVisible();
+  await page.goBack();
+  await expect(search(page)).toHaveValue("SLEEPING bags");
+  await expect(names(page)).toHaveText(["Gear advisor"]);
+});
+
+test("one failed row spoils nothing else, and can be tried again", async ({ page, demo, guard }) => {
+  guard.expectFailedRequests("gear-advisor");
+  await demo.addFault({ path: "gear-advisor/revisions", fault: "forbidden" });
+  await enterDemo(page);
+  const failed = agentRow(page, "Gear advisor");
+
+  await expect(failed.getByRole("alert")).toContainText("HTTP 403");
+  await expect(page.getByRole("img", { name: "Runs per day" })).toHaveCount(3);
+  await button(page, "Runs").click();
+  await expect(names(page).last()).toHaveText("Gear advisor");
+
+  await demo.clearFaults();
+  await button(failed, "Try again").click();
+  await expect(failed.getByRole("img", { name: "Runs per day" })).toBeVisible();
+  await expect(page.getByRole("alert")).toHaveCount(0);
+  await expectLoaded(page);
+});
+
+test.describe("with 500 agents", () => {
+  test.use({ demoFlags: ["--extra-agents", "496"] });
+
+  test("only rows in view load, four at a time", async ({ page, demo }) => {
+    const { held, release } = await holdRequests(page, SERIES);
+    await enterDemo(page);
+    // Finding by role is slow among this many elements.
+    const rows = page.locator("tbody > tr");
+    await expect(rows).toHaveCount(500);
+    await expect.poll(() => held.length).toBe(4);
+    await nextPaint(page);
+    expect(held).toHaveLength(4);
+
+    release();
+    await expect(rows.nth(8).getByRole("img", { name: "Runs per day" })).toBeVisible();
+    await rows.last().scrollIntoViewIfNeeded();
+    await expect(rows.last().getByRole("img", { name: "Runs per day" })).toBeVisible();
+
+    await search(page).fill("store-250");
+    await expect(rows).toHaveCount(1);
+    await expect(rows.getByRole("img", { name: "Runs per day" })).toBeVisible();
+    expect((await requestsFor(demo, "reliabilityTimeseries")).length).toBeLessThan(60);
+  });
+});
