@@ -1,0 +1,178 @@
+// The demo answers as both 127.0.0.1 and localhost, which gives a host page and its frame two sites.
+
+import { requestsFor } from "./support/api.js";
+import {
+  agentRoute,
+  button,
+  connect,
+  customerMessage,
+  forkAt,
+  heading,
+  link,
+  message,
+  nextPaint,
+} from "./support/app.js";
+import { startDemo } from "./support/demo.js";
+import { expect, test } from "./support/fixtures.js";
+
+const AUTH = { type: "retake:auth", workspace: "demo", token: "demo-session-from-host" };
+const WAITING = "Waiting for the host page to sign in…";
+
+const appOrigin = (demo) => demo.url.replace("127.0.0.1", "localhost");
+const retake = (page) => page.getByTitle("Retake", { exact: true }).contentFrame();
+const retakeFrame = (page) => page.mainFrame().childFrames()[0];
+
+/** The example host without its script, so that a test can play the host's part. It notes what it is told. */
+async function openSilentHost(page, origin = "") {
+  await page.route("**/host/example.js", (route) => route.fulfill({ contentType: "text/javascript", body: "" }));
+  await page.goto(`${origin}/host/`);
+  await page.evaluate(() => {
+    window.heard = [];
+    window.addEventListener("message", ({ data }) => window.heard.push(data));
+  });
+}
+
+const addFrame = (page, src, title = "Retake") =>
+  page.evaluate(
+    (attributes) => document.querySelector("main").append(Object.assign(document.createElement("iframe"), attributes)),
+    { src, title, width: 1000, height: 800 },
+  );
+
+/** Posts from a window to Retake's frame, and waits until the frame has had the message. */
+async function post(page, sender, data) {
+  const frame = retakeFrame(page);
+  await frame.evaluate(() => {
+    window.delivered = new Promise((resolve) => window.addEventListener("message", () => resolve(), { once: true }));
+  });
+  const { origin } = new URL(frame.url());
+  await sender.evaluate(([data, origin]) => top.frames[0].postMessage(data, origin), [data, origin]);
+  await frame.evaluate(() => window.delivered);
+  await nextPaint(frame);
+}
+
+test("the host signs Retake in, steers it, follows its route and sets its theme", async ({ page, demo }) => {
+  const app = retake(page);
+  await page.goto(`/host/#${agentRoute("topics/handover?message=1902")}`);
+  await expect(message(app, 1902)).toBeInViewport();
+  expect(new URL(retakeFrame(page).url()).origin).toBe(appOrigin(demo));
+  await expect(app.getByRole("banner")).toHaveCount(0);
+  await expect(button(app, "Disconnect")).toHaveCount(0);
+
+  await link(page, "All agents").click();
+  await link(app, "Billing help").click();
+  await expect(page).toHaveURL(`/host/#${agentRoute("reliability", "billing-help")}`);
+  await page.evaluate(() => history.back());
+  await expect(heading(app, "Agents")).toBeVisible();
+  await expect(page).toHaveURL("/host/#/demo/agents");
+
+  await page.getByLabel("Theme").selectOption("Dark");
+  await expect(app.locator("html")).toHaveCSS("color-scheme", "dark");
+  await page.getByLabel("Theme").selectOption("Light");
+  await expect(app.locator("html")).toHaveCSS("color-scheme", "light");
+});
+
+test("an expired token is renewed, the reads are repeated, and the fork stays", async ({ page, demo, guard }) => {
+  guard.expectFailedRequests("status of 401");
+  const app = retake(page);
+  await page.goto(`/host/#${agentRoute("topics/damaged-refund")}`);
+  const panel = await forkAt(app, "9007199254740996");
+  await customerMessage(app).fill("My own words");
+  await button(panel, "Send").click();
+  await expect(button(panel, "Approve")).toBeEnabled();
+
+  await button(page, "Expire token").click();
+  await expect(page.getByRole("status")).toContainText("Token 1 has expired");
+  await link(app, "Runs").click();
+  await expect(app.getByRole("table", { name: "Runs" })).toBeVisible();
+  await expect(page.getByRole("status")).toHaveText("Gave Retake token 2.");
+  await expect(app.getByRole("alert")).toHaveCount(0);
+
+  await button(app, "Show it").click();
+  await expect(customerMessage(app)).toHaveValue("My own words");
+  await button(panel, "Approve").click();
+  await expect(panel.getByRole("group", { name: "Deployed 1" })).toContainText("Replied");
+  expect((await demo.log()).writes).toHaveLength(1);
+  expect(await requestsFor(demo, "forkConversation")).toHaveLength(1);
+});
+
+test("until its parent signs it in, a frame shows nothing and uses no stored token", async ({ page, demo, own }) => {
+  // Another port is another origin of the same site, so this frame does see the tab's storage.
+  const host = await own(startDemo());
+  await page.route("**/config.json", (route) =>
+    route.fulfill({ json: { apiBase: "/", embedOrigins: [host.url] } }),
+  );
+  await page.goto("/#/demo/nowhere");
+  await connect(page, { token: "demo-session-stored" });
+  await expect(button(page, "Disconnect")).toBeVisible();
+  const before = await requestsFor(demo, "/v1");
+
+  const app = retake(page);
+  const storage = () => retakeFrame(page).evaluate(() => JSON.stringify([sessionStorage, localStorage]));
+  await openSilentHost(page, host.url);
+  await addFrame(page, `${demo.url}/#/demo/agents`);
+  await expect(app.getByText(WAITING)).toBeVisible();
+  expect(await storage()).toContain("demo-session-stored");
+  await expect.poll(() => page.evaluate(() => window.heard)).toEqual([{ type: "retake:ready" }]);
+
+  // A sibling has the parent's own allowed origin, so only the window tells them apart.
+  await addFrame(page, `${host.url}/host/`, "Sibling");
+  await expect(heading(page.getByTitle("Sibling").contentFrame(), "Example host")).toBeVisible();
+  await post(page, page.mainFrame().childFrames()[1], AUTH);
+  for (const noise of [null, "retake:auth", { type: "retake:later" }]) await post(page, page, noise);
+  await expect(app.getByText(WAITING)).toBeVisible();
+  await expect(app.getByLabel("Token")).toHaveCount(0);
+  expect(await requestsFor(demo, "/v1")).toEqual(before);
+
+  await post(page, page, { ...AUTH, token: 7 });
+  await expect(app.getByRole("alert")).toContainText("retake:auth cannot be used");
+  await post(page, page, AUTH);
+  await expect(link(app, "Order support")).toBeVisible();
+  await expect(app.getByRole("alert")).toHaveCount(0);
+  expect(await storage()).not.toContain(AUTH.token);
+});
+
+test("a parent that embedOrigins does not name is neither heard nor told anything", async ({ page, demo }) => {
+  const config = { apiBase: "/", embedOrigins: ["https://console.example"] };
+  await page.route("**/config.json", (route) => route.fulfill({ json: config }));
+  await openSilentHost(page);
+  await addFrame(page, appOrigin(demo));
+  const alert = retake(page).getByRole("alert");
+  await expect(alert).toContainText("Add its origin to embedOrigins");
+
+  await post(page, page, AUTH);
+  await post(page, page, { type: "retake:theme", theme: "dark" });
+  await expect(alert).toBeVisible();
+  await expect(retake(page).locator("html")).toHaveAttribute("data-theme", "system");
+  expect(await requestsFor(demo, "/v1")).toEqual([]);
+  expect(await page.evaluate(() => window.heard)).toEqual([]);
+});
+
+test("the host script stops after a few bad tokens, keeps early calls, and destroys", async ({ page, demo, guard }) => {
+  guard.expectFailedRequests("/auth/health");
+  const app = retake(page);
+  await openSilentHost(page);
+  await page.evaluate(
+    async ([url, route]) => {
+      const { mountRetake } = await import("/embed/retake-host.js");
+      Object.assign(window, { token: "refused", reasons: [] });
+      const getToken = async (reason) => window.reasons.push(reason) && window.token;
+      window.retake = mountRetake({ container: document.querySelector("main"), url, workspace: "demo", getToken });
+      window.retake.setTheme("dark");
+      window.retake.navigate(route);
+    },
+    [appOrigin(demo), agentRoute("topics/wrong-return-window")],
+  );
+  await expect(app.getByRole("alert")).toContainText("The token was not accepted");
+  expect(await page.evaluate(() => window.reasons)).toEqual(["ready", "expired", "expired"]);
+
+  await page.evaluate(() => (window.token = "demo"));
+  await button(app, "Try again").click();
+  await expect(app.locator("html")).toHaveAttribute("data-theme", "dark");
+  await demo.addFault({ method: "POST", path: "/turns", fault: "no-answer" });
+  await button(await forkAt(app, 1004), "Send").click();
+  await expect.poll(async () => (await demo.log()).openStreams).toBe(1);
+
+  await page.evaluate(() => window.retake.destroy());
+  await expect(page.locator("iframe")).toHaveCount(0);
+  await expect.poll(async () => (await demo.log()).openStreams).toBe(0);
+});
