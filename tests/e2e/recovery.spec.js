@@ -1,0 +1,265 @@
+// Nothing is lost, and nothing runs twice, when a stream drops, a page reloads or storage fails.
+
+import { button, connect, customerMessage, forkPanel } from "./support/app.js";
+import { expect, test } from "./support/fixtures.js";
+import {
+  advanceUntil,
+  attempt,
+  attempts,
+  attemptsField,
+  calls,
+  delay,
+  disconnect,
+  exactText,
+  expectLog,
+  expectReplies,
+  expectState,
+  forkButton,
+  heldWrites,
+  holdRefund,
+  openFork,
+  radio,
+  received,
+  reload,
+  rows,
+  send,
+  sentTurns,
+  visit,
+} from "./support/fork.js";
+
+/** Sends a turn that plays with no stream open. New streams wait for the `release` that this returns. */
+async function sendIntoAGap(page, demo) {
+  const turn = await delay(page, calls.turn);
+  await send(page);
+  await turn.arrived;
+  const stream = await delay(page, calls.stream);
+  await demo.dropStreams();
+  await stream.arrived;
+  turn.release();
+  await expect(attempt(page)).toContainText("Tool steps may be missing.");
+  return stream;
+}
+
+test.describe("with the clock in hand", () => {
+  test.beforeEach(({ page }) => page.clock.install());
+
+  test("a dropped stream reconnects, and the reply shows once", async ({ page, demo }) => {
+    await openFork(page, rows.wrongAnswer);
+    const turn = await delay(page, calls.turn);
+    await send(page);
+    await turn.arrived;
+    await demo.dropStreams();
+    await expect.poll(() => received(demo, calls.stream)).toHaveLength(2);
+    turn.release();
+
+    await expectReplies(page, 1);
+    await expect(attempt(page).getByText("was delivered")).toHaveCount(1);
+    await expect(attempt(page)).toContainText(/The stream dropped\..*Tool steps may be missing\./);
+    expect(await sentTurns(demo)).toHaveLength(1);
+  });
+
+  test("a reply in the gap shows once, and the customer's echo never does", async ({ page, demo }) => {
+    await openFork(page, rows.wrongAnswer);
+    const stream = await sendIntoAGap(page, demo);
+    await advanceUntil(page, attempt(page).getByText("was delivered"));
+    stream.release();
+    await advanceUntil(page, exactText(attempt(page), "Replied"));
+
+    await expect(attempt(page).getByText("was delivered")).toHaveCount(1);
+    await expect(attempt(page)).not.toContainText("It was a present");
+    await expect(attempt(page)).toContainText(/Not seen\s*orders\.get_order/);
+    await expectLog(demo, { openStreams: 0 });
+  });
+
+  test("a write held in the gap shows once, and can be approved", async ({ page, demo }) => {
+    await openFork(page, rows.refund);
+    const stream = await sendIntoAGap(page, demo);
+    await expectLog(demo, { pendingApprovals: 1 });
+    stream.release();
+    await advanceUntil(page, heldWrites(page));
+
+    await button(heldWrites(page), "Approve").click();
+    await expectReplies(page, 1);
+    await expect(heldWrites(page)).toHaveCount(1);
+    await expectLog(demo, { writes: 1 });
+  });
+
+  test("silence in the gap is an unknown outcome, after a stated wait", async ({ page, demo }) => {
+    await openFork(page, rows.silent);
+    await sendIntoAGap(page, demo);
+    await expect(attempt(page)).toContainText("for 20 seconds at most");
+    await advanceUntil(page, attempt(page).getByRole("alert"));
+    await expect(attempt(page).getByRole("alert")).toContainText(/Outcome unknown.*may have ended in silence/);
+    const cells = page.getByRole("table", { name: "Summary" }).getByRole("cell");
+    await expect(cells).toContainText(["0 of 1", "0 of 1", "0 of 1", "1 of 1"]);
+  });
+
+  test("Check again finds a reply that could not be read before", async ({ page, demo, guard }) => {
+    guard.expectFailedRequests("/messages");
+    await openFork(page, rows.wrongAnswer);
+    await demo.addFault({ path: "/messages", fault: "forbidden" });
+    const stream = await sendIntoAGap(page, demo);
+    const unknown = attempt(page).getByRole("alert").filter({ hasText: "Outcome unknown" });
+    await advanceUntil(page, unknown);
+
+    // With the clock at a stand, only the click can cause a read.
+    await page.clock.pauseAt((await page.evaluate(() => Date.now())) + 2_000);
+    await demo.clearFaults();
+    stream.release();
+    await button(unknown, "Check again").click();
+    await expect(attempt(page).getByText("was delivered")).toHaveCount(1);
+    expect(await sentTurns(demo)).toHaveLength(1);
+  });
+
+  test("a reload during a turn sends nothing again, and finds the write", async ({ page, demo }) => {
+    await demo.addFault({ path: calls.turn, fault: "no-answer", after: true });
+    await openFork(page, rows.refund);
+    await sendIntoAGap(page, demo).then((stream) => stream.release());
+    await expect.poll(() => sentTurns(demo)).toHaveLength(1);
+    await reload(page);
+    await advanceUntil(page, heldWrites(page));
+    await expect(button(heldWrites(page), "Approve")).toBeEnabled();
+    await expectLog(demo, { writes: 0, pendingApprovals: 1 });
+    expect(await sentTurns(demo)).toHaveLength(1);
+  });
+});
+
+test("a turn whose answer is lost is not repeated, and its reply still shows", async ({ page, demo, guard }) => {
+  guard.expectFailedRequests(calls.turn);
+  await demo.addFault({ path: calls.turn, fault: "connection-reset", after: true });
+  await openFork(page, rows.wrongAnswer);
+  await send(page);
+  await expectReplies(page, 1);
+  await expect(page.getByRole("alert")).toHaveCount(0);
+  expect(await sentTurns(demo)).toHaveLength(1);
+});
+
+test("an approval whose answer is lost is not repeated, and its state is read", async ({ page, demo, guard }) => {
+  guard.expectFailedRequests(calls.respond);
+  const write = await holdRefund(page);
+  await demo.addFault({ path: calls.respond, fault: "connection-reset", times: 1 });
+  await demo.addFault({ path: calls.respond, fault: "connection-reset", after: true });
+  await button(write, "Approve").click();
+  await expect(write.getByRole("alert")).toContainText("The outcome is unknown");
+  await expectLog(demo, { writes: 0 });
+
+  await button(write, "Approve").click();
+  await expectState(write, "Approved");
+  await expectReplies(page, 1);
+  await expectLog(demo, { writes: 1 });
+  expect(await received(demo, calls.respond)).toHaveLength(2);
+});
+
+async function leaveAndReturn(page) {
+  await visit(page, "Runs");
+  await button(page, "Show it").click();
+}
+
+for (const [name, interrupt] of Object.entries({ "a reload": reload, "another page": leaveAndReturn })) {
+  test(`text, choices, results and marks outlast ${name}`, async ({ page, demo }) => {
+    await openFork(page, rows.wrongAnswer);
+    await send(page, { side: "Both" });
+    await expectReplies(page, 2);
+    await button(attempt(page, "Draft 1"), "Good").click();
+    await attempt(page).getByText("Continue this attempt").click();
+    await page.getByRole("textbox", { name: "Next message" }).fill("Are you sure?");
+    await attemptsField(page).fill("4");
+    await customerMessage(page).fill("Half a  thought ");
+    await interrupt(page);
+
+    await expect(customerMessage(page)).toHaveValue("Half a  thought ");
+    await expect(page.getByRole("textbox", { name: "Next message" })).toHaveValue("Are you sure?");
+    await expect(radio(page, "Both")).toBeChecked();
+    await expect(attemptsField(page)).toHaveValue("4");
+    await expect(attempt(page, "Draft 1")).toContainText("Good news");
+    await expect(button(attempt(page, "Draft 1"), "Good")).toHaveAttribute("aria-pressed", "true");
+    expect(await received(demo, calls.fork)).toHaveLength(2);
+    expect(await sentTurns(demo)).toHaveLength(2);
+  });
+
+  test(`a held write outlasts ${name}`, async ({ page, demo }) => {
+    const write = await holdRefund(page);
+    await interrupt(page);
+    await expect(write).toContainText("9007199254741997");
+    await expect(button(write, "Approve")).toBeEnabled();
+    await expectLog(demo, { writes: 0, pendingApprovals: 1 });
+
+    await button(write, "Approve").click();
+    await expectReplies(page, 1);
+    await expectLog(demo, { writes: 1 });
+  });
+
+  test(`the answer typed for a consult outlasts ${name}`, async ({ page }) => {
+    await openFork(page, rows.consult);
+    await send(page);
+    const answer = page.getByRole("textbox", { name: "Your answer" });
+    await answer.fill("Yes, but");
+    await interrupt(page);
+    await expect(answer).toHaveValue("Yes, but");
+  });
+}
+
+test("another page says that a write is waiting", async ({ page }) => {
+  await holdRefund(page);
+  await visit(page, "Reliability");
+  await expect(page.getByText("A fork is open, with 1 held write waiting for your answer.")).toBeVisible();
+});
+
+test("a reload does not start attempts that were queued", async ({ page, demo }) => {
+  await openFork(page, rows.wrongAnswer);
+  await demo.addFault({ path: calls.stream, fault: "no-answer", times: 2 });
+  await send(page, { each: 2 });
+  await expect.poll(() => received(demo, calls.stream)).toHaveLength(2);
+  await reload(page);
+  await expect(exactText(attempts(page), "Not sent")).toHaveCount(2);
+
+  await button(attempt(page), "Start it").click();
+  await expectReplies(page, 1);
+  expect(await sentTurns(demo)).toHaveLength(1);
+});
+
+test("a stored fork that cannot be read is dropped", async ({ page }) => {
+  await openFork(page, rows.wrongAnswer);
+  await page.addInitScript(() => sessionStorage.setItem("retake.fork", '{"version":1,"data":{"bench":'));
+  await reload(page);
+  await expect(forkButton(page, rows.wrongAnswer)).toBeVisible();
+  await expect(forkPanel(page)).toHaveCount(0);
+});
+
+const brokenStorage = {
+  blocked: () => {
+    const get = () => {
+      throw new DOMException("Access is denied", "SecurityError");
+    };
+    Object.defineProperties(window, { sessionStorage: { get }, localStorage: { get } });
+  },
+  full: () => {
+    Storage.prototype.setItem = () => {
+      throw new DOMException("The quota is used up", "QuotaExceededError");
+    };
+  },
+};
+
+for (const [state, breakStorage] of Object.entries(brokenStorage)) {
+  test(`with storage ${state}, a fork works and the app says what a reload loses`, async ({ page }) => {
+    await page.addInitScript(breakStorage);
+    const write = await holdRefund(page);
+    await expect(page.getByText("Browser storage is full or blocked")).toBeVisible();
+    await leaveAndReturn(page);
+    await button(write, "Reject").click();
+    await expectReplies(page, 1);
+  });
+}
+
+test("Disconnect rejects the held write, and leaves nothing in storage", async ({ page, demo }) => {
+  const stored = () => page.evaluate(() => Object.keys(sessionStorage));
+  await holdRefund(page);
+  expect(await stored()).toContain("retake.fork");
+  await disconnect(page);
+  await expectLog(demo, { writes: 0, pendingApprovals: 0, closedSessions: 1 });
+  expect(await stored()).toEqual([]);
+
+  await connect(page);
+  await expect(forkButton(page, rows.refund)).toBeVisible();
+  await expect(forkPanel(page)).toHaveCount(0);
+});
