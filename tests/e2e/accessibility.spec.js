@@ -193,6 +193,7 @@ test("the whole job works by keyboard alone, and its news is announced", async (
   await page.keyboard.press("Enter");
   await expect(attempt(page, "Deployed 1")).toBeVisible();
   await activate(button(forkPanel(page), "Discard"), "Shift+Tab");
+  await activate(button(page.getByRole("dialog"), "Discard the fork"));
   await expect(forkHere).toBeFocused();
 });
 
