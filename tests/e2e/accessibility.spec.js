@@ -149,8 +149,9 @@ test.describe("at 390 px", () => {
 test("the whole job works by keyboard alone, and its news is announced", async ({ page, demo }) => {
   async function tabTo(target, key = "Tab") {
     await expect(target).toBeVisible();
+    const handle = await target.elementHandle();
     for (let presses = 0; presses < 60; presses++) {
-      if (await target.evaluate((element) => element === document.activeElement)) break;
+      if (await handle.evaluate((element) => element === document.activeElement)) break;
       await page.keyboard.press(key);
     }
     await expect(target).toBeFocused();
@@ -193,7 +194,6 @@ test("the whole job works by keyboard alone, and its news is announced", async (
   await page.keyboard.press("Enter");
   await expect(attempt(page, "Deployed 1")).toBeVisible();
   await activate(button(forkPanel(page), "Discard"), "Shift+Tab");
-  await activate(button(page.getByRole("dialog"), "Discard the fork"));
   await expect(forkHere).toBeFocused();
 });
 
