@@ -10,6 +10,7 @@ import {
   delay,
   discard,
   disconnect,
+  endingIn,
   expectLog,
   expectReplies,
   expectState,
@@ -241,13 +242,15 @@ test("on a phone, the panel can be used and hidden again", async ({ page }) => {
 
 test("leaving 20 times during a stream loses no reply and leaves no stream open", async ({ page, demo }) => {
   test.slow();
+  // The turn is accepted here and passed on near the end, so its stream stays open and no deadline passes.
+  await page.clock.setFixedTime(Date.now());
+  await page.route(endingIn(calls.turn), (route) => route.fulfill({ status: 202 }));
   await openFork(page, rows.wrongAnswer);
-  // The stream stays open for as long as its turn is kept back, and the last rounds meet its frames.
-  const turn = await delay(page, calls.turn);
+  const posted = page.waitForRequest((request) => request.url().endsWith(calls.turn));
   await send(page);
-  await turn.arrived;
+  const turn = await posted;
   for (let round = 1; round <= 20; round++) {
-    if (round === 18) turn.release();
+    if (round === 18) await page.request.fetch(turn);
     await visit(page, round % 5 ? "Conversations" : "Reliability");
     await page.goBack();
     await expect(attempt(page)).toBeVisible();
