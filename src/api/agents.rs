@@ -7,12 +7,12 @@ use super::{
     call::{Read, Target, Write},
     ids::Id,
     paging::Pager,
-    wire::{Millis, non_blank, open_enum, or_default},
+    wire::{Millis, non_blank, open_enum},
 };
 
 #[derive(Clone, Debug, Default, PartialEq, Deserialize)]
 pub struct Health {
-    #[serde(default, deserialize_with = "or_default")]
+    #[serde(default)]
     pub scopes: Vec<String>,
 }
 
@@ -103,7 +103,7 @@ pub fn deploys(agent: &Id) -> Read<Vec<Deploy>> {
 
 #[derive(Clone, Debug, PartialEq, Deserialize)]
 pub struct Prompt {
-    #[serde(default, deserialize_with = "or_default")]
+    #[serde(default)]
     pub steps: Vec<PromptStep>,
     #[serde(default, deserialize_with = "non_blank")]
     pub error: Option<String>,
@@ -114,7 +114,7 @@ pub struct Prompt {
 pub struct PromptStep {
     pub step_id: Option<Id>,
     pub step_name: Option<String>,
-    #[serde(default, deserialize_with = "or_default")]
+    #[serde(default)]
     pub blocks: Vec<PromptBlock>,
 }
 

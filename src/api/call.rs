@@ -5,7 +5,7 @@ use std::{fmt::Display, marker::PhantomData};
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
-use super::{error::ApiError, ids::Id};
+use super::{error::ApiError, ids::Id, lenient};
 
 /// A path and query below `/v1/tenants/{workspace}`, with the scope that it needs.
 #[derive(Clone, Debug, PartialEq)]
@@ -50,8 +50,16 @@ impl Target {
         Self { scope: Some(scope), ..self }
     }
 
-    pub(super) fn read<T>(self) -> Read<T> {
-        Read { target: self, answer: PhantomData }
+    pub(super) fn read<T: DeserializeOwned>(self) -> Read<T> {
+        Read { target: self, decode }
+    }
+
+    /// For an answer too large to be held as a JSON tree first. Its type has to allow for nulls itself.
+    pub(super) fn read_large<T: DeserializeOwned>(self) -> Read<T> {
+        Read {
+            target: self,
+            decode: |body| serde_json::from_slice(body).map_err(|error| ApiError::from_body(body, &error)),
+        }
     }
 
     pub(super) fn write<T>(self, body: &Value) -> Write<T> {
@@ -72,7 +80,7 @@ impl Target {
 #[derive(Debug)]
 pub struct Read<T> {
     pub target: Target,
-    answer: PhantomData<fn() -> T>,
+    pub decode: fn(&[u8]) -> Result<T, ApiError>,
 }
 
 /// A POST that answers with a `T`. The API has no idempotency key, so it is sent once.
@@ -84,5 +92,5 @@ pub struct Write<T> {
 }
 
 pub fn decode<T: DeserializeOwned>(body: &[u8]) -> Result<T, ApiError> {
-    serde_json::from_slice(body).map_err(|error| ApiError::from_body(body, &error))
+    lenient::from_slice(body).map_err(|error| ApiError::from_body(body, &error))
 }

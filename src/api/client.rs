@@ -1,18 +1,18 @@
 //! The one place that makes requests. Dropping a future or a stream from here aborts its request.
 
-use std::{collections::VecDeque, pin::pin, rc::Rc};
+use std::{cell::OnceCell, collections::VecDeque, pin::pin, rc::Rc};
 
 use futures::{
-    FutureExt, StreamExt,
+    FutureExt,
     future::{Either, LocalBoxFuture, select},
-    stream::{self, LocalBoxStream},
 };
 use gloo_net::http::{Method, RequestBuilder, Response};
 use gloo_timers::future::TimeoutFuture;
 use js_sys::Uint8Array;
 use serde::de::DeserializeOwned;
 use wasm_bindgen::JsCast;
-use web_sys::{AbortController, RequestCache};
+use wasm_bindgen_futures::JsFuture;
+use web_sys::{AbortController, ReadableStreamDefaultReader, ReadableStreamReadResult, RequestCache};
 
 use super::{
     call::{Read, Target, Write, decode},
@@ -51,8 +51,8 @@ pub struct Client {
 }
 
 impl Client {
-    pub async fn get<T: DeserializeOwned>(&self, read: Read<T>) -> Result<T, ApiError> {
-        decode(&self.read_bytes(read.target).await?)
+    pub async fn get<T>(&self, read: Read<T>) -> Result<T, ApiError> {
+        (read.decode)(&self.read_bytes(read.target).await?)
     }
 
     pub async fn next_page<T: DeserializeOwned>(&self, pager: &mut Pager<T>) -> Result<Vec<T>, ApiError> {
@@ -124,7 +124,7 @@ impl Client {
             .header("Authorization", &format!("Bearer {token}"))
             .header("Accept", accept)
             .cache(RequestCache::NoStore);
-        let mut body = fetch(request, json).await?;
+        let body = fetch(request, json).await?;
         if body.response.ok() {
             return Ok(body);
         }
@@ -162,7 +162,7 @@ async fn fetch(request: RequestBuilder, json: Option<&str>) -> Result<Body, ApiE
     };
     let response = in_time(request.map_err(|_| ApiError::Network)?.send()).await?;
     let response = response.map_err(|_| if was_online { ApiError::Network } else { ApiError::Offline })?;
-    Ok(Body { response, chunks: None, _abort: abort })
+    Ok(Body { response, reader: OnceCell::new(), _abort: abort })
 }
 
 async fn in_time<T>(work: impl Future<Output = T>) -> Result<T, ApiError> {
@@ -182,23 +182,19 @@ impl Drop for AbortOnDrop {
 
 struct Body {
     response: Response,
-    chunks: Option<LocalBoxStream<'static, Result<Vec<u8>, ApiError>>>,
+    reader: OnceCell<Option<ReadableStreamDefaultReader>>,
     _abort: AbortOnDrop,
 }
 
 impl Body {
-    async fn next_chunk(&mut self) -> Option<Result<Vec<u8>, ApiError>> {
-        let open = || match self.response.body() {
-            Some(raw) => wasm_streams::ReadableStream::from_raw(raw)
-                .into_stream()
-                .map(|chunk| Ok(chunk.map_err(|_| ApiError::CutShort)?.unchecked_into::<Uint8Array>().to_vec()))
-                .boxed_local(),
-            None => stream::empty().boxed_local(),
-        };
-        self.chunks.get_or_insert_with(open).next().await
+    async fn next_chunk(&self) -> Option<Result<Vec<u8>, ApiError>> {
+        let reader = self.reader.get_or_init(|| Some(self.response.body()?.get_reader().unchecked_into())).as_ref()?;
+        let Ok(read) = JsFuture::from(reader.read()).await else { return Some(Err(ApiError::CutShort)) };
+        let chunk = read.unchecked_into::<ReadableStreamReadResult>().get_value().dyn_into::<Uint8Array>().ok()?;
+        Some(Ok(chunk.to_vec()))
     }
 
-    async fn bytes(&mut self) -> Result<Vec<u8>, ApiError> {
+    async fn bytes(&self) -> Result<Vec<u8>, ApiError> {
         let announced = self.response.headers().get("content-length").and_then(|length| length.parse::<u64>().ok());
         if announced.is_some_and(|length| length > MOST_RESPONSE_BYTES as u64) {
             return Err(ApiError::TooLarge);

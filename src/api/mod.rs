@@ -8,6 +8,7 @@ pub mod client;
 pub mod error;
 pub mod frames;
 pub mod ids;
+pub mod lenient;
 pub mod paging;
 pub mod reliability;
 pub mod runs;

@@ -2,19 +2,20 @@
 
 use std::{collections::HashSet, marker::PhantomData};
 
-use serde::Deserialize;
+use serde::{Deserialize, de::DeserializeOwned};
 
 use super::{
     call::{Read, Target},
-    wire::{non_blank, or_default},
+    ids::Id,
+    wire::non_blank,
 };
 
 const PAGE_SIZE: u32 = 100;
 
 #[derive(Debug, Deserialize)]
-#[serde(rename_all = "camelCase", bound = "T: Deserialize<'de>")]
+#[serde(rename_all = "camelCase")]
 pub struct Page<T> {
-    #[serde(default, deserialize_with = "or_default")]
+    #[serde(default = "Vec::new")]
     pub items: Vec<T>,
     #[serde(default, deserialize_with = "non_blank")]
     pub next_page_token: Option<String>,
@@ -26,7 +27,7 @@ pub struct Page<T> {
 pub struct Pager<T> {
     target: Target,
     token: Option<String>,
-    seen: HashSet<String>,
+    seen: HashSet<Id>,
     finished: bool,
     pub total: Option<u64>,
     item: PhantomData<fn() -> T>,
@@ -43,14 +44,17 @@ impl<T> Pager<T> {
         self.finished
     }
 
-    pub fn next(&self) -> Option<Read<Page<T>>> {
+    pub fn next(&self) -> Option<Read<Page<T>>>
+    where
+        T: DeserializeOwned,
+    {
         let target = self.target.clone().with("pageSize", PAGE_SIZE).with_some("pageToken", self.token.as_ref());
         (!self.finished).then(|| target.read())
     }
 
     pub fn accept(&mut self, page: Page<T>) -> Vec<T> {
         // Some deployments repeat a token for ever.
-        self.token = page.next_page_token.filter(|token| self.seen.insert(token.clone()));
+        self.token = page.next_page_token.filter(|token| self.seen.insert(token.as_str().into()));
         self.finished = self.token.is_none();
         self.total = page.total_count.filter(|total| *total > 0).or(self.total);
         page.items

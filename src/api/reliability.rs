@@ -1,11 +1,11 @@
 //! The reliability time series, as sparse as the server sends it.
 
-use serde::Deserialize;
+use serde::{Deserialize, Deserializer};
 
 use super::{
     call::{Read, Target},
     ids::Id,
-    wire::{Millis, open_enum, or_default},
+    wire::{Millis, open_enum},
 };
 
 open_enum!(Interval {
@@ -66,6 +66,11 @@ pub struct Point {
     pub summarized: bool,
 }
 
+/// Reads `null` as the field's default.
+fn or_default<'de, D: Deserializer<'de>, T: Deserialize<'de> + Default>(input: D) -> Result<T, D::Error> {
+    Ok(Option::deserialize(input)?.unwrap_or_default())
+}
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct SeriesQuery {
     /// `None` sums all revisions.
@@ -84,5 +89,5 @@ pub fn timeseries(agent: &Id, query: SeriesQuery) -> Read<Timeseries> {
         .with("to", query.window.to)
         .with("origin", query.origin.wire())
         .needs("executions:read")
-        .read()
+        .read_large()
 }

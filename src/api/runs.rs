@@ -8,7 +8,7 @@ use super::{
     ids::{self, Id},
     paging::Pager,
     reliability::Origin,
-    wire::{Millis, non_blank, open_enum, or_default},
+    wire::{Millis, non_blank, open_enum},
 };
 
 open_enum!(RunStatus {
@@ -34,7 +34,7 @@ pub struct Run {
     pub total_cost: Option<f64>,
     #[serde(default, deserialize_with = "non_blank")]
     pub rejection_reason: Option<String>,
-    #[serde(default, deserialize_with = "or_default")]
+    #[serde(default)]
     pub destinations: Vec<Destination>,
 }
 
@@ -95,7 +95,7 @@ pub struct TraceAnswer {
 
 #[derive(Clone, Debug, PartialEq, Deserialize)]
 pub struct Trace {
-    #[serde(default, deserialize_with = "or_default")]
+    #[serde(default)]
     pub traces: Vec<TraceStep>,
 }
 
@@ -123,7 +123,7 @@ pub struct TraceStep {
     #[serde(default)]
     pub error: Value,
     pub duration: Option<f64>,
-    #[serde(default, deserialize_with = "or_default")]
+    #[serde(default)]
     pub steps: Vec<TraceStep>,
     #[serde(default)]
     pub tool_trace: Value,

@@ -7,7 +7,7 @@ use super::{
     call::{Read, Target, Write},
     ids::{self, Id, MessageId},
     paging::Pager,
-    wire::{Millis, or_default},
+    wire::Millis,
 };
 
 pub const SCOPE: &str = "agents:test";
@@ -20,7 +20,7 @@ pub struct Sandbox {
     #[serde(default, deserialize_with = "ids::optional")]
     pub target_session_id: Option<Id>,
     pub copied_messages: Option<u32>,
-    #[serde(default, deserialize_with = "or_default")]
+    #[serde(default)]
     pub prefill_text: String,
     pub prefill_occurred_at: Option<Millis>,
 }
@@ -69,7 +69,7 @@ pub fn send_turn(session: &Id, turn: &TurnRequest) -> Write<()> {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Draft {
-    #[serde(default, deserialize_with = "or_default")]
+    #[serde(default)]
     pub has_draft: bool,
     pub base_revision: Option<u32>,
     pub on_current_revision: Option<bool>,
@@ -83,7 +83,7 @@ pub fn draft(session: &Id) -> Read<Draft> {
 #[derive(Clone, Debug, PartialEq, Deserialize)]
 pub struct Recorded {
     pub from: Option<Id>,
-    #[serde(default, deserialize_with = "or_default")]
+    #[serde(default)]
     pub text: String,
     pub at: Option<Millis>,
 }

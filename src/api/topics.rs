@@ -6,7 +6,7 @@ use super::{
     call::{Read, Target},
     ids::{self, Id, MessageId},
     paging::{Page, Pager},
-    wire::{Millis, non_blank, open_enum, or_default},
+    wire::{Millis, non_blank, open_enum},
 };
 
 pub const MOST_SEARCH_RESULTS: usize = 50;
@@ -31,7 +31,7 @@ pub struct Topic {
     pub outcome_one_liner: Option<String>,
     #[serde(default)]
     pub state: TopicState,
-    #[serde(default, deserialize_with = "or_default")]
+    #[serde(default)]
     pub is_sandbox: bool,
     pub created_at: Option<Millis>,
     pub last_activity_at: Option<Millis>,
@@ -65,7 +65,7 @@ pub struct Message {
     pub role: Role,
     #[serde(default)]
     pub author: Author,
-    #[serde(default, deserialize_with = "or_default")]
+    #[serde(default)]
     pub content: String,
     pub created_at: Option<Millis>,
     pub occurred_at: Option<Millis>,

@@ -5,11 +5,6 @@ use serde::{Deserialize, Deserializer};
 /// Unix milliseconds.
 pub type Millis = i64;
 
-/// Reads `null` as the field's default.
-pub(super) fn or_default<'de, D: Deserializer<'de>, T: Deserialize<'de> + Default>(input: D) -> Result<T, D::Error> {
-    Ok(Option::deserialize(input)?.unwrap_or_default())
-}
-
 /// Reads a blank string as absent.
 pub(super) fn non_blank<'de, D: Deserializer<'de>>(input: D) -> Result<Option<String>, D::Error> {
     Ok(Option::<String>::deserialize(input)?.filter(|text| !text.trim().is_empty()))

@@ -2,6 +2,8 @@
 
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 
+use crate::api::lenient;
+
 pub trait Stored: Serialize + DeserializeOwned {
     const KEY: &'static str;
     const VERSION: u32;
@@ -19,6 +21,6 @@ pub fn encode<T: Stored>(data: &T) -> Option<String> {
 
 /// `None` for text that is damaged, or that a later release wrote.
 pub fn decode<T: Stored>(text: &str) -> Option<T> {
-    let envelope: Envelope<T> = serde_json::from_slice(text.as_bytes()).ok()?;
+    let envelope: Envelope<T> = lenient::from_slice(text.as_bytes()).ok()?;
     (envelope.version == T::VERSION).then_some(envelope.data)
 }

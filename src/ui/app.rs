@@ -1,5 +1,6 @@
 //! What the whole page shares, connected or not: the configuration, the route and the reader's preferences.
 
+use crate::ui::reactive::effect;
 use leptos::prelude::*;
 use leptos_use_media_query::use_media_query;
 
@@ -17,9 +18,11 @@ use crate::{
     },
 };
 
-#[derive(Clone, Copy)]
-pub struct App {
-    pub config: StoredValue<Config>,
+/// It lives as long as the page. Hundreds of closures capture it, and a reference keeps their code small.
+pub type App = &'static AppState;
+
+pub struct AppState {
+    pub config: Config,
     /// Whether the page is in a frame.
     pub embedded: bool,
     pub route: RwSignal<Route>,
@@ -37,8 +40,8 @@ pub fn current_hash() -> String {
     location().hash().unwrap_or_default()
 }
 
-impl App {
-    pub fn new(config: Config, embedded: bool) -> Self {
+impl AppState {
+    pub fn new(config: Config, embedded: bool) -> App {
         let route = RwSignal::new(Route::parse(&current_hash()));
         let preferences = RwSignal::new(Store::Device.read::<Preferences>().unwrap_or_default());
         let host_theme = RwSignal::new(None);
@@ -49,9 +52,9 @@ impl App {
             document().document_element().map(|root| root.set_attribute("data-theme", theme.name()));
             theme == Theme::Dark || (theme == Theme::System && system_is_dark.get())
         });
-        Effect::new(move |_| dark.get());
-        let app = Self {
-            config: StoredValue::new(config),
+        effect(move || dark.get());
+        let app: App = Box::leak(Box::new(Self {
+            config,
             embedded,
             route,
             preferences,
@@ -60,29 +63,29 @@ impl App {
             storage_failed: RwSignal::new(false),
             announcement: RwSignal::default(),
             dialogs: Dialogs::default(),
-        };
+        }));
         on_window("hashchange", move |_| app.read_route());
         app
     }
 
-    fn read_route(self) {
+    fn read_route(&self) {
         self.route.set(Route::parse(&current_hash()));
     }
 
     /// Back undoes it.
-    pub fn go(self, route: &str) {
+    pub fn go(&self, route: &str) {
         let _ = location().set_hash(route);
         self.read_route();
     }
 
     /// Leaves no step in the history.
-    pub fn replace(self, route: &str) {
+    pub fn replace(&self, route: &str) {
         let _ = location().replace(route);
         self.read_route();
     }
 
     /// The query, for as long as the calling page is shown. The next page's query never reaches it.
-    pub fn page_query(self) -> Memo<Query> {
+    pub fn page_query(&'static self) -> Memo<Query> {
         let page = self.route.read_untracked().page.clone();
         Memo::new(move |last: Option<&Query>| {
             let route = self.route.read();
@@ -91,26 +94,26 @@ impl App {
     }
 
     /// This page with another query.
-    pub fn link_here(self, change: impl FnOnce(Query) -> Query) -> String {
+    pub fn link_here(&self, change: impl FnOnce(Query) -> Query) -> String {
         let route = self.route.get_untracked();
         link(&route.workspace.unwrap_or_default(), &route.page, &change(route.query))
     }
 
     /// An empty value removes the key.
-    pub fn set_param(self, key: &str, value: &str) {
+    pub fn set_param(&self, key: &str, value: &str) {
         self.go(&self.link_here(|query| query.with(key, value)));
     }
 
-    pub fn prefer(self, change: impl FnOnce(&mut Preferences)) {
+    pub fn prefer(&self, change: impl FnOnce(&mut Preferences)) {
         self.preferences.update(change);
         Store::Device.write(&self.preferences.get_untracked());
     }
 
-    pub fn zone(self) -> &'static dyn Zone {
+    pub fn zone(&self) -> &'static dyn Zone {
         if self.preferences.get().local_time { &LocalZone } else { &Utc }
     }
 
-    pub fn moment(self, at: Millis) -> String {
+    pub fn moment(&self, at: Millis) -> String {
         calendar::moment(at, self.zone())
     }
 }

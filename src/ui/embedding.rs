@@ -5,7 +5,12 @@ use leptos::prelude::*;
 use wasm_bindgen::{JsCast, JsValue};
 use web_sys::MessageEvent;
 
-use super::{app::current_hash, browser::page::on_window, reactive::Latest, session::Sessions};
+use super::{
+    app::current_hash,
+    browser::page::on_window,
+    reactive::{Latest, effect},
+    session::Sessions,
+};
 use crate::model::{
     credentials::Credentials,
     embed::{FromHost, ToHost},
@@ -36,7 +41,7 @@ impl Host {
             origin: RwSignal::new(parent_origin()),
             problem: RwSignal::new(None),
             refused_in_a_row: StoredValue::new(0),
-            connecting: Latest::new(),
+            connecting: Latest::default(),
         };
         on_window("message", move |event| host.hear(event.unchecked_ref()));
         if host.targets().is_empty() {
@@ -52,8 +57,8 @@ impl Host {
                 .map(|_| current_hash().trim_start_matches('#').to_owned())
                 .filter(|route| !route.is_empty())
         });
-        Effect::new(move |_| route.get().map(|route| host.tell(&ToHost::Route(route))));
-        Effect::new(move || {
+        effect(move || route.get().map(|route| host.tell(&ToHost::Route(route))));
+        effect(move || {
             if sessions.current.get().is_some_and(|session| session.token_refused.get()) {
                 host.tell(&ToHost::AuthExpired);
             }
@@ -67,7 +72,7 @@ impl Host {
     }
 
     fn targets(self) -> Vec<String> {
-        let (known, mut allowed) = (self.origin.get_untracked(), self.sessions.app.config.get_value().embed_origins);
+        let (known, mut allowed) = (self.origin.get_untracked(), self.sessions.app.config.clone().embed_origins);
         allowed.retain(|origin| known.as_ref().is_none_or(|known| known == origin));
         allowed
     }
@@ -86,7 +91,7 @@ impl Host {
         let (app, origin, data) = (self.sessions.app, event.origin(), event.data());
         let parent = window().parent().ok().flatten();
         let from_parent = event.source().zip(parent).is_some_and(|(source, parent)| Object::is(&source, &parent));
-        if !from_parent || !app.config.read_value().embed_origins.contains(&origin) {
+        if !from_parent || !app.config.embed_origins.contains(&origin) {
             return;
         }
         self.origin.set(Some(origin));

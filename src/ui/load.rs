@@ -6,7 +6,7 @@ use futures::{FutureExt, future::LocalBoxFuture};
 use leptos::prelude::*;
 
 use super::{
-    reactive::{Latest, live, nothing},
+    reactive::{Latest, effect, live, nothing},
     session::Session,
     widgets::status::{failure, skeleton},
 };
@@ -29,10 +29,10 @@ impl Progress {
         let progress = Self {
             loading: RwSignal::new(true),
             error: RwSignal::new(None),
-            task: Latest::new(),
+            task: Latest::default(),
             again: Trigger::new(),
         };
-        Effect::new(move || {
+        effect(move || {
             progress.again.track();
             let work = start();
             progress.error.set(None);
@@ -43,7 +43,7 @@ impl Progress {
                 progress.loading.set(false);
             });
         });
-        Effect::new(move || {
+        effect(move || {
             session.recovered.track();
             if progress.error.read_untracked().is_some() {
                 progress.reload();

@@ -7,7 +7,7 @@ mod embedding;
 pub mod fork;
 mod listing;
 pub mod load;
-mod reactive;
+pub mod reactive;
 pub mod reliability;
 mod runs;
 pub mod session;

@@ -21,17 +21,22 @@ impl Drop for Task {
 }
 
 /// Runs one task at a time: a new one stops the old, and so does the end of the view that made this.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub struct Latest(StoredValue<Option<Task>>);
 
 impl Latest {
-    pub fn new() -> Self {
-        Self(StoredValue::new(None))
-    }
-
     pub fn run(self, work: impl Future<Output = ()> + 'static) {
         self.0.try_set_value(Some(Task::spawn(Box::pin(work))));
     }
+}
+
+/// Runs after the view is built, and again whenever something that it reads changes.
+pub fn effect<T>(mut run: impl FnMut() -> T + 'static) {
+    // Boxed, so that the module holds the effect's machinery once.
+    fn erased(run: Box<dyn FnMut()>) {
+        Effect::new(run);
+    }
+    erased(Box::new(move || drop(run())));
 }
 
 /// Builds the view afresh when `key` changes, and only then. A plain closure would reuse the old elements.
@@ -41,7 +46,8 @@ pub fn remount<K: Clone + PartialEq + Send + Sync + 'static>(
 ) -> AnyView {
     let key = Memo::new(move |_| key());
     let generation = Memo::new(move |last: Option<&u64>| {
-        key.track();
+        // Read, and not only tracked: a memo that is first computed later would count as a change.
+        key.with(|_| ());
         last.map_or(0, |last| last + 1)
     });
     keyed(move || vec![generation.get()], move |_| render(key.get_untracked()))

@@ -68,8 +68,11 @@ impl TokenSource for Tokens {
     }
 }
 
-#[derive(Clone, Copy)]
-pub struct Session {
+/// A reference for the same reason as [`App`]. What stays behind after a Disconnect is a few dead handles: the token
+/// and the fork live in the session's owner, and go with it.
+pub type Session = &'static SessionState;
+
+pub struct SessionState {
     pub app: App,
     client: StoredValue<Client, LocalStorage>,
     tokens: StoredValue<Rc<Tokens>, LocalStorage>,
@@ -82,23 +85,23 @@ pub struct Session {
     pub name_requests: StoredValue<Arc<Semaphore>>,
 }
 
-impl PartialEq for Session {
+impl PartialEq for SessionState {
     fn eq(&self, other: &Self) -> bool {
-        self.health == other.health
+        std::ptr::eq(self, other)
     }
 }
 
-impl Session {
-    pub fn open(app: App, credentials: Credentials, health: Health) -> Self {
+impl SessionState {
+    pub fn open(app: App, credentials: Credentials, health: Health) -> Session {
         let tokens = Rc::new(Tokens {
             current: RefCell::new(credentials.token),
             refused: ArcRwSignal::new(false),
             renews_itself: Cell::new(app.embedded),
             waiting: RefCell::default(),
         });
-        let api_base = app.config.read_value().api_base.clone();
+        let api_base = app.config.api_base.clone();
         let client = Client { api_base, workspace: credentials.workspace, tokens: tokens.clone() };
-        let session = Self {
+        let session: Session = Box::leak(Box::new(Self {
             app,
             forks: Forks::open(client.clone(), app.storage_failed),
             client: StoredValue::new_local(client),
@@ -108,17 +111,17 @@ impl Session {
             recovered: Trigger::new(),
             names: StoredValue::default(),
             name_requests: StoredValue::new(Arc::new(Semaphore::new(MOST_NAME_REQUESTS))),
-        };
+        }));
         on_window("online", move |_| session.recover());
         session
     }
 
-    fn recover(self) {
+    fn recover(&self) {
         self.recovered.notify();
         self.forks.check_all();
     }
 
-    fn renew(self, token: String, health: Health) {
+    fn renew(&self, token: String, health: Health) {
         let tokens = self.tokens.get_value();
         tokens.current.replace(token);
         tokens.waiting.take().into_iter().for_each(|read| read.send(()).unwrap_or_default());
@@ -127,24 +130,24 @@ impl Session {
         self.recover();
     }
 
-    pub fn client(self) -> Client {
+    pub fn client(&self) -> Client {
         self.client.get_value()
     }
 
-    pub fn workspace(self) -> Id {
+    pub fn workspace(&self) -> Id {
         self.client.read_value().workspace.clone()
     }
 
-    pub fn link(self, agent: &Id, page: AgentPage, query: &Query) -> String {
+    pub fn link(&self, agent: &Id, page: AgentPage, query: &Query) -> String {
         link(&self.workspace(), &Page::Agent(agent.clone(), page), query)
     }
 
-    pub fn home(self) -> String {
+    pub fn home(&self) -> String {
         link(&self.workspace(), &Page::Agents, &Query::default())
     }
 
-    pub fn is_demo(self) -> bool {
-        self.app.config.read_value().demo
+    pub fn is_demo(&self) -> bool {
+        self.app.config.demo
     }
 }
 
@@ -164,7 +167,7 @@ impl Sessions {
 
     /// Checks the credentials. For the workspace that is already open, only the token changes and the fork stays.
     pub async fn connect(self, credentials: Credentials) -> Result<(), ApiError> {
-        let api_base = self.app.config.read_value().api_base.clone();
+        let api_base = self.app.config.api_base.clone();
         let probe =
             Client { api_base, workspace: credentials.workspace.clone(), tokens: Rc::new(credentials.token.clone()) };
         let health = probe.get(agents::health()).await?;
@@ -180,7 +183,7 @@ impl Sessions {
             Some(session) => session.renew(credentials.token, health),
             None => {
                 let owner = self.owner.read_value().child();
-                let session = owner.with(|| Session::open(self.app, credentials, health));
+                let session = owner.with(|| SessionState::open(self.app, credentials, health));
                 // An ended session holds its token in memory only for as long as it has forks to close.
                 self.all.write().retain(|(ended, _)| !ended.forks.machine.read_untracked().is_empty());
                 self.all.write().push((session, owner));
@@ -198,6 +201,7 @@ impl Sessions {
         if !self.app.embedded {
             Store::Tab.remove::<Credentials>();
         }
+        self.app.announcement.set(String::new());
         self.current.set(None);
     }
 }

@@ -4,7 +4,10 @@ use std::sync::Arc;
 
 use crate::{
     api::{reliability::Window, wire::Millis},
-    model::reliability::series::{Series, Slot},
+    model::reliability::{
+        series::{Series, Slot},
+        statistics::FEWEST_RUNS_FOR_A_VERDICT,
+    },
 };
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -98,6 +101,7 @@ pub struct Layer {
     pub previous_period: bool,
     pub spans: Arc<[Window]>,
     pub values: Vec<f64>,
+    /// The value that the axis has to reach.
     pub highest: f64,
 }
 
@@ -112,7 +116,12 @@ impl Layer {
             _ => Shape::Line,
         };
         let values = column(&|slot| measure.value(slot));
-        Self { measure, shape, previous_period, spans, highest: values.iter().copied().fold(0.0, f64::max), values }
+        // The band of a bucket with two runs reaches 90%. It runs off the top, so that it does not flatten the line.
+        let sets_scale =
+            |slot: &Slot| measure != Measure::Confidence || slot.failures.runs >= FEWEST_RUNS_FOR_A_VERDICT;
+        let highest =
+            values.iter().zip(slots).filter(|(_, slot)| sets_scale(slot)).map(|(value, _)| *value).fold(0.0, f64::max);
+        Self { measure, shape, previous_period, spans, highest, values }
     }
 }
 

@@ -77,9 +77,7 @@ pub fn compose(plot: &Plot, hidden: &[Measure], time_ticks: &[(Millis, String)],
         return Vec::new();
     }
     let layers: Vec<&Layer> = plot.layers.iter().filter(|layer| !hidden.contains(&layer.measure)).collect();
-    // The band of a bucket with two runs reaches 90%. It runs off the top, so that it does not flatten the line.
-    let scaling = layers.iter().filter(|layer| layer.measure != Measure::Confidence || layers.len() == 1);
-    let ticks = value_ticks(plot.chart, scaling.map(|layer| layer.highest).fold(0.0, f64::max));
+    let ticks = value_ticks(plot.chart, layers.iter().map(|layer| layer.highest).fold(0.0, f64::max));
     let top_value = ticks.last().map_or(1.0, |(value, _)| *value);
     let mut scene = Scene { area, surface, domain: plot.domain, top_value, marks: Vec::new(), columns: None };
 
@@ -149,7 +147,7 @@ impl Scene {
         let stripes = (cover.top..cover.bottom).step_by(pitch as usize);
         let stripes: Vec<Rect> = stripes.map(|top| Rect { top, bottom: top + thickness, ..cover }).collect();
         self.add(Ink::Background, 0.3, Figure::Rects(vec![cover]));
-        self.add(Ink::Muted, 0.3, Figure::Rects(stripes));
+        self.add(Ink::Muted, 0.22, Figure::Rects(stripes));
     }
 
     fn layer(&mut self, layer: &Layer) {

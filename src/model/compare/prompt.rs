@@ -1,6 +1,9 @@
 //! The system blocks of two revisions, block by block.
 
-use crate::api::agents::{BlockState, Prompt, PromptBlock};
+use crate::{
+    api::agents::{BlockState, Prompt, PromptBlock},
+    model::order::sorted_by_key,
+};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct BlockDiff {
@@ -36,9 +39,8 @@ struct Block<'a> {
 fn active(prompt: &Prompt) -> Vec<Block<'_>> {
     let mut blocks = Vec::new();
     for step in &prompt.steps {
-        let mut sources: Vec<&PromptBlock> =
-            step.blocks.iter().filter(|block| block.state == BlockState::Active).collect();
-        sources.sort_unstable_by_key(|block| block.ordinal);
+        let sources =
+            sorted_by_key(step.blocks.iter().filter(|block| block.state == BlockState::Active), |block| block.ordinal);
         blocks.extend(sources.into_iter().map(|source| {
             let name = source.title.as_deref().or(source.descriptor.as_deref()).unwrap_or("Untitled block");
             let step_name = step.step_name.as_ref().filter(|_| prompt.steps.len() > 1);

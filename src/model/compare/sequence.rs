@@ -8,11 +8,12 @@ use similar::{
 };
 
 use super::Change;
+use crate::model::order::sorted_by_key;
 
 /// Each step holds indices into `old` if it is a removal, and into `new` otherwise.
 pub fn steps(old: &[&str], new: &[&str]) -> Vec<(Change, Range<usize>)> {
     let mut capture = Capture::new();
-    let Ok(()) = myers::diff(&mut capture, old, 0..old.len(), new, 0..new.len());
+    let Ok(()) = myers::diff_deadline_raw(&mut capture, old, 0..old.len(), new, 0..new.len(), None);
     let mut steps = Vec::new();
     for (tag, in_old, in_new) in capture.ops().iter().map(similar::DiffOp::as_tag_tuple) {
         match tag {
@@ -22,8 +23,6 @@ pub fn steps(old: &[&str], new: &[&str]) -> Vec<(Change, Range<usize>)> {
     }
     steps.retain(|(_, range)| !range.is_empty());
     // Within one change, what went reads before what came.
-    for change in steps.split_mut(|(change, _)| *change == Change::Same) {
-        change.sort_unstable_by_key(|(change, range)| (*change == Change::Added, range.start));
-    }
-    steps
+    let stretches = steps.chunk_by(|(left, _), (right, _)| *left != Change::Same && *right != Change::Same);
+    stretches.flat_map(|stretch| sorted_by_key(stretch, |(change, _)| *change == Change::Added)).cloned().collect()
 }

@@ -2,7 +2,10 @@
 
 use crate::{
     api::wire::Millis,
-    model::fork::{Attempt, Machine, Mark, Outcome, Phase, Side, Turn},
+    model::{
+        fork::{Attempt, Machine, Mark, Outcome, Phase, Side, Turn},
+        order::sorted_by_key,
+    },
 };
 
 /// The attempts that answered one text.
@@ -67,8 +70,7 @@ impl Round<'_> {
             .filter(|(attempt, turn)| attempt.side == side && !matches!(turn.phase, Phase::NotSent(_)));
         let ended = |outcome: Outcome| own.clone().filter(|(_, turn)| turn.phase == Phase::Ended(outcome)).count();
         let marked = |mark: Mark| own.clone().filter(|(attempt, _)| attempt.mark == Some(mark)).count();
-        let mut times: Vec<Millis> = own.clone().filter_map(|(_, turn)| turn.reply_ms).collect();
-        times.sort_unstable();
+        let times = sorted_by_key(own.clone().filter_map(|(_, turn)| turn.reply_ms), |ms| *ms);
         let middle = times.get(times.len().saturating_sub(1) / 2).zip(times.get(times.len() / 2));
         SideSummary {
             side,

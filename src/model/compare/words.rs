@@ -75,10 +75,22 @@ impl Pieces {
     }
 
     fn flush(&mut self) {
-        let changes =
-            [(Change::Removed, std::mem::take(&mut self.removed)), (Change::Added, std::mem::take(&mut self.added))];
-        self.done.extend(changes.into_iter().filter(|(_, text)| !text.is_empty()));
-        let space = std::mem::take(&mut self.space);
+        let [removed, added, space] = [&mut self.removed, &mut self.added, &mut self.space].map(std::mem::take);
+        // A space at the edge of both is no part of the change.
+        let (before, removed, added) = match removed.strip_prefix(' ').zip(added.strip_prefix(' ')) {
+            Some((removed, added)) => (" ", removed, added),
+            None => ("", removed.as_str(), added.as_str()),
+        };
+        let (after, removed, added) = match removed.strip_suffix(' ').zip(added.strip_suffix(' ')) {
+            Some((removed, added)) => (" ", removed, added),
+            None => ("", removed, added),
+        };
+        self.keep(before);
+        let changes = [(Change::Removed, removed), (Change::Added, added)];
+        self.done.extend(
+            changes.into_iter().filter(|(_, text)| !text.is_empty()).map(|(change, text)| (change, text.into())),
+        );
+        self.keep(after);
         self.keep(&space);
     }
 }

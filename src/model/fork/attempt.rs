@@ -218,7 +218,7 @@ impl Attempt {
         }
         (self.traffic.sight, self.traffic.record_wanted) = (Sight::Blind, true);
         if let Some(turn) = self.turns.last_mut() {
-            turn.gap = Some(why);
+            turn.gap.get_or_insert(why);
         }
     }
 }

@@ -31,6 +31,11 @@ impl Machine {
                 ready.then(|| std::mem::take(&mut attempt.follow_up))
             }),
             Click::Answer { attempt, hold, answer, confirmed } => self.answer(attempt, &hold, answer, confirmed),
+            Click::EditAdvice(id, hold, text) => self.change_attempt(id, |attempt| {
+                if let Some(hold) = attempt.hold_mut(&hold) {
+                    hold.advice = text;
+                }
+            }),
             Click::CheckAgain(id) => self.change_attempt(id, |attempt| attempt.check_again(now)),
             Click::Mark(id, mark) => self.change_attempt(id, |attempt| attempt.mark = mark),
             Click::Stop => self.attempts.iter_mut().for_each(|attempt| attempt.stop(now)),

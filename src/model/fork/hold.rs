@@ -17,6 +17,9 @@ pub struct Hold {
     pub id: Id,
     pub subject: Subject,
     pub gate: Gate,
+    /// What has been typed in answer to a consult.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub advice: String,
     /// Why the last answer failed.
     pub error: Option<ApiError>,
     /// Whether the server's own account of a write is at hand. Approve waits for it.
@@ -63,7 +66,16 @@ pub enum Reading {
 impl Hold {
     pub(super) fn new(id: Id, subject: Subject) -> Self {
         let reading = if matches!(subject, Subject::Write { .. }) { Reading::Wanted } else { Reading::Done };
-        Self { id, subject, gate: Gate::Open, error: None, reading, approval_left: false, rejected_unasked: false }
+        Self {
+            id,
+            subject,
+            gate: Gate::Open,
+            advice: String::new(),
+            error: None,
+            reading,
+            approval_left: false,
+            rejected_unasked: false,
+        }
     }
 
     pub(super) fn write(id: Id, tool: String) -> Self {

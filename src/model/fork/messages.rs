@@ -36,6 +36,7 @@ pub enum Click {
     Retry(AttemptId),
     EditFollowUp(AttemptId, String),
     SendFollowUp(AttemptId),
+    EditAdvice(AttemptId, Id, String),
     /// `confirmed` is needed to approve after another attempt's write.
     Answer {
         attempt: AttemptId,

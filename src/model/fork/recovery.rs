@@ -10,7 +10,7 @@ use crate::{
         sandbox::Recorded,
         wire::Millis,
     },
-    model::transcript::framing::unframe,
+    model::{order::sorted_by_key, transcript::framing::unframe},
 };
 
 impl Machine {
@@ -97,8 +97,8 @@ impl Attempt {
     }
 
     /// Says whether the last turn's own text was listed, and whether a message was new.
-    fn recover_messages(&mut self, mut rows: Vec<Recorded>) -> (bool, bool) {
-        rows.sort_by_key(|row| row.at);
+    fn recover_messages(&mut self, rows: Vec<Recorded>) -> (bool, bool) {
+        let rows = sorted_by_key(rows, |row| row.at);
         let customer = self.sandbox.as_ref().map(|sandbox| &sandbox.participant_id);
         let mut unechoed: Vec<(usize, &Turn)> = self.turns.iter().enumerate().collect();
         let (mut texts, mut echoed) = (Vec::new(), false);

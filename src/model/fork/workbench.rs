@@ -146,10 +146,18 @@ impl Machine {
         self.attempts.iter().any(|attempt| attempt.is_unfinished() || attempt.phase() == Some(&Phase::Unknown))
     }
 
-    /// Whether replacing the fork would throw away results or an edit.
+    /// Whether discarding would lose more than one replay, which a click brings back.
     pub fn has_work(&self) -> bool {
-        let edited = |bench: &Bench| matches!(&bench.opening, Opening::Ready { customer_words, .. } if *customer_words != bench.text);
-        self.results().next().is_some() || self.bench.as_ref().is_some_and(edited)
+        self.results().flat_map(|attempt| &attempt.turns).count() > 1
+            || self.results().any(|attempt| attempt.mark.is_some())
+    }
+
+    pub fn has_unsent_edit(&self) -> bool {
+        self.bench.as_ref().is_some_and(|bench| {
+            let was_sent = self.results().flat_map(|attempt| &attempt.turns).any(|turn| turn.text == bench.text);
+            !was_sent
+                && matches!(&bench.opening, Opening::Ready { customer_words, .. } if *customer_words != bench.text)
+        })
     }
 
     /// The other attempts that ran `hold`'s tool, or for which a write was approved.

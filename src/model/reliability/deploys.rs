@@ -6,7 +6,7 @@ use crate::{
         reliability::Window,
         wire::Millis,
     },
-    model::calendar::WEEK,
+    model::{calendar::WEEK, order::sorted_by_key},
 };
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -39,9 +39,8 @@ pub fn title(deploy: &Deploy) -> String {
 
 /// Newest first.
 pub fn within(deploys: &[Deploy], window: Window) -> Vec<Deploy> {
-    let mut found: Vec<Deploy> = deploys.iter().filter(|deploy| window.contains(deploy.created_at)).cloned().collect();
-    found.sort_unstable_by_key(|deploy| std::cmp::Reverse(deploy.created_at));
-    found
+    let found = deploys.iter().filter(|deploy| window.contains(deploy.created_at)).cloned();
+    sorted_by_key(found, |deploy| std::cmp::Reverse(deploy.created_at))
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]

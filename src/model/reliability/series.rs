@@ -11,6 +11,7 @@ use crate::{
     model::{
         calendar::{CALENDAR, DAY, HOUR, Utc, WEEK, WallTime, Zone, period},
         format::count,
+        order::sorted_by_key,
     },
 };
 
@@ -202,8 +203,7 @@ impl Series {
 }
 
 fn merged(points: &[Point]) -> Vec<Slot> {
-    let mut slots: Vec<Slot> = points.iter().map(Slot::of).collect();
-    slots.sort_unstable_by_key(|slot| slot.span.from);
+    let mut slots: Vec<Slot> = sorted_by_key(points, |point| point.bucket_start_ms).into_iter().map(Slot::of).collect();
     slots.dedup_by(|later, kept| {
         let twins = later.span.from == kept.span.from;
         if twins {

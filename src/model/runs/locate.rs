@@ -9,6 +9,7 @@ use crate::{
     },
     model::{
         calendar::{MINUTE, SECOND},
+        order::sorted_by_key,
         route::Query,
         transcript::rows::Row,
     },
@@ -54,14 +55,13 @@ impl Locator {
     }
 
     /// The customer's real topics that were open when the run started, likeliest first.
-    pub fn candidates(&self, mut topics: Vec<Topic>) -> Vec<Id> {
+    pub fn candidates(&self, topics: Vec<Topic>) -> Vec<Id> {
         let distance = |topic: &Topic| {
             let opened_after = topic.created_at.map_or(0, |at| at.saturating_sub(self.started));
             let quiet_before = topic.last_activity_at.map_or(0, |at| self.started.saturating_sub(at));
             opened_after.max(quiet_before).max(0)
         };
-        topics.retain(|topic| !topic.is_sandbox);
-        topics.sort_unstable_by_key(distance);
+        let topics = sorted_by_key(topics.into_iter().filter(|topic| !topic.is_sandbox), distance);
         let keep = topics.iter().filter(|topic| distance(topic) <= LONGEST_LEAD).count().max(3);
         topics.into_iter().take(keep).map(|topic| topic.id).collect()
     }

@@ -79,8 +79,8 @@ impl HealthRow {
         let figure = move |show: fn(&AgentHealth) -> AnyView| {
             live(move || match health.get() {
                 Some(health) => show(&health),
-                None if health.progress.error.read().is_some() => nothing(),
-                None => skeleton(1),
+                None if health.progress.loading.get() && in_view.get() => skeleton(1),
+                None => nothing(),
             })
         };
         let cells = vec![

@@ -11,7 +11,7 @@ use super::{
 };
 use crate::{
     api::agents::{self, Agent},
-    model::{reliability::health::AgentHealth, transcript::find::folded},
+    model::{order::sorted, reliability::health::AgentHealth, transcript::find::folded},
     ui::{
         browser::page::set_title,
         load::Load,
@@ -101,7 +101,7 @@ fn order(rows: &[HealthRow], filters: Filters, figure: Option<Figure>) -> Vec<u6
             ));
         }
     }
-    keys.sort_unstable_by(|left, right| left.0.total_cmp(&right.0).then_with(|| left.1.cmp(&right.1)));
+    let mut keys = sorted(keys, |left, right| left.0.total_cmp(&right.0).then_with(|| left.1.cmp(&right.1)));
     if reversed && figure.is_none() {
         keys.reverse();
     }

@@ -1,12 +1,16 @@
 //! The document: listeners, focus, title, clipboard and downloads.
 
+use crate::ui::reactive::effect;
 use gloo_events::{EventListener, EventListenerOptions};
 use gloo_timers::callback::Timeout;
 use js_sys::{Array, Reflect};
 use leptos::prelude::*;
 use wasm_bindgen::{JsCast, JsValue};
 use wasm_bindgen_futures::JsFuture;
-use web_sys::{Blob, BlobPropertyBag, Clipboard, Event, HtmlAnchorElement, HtmlElement, MouseEvent, Url};
+use web_sys::{
+    Blob, BlobPropertyBag, Clipboard, Event, HtmlAnchorElement, HtmlElement, MouseEvent, ScrollIntoViewOptions,
+    ScrollLogicalPosition, Url,
+};
 
 /// Listens on the window for as long as the calling view exists.
 pub fn on_window(event: &'static str, listener: impl FnMut(&Event) + 'static) {
@@ -15,7 +19,7 @@ pub fn on_window(event: &'static str, listener: impl FnMut(&Event) + 'static) {
 }
 
 pub fn set_title(title: impl Fn() -> String + 'static) {
-    Effect::new(move || document().set_title(&format!("{} · Retake", title())));
+    effect(move || document().set_title(&format!("{} · Retake", title())));
 }
 
 /// Runs once the changes made so far are in the document.
@@ -27,6 +31,17 @@ pub fn focus(selector: &str) {
     if let Ok(Some(element)) = document().query_selector(selector) {
         let _ = element.unchecked_ref::<HtmlElement>().focus();
     }
+}
+
+/// Scrolls it as near to the top as the content below it allows.
+pub fn bring_into_view(selector: &str) {
+    let options = ScrollIntoViewOptions::new();
+    options.set_block(ScrollLogicalPosition::Start);
+    document()
+        .query_selector(selector)
+        .ok()
+        .flatten()
+        .inspect(|element| element.scroll_into_view_with_scroll_into_view_options(&options));
 }
 
 /// The second click of a double click may land on whatever the first one put there.

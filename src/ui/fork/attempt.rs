@@ -30,13 +30,18 @@ pub fn view(work: Workbench, id: AttemptId, twin: Memo<Option<String>>) -> AnyVi
         };
         state.get().map(view).into_any()
     });
-    let mark = |label: &'static str, class: &'static str, mark: Mark| {
+    let mark = move |label: &'static str, class: &'static str, mark: Mark| {
         let is_set = flag(move || attempt.read().mark == Some(mark));
         Button::new(label, class)
             .pressed(is_set)
             .on(move || work.click(Click::Mark(id, (!is_set.get_untracked()).then_some(mark))))
     };
-    let marks = group("joined", vec![mark("Good", "small good", Mark::Good), mark("Bad", "small poor", Mark::Bad)]);
+    let was_sent = move || {
+        !matches!(attempt.read().turns.first().map(|turn| &turn.phase), Some(Phase::Queued | Phase::NotSent(_)))
+    };
+    let marks = when(was_sent, move || {
+        group("joined", vec![mark("Good", "small good", Mark::Good), mark("Bad", "small poor", Mark::Bad)])
+    });
     let turns =
         keyed(
             move || indices(attempt.read().turns.len()),

@@ -5,11 +5,11 @@ use leptos::prelude::*;
 use super::workbench::Workbench;
 use crate::{
     model::{
-        fork::{Click, MOST_ATTEMPTS, Phase, Sides},
+        fork::{Click, MOST_ATTEMPTS, Sides},
         format::counted,
     },
     ui::{
-        browser::page::{after_render, focus},
+        browser::page::{after_render, bring_into_view, focus},
         reactive::{flag, live, nothing, text, when},
         widgets::{
             controls::{Button, Choice, button, checkbox, external_link, field, radios, text_box, unique_id},
@@ -26,6 +26,7 @@ pub fn view(work: Workbench) -> AnyView {
     let send = move || {
         if can_send.get_untracked() {
             work.click(Click::Send);
+            after_render(|| bring_into_view(".results"));
         }
     };
     let message = text_box(
@@ -38,14 +39,9 @@ pub fn view(work: Workbench) -> AnyView {
         move || !attempts_are_valid.get(),
         || failure("Attempts is out of range", format!("Enter a whole number from 1 to {MOST_ATTEMPTS}."), None),
     );
-    let stop = when(
-        move || work.forks.machine.read().can_stop(),
-        move || Button::new("Stop", "").once().on(move || work.click(Click::Stop)),
-    );
     let sending = vec![
         Button::new("Send", "primary").unavailable(flag(move || !can_send.get())).once().on(send),
-        stop,
-        view! { <span class="note">{text(move || cost(work))}</span><span class="progress" role="status">{text(move || progress(work))}</span> }.into_any(),
+        view! { <span class="note">{text(move || cost(work))}</span> }.into_any(),
     ];
     let options = group("toolbar", vec![sides(work), attempts(work, attempts_are_valid), holding(work)]);
     group("composer", vec![warning(work), message, options, invalid, revisions(work), group("inline", sending)])
@@ -112,13 +108,6 @@ fn cost(work: Workbench) -> String {
     format!("Starts {}.{held}", counted(runs, "real run"))
 }
 
-fn progress(work: Workbench) -> String {
-    let machine = work.forks.machine.read();
-    let sent = machine.results().filter(|attempt| !matches!(attempt.phase(), Some(Phase::NotSent(_))));
-    let (all, open) = (sent.clone().count(), sent.filter(|attempt| attempt.is_unfinished()).count());
-    if open == 0 { String::new() } else { format!("{} of {all} finished", all - open) }
-}
-
 fn revisions(work: Workbench) -> AnyView {
     let draft = Memo::new(move |_| work.bench.read().draft.clone());
     live(move || {
@@ -131,8 +120,7 @@ fn revisions(work: Workbench) -> AnyView {
         let about_draft = match draft.get() {
             None => nothing(),
             Some(Ok(draft)) if !draft.has_draft => {
-                let editor =
-                    work.agent.app.config.read_value().editor_link(&work.agent.session.workspace(), &work.agent.id());
+                let editor = work.agent.app.config.editor_link(&work.agent.session.workspace(), &work.agent.id());
                 facts.push("Draft and Both are off, because you have no draft of this agent.".into());
                 vec![external_link("Open the editor", "note", editor), recheck()].into_any()
             }

@@ -1,7 +1,5 @@
 //! Performs the fork machine's commands and feeds it the answers. It decides nothing, and outlives every page.
 
-use std::collections::HashMap;
-
 use futures::{FutureExt, future::join};
 use gloo_timers::future::TimeoutFuture;
 use leptos::{prelude::*, task::spawn_local};
@@ -27,7 +25,7 @@ pub struct Forks {
     pub machine: RwSignal<Machine>,
     pub panel_open: RwSignal<bool>,
     client: StoredValue<Client, LocalStorage>,
-    streams: StoredValue<HashMap<AttemptId, Task>>,
+    streams: StoredValue<Vec<(AttemptId, Task)>>,
     ticker: Latest,
     /// `None` after Disconnect, when nothing more is stored.
     storage_failed: StoredValue<Option<RwSignal<bool>>>,
@@ -44,7 +42,7 @@ impl Forks {
             panel_open: RwSignal::new(true),
             client: StoredValue::new_local(client),
             streams: StoredValue::default(),
-            ticker: Latest::new(),
+            ticker: Latest::default(),
             storage_failed: StoredValue::new(Some(storage_failed)),
         };
         on_window("beforeunload", move |event| {
@@ -107,17 +105,21 @@ impl Forks {
         let client = self.client.get_value();
         match command {
             Command::OpenStream { attempt, session } => {
-                self.streams
-                    .write_value()
-                    .insert(attempt, Task::spawn(self.listen(client, attempt, session).boxed_local()));
+                self.close_stream(attempt);
+                let task = Task::spawn(self.listen(client, attempt, session).boxed_local());
+                self.streams.write_value().push((attempt, task));
             }
-            Command::CloseStream { attempt } => drop(self.streams.write_value().remove(&attempt)),
+            Command::CloseStream { attempt } => self.close_stream(attempt),
             request => spawn_local(async move {
                 if let Some((attempt, response)) = ask(&client, request).await {
                     self.dispatch(Event::Response(attempt, response));
                 }
             }),
         }
+    }
+
+    fn close_stream(self, attempt: AttemptId) {
+        self.streams.write_value().retain(|(owner, _)| *owner != attempt);
     }
 
     async fn listen(self, client: Client, attempt: AttemptId, session: Id) {

@@ -11,7 +11,7 @@ use crate::{
     },
     ui::{
         app::App,
-        reactive::{flag, live, nothing, when},
+        reactive::{flag, live, nothing, text, when},
         widgets::{
             controls::{Button, text_box},
             message_text::{code_block, prose},
@@ -57,6 +57,13 @@ impl Card {
             .app
             .dialogs
             .confirm("Run another write?", text, "Approve this write too", move || self.answer(Answer::Approve, true));
+    }
+
+    fn failed_answer(self) -> AnyView {
+        let cause = Memo::new(move |_| {
+            self.hold.with(|hold| Some(answer_failure(self.work.agent.app, hold, hold.error.as_ref()?)))
+        });
+        live(move || cause.get().map(|cause| failure("Your answer was not taken", cause, None)).into_any())
     }
 
     fn button(self, label: &'static str, class: &'static str, answer: Signal<Answer>) -> AnyView {
@@ -131,29 +138,17 @@ fn write_controls(card: Card) -> AnyView {
         warnings.extend(card.earlier_writers().into_iter().map(describe));
         warnings.join(" ") + " Approve runs it for real."
     });
-    let problems = live(move || {
-        let (hold, app) = (card.hold.read(), card.work.agent.app);
-        let reread = Some(Callback::new(move |()| card.work.click(Click::CheckAgain(card.attempt))));
-        let unread = if let Reading::Failed(error) = &hold.reading {
-            failure("Could not read this write, so it cannot be approved yet", error.to_string(), reread)
-        } else {
-            nothing()
-        };
-        vec![
-            unread,
-            hold.error
-                .as_ref()
-                .map(|error| failure("Your answer was not taken", answer_failure(app, &hold, error), None))
-                .into_any(),
-        ]
-        .into_any()
+    let unread = live(move || {
+        let Reading::Failed(error) = card.hold.read().reading.clone() else { return nothing() };
+        let reread = Callback::new(move |()| card.work.click(Click::CheckAgain(card.attempt)));
+        failure("Could not read this write, so it cannot be approved yet", error.to_string(), Some(reread))
     });
     let buttons = vec![
         card.button("Reject", "", Answer::Reject.into()),
         card.button("Approve", "danger", Answer::Approve.into()),
         live(move || note(expiry(card.work.agent.app, &card.hold.read()))),
     ];
-    vec![live(move || paragraph("", warnings.get())), problems, group("inline", buttons)].into_any()
+    vec![live(move || paragraph("", warnings.get())), unread, card.failed_answer(), group("inline", buttons)].into_any()
 }
 
 fn expiry(app: App, hold: &Hold) -> String {
@@ -176,24 +171,19 @@ pub fn answer_failure(app: App, hold: &Hold, error: &ApiError) -> String {
 }
 
 fn consult_controls(card: Card) -> AnyView {
-    let typed = RwSignal::new(String::new());
+    let typed = text(move || card.hold.read().advice.clone());
+    let edit = move |text| card.work.click(Click::EditAdvice(card.attempt, card.hold.get_untracked().id, text));
     let advice = Signal::derive(move || Answer::Advise(typed.get()));
     let field = text_box(
         "Your answer",
-        typed.into(),
-        Callback::new(move |text| typed.set(text)),
+        typed,
+        Callback::new(edit),
         Callback::new(move |()| card.answer(advice.get_untracked(), false)),
     );
-    let problem = live(move || {
-        let hold = card.hold.read();
-        hold.error
-            .as_ref()
-            .map(|error| failure("Your answer was not taken", answer_failure(card.work.agent.app, &hold, error), None))
-            .into_any()
-    });
+
     vec![
         field,
-        problem,
+        card.failed_answer(),
         group(
             "inline",
             vec![card.button("Answer", "primary", advice), card.button("Decline", "", Answer::Reject.into())],

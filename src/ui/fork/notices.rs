@@ -118,7 +118,7 @@ pub fn announce(session: Session) {
             .filter(|item| told.as_ref().is_some_and(|told| !told.contains(item)))
             .map(|(_, text)| text)
             .collect();
-        if !fresh.is_empty() {
+        if !fresh.is_empty() || news.read().is_empty() {
             session.app.announcement.set(fresh.join(" "));
         }
         news.get()

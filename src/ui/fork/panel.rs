@@ -6,17 +6,17 @@ use super::{composer, production, prompt_diff, results, workbench::Workbench};
 use crate::{
     model::{
         compare::report,
-        fork::{Anchor, Click, Opening},
+        fork::{Anchor, Click, Opening, Phase},
         format::counted,
         route::{AgentPage, Query},
     },
     ui::{
         agents::scope::AgentScope,
-        browser::page::absolute,
+        browser::page::{absolute, focus},
         reactive::{remount, text, when},
         session::Session,
         widgets::{
-            controls::{Button, button, copy_button},
+            controls::{Button, copy_button},
             icon::Icon,
             status::{failure, group, skeleton},
         },
@@ -62,10 +62,12 @@ pub fn view(agent: AgentScope, leave: Callback<()>) -> AnyView {
                     _ => failure("Could not fork", error.to_string(), Some(Callback::new(again))),
                 }
             }
-            Opening::Ready { .. } => {
-                vec![composer::view(work), production::view(work), results::view(work), prompt_diff::view(work)]
-                    .into_any()
-            }
+            Opening::Ready { .. } => vec![
+                composer::view(work),
+                production::view(work),
+                group("results", vec![results::view(work), prompt_diff::view(work)]),
+            ]
+            .into_any(),
         },
     );
     let on_key = move |event: web_sys::KeyboardEvent| {
@@ -85,6 +87,7 @@ pub fn view(agent: AgentScope, leave: Callback<()>) -> AnyView {
                 {group("actions", actions)}
             </div>
             {group("fork-body", vec![body])}
+            {activity(work)}
         </section>
     }
     .into_any()
@@ -95,7 +98,7 @@ fn origin(work: Workbench) -> String {
         Opening::Forking => "Copying the conversation into a sandbox…".into(),
         Opening::Failed(_) => "No sandbox is open".into(),
         Opening::Ready { copied, sent_at, .. } => {
-            let copied = copied.map(|copied| format!("{} copied", counted(copied as usize, "earlier turn")));
+            let copied = copied.map(|copied| format!("{} copied", counted(copied as usize, "turn")));
             let sent = sent_at.filter(|at| *at > 0).map(|at| format!("Original sent {}", work.agent.app.moment(at)));
             copied.into_iter().chain(sent).collect::<Vec<_>>().join(" · ")
         }
@@ -114,8 +117,35 @@ fn report_button(work: Workbench) -> AnyView {
 }
 
 fn discard_button(work: Workbench, leave: Callback<()>) -> AnyView {
-    button("Discard", "", move || {
+    let discard = move || {
         work.click(Click::Discard);
         leave.run(());
+    };
+    Button::new("Discard", "").once().on(move || {
+        if !work.forks.machine.read_untracked().has_work() {
+            return discard();
+        }
+        let text = "Its results and marks go, and its held writes are rejected.";
+        work.agent.app.dialogs.confirm("Discard this fork?", text.into(), "Discard the fork", discard);
     })
+}
+
+/// Stays in sight however far the results are scrolled.
+fn activity(work: Workbench) -> AnyView {
+    let held = Memo::new(move |_| work.forks.machine.read().held_writes());
+    let find_held = move || {
+        Button::new(text(move || format!("Go to {}", counted(held.get(), "held write"))), "small")
+            .on(|| focus(".hold:not(.settled)"))
+    };
+    let stop = move || Button::new("Stop", "small").once().on(move || work.click(Click::Stop));
+    let actions =
+        vec![when(move || held.get() > 0, find_held), when(move || work.forks.machine.read().can_stop(), stop)];
+    view! { <div class="activity" class:idle=move || progress(work).is_empty()><span role="status">{text(move || progress(work))}</span>{group("actions", actions)}</div> }.into_any()
+}
+
+fn progress(work: Workbench) -> String {
+    let machine = work.forks.machine.read();
+    let sent = machine.results().filter(|attempt| !matches!(attempt.phase(), Some(Phase::NotSent(_))));
+    let (all, open) = (sent.clone().count(), sent.filter(|attempt| attempt.is_unfinished()).count());
+    if open == 0 { String::new() } else { format!("{} of {all} finished", all - open) }
 }

@@ -3,10 +3,12 @@
 use leptos::prelude::*;
 
 use super::workbench::Workbench;
+use crate::model::route::{AgentPage, Query};
 use crate::ui::{
     reactive::{live, when},
     runs::trace::tool_calls,
     widgets::{
+        controls::link,
         message_text::{code_block, prose},
         status::{Tone, badge, group, note, paragraph},
     },
@@ -28,12 +30,20 @@ pub fn view(work: Workbench) -> AnyView {
                 vec![paragraph("title", title.into()), run.error.map(|error| code_block(&error)).into_any()],
             )
         }
-        _ => (!has_reply).then(|| paragraph("muted", "The agent left no reply to this message.".into())).into_any(),
+        _ if has_reply => ().into_any(),
+        _ if has_run => paragraph("muted", "The agent left no reply to this message.".into()),
+        _ => paragraph("muted", "No reply is recorded: the agent stayed silent, or its run failed.".into()),
     });
     let tools = if has_run {
         tool_calls(work.trace, false)
     } else {
-        note("No run is named here, so production's tool calls are not known.")
+        let failed_runs =
+            work.agent.link(AgentPage::Runs, &Query::default().with("status", "FAILED").with("customer", true));
+        let way = (!has_reply).then(|| link("Open it from a failed run to see the error".into(), "note", failed_runs));
+        group(
+            "inline",
+            vec![note("The transcript names no run for this turn, so its tool calls are not known."), way.into_any()],
+        )
     };
     // Once the reply stands beside an attempt's, a copy up here would only push the results down.
     let stands_beside = move || {
@@ -49,7 +59,7 @@ pub fn view(work: Workbench) -> AnyView {
     view! {
         <div class="card production">
             <div class="card-head"><h3>"Production"</h3>{badges}</div>
-            {tools}{outcome}{reply}
+            {outcome}{reply}{tools}
             {work.run.progress.alert("the production run")}
         </div>
     }

@@ -39,13 +39,14 @@ fn plain_step(step: Step) -> AnyView {
     match step {
         Step::Reply { .. } | Step::Hold(_) => nothing(),
         Step::Tool { name, summary, outcome, .. } => {
-            let mut parts = vec![span("tool-name", tool_key(&name))];
-            parts.extend(summary.map(|summary| span("muted", preview(&summary, LONGEST_SUMMARY))));
-            if let Some(outcome) = outcome {
-                parts.push(badge(&outcome.word, if outcome.is_completed() { Tone::Neutral } else { Tone::Warn }));
-                parts.extend(outcome.summary.map(|summary| span("muted", preview(&summary, LONGEST_SUMMARY))));
-            }
-            group("tool-step", parts)
+            let short = |summary: &str| span("", preview(summary, LONGEST_SUMMARY));
+            let state = outcome.as_ref().filter(|outcome| !outcome.is_completed()).map(|outcome| badge(&outcome.word, Tone::Warn));
+            let call = vec![span("tool-name", tool_key(&name)), summary.as_deref().map(short).into_any()];
+            let result = outcome.map(|outcome| {
+                let shown = outcome.summary.as_deref().or(outcome.is_completed().then_some("Completed"));
+                group("tool-result", vec![state.into_any(), shown.map(short).into_any()])
+            });
+            group("tool-step", vec![call.into_any(), result.into_any()])
         }
         Step::Blocked { text, target } => {
             let title = format!("The sandbox blocked a send{}", target.map(|target| format!(" to {target}")).unwrap_or_default());

@@ -6,33 +6,24 @@ use leptos::{html::Canvas, prelude::*};
 use leptos_use_device_pixel_ratio::use_device_pixel_ratio;
 use leptos_use_resize_observer::use_resize_observer;
 
-use super::{
-    cursor::Cursor,
-    data::Reliability,
-    overlay,
-    paint::{Palette, paint},
-};
+use super::{cursor::Cursor, data::Reliability, overlay, paint::draw};
 use crate::{
     api::reliability::Interval,
     model::{
         chart::{
             plot::{Chart, Measure, Plot},
-            scene::{LEFT, RIGHT, Surface, compose},
-            ticks::time_ticks,
+            scene::{LEFT, RIGHT},
         },
         reliability::series::Slot,
     },
     ui::{
-        reactive::{flag, live, text},
+        reactive::{effect, flag, live, text},
         widgets::{
             controls::Button,
             status::{group, span},
         },
     },
 };
-
-/// CSS pixels for each label on the time axis.
-const TICK_SPACING: f64 = 80.0;
 
 pub fn all(page: Reliability) -> AnyView {
     let cursor = Cursor::new(page);
@@ -74,12 +65,10 @@ fn one(page: Reliability, cursor: Cursor, chart: Chart) -> AnyView {
     );
     let ratio = use_device_pixel_ratio();
     let plot_width = Memo::new(move |_| size.get().0 - LEFT - RIGHT);
-    Effect::new(move |_| {
+    effect(move || {
         let ((width, height), ratio, _) = (size.get(), ratio.get(), app.dark.get());
         let (canvas, (plot, shown)) = canvas.get().zip(plot.get()).filter(|_| width > 0.0)?;
-        let surface = Surface { width: (width * ratio).round() as u32, height: (height * ratio).round() as u32, ratio };
-        let ticks = time_ticks(&shown.series, app.zone(), (plot_width.get() / TICK_SPACING) as usize);
-        paint(&canvas, surface, &Palette::of(&canvas), &compose(&plot, &hidden.read(), &ticks, surface))
+        draw(&canvas, (width, height), ratio, (&shown.series, &plot), &hidden.read(), app.zone())
     });
 
     let unit = text(move || {

@@ -1,5 +1,6 @@
 //! The one crosshair: what pointer and keys do to it. It is HTML over the canvases, so moving it redraws no chart.
 
+use crate::ui::reactive::effect;
 use leptos::prelude::*;
 use web_sys::{Element, KeyboardEvent, PointerEvent};
 
@@ -31,7 +32,7 @@ impl Cursor {
     pub fn new(page: Reliability) -> Self {
         let place = RwSignal::new(None);
         let query = Memo::new(move |_| page.is_current());
-        Effect::new(move |_| (!query.get()).then(|| place.set(None)));
+        effect(move || (!query.get()).then(|| place.set(None)));
         Self { page, place, at: Memo::new(move |_| place.get()), press: RwSignal::new(None) }
     }
 
@@ -85,8 +86,8 @@ impl Cursor {
         self.press.try_set(None);
     }
 
-    pub fn hide(self) {
-        self.place.try_set(None);
+    pub fn leave(self, chart: Chart) {
+        self.place.try_update(|place| place.take_if(|(shown_in, _)| *shown_in == chart));
     }
 
     pub fn on_key(self, chart: Chart, event: &KeyboardEvent) {
@@ -100,7 +101,7 @@ impl Cursor {
             ("Home", _) | ("ArrowRight", None) => 0,
             ("End", _) | ("ArrowLeft", None) => last,
             ("Enter", Some(index)) => return self.open(index),
-            ("Escape", _) => return self.hide(),
+            ("Escape", _) => return self.place.set(None),
             _ => return,
         };
         event.prevent_default();

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use crate::ui::reactive::effect;
 use futures::future::{OptionFuture, join};
 use gloo_timers::callback::Interval;
 use leptos::prelude::*;
@@ -86,7 +87,7 @@ impl Reliability {
 
     fn keep_fresh(self) {
         let asked_at = StoredValue::new(now());
-        Effect::new(move |_| self.load.progress.loading.get().then(|| asked_at.set_value(now())));
+        effect(move || self.load.progress.loading.get().then(|| asked_at.set_value(now())));
         let refresh_if_due = move || {
             let wanted =
                 untrack(|| self.ends_now() && self.filters.is_on("refresh", true) && !self.load.progress.loading.get());

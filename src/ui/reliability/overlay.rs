@@ -72,7 +72,8 @@ pub fn view(page: Reliability, cursor: Cursor, chart: Chart, width: Memo<f64>) -
             on:pointermove=move |event| cursor.on_move(chart, &event)
             on:pointerup=move |_| cursor.on_up()
             on:pointercancel=move |_| cursor.cancel()
-            on:pointerleave=move |event| if event.pointer_type() != "touch" { cursor.hide() }
+            on:pointerleave=move |event| if event.pointer_type() != "touch" { cursor.leave(chart) }
+            on:blur=move |_| cursor.leave(chart)
             on:keydown=move |event| cursor.on_key(chart, &event)
         >
             {markers}

@@ -9,13 +9,23 @@ use plotters_canvas::CanvasBackend;
 use wasm_bindgen::JsCast;
 use web_sys::{CanvasRenderingContext2d, Element, HtmlCanvasElement};
 
-use crate::model::chart::scene::{Figure, Ink, Mark, Surface};
+use crate::model::{
+    calendar::Zone,
+    chart::{
+        plot::{Measure, Plot},
+        scene::{Figure, Ink, LEFT, Mark, RIGHT, Surface, compose},
+        ticks::time_ticks,
+    },
+    reliability::series::Series,
+};
 
 const LABEL_SIZE: f64 = 12.0;
+/// CSS pixels for each label on the time axis.
+const TICK_SPACING: f64 = 80.0;
 
 /// The stylesheet's colours, as they resolve for one element.
 #[derive(Clone, Copy)]
-pub struct Palette {
+struct Palette {
     series: [RGBColor; 4],
     grid: RGBColor,
     muted: RGBColor,
@@ -23,7 +33,7 @@ pub struct Palette {
 }
 
 impl Palette {
-    pub fn of(element: &Element) -> Self {
+    fn of(element: &Element) -> Self {
         let style = window().get_computed_style(element).ok().flatten();
         // The tokens are registered as colours, so they resolve to `rgb(r, g, b)`.
         let colour = |token: &str| {
@@ -51,8 +61,21 @@ impl Palette {
     }
 }
 
-/// `None` where the browser gives no canvas to draw on.
-pub fn paint(canvas: &HtmlCanvasElement, surface: Surface, palette: &Palette, marks: &[Mark]) -> Option<()> {
+/// Draws one chart at a size in CSS pixels. `None` where the browser gives no canvas to draw on.
+pub fn draw(
+    canvas: &HtmlCanvasElement,
+    (width, height): (f64, f64),
+    ratio: f64,
+    (series, plot): (&Series, &Plot),
+    hidden: &[Measure],
+    zone: &dyn Zone,
+) -> Option<()> {
+    let surface = Surface { width: (width * ratio).round() as u32, height: (height * ratio).round() as u32, ratio };
+    let ticks = time_ticks(series, zone, ((width - LEFT - RIGHT) / TICK_SPACING) as usize);
+    paint(canvas, surface, &Palette::of(canvas), &compose(plot, hidden, &ticks, surface))
+}
+
+fn paint(canvas: &HtmlCanvasElement, surface: Surface, palette: &Palette, marks: &[Mark]) -> Option<()> {
     if (canvas.width(), canvas.height()) != (surface.width, surface.height) {
         canvas.set_width(surface.width);
         canvas.set_height(surface.height);

@@ -51,7 +51,7 @@ fn loaded(agent: AgentScope, run: &Run) -> AnyView {
 }
 
 fn head(agent: AgentScope, run: &Run) -> AnyView {
-    let console = agent.app.config.read_value().run_link(&agent.session.workspace(), &agent.id(), &run.id);
+    let console = agent.app.config.run_link(&agent.session.workspace(), &agent.id(), &run.id);
     let conversation = match run.customers().next() {
         Some(customer) => {
             vec![customer_name(agent.session, customer.clone()), open_conversation::view(agent, run, "primary")]

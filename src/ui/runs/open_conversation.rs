@@ -16,7 +16,7 @@ use crate::{
 };
 
 pub fn view(agent: AgentScope, run: &Run, class: &'static str) -> AnyView {
-    let (run, task) = (run.clone(), Latest::new());
+    let (run, task) = (run.clone(), Latest::default());
     let (searching, problem) = (RwSignal::new(false), RwSignal::new(None::<String>));
     let label = text(move || if searching.get() { "Searching…" } else { "Open conversation" }.into());
     let button = Button::new(label, class).unavailable(searching.into()).on(move || {

@@ -34,7 +34,7 @@ impl Form {
             token: RwSignal::new(token),
             checking: RwSignal::new(false),
             problem: RwSignal::new(None),
-            task: Latest::new(),
+            task: Latest::default(),
         }
     }
 
@@ -100,7 +100,7 @@ pub fn screen(sessions: Sessions) -> AnyView {
 }
 
 fn card(form: Form) -> AnyView {
-    let config = form.sessions.app.config.get_value();
+    let config = form.sessions.app.config.clone();
     let demo = config.demo.then(|| {
         let enter = Button::new("Try the demo", "primary").unavailable(flag(move || form.checking.get()));
         let about = "The demo is scripted: its shop and its customers are made up, and no model runs.";

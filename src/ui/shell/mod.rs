@@ -7,11 +7,11 @@ mod top_bar;
 use leptos::prelude::*;
 
 use super::{
-    app::App,
+    app::{App, AppState},
     browser::page::set_title,
     embedding::{Host, is_framed},
     fork::notices,
-    reactive::{Latest, live, nothing, remount, when},
+    reactive::{Latest, live, remount, when},
     session::{Session, Sessions},
     widgets::{
         controls::button,
@@ -21,14 +21,14 @@ use super::{
 use crate::{api::client::static_text, model::config::Config};
 
 pub fn root() -> AnyView {
-    let (config, task) = (RwSignal::new(None), Latest::new());
+    let (config, task) = (RwSignal::new(None), Latest::default());
     let load = move || task.run(async move { config.set(Some(read_config().await)) });
     load();
     remount(
         move || config.get(),
         move |config| match config {
             None => waiting("Loading…"),
-            Some(Ok(config)) => shell(App::new(config, is_framed())),
+            Some(Ok(config)) => shell(AppState::new(config, is_framed())),
             Some(Err(cause)) => alone(failure("Retake cannot start", cause, Some(Callback::new(move |()| load())))),
         },
     )
@@ -53,11 +53,12 @@ fn waiting(text: &'static str) -> AnyView {
 fn shell(app: App) -> AnyView {
     let sessions = Sessions::new(app);
     let host = app.embedded.then(|| Host::attach(sessions));
+    let dismissed = RwSignal::new(false);
     let storage = when(
-        move || app.storage_failed.get(),
-        || {
+        move || app.storage_failed.get() && !dismissed.get(),
+        move || {
             let text = "Browser storage is full or blocked. Retake works on, but a reload will lose the open fork.";
-            notice(Tone::Warn, text, nothing())
+            notice(Tone::Warn, text, button("Dismiss", "small", move || dismissed.set(true)))
         },
     );
     let screen = remount(

@@ -8,7 +8,7 @@ use crate::{
     ui::{
         agents::{self, scope::AgentScope},
         browser::page::{after_render, focus, set_title},
-        reactive::{nothing, remount},
+        reactive::{effect, nothing, remount},
         reliability, runs,
         session::{Session, Sessions},
         topics,
@@ -30,13 +30,13 @@ enum Section {
 pub fn view(sessions: Sessions, session: Session) -> AnyView {
     let app = session.app;
     let page = Memo::new(move |_| app.route.read().page.clone());
-    Effect::new(move || {
+    effect(move || {
         if app.route.read().workspace.is_none() && page.get() == Page::Agents {
             app.replace(&session.home());
         }
     });
-    Effect::new(move || {
-        page.track();
+    effect(move || {
+        page.with(|_| ());
         app.dialogs.dismiss();
         window().scroll_to_with_x_and_y(0.0, 0.0);
         // The link that was followed may be gone, and the keyboard would start over from the top bar.

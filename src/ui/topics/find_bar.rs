@@ -9,7 +9,7 @@ use crate::{
         transcript::find::Search,
     },
     ui::{
-        reactive::{flag, text, when},
+        reactive::{effect, flag, text, when},
         widgets::{
             controls::{Button, button, search_box},
             icon::Icon,
@@ -28,7 +28,7 @@ pub fn view(transcript: Transcript) -> AnyView {
             transcript.show(id);
         }
     };
-    Effect::new(move || {
+    effect(move || {
         let wanted = Search::new(&typed.read());
         if wanted.needle != search.read_untracked().needle {
             transcript.needle.set(wanted.needle.clone());

@@ -67,13 +67,33 @@ impl Scroller {
                 tabindex="0"
                 on:scroll=move |_| self.choose_rows()
                 on:pointerdown=move |_| self.pin.set_value(None)
-                on:keydown=move |_| self.pin.set_value(None)
+                on:keydown=move |event| self.on_key(&event)
             >
                 <div class="scroller-head">{head}</div>
                 <div node_ref=space class="scroller-space"><div node_ref=window class="scroller-window">{rows}</div></div>
             </div>
         }
         .into_any()
+    }
+
+    /// The browser glides to either end, and measuring the rows on the way would stop it short.
+    fn on_key(self, event: &web_sys::KeyboardEvent) {
+        let oldest = self.rows.read_untracked().get(0).map(|row| Pin::Row(row.id));
+        let pin = match event.key().as_str() {
+            "Home" => oldest,
+            "End" => Some(Pin::Latest),
+            _ => None,
+        };
+        self.pin_to(pin);
+        if pin.is_some() {
+            event.prevent_default();
+        }
+    }
+
+    fn pin_to(self, pin: Option<Pin>) {
+        self.pin.set_value(pin.map(|pin| (pin, None)));
+        self.keeping_place(|_, _| {});
+        self.choose_rows();
     }
 
     /// `None` before the view is mounted, and after it is gone.
@@ -109,9 +129,7 @@ impl Scroller {
         let (top, bottom) = self.viewport.with_value(|viewport| (viewport.top_of(index), viewport.top_of(index + 1)));
         let is_settled = self.pin.get_value().is_none();
         if !is_settled || top < offset || bottom.min(top + height / 2.0) > offset + height {
-            self.pin.set_value(Some((Pin::Row(id), None)));
-            self.keeping_place(|_, _| {});
-            self.choose_rows();
+            self.pin_to(Some(Pin::Row(id)));
         }
     }
 

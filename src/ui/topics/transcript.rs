@@ -1,7 +1,6 @@
 //! One conversation's state: the loaded rows, how far back to page, and what the reader has opened or found.
 
-use std::collections::HashMap;
-
+use crate::ui::reactive::effect;
 use futures::FutureExt;
 use leptos::prelude::*;
 
@@ -62,7 +61,7 @@ pub struct Transcript {
     pub needle: RwSignal<String>,
     /// The row at which the open fork starts, if it is in this conversation.
     pub forked: Memo<Option<MessageId>>,
-    opened: StoredValue<HashMap<MessageId, Opened>>,
+    opened: StoredValue<Vec<(MessageId, Opened)>>,
 }
 
 impl Transcript {
@@ -118,11 +117,11 @@ impl Transcript {
 
     fn follow_link_and_scrolling(self) {
         let linked = Memo::new(move |_| self.query.read().message().ok().flatten());
-        Effect::new(move || {
+        effect(move || {
             let target = linked.get().or(self.forked.get_untracked());
             self.reach.set(target.map_or(Reach::OnePage, Reach::Until));
         });
-        Effect::new(move || {
+        effect(move || {
             let (reach, can_page) = (self.reach.get(), self.has_older());
             match reach {
                 Reach::Until(id) if !can_page || !self.rows.read().starts_after(id) => {
@@ -161,9 +160,12 @@ impl Transcript {
 
     pub fn opened(self, id: MessageId) -> Opened {
         on_cleanup(move || {
-            self.opened.try_update_value(|opened| opened.retain(|known, state| *known != id || !state.is_untouched()));
+            self.opened
+                .try_update_value(|opened| opened.retain(|(known, state)| *known != id || !state.is_untouched()));
         });
-        self.opened.write_value().entry(id).or_default().clone()
+        let mut opened = self.opened.write_value();
+        let known = opened.iter().find(|(known, _)| *known == id).map(|(_, state)| state.clone());
+        known.unwrap_or_else(|| opened.push_mut((id, Opened::default())).1.clone())
     }
 
     /// The run that the link matched to this row by time.
@@ -177,7 +179,8 @@ impl Transcript {
         let production = Exchange::at(&self.rows.read_untracked(), id, linked_run.clone());
         let open = forks.machine.read_untracked().bench.as_ref().map(|bench| bench.anchor.clone());
         let same = open.filter(|_| self.forked.get_untracked() == Some(id));
-        let loses_work = same.is_none() && forks.machine.read_untracked().has_work();
+        let loses_work =
+            same.is_none() && forks.machine.with_untracked(|machine| machine.has_work() || machine.has_unsent_edit());
         let anchor =
             same.unwrap_or(Anchor { agent: self.agent.id(), topic: self.topic.get_value(), message: id, linked_run });
         let fork = move || {

@@ -11,7 +11,7 @@ use super::{
 };
 use crate::ui::{
     browser::page::{copy, is_repeat},
-    reactive::{Latest, live},
+    reactive::{Latest, effect, live},
 };
 
 const TYPING_PAUSE_MS: u32 = 250;
@@ -99,19 +99,21 @@ pub fn external_link(label: &'static str, class: &'static str, href: String) -> 
 
 /// Where the clipboard is out of reach, the text is shown to be copied by hand.
 pub fn copy_button(dialogs: Dialogs, label: &'static str, class: &'static str, text: Callback<(), String>) -> AnyView {
-    let (copied, task) = (RwSignal::new(false), Latest::new());
+    let (copied, task) = (RwSignal::new(false), Latest::default());
     let shown = live(move || if copied.get() { "Copied" } else { label }.into_any());
-    Button::new(vec![icon(Icon::Link), shown], class).on(move || {
-        let text = text.run(());
-        task.run(async move {
-            if copy(&text).await.is_err() {
-                return dialogs.offer_text(text);
-            }
-            copied.set(true);
-            TimeoutFuture::new(1_500).await;
-            copied.set(false);
-        });
-    })
+    Button::new(vec![live(move || icon(if copied.get() { Icon::Check } else { Icon::Link })), shown], class).on(
+        move || {
+            let text = text.run(());
+            task.run(async move {
+                if copy(&text).await.is_err() {
+                    return dialogs.offer_text(text);
+                }
+                copied.set(true);
+                TimeoutFuture::new(1_500).await;
+                copied.set(false);
+            });
+        },
+    )
 }
 
 pub fn field(label: &'static str, id: String, control: AnyView) -> AnyView {
@@ -150,14 +152,17 @@ pub fn select(
     field(label, id, control.into_any())
 }
 
-/// It shows `checked` alone, so a change that needs confirming leaves it as it was.
-pub fn checkbox(label: &'static str, checked: Signal<bool>, disabled: Signal<bool>, change: Callback<bool>) -> AnyView {
+/// It shows `checked` alone, so a change that needs confirming leaves it as it was. A locked box is not
+/// greyed out, since a pale tick reads as off.
+pub fn checkbox(label: &'static str, checked: Signal<bool>, locked: Signal<bool>, change: Callback<bool>) -> AnyView {
     let on_change = move |event| {
-        change.run(event_target_checked(&event));
+        if !locked.get_untracked() {
+            change.run(event_target_checked(&event));
+        }
         event_target::<web_sys::HtmlInputElement>(&event).set_checked(checked.get_untracked());
     };
     view! {
-        <label class="check"><input type="checkbox" prop:checked=checked disabled=disabled on:change=on_change />{label}</label>
+        <label class="check"><input type="checkbox" prop:checked=checked aria-disabled=move || locked.get().then_some("true") on:change=on_change />{label}</label>
     }
     .into_any()
 }
@@ -187,8 +192,8 @@ pub fn radios(legend: &'static str, choices: Vec<Choice>) -> AnyView {
 
 /// Reports its text once the typing pauses.
 pub fn search_box(label: &'static str, value: Signal<String>, change: Callback<String>) -> AnyView {
-    let (pause, typed) = (Latest::new(), RwSignal::new(value.get_untracked()));
-    Effect::new(move || {
+    let (pause, typed) = (Latest::default(), RwSignal::new(value.get_untracked()));
+    effect(move || {
         if value.get().trim() != typed.get_untracked().trim() {
             typed.set(value.get_untracked());
         }

@@ -8,7 +8,7 @@ use super::{
     controls::{Button, button},
     status::{group, paragraph},
 };
-use crate::ui::reactive::{indices, keyed};
+use crate::ui::reactive::{effect, indices, keyed};
 
 type Action = Arc<dyn Fn() + Send + Sync>;
 
@@ -58,7 +58,7 @@ impl Dialogs {
 
     fn dialog(self, content: Content) -> AnyView {
         let element = NodeRef::<Dialog>::new();
-        Effect::new(move |_| element.get().map(|dialog| dialog.show_modal()));
+        effect(move || element.get().map(|dialog| dialog.show_modal()));
         let close = move || {
             element.get_untracked().inspect(|dialog| dialog.close());
             self.dismiss();

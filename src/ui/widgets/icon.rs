@@ -12,6 +12,7 @@ pub enum Icon {
     Down,
     ZoomOut,
     Close,
+    Check,
     External,
     Warning,
     Help,
@@ -29,6 +30,7 @@ pub fn icon(icon: Icon) -> AnyView {
         Icon::Down => "M3.5 6L8 10.5 12.5 6",
         Icon::ZoomOut => "M7 2.5a4.5 4.5 0 100 9 4.5 4.5 0 000-9zM10.5 10.5L14 14M5 7h4",
         Icon::Close => "M4 4l8 8M12 4l-8 8",
+        Icon::Check => "M3 8.5l3.5 3.5L13 4.5",
         Icon::External => "M9 3h4v4M13 3L7.5 8.5M11.5 9.5V13H3V4.5h3.5",
         Icon::Warning => "M8 2.5l6 11H2zM8 7v3M8 11.8v.1",
         Icon::Help => {
