@@ -26,7 +26,7 @@ misuse() { die "$1"$'\n\n'"$(usage)" 2; }
 no_arguments() { (($# == 0)) || misuse "unexpected argument '$1'"; }
 
 build() {
-  need wasm_target trunk wasm_bindgen wasm_opt
+  need wasm_target trunk wasm_bindgen wasm_opt node_modules
   trunk build --release --locked --skip-version-check
 }
 
@@ -50,10 +50,7 @@ run() {
     misuse "--api takes an origin with no path, such as https://api.fruxon.com, not '$api'"
 
   build
-  if [[ $api ]]; then
-    need node_modules
-    exec node scripts/serve.js "$port" "$api"
-  fi
+  [[ -z $api ]] || exec node scripts/serve.js "$port" "$api"
   build_demo
   exec "$target/debug/retake-demo" --port "$port" --site dist
 }

@@ -76,7 +76,10 @@ impl FrameDecoder {
 
     /// The last frame may lack its blank line.
     pub fn finish(&mut self) -> Vec<Result<Frame, ApiError>> {
-        self.push(b"\n\n")
+        let mut frames = self.push(b"\n\n");
+        // Half a frame only shows that the stream was cut.
+        frames.retain(|frame| *frame != Ok(Frame::Unreadable));
+        frames
     }
 }
 

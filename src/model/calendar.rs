@@ -1,6 +1,6 @@
 //! Instants as dates and times of day, in a zone that the caller supplies.
 
-use time::{Date, OffsetDateTime, PrimitiveDateTime, format_description::well_known::Iso8601};
+use time::{OffsetDateTime, format_description::well_known::Rfc3339};
 
 use crate::api::{reliability::Window, wire::Millis};
 
@@ -107,14 +107,16 @@ pub fn parse_instant(text: &str, zone: &dyn Zone) -> Option<Millis> {
     // In a query string, the `+` of an offset arrives as a space.
     let text = text.trim().to_ascii_uppercase();
     let text = if text.contains('T') { text.replace(' ', "+") } else { text.replacen(' ', "T", 1) };
-    let millis = |time: OffsetDateTime| time.unix_timestamp() * SECOND + Millis::from(time.millisecond());
-    let in_zone = |wall: PrimitiveDateTime| {
-        let wall = millis(wall.assume_utc());
-        wall - zone.offset(wall - zone.offset(wall))
+    let exact = |text: &str| {
+        let time = OffsetDateTime::parse(text, &Rfc3339).ok()?;
+        Some(time.unix_timestamp() * SECOND + Millis::from(time.millisecond()))
     };
+    // RFC 3339 wants a time of day, seconds and an offset, which people leave out.
+    let (date, time) = text.split_once('T').unwrap_or((&text, "00:00"));
+    let (clock, offset) = time.split_at_checked(time.find(['Z', '+', '-']).unwrap_or(time.len()))?;
+    let wall = format!("{date}T{clock}{}", if clock.len() == "00:00".len() { ":00" } else { "" });
+    let in_zone = || exact(&format!("{wall}Z")).map(|wall| wall - zone.offset(wall - zone.offset(wall)));
     (text.parse().ok())
-        .or_else(|| OffsetDateTime::parse(&text, &Iso8601::PARSING).ok().map(millis))
-        .or_else(|| PrimitiveDateTime::parse(&text, &Iso8601::PARSING).ok().map(in_zone))
-        .or_else(|| Date::parse(&text, &Iso8601::PARSING).ok().map(|date| in_zone(date.midnight())))
+        .or_else(|| if offset.is_empty() { in_zone() } else { exact(&format!("{wall}{offset}")) })
         .filter(|at| CALENDAR.contains(*at))
 }

@@ -99,7 +99,7 @@ fn web_address(text: &str) -> Option<String> {
 
 /// In the form in which browsers report a message's origin.
 fn origin(value: &Value) -> Option<String> {
-    let address = web_address(value.as_str()?.trim())?.to_lowercase();
+    let address = web_address(value.as_str()?.trim())?.to_ascii_lowercase();
     let default_port = if address.starts_with("https") { ":443" } else { ":80" };
     (address.matches('/').count() == 2).then(|| address.strip_suffix(default_port).unwrap_or(&address).to_owned())
 }

@@ -1,7 +1,6 @@
-//! Numbers and text as the reader sees them.
+//! Numbers and JSON as the reader sees them.
 
 use serde_json::Value;
-use unicode_segmentation::UnicodeSegmentation;
 
 /// Stands where the data holds no value.
 pub const NO_VALUE: &str = "–";
@@ -63,22 +62,6 @@ pub fn size(bytes: usize) -> String {
         ..1_000_000 => format!("{} kB", bytes.div_ceil(1_000)),
         _ => format!("{:.1} MB", bytes as f64 / 1e6),
     }
-}
-
-/// The start of `text`, at most `most_bytes` long and with no character cut in half.
-pub fn head(text: &str, most_bytes: usize) -> &str {
-    if text.len() <= most_bytes {
-        return text;
-    }
-    let ends = text.grapheme_indices(true).map(|(start, _)| start).take_while(|start| *start <= most_bytes);
-    text.get(..ends.last().unwrap_or(0)).unwrap_or_default()
-}
-
-/// One line that hints at `text`.
-pub fn preview(text: &str, most_bytes: usize) -> String {
-    let start = head(text, most_bytes);
-    let ellipsis = if start.len() < text.len() { "…" } else { "" };
-    start.split_whitespace().collect::<Vec<_>>().join(" ") + ellipsis
 }
 
 /// Indented JSON with every digit kept. A string that holds JSON is opened, and any other is shown bare.

@@ -2,10 +2,13 @@
 
 use crate::ui::reactive::effect;
 use leptos::prelude::*;
-use leptos_use_media_query::use_media_query;
 
 use super::{
-    browser::{clock::LocalZone, page::on_window, storage::Store},
+    browser::{
+        clock::LocalZone,
+        page::{media_matches, on_window},
+        storage::Store,
+    },
     widgets::dialog::Dialogs,
 };
 use crate::{
@@ -45,12 +48,11 @@ impl AppState {
         let route = RwSignal::new(Route::parse(&current_hash()));
         let preferences = RwSignal::new(Store::Device.read::<Preferences>().unwrap_or_default());
         let host_theme = RwSignal::new(None);
-        let system_is_dark = use_media_query("(prefers-color-scheme: dark)");
         // The attribute is set in here, so that a chart that sees the change reads the new colours.
         let dark = Memo::new(move |_| {
             let theme = host_theme.get().unwrap_or(preferences.get().theme);
             document().document_element().map(|root| root.set_attribute("data-theme", theme.name()));
-            theme == Theme::Dark || (theme == Theme::System && system_is_dark.get())
+            theme == Theme::Dark || (theme == Theme::System && media_matches("(prefers-color-scheme: dark)"))
         });
         effect(move || dark.get());
         let app: App = Box::leak(Box::new(Self {

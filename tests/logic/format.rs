@@ -1,6 +1,6 @@
 //! Numbers and text as the reader sees them.
 
-use retake::model::format::{count, counted, duration, head, json, percent, preview, signed, size};
+use retake::model::format::{count, counted, duration, json, percent, signed, size};
 use serde_json::Value;
 
 #[test]
@@ -26,16 +26,6 @@ fn a_change_that_rounds_to_nothing_has_no_direction() {
 fn durations_and_sizes_pick_their_unit() {
     assert_eq!([198.02, 999.7, 12_340.0, 180_000.0].map(duration), ["198 ms", "1.00 s", "12.3 s", "3.0 min"]);
     assert_eq!([20_001, 5_000_000].map(size), ["21 kB", "5.0 MB"]);
-}
-
-#[test]
-fn a_preview_cuts_no_character_in_half() {
-    for character in ["😀", "👨‍👩‍👧", "e\u{301}"] {
-        for most_bytes in 0..60 {
-            assert_eq!(head(&character.repeat(200), most_bytes), character.repeat(most_bytes / character.len()));
-        }
-    }
-    assert_eq!([preview("a\n\n b", 9), preview("one two", 3)], ["a b", "one…"]);
 }
 
 #[test]

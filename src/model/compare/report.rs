@@ -64,7 +64,7 @@ fn attempt_parts(attempt: &Attempt) -> Vec<String> {
             Step::Failure(reason) => Some(format!("Failure:\n\n{}", fence(reason))),
             Step::Blocked { text, .. } => Some(format!("Blocked send:\n\n{}", fence(text))),
             Step::Hold(hold) => {
-                hold.tool().map(|tool| format!("Write {}: {}", span(tool), hold.state_label().to_lowercase()))
+                hold.tool().map(|tool| format!("Write {}: {}", span(tool), hold.state_label().to_ascii_lowercase()))
             }
             Step::Tool { .. } => None,
         }));

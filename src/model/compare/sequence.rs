@@ -11,7 +11,7 @@ use super::Change;
 use crate::model::order::sorted_by_key;
 
 /// Each step holds indices into `old` if it is a removal, and into `new` otherwise.
-pub fn steps(old: &[&str], new: &[&str]) -> Vec<(Change, Range<usize>)> {
+pub fn steps(old: &[String], new: &[String]) -> Vec<(Change, Range<usize>)> {
     let mut capture = Capture::new();
     let Ok(()) = myers::diff_deadline_raw(&mut capture, old, 0..old.len(), new, 0..new.len(), None);
     let mut steps = Vec::new();

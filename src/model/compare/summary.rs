@@ -48,7 +48,7 @@ impl SideSummary {
     pub fn marks(&self) -> String {
         let unmarked = self.attempts - self.good - self.bad;
         let note = if unmarked > 0 { format!(" ({unmarked} not marked)") } else { String::new() };
-        format!("{}: {} of {} good{note}", self.side.label().to_lowercase(), self.good, self.attempts)
+        format!("{}: {} of {} good{note}", self.side.label().to_ascii_lowercase(), self.good, self.attempts)
     }
 }
 

@@ -36,7 +36,7 @@ impl CallChange {
 
 pub fn diff(old: &[String], new: &[String]) -> Vec<(CallChange, String)> {
     let [old_keys, new_keys] = [old, new].map(|names| names.iter().map(|name| comparable(name)).collect::<Vec<_>>());
-    let [old_keys, new_keys] = [&old_keys, &new_keys].map(|keys| keys.iter().map(String::as_str).collect::<Vec<_>>());
+
     let mut calls = Vec::new();
     for (change, range) in sequence::steps(&old_keys, &new_keys) {
         let (change, names) = match change {

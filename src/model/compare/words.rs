@@ -1,6 +1,4 @@
-//! A word diff. Unicode's word boundaries split scripts without spaces by character and keep an emoji whole.
-
-use unicode_segmentation::UnicodeSegmentation;
+//! A word diff.
 
 use super::{Change, sequence};
 
@@ -17,12 +15,12 @@ pub enum WordDiff {
     TooLong,
 }
 
-pub fn diff(old: &str, new: &str) -> WordDiff {
+/// `split` gives a text's first words, spaces and signs, as many as it is asked for.
+pub fn diff(old: &str, new: &str, split: fn(&str, usize) -> Vec<String>) -> WordDiff {
     if old == new {
         return WordDiff::Identical;
     }
-    let [old_tokens, new_tokens] =
-        [old, new].map(|text| text.split_word_bounds().take(MOST_TOKENS + 1).collect::<Vec<_>>());
+    let [old_tokens, new_tokens] = [old, new].map(|text| split(text, MOST_TOKENS + 1));
     if old_tokens.len().max(new_tokens.len()) > MOST_TOKENS {
         return WordDiff::TooLong;
     }

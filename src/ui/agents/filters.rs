@@ -7,12 +7,11 @@ use crate::{
     api::{reliability::Origin, wire::Millis},
     model::{
         calendar::{WallTime, parse_instant},
-        format::preview,
         route::Query,
     },
     ui::{
         app::App,
-        browser::clock::now,
+        browser::{clock::now, text::preview},
         reactive::{flag, text},
         widgets::{
             controls::{Choices, checkbox, choices, field, link, search_box, select, unique_id},
@@ -69,7 +68,7 @@ impl Filters {
 
     pub fn revision(self, agent: AgentScope) -> AnyView {
         let listed = Signal::derive(move || {
-            let mut listed = choices([("*", "All revisions")]);
+            let mut listed = choices([("*", "All")]);
             listed.extend(agent.revisions.get().iter().flat_map(|revisions| revisions.iter()).map(|revision| {
                 let comment = revision.comment.as_ref().map(|comment| format!(": {}", preview(comment, 48)));
                 (

@@ -18,6 +18,22 @@ pub fn on_window(event: &'static str, listener: impl FnMut(&Event) + 'static) {
     StoredValue::new_local(EventListener::new_with_options(&window(), event, options, listener));
 }
 
+/// Whether a media query matches now. The calling effect or memo runs again when that changes.
+pub fn media_matches(query: &str) -> bool {
+    let Ok(Some(list)) = window().match_media(query) else { return false };
+    let changed = Trigger::new();
+    changed.track();
+    StoredValue::new_local(EventListener::new(&list, "change", move |_| changed.notify()));
+    list.matches()
+}
+
+/// Changes with the zoom, and when the window moves to another screen. The calling effect then runs again.
+pub fn pixel_ratio() -> f64 {
+    let ratio = window().device_pixel_ratio();
+    media_matches(&format!("(resolution: {ratio}dppx)"));
+    ratio
+}
+
 pub fn set_title(title: impl Fn() -> String + 'static) {
     effect(move || document().set_title(&format!("{} · Retake", title())));
 }

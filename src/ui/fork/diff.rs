@@ -12,6 +12,7 @@ use crate::{
         },
         transcript::markdown::wording,
     },
+    ui::browser::text,
     ui::widgets::{
         message_text::prose,
         status::{Tone, badge, group, note, span},
@@ -26,7 +27,7 @@ pub fn texts((old_name, old): (&str, &str), (new_name, new): (&str, &str), layou
     if layout == Layout::NoDiff {
         return both(prose(old), prose(new));
     }
-    match words::diff(&wording(old), &wording(new)) {
+    match words::diff(&wording(old), &wording(new), text::words) {
         WordDiff::Pieces(pieces) if layout == Layout::Inline => {
             side(&format!("From {old_name} to {new_name}"), marked(&pieces, None))
         }

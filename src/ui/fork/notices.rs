@@ -133,10 +133,8 @@ fn news_of(attempt: &Attempt) -> Vec<(usize, String)> {
         None => (index, format!("{name} has a question for you.")),
     });
     let ends = attempt.turns.iter().enumerate().filter(|(_, turn)| matches!(turn.phase, Phase::Ended(_)));
-    asks.chain(
-        ends.map(|(index, turn)| {
-            (index, format!("{name}, turn {}: {}.", index + 1, turn.state_label().to_lowercase()))
-        }),
-    )
+    asks.chain(ends.map(|(index, turn)| {
+        (index, format!("{name}, turn {}: {}.", index + 1, turn.state_label().to_ascii_lowercase()))
+    }))
     .collect()
 }

@@ -10,9 +10,10 @@ use crate::{
     model::{
         compare::summary::{Round, SideSummary, marks, rounds},
         fork::AttemptId,
-        format::{duration, or_none, preview},
+        format::{duration, or_none},
     },
     ui::{
+        browser::text::preview,
         reactive::{flag, follow, keyed, live, text, when},
         widgets::{
             controls::{Choice, Choices, radios, select},

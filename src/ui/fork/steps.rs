@@ -9,9 +9,9 @@ use crate::{
         calendar::SECOND,
         compare::tools::tool_key,
         fork::{Attempt, BLIND_WAIT, Click, Outcome, Phase, Step, Turn},
-        format::preview,
     },
     ui::{
+        browser::text::preview,
         reactive::{follow, indices, keyed, live, nothing},
         widgets::{
             controls::{Button, button},

@@ -3,7 +3,6 @@
 use std::sync::Arc;
 
 use leptos::{html::Canvas, prelude::*};
-use leptos_use_device_pixel_ratio::use_device_pixel_ratio;
 use leptos_use_resize_observer::use_resize_observer;
 
 use super::{cursor::Cursor, data::Reliability, overlay, paint::draw};
@@ -17,6 +16,7 @@ use crate::{
         reliability::series::Slot,
     },
     ui::{
+        browser::page::pixel_ratio,
         reactive::{effect, flag, live, text},
         widgets::{
             controls::Button,
@@ -63,10 +63,9 @@ fn one(page: Reliability, cursor: Cursor, chart: Chart) -> AnyView {
         move |_| page.shown().map(|shown| (Arc::new(Plot::new(chart, &shown.series, shown.previous())), shown)),
         |_, _| true,
     );
-    let ratio = use_device_pixel_ratio();
     let plot_width = Memo::new(move |_| size.get().0 - LEFT - RIGHT);
     effect(move || {
-        let ((width, height), ratio, _) = (size.get(), ratio.get(), app.dark.get());
+        let ((width, height), ratio, _) = (size.get(), pixel_ratio(), app.dark.get());
         let (canvas, (plot, shown)) = canvas.get().zip(plot.get()).filter(|_| width > 0.0)?;
         draw(&canvas, (width, height), ratio, (&shown.series, &plot), &hidden.read(), app.zone())
     });
@@ -78,7 +77,7 @@ fn one(page: Reliability, cursor: Cursor, chart: Chart) -> AnyView {
         } else {
             "UTC".into()
         };
-        format!("per {}, {zone}", shown.series.interval.label().to_lowercase())
+        format!("per {}, {zone}", shown.series.interval.label().to_ascii_lowercase())
     });
     let legend: Vec<AnyView> = chart.measures().iter().map(|measure| legend_entry(page, *measure, hidden)).collect();
     view! {

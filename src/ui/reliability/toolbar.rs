@@ -48,7 +48,7 @@ pub fn view(page: Reliability) -> AnyView {
     };
     let intervals = Signal::derive(move || {
         let automatic =
-            window.get().map_or("day".into(), |window| view::automatic_interval(window).label().to_lowercase());
+            window.get().map_or("day".into(), |window| view::automatic_interval(window).label().to_ascii_lowercase());
         let mut listed = vec![(String::new(), format!("Auto ({automatic})"))];
         listed.extend(choices(Interval::KNOWN.iter().map(|interval| (interval.wire(), interval.label()))));
         listed

@@ -46,7 +46,7 @@ fn tiles(totals: Totals, previous: Option<Totals>) -> AnyView {
         let points = change
             .difference
             .map_or("Before:".into(), |change| format!("{} pts from", signed(change.value * 100.0, 1)));
-        format!("{points} {before} ({})", change.verdict.label().to_lowercase())
+        format!("{points} {before} ({})", change.verdict.label().to_ascii_lowercase())
     });
     let worst_runs = totals.worst_p95.map(|worst| format!("In a bucket of {}", counted(worst.runs as usize, "run")));
     figures(vec![

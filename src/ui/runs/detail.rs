@@ -12,11 +12,12 @@ use crate::{
         runs::{self, Run, RunStatus},
     },
     model::{
-        format::{NO_VALUE, duration, or_none, preview},
+        format::{NO_VALUE, duration, or_none},
         runs::trace::failure,
     },
     ui::{
         agents::scope::AgentScope,
+        browser::text::preview,
         load::Load,
         reactive::{live, nothing},
         widgets::{

@@ -6,13 +6,13 @@ use super::open_conversation;
 use crate::{
     api::runs::{Run, RunFilter, RunStatus},
     model::{
-        format::{NO_VALUE, duration, or_none, preview},
+        format::{NO_VALUE, duration, or_none},
         route::{AgentPage, Query},
         runs::list::RunsView,
     },
     ui::{
         agents::{filters::Filters, scope::AgentScope},
-        browser::clock::now,
+        browser::{clock::now, text::preview},
         listing::Listing,
         reactive::{nothing, remount, text, when},
         widgets::{

@@ -14,11 +14,12 @@ use crate::{
         topics::{self, Topic},
     },
     model::{
-        format::{count, counted, preview},
+        format::{count, counted},
         transcript::rows::MOST_MESSAGES,
     },
     ui::{
         agents::scope::AgentScope,
+        browser::text::preview,
         fork::panel,
         load::Load,
         reactive::{live, nothing, remount, text, when},

@@ -8,11 +8,12 @@ use crate::{
         topics::{self, MOST_SEARCH_RESULTS, Topic, TopicState},
     },
     model::{
-        format::{NO_VALUE, preview},
+        format::NO_VALUE,
         route::{AgentPage, Query},
     },
     ui::{
         agents::{filters::Filters, scope::AgentScope},
+        browser::text::preview,
         listing::Listing,
         load::Load,
         reactive::{remount, text},

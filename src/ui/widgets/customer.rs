@@ -5,8 +5,7 @@ use leptos_use_intersection_observer::use_intersection_observer;
 
 use crate::{
     api::{agents, ids::Id},
-    model::format::preview,
-    ui::{load::Load, session::Session},
+    ui::{browser::text::preview, load::Load, session::Session},
 };
 
 /// A box that reports whether it is on screen.

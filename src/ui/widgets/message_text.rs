@@ -10,13 +10,16 @@ use super::{
 };
 use crate::{
     model::{
-        format::{head, size},
+        format::size,
         transcript::{
             find::highlighted,
             markdown::{self, DEEPEST_NESTING, Element, MOST_RENDERED_BYTES, Node},
         },
     },
-    ui::reactive::{live, nothing},
+    ui::{
+        browser::text::head,
+        reactive::{live, nothing},
+    },
 };
 
 const PREVIEW_BYTES: usize = 600;

@@ -22,7 +22,7 @@ fn check(target: Target, path: &str) {
 }
 
 #[track_caller]
-fn check_list<T>(pager: Pager<T>, path: &str) {
+fn check_list<T: serde::de::DeserializeOwned>(pager: Pager<T>, path: &str) {
     check(pager.next().unwrap().target, &format!("{path}pageSize=100"));
 }
 

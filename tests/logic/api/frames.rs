@@ -68,8 +68,13 @@ fn an_unknown_kind_is_skipped_and_the_rest_works() {
 fn a_damaged_frame_is_reported_since_it_may_have_been_a_held_write() {
     check("PENDING_APPROVAL", "{}", Frame::Unreadable);
     for data in [r#"{"kind":"REPLY","text":"cut"#, r#"{"kind":"REPLY","text":7}"#, "[]"] {
-        assert_eq!(frames([format!("data: {data}").as_bytes()]), [Ok(Frame::Unreadable)]);
+        assert_eq!(frames([format!("data: {data}\n\n").as_bytes()]), [Ok(Frame::Unreadable)]);
     }
+}
+
+#[test]
+fn half_a_frame_at_the_end_is_left_to_the_cut_that_made_it() {
+    assert_eq!(frames([br#"data: {"kind":"REPLY","text":"cut"#.as_slice()]), []);
 }
 
 #[test]

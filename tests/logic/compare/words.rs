@@ -3,10 +3,17 @@
 use proptest::{collection::vec, prelude::*, sample::select};
 use retake::model::compare::{
     Change,
-    words::{MOST_TOKENS, WordDiff, diff},
+    words::{self, MOST_TOKENS, WordDiff},
 };
 
+use unicode_segmentation::UnicodeSegmentation;
+
 use crate::seeded;
+
+/// Unicode's word boundaries stand in for the browser's.
+fn diff(old: &str, new: &str) -> WordDiff {
+    words::diff(old, new, |text, most| text.split_word_bounds().take(most).map(str::to_owned).collect())
+}
 
 #[track_caller]
 fn check(old: &str, new: &str, expected: &str) {
@@ -62,4 +69,13 @@ proptest! {
         };
         prop_assert_eq!((rebuilt(Change::Added), rebuilt(Change::Removed)), (old, new));
     }
+}
+
+#[test]
+fn a_space_beside_an_added_phrase_is_not_struck_out() {
+    check(
+        "Our window is 30 days",
+        "Our window for Club members is 60 days",
+        "Our window [+for Club members ]is [-30][+60] days",
+    );
 }

@@ -49,3 +49,10 @@ fn nesting_past_the_limit_is_refused() {
     let parses = |depth: usize| parse(&(">".repeat(depth) + "a")).is_some();
     assert_eq!([DEEPEST_NESTING - 1, DEEPEST_NESTING, 10_000].map(parses), [true, false, false]);
 }
+
+#[test]
+fn a_replys_wording_drops_the_markup_and_keeps_lists_and_addresses() {
+    let text = "**Two** ways:\n\n3. [Ask](https://a.example)\n4. `wait`\n\n- or not\n\nBye";
+    let expected = "Two ways:\n\n3. Ask (https://a.example)\n4. wait\n\n• or not\n\nBye";
+    assert_eq!(retake::model::transcript::markdown::wording(text), expected);
+}

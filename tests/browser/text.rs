@@ -1,0 +1,96 @@
+use leptos::prelude::*;
+use retake::ui::{
+    browser::text::{head, preview, words},
+    fork::diff::{self, Layout},
+    widgets::message_text::{message_text, prose},
+};
+use wasm_bindgen_test::wasm_bindgen_test;
+
+use crate::stage::Stage;
+
+const HEBREW: &str = "ההזמנה #A-123 לא הגיעה!";
+
+fn direction(element: &web_sys::Element) -> String {
+    window().get_computed_style(element).unwrap().unwrap().get_property_value("direction").unwrap()
+}
+
+#[wasm_bindgen_test]
+async fn markup_script_links_and_images_stay_visible_text() {
+    let stage =
+        Stage::show(|| prose("<img src=x onerror=alert(1)>\n\n[a](javascript:alert(1)) ![x](/p.png?d=secret)")).await;
+    assert!(stage.all("img, a, script").is_empty());
+    for visible in ["<img src=x onerror=alert(1)>", "javascript:alert(1)", "Image not loaded"] {
+        assert!(stage.text().contains(visible), "{visible}");
+    }
+}
+
+#[wasm_bindgen_test]
+async fn markdown_becomes_elements_and_links_leak_no_referrer() {
+    let stage = Stage::show(|| prose("**Two** ways:\n\n3. [help](https://example.com)\n4. `code`")).await;
+    assert_eq!(stage.texts("strong"), ["Two"]);
+    assert_eq!(stage.texts("ol[start='3'] li"), ["help", "code"]);
+    assert_eq!(stage.all("a")[0].get_attribute("rel").unwrap(), "noopener noreferrer");
+}
+
+#[wasm_bindgen_test]
+async fn a_huge_message_is_collapsed_with_its_size_and_opens_in_steps() {
+    let stage = Stage::show(|| prose(&"word ".repeat(1_000_000))).await;
+    assert!(stage.text().contains("of 5.0 MB") && stage.text().len() < 1_000);
+    stage.click("button").await;
+    assert!((90_000..110_000).contains(&stage.text().len()));
+}
+
+#[wasm_bindgen_test]
+async fn ten_thousand_nested_quotes_are_shown_plainly() {
+    let stage = Stage::show(|| prose(&(">".repeat(10_000) + " deep"))).await;
+    assert!(stage.all("blockquote").is_empty());
+    assert!(stage.text().contains("nested over 32 levels"));
+}
+
+#[wasm_bindgen_test]
+async fn search_hits_are_marked_in_any_letter_case() {
+    let stage = Stage::show(|| message_text("Refund the **REFUND**", "refund", RwSignal::new(0))).await;
+    assert_eq!(stage.texts("mark"), ["Refund", "REFUND"]);
+}
+
+#[wasm_bindgen_test]
+async fn right_to_left_text_turns_itself_and_not_the_layout() {
+    let stage =
+        Stage::show(|| diff::texts(("Old", HEBREW), ("New", &HEBREW.replace("לא ", "")), Layout::SideBySide)).await;
+    assert_eq!(stage.all(".plain").iter().map(|side| direction(side)).collect::<Vec<_>>(), ["rtl", "rtl"]);
+    assert_eq!(direction(&stage.all(".diff-sides")[0]), "ltr");
+}
+
+#[wasm_bindgen_test]
+async fn a_diff_uses_ins_and_del_in_both_layouts() {
+    for layout in [Layout::SideBySide, Layout::Inline] {
+        let stage = Stage::show(move || {
+            diff::texts(("Old", "You have **30** days 👨‍👩‍👧"), ("New", "You have 60 days 👨‍👩‍👧"), layout)
+        })
+        .await;
+        assert_eq!((stage.texts("del"), stage.texts("ins")), (vec!["30".to_owned()], vec!["60".to_owned()]));
+    }
+}
+
+#[wasm_bindgen_test]
+async fn a_missing_trace_is_not_shown_as_no_tools() {
+    let stage = Stage::show(|| diff::tools("production", None, &["crm__refund".into()], false)).await;
+    assert!(stage.text().contains("cannot be compared") && !stage.text().contains("Added"));
+}
+
+#[wasm_bindgen_test]
+fn a_preview_cuts_no_character_in_half() {
+    for character in ["😀", "👨‍👩‍👧", "e\u{301}"] {
+        for most_bytes in 0..60 {
+            assert_eq!(head(&character.repeat(200), most_bytes), character.repeat(most_bytes / character.len()));
+        }
+    }
+    assert_eq!([preview("a\n\n b", 9), preview("one two", 3)], ["a b", "one…"]);
+}
+
+#[wasm_bindgen_test]
+fn words_are_found_without_spaces_and_an_emoji_stays_whole() {
+    assert_eq!(words("Hi 👨‍👩‍👧, there", 4), ["Hi", " ", "👨‍👩‍👧", ","]);
+    let japanese = words("返品は明日です", 99);
+    assert!(japanese.len() > 2 && japanese.concat() == "返品は明日です", "{japanese:?}");
+}

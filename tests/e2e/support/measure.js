@@ -1,0 +1,83 @@
+// What the benchmarks share.
+
+import { chromium } from "@playwright/test";
+import { launchOptions } from "./chromium.js";
+import { startDemo } from "./demo.js";
+
+export const HOUR = 3_600_000;
+
+export const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1];
+export const rounded = (value, digits = 1) => Number(value.toFixed(digits));
+
+/** Runs `work(browser, demo)`, and stops both afterwards. */
+export async function withDemo(flags, work) {
+  const demo = await startDemo(flags);
+  const browser = await chromium.launch(launchOptions());
+  try {
+    return await work(browser, demo);
+  } finally {
+    await browser.close();
+    await demo.stop();
+  }
+}
+
+/** A page with an empty cache that is already connected, and a DevTools session for it. */
+export async function connectedPage(browser, demo) {
+  const page = await browser.newPage({ baseURL: demo.url, viewport: { width: 1440, height: 900 } });
+  await page.addInitScript(() => {
+    const data = { workspace: "demo", token: "demo" };
+    sessionStorage.setItem("retake.connection", JSON.stringify({ version: 1, data }));
+
+    const instantiate = WebAssembly.instantiateStreaming;
+    WebAssembly.instantiateStreaming = async (...args) => {
+      const result = await instantiate(...args);
+      window.wasmMemory = result.instance.exports.memory;
+      return result;
+    };
+
+    // Resolves to the time at which all three charts have been drawn and rasterised.
+    const drawn = new Set();
+    const clear = CanvasRenderingContext2D.prototype.clearRect;
+    window.chartsPainted = new Promise((resolve) => {
+      CanvasRenderingContext2D.prototype.clearRect = function (...args) {
+        clear.apply(this, args);
+        if (drawn.has(this) || drawn.add(this).size !== 3) return;
+        queueMicrotask(() => {
+          drawn.forEach((context) => context.getImageData(0, 0, 1, 1));
+          resolve(performance.now());
+        });
+      };
+    });
+  });
+  return { page, devtools: await page.context().newCDPSession(page) };
+}
+
+/** In MB, after a garbage collection. */
+export async function memory(page, devtools) {
+  await devtools.send("HeapProfiler.collectGarbage");
+  const { usedSize } = await devtools.send("Runtime.getHeapUsage");
+  return { wasm: (await page.evaluate(() => window.wasmMemory.buffer.byteLength)) / 1e6, script: usedSize / 1e6 };
+}
+
+/** An hourly series of `slots` slots: seeded noise, with six empty hours in each day and a long outage. */
+export function syntheticSeries(slots) {
+  let seed = 7;
+  const random = () => (seed = (seed * 48_271) % 2_147_483_647) / 2_147_483_647;
+  const toMs = Date.UTC(2026, 0, 1);
+  const fromMs = toMs - slots * HOUR;
+  const points = [];
+  for (let slot = 0; slot < slots; slot++) {
+    if (slot % 24 < 6 || (slot > slots * 0.6 && slot < slots * 0.63)) continue;
+    const p50 = 1_500 + 400 * Math.sin((20 * slot) / slots) + 600 * random();
+    points.push({
+      bucketStartMs: fromMs + slot * HOUR,
+      executionCount: 20 + Math.floor(80 * random()),
+      errorCount: Math.floor(4 * random()),
+      avgDurationMs: rounded(p50 * (1.1 + 0.3 * random())),
+      p50DurationMs: rounded(p50),
+      p95DurationMs: rounded(p50 * (2 + 1.5 * random())),
+      summarized: false,
+    });
+  }
+  return { interval: "HOUR", window: { fromMs, toMs }, points };
+}
