@@ -18,8 +18,12 @@ use leptos::prelude::*;
 
 use super::{
     app::App,
-    browser::{page::on_window, storage::Store},
+    browser::{
+        page::{after_render, on_window},
+        storage::Store,
+    },
     fork::driver::Forks,
+    reactive::effect,
 };
 use crate::{
     api::{
@@ -162,7 +166,17 @@ pub struct Sessions {
 
 impl Sessions {
     pub fn new(app: App) -> Self {
-        Self { app, current: RwSignal::new(None), all: RwSignal::default(), owner: StoredValue::new(Owner::new()) }
+        let sessions =
+            Self { app, current: RwSignal::new(None), all: RwSignal::default(), owner: StoredValue::new(Owner::new()) };
+        // An ended session keeps its token for as long as it has forks to close, and until its views are gone.
+        let is_over =
+            move |session: Session| sessions.current.get() != Some(session) && session.forks.machine.read().is_empty();
+        effect(move || {
+            if sessions.all.read().iter().any(|(session, _)| is_over(session)) {
+                after_render(move || sessions.all.write().retain(|(session, _)| !untrack(|| is_over(session))));
+            }
+        });
+        sessions
     }
 
     /// Checks the credentials. For the workspace that is already open, only the token changes and the fork stays.
@@ -184,8 +198,6 @@ impl Sessions {
             None => {
                 let owner = self.owner.read_value().child();
                 let session = owner.with(|| SessionState::open(self.app, credentials, health));
-                // An ended session holds its token in memory only for as long as it has forks to close.
-                self.all.write().retain(|(ended, _)| !ended.forks.machine.read_untracked().is_empty());
                 self.all.write().push((session, owner));
                 self.current.set(Some(session));
             }

@@ -41,3 +41,20 @@ pub fn joined_extremes(values: &[f64], column: Range<usize>) -> Option<Extremes>
     let start = if starts_with_a_value { column.start.saturating_sub(1) } else { column.start };
     extremes(values.get(start..column.end)?)
 }
+
+/// A gap between one and two pixels wide can straddle two columns that both hold values. This gives it a column of
+/// its own, by moving the values after it one pixel to the right.
+pub fn with_room_for_gaps(columns: &[Range<usize>], values: &[f64]) -> Vec<Range<usize>> {
+    let slots_per_pixel = values.len() / columns.len().max(1);
+    let missing = |index: &usize| values.get(*index).is_some_and(|value| value.is_nan());
+    let mut columns = columns.to_vec();
+    for index in 2..columns.len() {
+        let Some([left, middle, right]) = columns.get_mut(index - 2..=index) else { continue };
+        let (before, after) =
+            (left.clone().rev().take_while(missing).count(), middle.clone().take_while(missing).count());
+        if before + after > slots_per_pixel && before < left.len() && after < middle.len() {
+            (middle.end, right.start) = (middle.start + after, middle.start + after);
+        }
+    }
+    columns
+}

@@ -4,7 +4,7 @@ use std::{ops::Range, sync::Arc};
 
 use super::{
     plot::{Layer, Measure, Plot, Shape},
-    reduce::{columns, extremes, joined_extremes},
+    reduce::{columns, extremes, joined_extremes, with_room_for_gaps},
     ticks::value_ticks,
 };
 use crate::api::{reliability::Window, wire::Millis};
@@ -213,6 +213,7 @@ impl Scene {
             None => columns(&layer.spans, self.domain, self.width() as usize).into(),
         };
         self.columns = Some((layer.spans.clone(), columns.clone()));
+        let columns = with_room_for_gaps(&columns, &layer.values);
 
         let reach = self.surface.scaled(1.0);
         let height = |column: &Range<usize>| match &layer.shape {

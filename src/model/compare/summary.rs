@@ -8,22 +8,27 @@ use crate::{
     },
 };
 
-/// The attempts that answered one text.
+/// The attempts that one Send started.
 pub struct Round<'a> {
+    pub number: u32,
     pub text: &'a str,
     pub attempts: Vec<(&'a Attempt, &'a Turn)>,
 }
 
-/// The round with the newest attempt comes first.
+/// Newest first.
 pub fn rounds(machine: &Machine) -> Vec<Round<'_>> {
-    let mut rounds: Vec<Round<'_>> = Vec::new();
-    for (attempt, turn) in machine.results().filter_map(|attempt| Some((attempt, attempt.turns.first()?))) {
-        let known = rounds.iter().position(|round| round.text == turn.text);
-        let mut round = known.map_or(Round { text: &turn.text, attempts: Vec::new() }, |index| rounds.remove(index));
-        round.attempts.push((attempt, turn));
-        rounds.insert(0, round);
-    }
-    rounds
+    let started = machine.results().filter_map(|attempt| Some((attempt, attempt.turns.first()?)));
+    let started = sorted_by_key(started, |(attempt, _)| std::cmp::Reverse(attempt.round));
+    started
+        .chunk_by(|(left, _), (right, _)| left.round == right.round)
+        .filter_map(|attempts| {
+            attempts.first().map(|(attempt, turn)| Round {
+                number: attempt.round,
+                text: &turn.text,
+                attempts: attempts.to_vec(),
+            })
+        })
+        .collect()
 }
 
 #[derive(Clone, Debug, PartialEq)]

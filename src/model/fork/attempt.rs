@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::{Anchor, Hold, Phase, Step, Turn, schedule::UNSEEN_END_WATCH};
 use crate::{
     api::{
+        error::ApiError,
         ids::{Id, MessageId},
         sandbox::Sandbox,
         wire::Millis,
@@ -44,6 +45,8 @@ pub struct Attempt {
     pub side: Side,
     /// Counts from 1 on each side.
     pub number: u32,
+    /// Which Send started it. The draft or the deployed revision may change between two, so they are counted apart.
+    pub round: u32,
     pub(super) sandbox: Option<Sandbox>,
     pub turns: Vec<Turn>,
     pub follow_up: String,
@@ -105,6 +108,7 @@ impl Attempt {
             anchor: anchor.message,
             side: Side::Deployed,
             number: 0,
+            round: 0,
             sandbox: None,
             turns: Vec::new(),
             follow_up: String::new(),
@@ -148,9 +152,32 @@ impl Attempt {
         self.close_by.is_some()
     }
 
-    /// No turn has reached its sandbox, so it is still a fresh fork.
-    pub(super) fn is_unused(&self) -> bool {
-        !self.is_discarded() && self.turns.iter().all(|turn| matches!(turn.phase, Phase::NotSent(_)))
+    /// No turn is known to have reached its sandbox. One that may have is only ever followed by the same again.
+    pub(super) fn can_take(&self, text: &str, side: Side) -> bool {
+        let is_a_retry = self.side == side && self.strays.iter().all(|stray| stray == text);
+        !self.is_discarded()
+            && self.turns.iter().all(|turn| matches!(turn.phase, Phase::NotSent(_)))
+            && (self.strays.is_empty() || is_a_retry)
+    }
+
+    /// Whether a write could still be held without its frame being seen.
+    pub fn may_hold_unseen(&self, now: Millis) -> bool {
+        !self.closed && (self.is_unfinished() || now < self.watch_until || self.phase() == Some(&Phase::Unknown))
+    }
+
+    /// Why nobody knows what a closed attempt left in the approval queue.
+    pub fn unchecked_because(&self) -> Option<&ApiError> {
+        self.turns
+            .last()?
+            .record_error
+            .as_ref()
+            .filter(|_| self.closed && (self.end_is_unseen() || self.is_unfinished()))
+    }
+
+    /// With holding off, a write may have run in a part of the turn that was not seen.
+    pub(super) fn may_have_written(&self) -> bool {
+        let unseen = |turn: &Turn| turn.gap.is_some() || turn.is_unknown() || self.end_is_unseen();
+        self.holds().any(Hold::may_have_run) || self.turns.iter().any(|turn| !turn.held && unseen(turn))
     }
 
     pub(super) fn is_busy(&self) -> bool {

@@ -91,30 +91,33 @@ impl Machine {
     fn send(&mut self) {
         let Some(bench) = self.bench.clone().filter(|_| self.can_send()) else { return };
         self.change_bench(|bench| bench.unheld = false);
-        // A fork that no turn has reached is used before a new one is made.
-        let unused = self.attempts.iter_mut().filter(|attempt| attempt.is_unused()).take(bench.runs());
-        let mut ids: Vec<AttemptId> = unused
-            .map(|attempt| {
-                attempt.turns.clear();
-                attempt.id
-            })
-            .collect();
-        ids.resize_with(bench.runs(), || self.add_attempt(&bench.anchor));
-        for (id, side) in ids.into_iter().zip(bench.sides.each().iter().cycle()) {
-            let last_number = self.results().filter(|other| other.side == *side).map(|other| other.number).max();
+        let round = self.results().map(|attempt| attempt.round).max().unwrap_or(0).saturating_add(1);
+        for side in bench.sides.each().iter().copied().cycle().take(bench.runs()) {
+            // A fork that no turn has reached is used before a new one is made.
+            let unused = self.attempts.iter().find(|attempt| attempt.can_take(&bench.text, side));
+            let id = unused.map(|attempt| attempt.id).unwrap_or_else(|| self.add_attempt(&bench.anchor));
+            let others = self.results().filter(|other| other.side == side && !other.can_take(&bench.text, side));
+            let number = others.map(|other| other.number).max().unwrap_or(0).saturating_add(1);
             self.change_attempt(id, |attempt| {
-                (attempt.side, attempt.number, attempt.mark) =
-                    (*side, last_number.unwrap_or(0).saturating_add(1), None);
+                (attempt.side, attempt.number, attempt.round, attempt.mark) = (side, number, round, None);
+                attempt.turns.clear();
                 attempt.queue(bench.text.clone(), bench.holds_writes());
             });
         }
+        // What is left over from a stopped Send would now share its name with a new attempt.
+        self.attempts
+            .iter_mut()
+            .filter(|attempt| attempt.can_take("", attempt.side))
+            .for_each(|attempt| attempt.turns.clear());
     }
 
     fn queue_turn(&mut self, id: AttemptId, take_text: fn(&mut Attempt) -> Option<String>) {
+        // Among several attempts, it would not be plain which turn a confirmation to run unheld was meant for.
+        let is_alone = self.results().count() == 1;
         let Some(bench) = &mut self.bench else { return };
         let attempt = self.attempts.iter_mut().find(|attempt| attempt.id == id && !attempt.is_discarded());
         if let Some((text, attempt)) = attempt.and_then(|attempt| Some((take_text(attempt)?, attempt))) {
-            attempt.queue(text, !std::mem::take(&mut bench.unheld));
+            attempt.queue(text, !(std::mem::take(&mut bench.unheld) && is_alone));
         }
     }
 

@@ -34,6 +34,7 @@ impl Attempt {
         for hold in self.holds_mut().filter(|hold| hold.reading == Reading::UnderWay) {
             hold.reading = Reading::Wanted;
         }
+        self.traffic.record_wanted = self.end_is_unseen();
         let mut answer_left = false;
         for hold in self.holds_mut().filter(|hold| !hold.is_settled()) {
             if let Gate::Sending(_) = hold.gate {
@@ -60,8 +61,9 @@ impl Attempt {
     pub(super) fn check_again(&mut self, now: Millis) {
         self.holds_mut().for_each(Hold::doubt);
         (self.traffic.stream_failures, self.traffic.reconnect_at) = (0, now);
-        self.traffic.record_wanted |=
-            self.is_unfinished() || self.turns.last().is_some_and(|turn| turn.record_error.is_some());
+        self.traffic.record_wanted |= self.is_unfinished()
+            || self.end_is_unseen()
+            || self.turns.last().is_some_and(|turn| turn.record_error.is_some());
         if let Some(turn) = self.turns.last_mut().filter(|turn| turn.phase == Phase::Unknown) {
             turn.phase = Phase::Running;
             turn.gap.get_or_insert_with(|| "The stream was closed for a while.".into());

@@ -47,7 +47,8 @@ impl Machine {
             }
         }
         self.attempts.retain(|attempt| {
-            !attempt.closed || attempt.holds().any(|hold| hold.tool().is_some() && !hold.is_settled())
+            let holds_a_write = attempt.holds().any(|hold| hold.tool().is_some() && !hold.is_settled());
+            !attempt.closed || holds_a_write || attempt.unchecked_because().is_some()
         });
         self.share_streams(now, &mut commands);
         for attempt in &mut self.attempts {
@@ -142,8 +143,7 @@ impl Attempt {
 
     fn close_if_done(&mut self, now: Millis, commands: &mut Vec<Command>) {
         let Some(close_by) = self.close_by.filter(|_| !self.closed) else { return };
-        let watching = now < self.watch_until || self.traffic.record_wanted || self.traffic.reading_record;
-        let may_still_hold = self.is_unfinished() || watching || self.phase() == Some(&Phase::Unknown);
+        let may_still_hold = self.may_hold_unseen(now) || self.traffic.record_wanted || self.traffic.reading_record;
         let is_sending = self.traffic.forking || self.holds().any(|hold| matches!(hold.gate, Gate::Sending(_)));
         if !is_sending && (now >= close_by || !may_still_hold) {
             self.closed = true;
@@ -204,8 +204,8 @@ impl Attempt {
             }
             _ => since_read >= RECORD_PERIOD && (self.is_reconnecting() || now < self.watch_until),
         };
-        let Some(sandbox) = self.sandbox.as_ref().filter(|_| !self.closed) else { return };
-        if (due || self.traffic.record_wanted) && !self.traffic.reading_record {
+        let Some(sandbox) = &self.sandbox else { return };
+        if ((due && !self.closed) || self.traffic.record_wanted) && !self.traffic.reading_record {
             (self.traffic.record_wanted, self.traffic.reading_record, self.traffic.record_read_at) = (false, true, now);
             commands.push(Command::ReadRecord { attempt, agent, session: sandbox.session_id.clone() });
         }

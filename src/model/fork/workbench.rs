@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Attempt, AttemptId, Hold, Phase, Side};
+use super::{Attempt, AttemptId, Hold, Side};
 use crate::{
     api::{
         error::ApiError,
@@ -142,28 +142,27 @@ impl Machine {
     }
 
     /// Whether closing the tab now could leave a write in the approval queue.
-    pub fn needs_the_tab(&self) -> bool {
-        self.attempts.iter().any(|attempt| attempt.is_unfinished() || attempt.phase() == Some(&Phase::Unknown))
+    pub fn needs_the_tab(&self, now: Millis) -> bool {
+        self.attempts.iter().any(|attempt| attempt.may_hold_unseen(now))
     }
 
-    /// Whether discarding would lose more than one replay, which a click brings back.
+    /// Whether discarding would lose marks, unsent text, or more than one replay, which a click brings back.
     pub fn has_work(&self) -> bool {
-        self.results().flat_map(|attempt| &attempt.turns).count() > 1
-            || self.results().any(|attempt| attempt.mark.is_some())
-    }
-
-    pub fn has_unsent_edit(&self) -> bool {
-        self.bench.as_ref().is_some_and(|bench| {
-            let was_sent = self.results().flat_map(|attempt| &attempt.turns).any(|turn| turn.text == bench.text);
-            !was_sent
-                && matches!(&bench.opening, Opening::Ready { customer_words, .. } if *customer_words != bench.text)
-        })
+        let turns = || self.results().flat_map(|attempt| &attempt.turns);
+        let is_unsent = |bench: &Bench| {
+            matches!(&bench.opening, Opening::Ready { customer_words, .. } if *customer_words != bench.text)
+                && turns().all(|turn| turn.text != bench.text)
+        };
+        let has_input = |attempt: &Attempt| {
+            let advice = attempt.holds().any(|hold| !hold.is_settled() && !hold.advice.is_empty());
+            attempt.mark.is_some() || !attempt.follow_up.is_empty() || advice
+        };
+        turns().count() > 1 || self.results().any(has_input) || self.bench.as_ref().is_some_and(is_unsent)
     }
 
     /// The other attempts that ran `hold`'s tool, or for which a write was approved.
     pub fn earlier_writers(&self, own: AttemptId, hold: &Hold) -> Vec<&Attempt> {
-        let wrote =
-            |other: &&Attempt| other.holds().any(Hold::may_have_run) || hold.tool().is_some_and(|tool| other.ran(tool));
+        let wrote = |other: &&Attempt| other.may_have_written() || hold.tool().is_some_and(|tool| other.ran(tool));
         self.results().filter(|other| other.id != own).filter(wrote).collect()
     }
 }

@@ -104,9 +104,11 @@ impl Filters {
         value: Signal<Option<Millis>>,
         change: Callback<Option<Millis>>,
     ) -> AnyView {
-        let (id, typing) = (unique_id(), StoredValue::new(false));
-        let shown = Memo::new(move |_| {
-            value.get().map(|at| WallTime::at(at, self.app.zone()).iso_minute()).unwrap_or_default()
+        let (id, typing) = (unique_id(), RwSignal::new(false));
+        // A window that ends now moves each minute, which must not undo half-typed digits.
+        let shown = Memo::new(move |last: Option<&String>| {
+            let current = value.get().map(|at| WallTime::at(at, self.app.zone()).iso_minute()).unwrap_or_default();
+            if typing.get() { last.cloned().unwrap_or(current) } else { current }
         });
         let apply = move |event: &web_sys::Event| {
             let typed = event_target_value(event);
@@ -114,15 +116,16 @@ impl Filters {
             if shown.try_get_untracked().is_some_and(|shown| shown != typed) {
                 change.run(parse_instant(&typed, untrack(|| self.app.zone())));
             }
+            typing.try_set(false);
         };
         let control = view! {
             <input
                 id=id.clone()
                 type="datetime-local"
                 prop:value=move || shown.get()
-                on:keydown=move |event| if event.key() == "Enter" { apply(&event) } else { typing.set_value(true) }
-                on:pointerdown=move |_| typing.set_value(false)
-                on:change=move |event| if !typing.get_value() { apply(&event) }
+                on:keydown=move |event| if event.key() == "Enter" { apply(&event) } else { typing.set(event.key() != "Tab") }
+                on:pointerdown=move |_| typing.set(false)
+                on:change=move |event| if !typing.get_untracked() { apply(&event) }
                 on:blur=move |event| apply(&event)
             />
         };

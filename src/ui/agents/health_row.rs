@@ -6,16 +6,17 @@ use async_lock::Semaphore;
 use leptos::prelude::*;
 
 use crate::{
-    api::{agents::Agent, error::ApiError, reliability::timeseries},
+    api::{agents::Agent, error::ApiError},
     model::{
         format::{count, or_none, percent, signed},
-        reliability::{health::AgentHealth, series::Series, statistics::Failures},
+        reliability::{health::AgentHealth, statistics::Failures},
         route::{AgentPage, Query},
     },
     ui::{
         browser::clock::now,
         load::Load,
         reactive::{live, nothing},
+        reliability::data::filled,
         session::Session,
         widgets::{
             controls::{button, link},
@@ -52,11 +53,7 @@ impl HealthRow {
             wanted.get().then_some(async move {
                 let _permit = requests.acquire().await;
                 started.set(true);
-                let (now, asked) = (now(), AgentHealth::query(now()));
-                let series = Series::fill(&client.get(timeseries(&id, asked)).await?, asked.interval, now);
-                series
-                    .map(|series| AgentHealth::of(&series))
-                    .map_err(|refusal| ApiError::WrongShape(refusal.to_string()))
+                Ok(AgentHealth::of(&filled(&client, &id, AgentHealth::query(now())).await?))
             })
         });
         Self { agent: Arc::new(agent), health, in_view }

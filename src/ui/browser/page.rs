@@ -8,8 +8,8 @@ use leptos::prelude::*;
 use wasm_bindgen::{JsCast, JsValue};
 use wasm_bindgen_futures::JsFuture;
 use web_sys::{
-    Blob, BlobPropertyBag, Clipboard, Event, HtmlAnchorElement, HtmlElement, MouseEvent, ScrollIntoViewOptions,
-    ScrollLogicalPosition, Url,
+    Blob, BlobPropertyBag, Clipboard, Element, Event, HtmlAnchorElement, HtmlElement, MouseEvent,
+    ScrollIntoViewOptions, ScrollLogicalPosition, Url,
 };
 
 /// Listens on the window for as long as the calling view exists.
@@ -45,6 +45,14 @@ pub fn after_render(work: impl FnOnce() + 'static) {
 
 pub fn focus(selector: &str) {
     if let Ok(Some(element)) = document().query_selector(selector) {
+        let _ = element.unchecked_ref::<HtmlElement>().focus();
+    }
+}
+
+/// Gives `element` the focus if nothing has it, as after the focused element was removed.
+pub fn refocus(element: Option<Element>) {
+    let lost = document().active_element().is_none_or(|element| element.tag_name() == "BODY");
+    if let Some(element) = element.filter(|_| lost && document().has_focus() == Ok(true)) {
         let _ = element.unchecked_ref::<HtmlElement>().focus();
     }
 }

@@ -59,7 +59,7 @@ pub fn view(work: Workbench, id: AttemptId, twin: Memo<Option<String>>) -> AnyVi
         move || disclosure("Continue this attempt".into(), opened, Callback::new(move |()| follow_up(work, attempt))),
     );
     view! {
-        <div class="card attempt" role="group" aria-label=name>
+        <div class="card attempt" role="group" aria-label=name tabindex="-1">
             <div class="card-head"><h4>{name}</h4>{state}{group("actions", vec![marks])}</div>
             {turns}{further}
         </div>

@@ -23,7 +23,7 @@ use crate::{
 pub fn texts((old_name, old): (&str, &str), (new_name, new): (&str, &str), layout: Layout) -> AnyView {
     let side = |name: &str, text: AnyView| group("diff-side", vec![note(name), text]);
     let both = |old: AnyView, new: AnyView| group("diff-sides", vec![side(old_name, old), side(new_name, new)]);
-    let plainly = |why: &'static str| vec![both(prose(old), prose(new)), note(why)].into_any();
+    let plainly = |why: &'static str| vec![note(why), both(prose(old), prose(new))].into_any();
     if layout == Layout::NoDiff {
         return both(prose(old), prose(new));
     }

@@ -46,7 +46,7 @@ impl Forks {
             storage_failed: StoredValue::new(Some(storage_failed)),
         };
         on_window("beforeunload", move |event| {
-            if forks.machine.read_untracked().needs_the_tab() {
+            if forks.machine.read_untracked().needs_the_tab(now()) {
                 event.prevent_default();
             }
         });

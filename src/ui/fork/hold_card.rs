@@ -49,7 +49,7 @@ impl Card {
             return self.answer(Answer::Approve, false);
         }
         let text = format!(
-            "A write already ran in {}. This one runs on real data as well: two approved refunds are two refunds.",
+            "A write already ran, or may have, in {}. This one runs on real data as well: two approved refunds are two refunds.",
             names.join(", ")
         );
         self.work
@@ -133,7 +133,7 @@ fn write_controls(card: Card) -> AnyView {
             "Production may have made this write already.".to_owned()
         }];
         let describe = |(name, same): (String, bool)| {
-            format!("{name} already ran {}.", if same { "this tool" } else { "another write" })
+            format!("{name} {}.", if same { "already ran this tool" } else { "may have made a write" })
         };
         warnings.extend(card.earlier_writers().into_iter().map(describe));
         warnings.join(" ") + " Approve runs it for real."

@@ -12,6 +12,7 @@ use crate::{
     },
     ui::{
         app::App,
+        browser::clock::now,
         reactive::{live, nothing, text, when},
         session::{Session, Sessions},
         widgets::{
@@ -51,12 +52,16 @@ pub fn discarded(sessions: Sessions) -> AnyView {
     let watching = when(
         move || {
             all().iter().any(|forks| {
-                forks.machine.read().discarded().any(|attempt| attempt.is_unfinished() && stranded(attempt).is_empty())
+                forks
+                    .machine
+                    .read()
+                    .discarded()
+                    .any(|attempt| attempt.may_hold_unseen(now()) && stranded(attempt).is_empty())
             })
         },
         || {
             let text = format!(
-                "A discarded fork is still running. Keep this tab open: its writes are rejected until its turn ends, for {} minutes at most.",
+                "A discarded fork may still be running. Keep this tab open: its writes are rejected until its turn ends, for {} minutes at most.",
                 DISCARD_WATCH / MINUTE
             );
             notice(Tone::Neutral, text, nothing())
@@ -69,7 +74,7 @@ pub fn discarded(sessions: Sessions) -> AnyView {
                     .machine
                     .read()
                     .discarded()
-                    .filter(|attempt| !stranded(attempt).is_empty())
+                    .filter(|attempt| !stranded(attempt).is_empty() || attempt.unchecked_because().is_some())
                     .cloned()
                     .collect::<Vec<_>>()
             });
@@ -94,6 +99,15 @@ fn stranded(attempt: &Attempt) -> Vec<&Hold> {
 
 fn stranded_alert(app: App, forks: Forks, attempt: &Attempt) -> AnyView {
     let (id, holds) = (attempt.id, stranded(attempt));
+    let dismiss = button("Dismiss", "quiet", move || forks.click(Click::Dismiss(id)));
+    if let Some(error) = attempt.unchecked_because().filter(|_| holds.is_empty()) {
+        let check = button("Check again", "", move || forks.click(Click::CheckAgain(id)));
+        return alert(
+            "A discarded fork may have left a write in the approval queue",
+            error.to_string(),
+            group("actions", vec![check, dismiss]),
+        );
+    }
     let describe = |hold: &&Hold| {
         Some(format!("{} (request {}). {}", hold.tool()?, hold.id, answer_failure(app, hold, hold.error.as_ref()?)))
     };
@@ -104,7 +118,7 @@ fn stranded_alert(app: App, forks: Forks, attempt: &Attempt) -> AnyView {
             forks.click(Click::Answer { attempt: id, hold: hold.clone(), answer: Answer::Reject, confirmed: false })
         });
     });
-    let actions = group("actions", vec![reject, button("Dismiss", "quiet", move || forks.click(Click::Dismiss(id)))]);
+    let actions = group("actions", vec![reject, dismiss]);
     alert("A discarded fork's write may still be in the approval queue", cause, actions)
 }
 

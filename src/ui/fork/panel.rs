@@ -6,7 +6,7 @@ use super::{composer, production, prompt_diff, results, workbench::Workbench};
 use crate::{
     model::{
         compare::report,
-        fork::{Anchor, Click, Opening, Phase},
+        fork::{Anchor, Attempt, Click, Opening},
         format::counted,
         route::{AgentPage, Query},
     },
@@ -125,7 +125,7 @@ fn discard_button(work: Workbench, leave: Callback<()>) -> AnyView {
         if !work.forks.machine.read_untracked().has_work() {
             return discard();
         }
-        let text = "Its results and marks go, and its held writes are rejected.";
+        let text = "Its results, marks and typed text go, and its held writes are rejected.";
         work.agent.app.dialogs.confirm("Discard this fork?", text.into(), "Discard the fork", discard);
     })
 }
@@ -143,9 +143,15 @@ fn activity(work: Workbench) -> AnyView {
     view! { <div class="activity" class:idle=move || progress(work).is_empty()><span role="status">{text(move || progress(work))}</span>{group("actions", actions)}</div> }.into_any()
 }
 
+/// Counts the latest Send, and earlier attempts that are still going.
 fn progress(work: Workbench) -> String {
     let machine = work.forks.machine.read();
-    let sent = machine.results().filter(|attempt| !matches!(attempt.phase(), Some(Phase::NotSent(_))));
-    let (all, open) = (sent.clone().count(), sent.filter(|attempt| attempt.is_unfinished()).count());
-    if open == 0 { String::new() } else { format!("{} of {all} finished", all - open) }
+    let latest = machine.results().map(|attempt| attempt.round).max();
+    let counted = machine.results().filter(|attempt| attempt.is_unfinished() || Some(attempt.round) == latest);
+    let ended = counted.clone().filter(|attempt| attempt.can_continue()).count();
+    if machine.results().any(Attempt::is_unfinished) {
+        format!("{ended} of {} finished", counted.count())
+    } else {
+        String::new()
+    }
 }

@@ -58,12 +58,19 @@ fn against(work: Workbench, original: u32, side: Side, tested: u32) -> AnyView {
                 Side::Deployed => client.get(agents::prompt(&agent.id(), tested)).await,
             }
         };
-        let (old, new) = try_join(client.get(agents::prompt(&agent.id(), original)), new).await?;
-        Ok(old.error.clone().or(new.error.clone()).map_or_else(|| Ok(prompt::diff(&old, &new)), Err))
+        // The failure is kept as data: a failed load repeats itself when back online, and a POST must not.
+        let both = try_join(client.get(agents::prompt(&agent.id(), original)), new).await;
+        Ok(both.map_err(|error| error.to_string()).and_then(|(old, new)| {
+            old.error.clone().or(new.error.clone()).map_or_else(|| Ok(prompt::diff(&old, &new)), Err)
+        }))
     });
-    let listed = blocks.view("the prompts", 3, move |blocks| match blocks {
-        Ok(blocks) => blocks.iter().map(|one| block(one, &old_name, &new_name)).collect::<Vec<_>>().into_any(),
-        Err(cause) => failure("The server could not build a prompt", cause.clone(), None),
+    let listed = blocks.view("the prompts", 3, move |compared| match compared {
+        Ok(compared) => compared.iter().map(|one| block(one, &old_name, &new_name)).collect::<Vec<_>>().into_any(),
+        Err(cause) => failure(
+            "Could not load the prompts",
+            cause.clone(),
+            Some(Callback::new(move |()| blocks.progress.reload())),
+        ),
     });
     group("stack", vec![title, listed])
 }

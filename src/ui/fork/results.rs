@@ -1,4 +1,4 @@
-//! The attempts, grouped by the text that they answered, with counts per side.
+//! The attempts, grouped by the Send that started them, with counts per side.
 
 use leptos::prelude::*;
 
@@ -36,6 +36,7 @@ const COLUMNS: [Column; 7] = [
 /// A round as the page shows it.
 #[derive(Clone, PartialEq)]
 struct RoundView {
+    number: u64,
     text: String,
     attempts: Vec<u64>,
     sides: Vec<SideSummary>,
@@ -47,6 +48,7 @@ impl From<Round<'_>> for RoundView {
     fn from(round: Round<'_>) -> Self {
         let groups = round.reply_groups().into_iter().filter(|(_, attempts)| attempts.len() > 1);
         Self {
+            number: round.number.into(),
             text: round.text.into(),
             attempts: round.attempts.iter().map(|(attempt, _)| attempt.id.0.into()).collect(),
             sides: round.sides(),
@@ -60,11 +62,11 @@ impl From<Round<'_>> for RoundView {
 pub fn view(work: Workbench) -> AnyView {
     let all =
         Memo::new(move |_| rounds(&work.forks.machine.read()).into_iter().map(RoundView::from).collect::<Vec<_>>());
-    let key = |round: &RoundView| round.attempts.first().copied();
+
     let listed = keyed(
-        move || all.read().iter().filter_map(key).collect(),
-        move |first| {
-            follow(move || all.read().iter().find(|round| key(round) == Some(first)).cloned())
+        move || all.read().iter().map(|round| round.number).collect(),
+        move |number| {
+            follow(move || all.read().iter().find(|round| round.number == number).cloned())
                 .map(|round| one(work, round))
                 .into_any()
         },

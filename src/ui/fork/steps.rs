@@ -44,7 +44,7 @@ fn plain_step(step: Step) -> AnyView {
             let call = vec![span("tool-name", tool_key(&name)), summary.as_deref().map(short).into_any()];
             let result = outcome.map(|outcome| {
                 let shown = outcome.summary.as_deref().or(outcome.is_completed().then_some("Completed"));
-                group("tool-result", vec![state.into_any(), shown.map(short).into_any()])
+                view! { <div class="tool-result" title=shown.map(|text| preview(text, LONGEST_SUMMARY))>{state}{shown.map(short)}</div> }
             });
             group("tool-step", vec![call.into_any(), result.into_any()])
         }

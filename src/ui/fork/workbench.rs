@@ -12,6 +12,7 @@ use crate::{
     },
     ui::{
         agents::scope::AgentScope,
+        browser::page::{after_render, refocus},
         load::Load,
         reactive::follow,
         runs::trace::{self, Steps},
@@ -107,8 +108,13 @@ impl Workbench {
         })
     }
 
+    /// A click often removes its own button. The focus then goes to the card or the panel around it.
     pub fn click(self, click: Click) {
+        let around = document()
+            .active_element()
+            .and_then(|pressed| pressed.closest(".fork-panel [tabindex], .fork-panel").ok()?);
         self.forks.click(click);
+        after_render(move || refocus(around.filter(|around| around.is_connected())));
     }
 
     pub fn deployed_revision(self) -> Option<u32> {

@@ -5,19 +5,18 @@ use std::sync::Arc;
 use async_lock::Semaphore;
 use leptos::prelude::*;
 
-use super::data::Reliability;
+use super::data::{Reliability, filled};
 use crate::{
     api::{
         agents::Deploy,
-        error::ApiError,
-        reliability::{Interval, Origin, SeriesQuery, timeseries},
+        reliability::{Interval, Origin, SeriesQuery},
+        wire::Millis,
     },
     model::{
         calendar::period,
         format::{count, duration, or_none, percent, signed},
         reliability::{
             deploys::{self, DeployKind, Side},
-            series::Series,
             statistics::{FEWEST_RUNS_FOR_A_VERDICT, RateChange, Totals},
             view,
         },
@@ -30,7 +29,7 @@ use crate::{
         reactive::{indices, keyed, live, remount, when},
         widgets::{
             controls::{button, link},
-            status::{Tone, badge, empty, group, note, paragraph, verdict_badge},
+            status::{Tone, badge, empty, group, note, paragraph, skeleton, verdict_badge},
         },
     },
 };
@@ -45,14 +44,14 @@ pub fn view(page: Reliability) -> AnyView {
         Some((deploys::within(&all, shown.series.window), all, shown.asked.origin))
     };
     let list = remount(listed, move |listed| match listed {
-        None => page.deploys.view("the deploys", 2, |_| ().into_any()),
+        None => when(move || page.deploys.progress.loading.get(), || skeleton(2)),
         Some((found, ..)) if found.is_empty() => {
             empty("No deploys in this window", "Pick a longer window to see earlier ones.")
         }
         Some((found, all, origin)) => {
             let (total, wanted) = (found.len(), RwSignal::new(DEPLOYS_AT_ONCE));
             let row = move |index: u64| {
-                found.get(index as usize).map(|deploy| row(page.agent, deploy, &all, origin, requests)).into_any()
+                found.get(index as usize).map(|deploy| row(page, deploy, &all, origin, requests)).into_any()
             };
             let more = move || {
                 group("list-foot", vec![button("Show earlier deploys", "", move || *wanted.write() += DEPLOYS_AT_ONCE)])
@@ -67,6 +66,7 @@ pub fn view(page: Reliability) -> AnyView {
                 <h2 id="changes-title">"What changed"</h2>
                 {note("Each row compares two periods. That does not prove that the deploy was the cause.")}
             </div>
+            {page.deploys.progress.alert("the deploys")}
             {list}
         </section>
     }
@@ -74,19 +74,19 @@ pub fn view(page: Reliability) -> AnyView {
 }
 
 fn row(
-    agent: AgentScope,
+    page: Reliability,
     deploy: &Deploy,
     all: &[Deploy],
     origin: Origin,
     requests: StoredValue<Arc<Semaphore>>,
 ) -> AnyView {
-    let (at, revision) = (deploy.created_at, deploy.target_revision);
+    let (agent, at, revision) = (page.agent, deploy.created_at, deploy.target_revision);
     let about = live(move || {
         vec![agent.comment(revision).map(|comment| paragraph("", comment)).into_any(), note(agent.app.moment(at))]
             .into_any()
     });
-    let outcome = match (deploys::sides(deploy, all, now()), deploys::kind(deploy)) {
-        (Some(sides), _) => comparison(agent, sides, origin, requests),
+    let outcome = match (deploys::sides(deploy, all, Millis::MAX), deploys::kind(deploy)) {
+        (Some(sides), _) => comparison(page, sides, origin, requests),
         (None, DeployKind::Failed) => {
             let reason = deploy.failure_reason.clone().map(|reason| paragraph("", reason));
             group("wide inline", vec![badge("Never went live", Tone::Warn), reason.into_any()])
@@ -96,25 +96,36 @@ fn row(
     view! { <div class="deploy"><div><h3>{deploys::title(deploy)}</h3>{about}</div>{outcome}</div> }.into_any()
 }
 
-fn comparison(agent: AgentScope, sides: [Side; 2], origin: Origin, requests: StoredValue<Arc<Semaphore>>) -> AnyView {
-    let totals = Load::new(agent.session, move |client| async move {
-        let _permit = requests.get_value().acquire_arc().await;
-        let mut totals = [Totals::default(); 2];
-        for (side, total) in sides.into_iter().zip(&mut totals) {
-            let asked =
-                SeriesQuery { revision: Some(side.revision), interval: Interval::Hour, origin, window: side.window };
-            let series = Series::fill(&client.get(timeseries(&agent.id(), asked)).await?, asked.interval, now());
-            *total = Totals::of(&series.map_err(|refusal| ApiError::WrongShape(refusal.to_string()))?.slots);
-        }
-        Ok(totals)
+fn comparison(page: Reliability, sides: [Side; 2], origin: Origin, requests: StoredValue<Arc<Semaphore>>) -> AnyView {
+    let agent = page.agent;
+    // While the later side is still filling, it ends where the charts do and grows with them.
+    let so_far = Memo::new(move |_| {
+        let ([before, mut after], present) = (sides, page.shown().map_or(now(), |shown| shown.loaded_at));
+        after.window.to = after.window.to.min(present.max(after.window.from.saturating_add(1)));
+        [before, after]
     });
-    let compared = totals.view("this comparison", 3, move |[before, after]| {
-        let [first, second] = sides;
+    let totals = Load::new(agent.session, move |client| {
+        let mut sides = so_far.get().map(|side| (side, Totals::default()));
+        async move {
+            let _permit = requests.get_value().acquire_arc().await;
+            for (side, total) in &mut sides {
+                let asked = SeriesQuery {
+                    revision: Some(side.revision),
+                    interval: Interval::Hour,
+                    origin,
+                    window: side.window,
+                };
+                *total = Totals::of(&filled(&client, &agent.id(), asked).await?.slots);
+            }
+            Ok(sides)
+        }
+    });
+    let compared = totals.view("this comparison", 3, move |[(first, before), (second, after)]| {
         group(
             "sides",
             vec![
-                side(agent, "Before", first, before, origin),
-                side(agent, "After", second, after, origin),
+                side(agent, "Before", *first, before, origin),
+                side(agent, "After", *second, after, origin),
                 verdict(before, after),
             ],
         )

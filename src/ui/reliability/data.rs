@@ -43,8 +43,8 @@ pub struct Shown {
     pub loaded_at: Millis,
     pub series: Series,
     pub totals: Totals,
-    /// Present when a comparison was asked for; the text says why it failed.
-    pub previous: Option<Result<Series, String>>,
+    /// Present when a comparison was asked for.
+    pub previous: Option<Result<Series, ApiError>>,
 }
 
 impl Shown {
@@ -126,6 +126,12 @@ impl Reliability {
     }
 }
 
+/// For a window that the app chose itself, so that a refusal can only be the answer's fault.
+pub async fn filled(client: &Client, agent: &Id, asked: SeriesQuery) -> Result<Series, ApiError> {
+    let response = client.get(timeseries(agent, asked)).await?;
+    Series::fill(&response, asked.interval, now()).map_err(|refusal| ApiError::WrongShape(refusal.to_string()))
+}
+
 async fn fetch(
     client: Client,
     agent: Id,
@@ -134,13 +140,10 @@ async fn fetch(
 ) -> Result<Result<Arc<Shown>, Refusal>, ApiError> {
     // The answer cannot count runs that came after it was asked for.
     let loaded_at = now();
-    let filled = async |asked: SeriesQuery| -> Result<Result<Series, Refusal>, ApiError> {
-        Ok(Series::fill(&client.get(timeseries(&agent, asked)).await?, asked.interval, loaded_at))
-    };
-    let previous = query.is("compare", "true").then(|| filled(view::previous_period(asked, loaded_at)));
-    let (series, previous) = join(filled(asked), OptionFuture::from(previous)).await;
     let previous =
-        previous.map(|answer| answer.map_err(|error| error.to_string())?.map_err(|refusal| refusal.to_string()));
-    Ok(series?
+        query.is("compare", "true").then(|| filled(&client, &agent, view::previous_period(asked, loaded_at)));
+    let (response, previous) = join(client.get(timeseries(&agent, asked)), OptionFuture::from(previous)).await;
+    let series = Series::fill(&response?, asked.interval, loaded_at);
+    Ok(series
         .map(|series| Arc::new(Shown { query, asked, loaded_at, totals: Totals::of(&series.slots), series, previous })))
 }

@@ -3,7 +3,7 @@
 mod changes;
 mod chart;
 mod cursor;
-mod data;
+pub(super) mod data;
 mod overlay;
 pub mod paint;
 mod slot_table;
@@ -52,7 +52,6 @@ fn body(page: Reliability) -> AnyView {
         when(move || !as_table(), move || chart::all(page)),
         slot_table::view(page, as_table),
     ];
-    let figures =
-        view! { <div class="stack" class:old=move || page.is_old()>{totals::view(page)}{group("panel", views)}</div> };
-    vec![failed, figures.into_any(), changes::view(page)].into_any()
+    let figures = view! { <div class="stack" class:old=move || page.is_old()>{totals::view(page)}{group("panel", views)}{changes::view(page)}</div> };
+    vec![failed, figures.into_any()].into_any()
 }

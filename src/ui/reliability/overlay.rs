@@ -27,7 +27,7 @@ use crate::{
 };
 
 /// Markers closer than this, in CSS pixels, merge.
-const MARKER_SPACING: f64 = 64.0;
+const MARKER_SPACING: f64 = 84.0;
 
 fn share(fraction: f64) -> String {
     format!("{}%", fraction * 100.0)

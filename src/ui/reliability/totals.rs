@@ -19,7 +19,7 @@ pub fn view(page: Reliability) -> AnyView {
         let totals = |shown: &Shown| {
             let retry = Some(Callback::new(move |()| page.load.progress.reload()));
             let problem = shown.previous.as_ref().and_then(|previous| previous.as_ref().err());
-            let alert = problem.map(|cause| failure("Could not load the previous period", cause.clone(), retry));
+            let alert = problem.map(|cause| failure("Could not load the previous period", cause.to_string(), retry));
             vec![tiles(shown.totals, shown.previous().map(|series| Totals::of(&series.slots))), alert.into_any()]
         };
         page.shown().as_deref().map(totals).into_any()

@@ -7,7 +7,7 @@ use crate::{
     model::route::{AgentPage, Page},
     ui::{
         agents::{self, scope::AgentScope},
-        browser::page::{after_render, focus, set_title},
+        browser::page::{after_render, refocus, set_title},
         reactive::{effect, nothing, remount},
         reliability, runs,
         session::{Session, Sessions},
@@ -40,12 +40,7 @@ pub fn view(sessions: Sessions, session: Session) -> AnyView {
         app.dialogs.dismiss();
         window().scroll_to_with_x_and_y(0.0, 0.0);
         // The link that was followed may be gone, and the keyboard would start over from the top bar.
-        after_render(|| {
-            let lost = document().active_element().is_none_or(|element| element.tag_name() == "BODY");
-            if lost && document().has_focus() == Ok(true) {
-                focus("main");
-            }
-        });
+        after_render(|| refocus(document().query_selector("main").ok().flatten()));
     });
     let section = move || match (&app.route.read().workspace, page.get()) {
         (Some(other), _) if *other != session.workspace() => Section::OtherWorkspace(other.clone()),

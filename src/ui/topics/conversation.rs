@@ -60,10 +60,13 @@ pub fn page(agent: AgentScope, id: Id) -> AnyView {
 
     let forks = agent.session.forks;
     let fork = remount(
-        move || transcript.forked.get().filter(|_| forks.panel_open.get()),
+        move || {
+            let shown = transcript.forked.get().filter(|_| forks.panel_open.get());
+            shown.zip(forks.machine.read().bench.as_ref().map(|bench| bench.anchor.linked_run.clone()))
+        },
         move |anchor| {
             anchor
-                .map(|id| panel::view(agent, Callback::new(move |()| transcript.focus_row(id, ".fork-here"))))
+                .map(|(id, _)| panel::view(agent, Callback::new(move |()| transcript.focus_row(id, ".fork-here"))))
                 .into_any()
         },
     );

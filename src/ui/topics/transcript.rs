@@ -178,9 +178,10 @@ impl Transcript {
         let (forks, linked_run) = (self.agent.session.forks, untrack(|| self.linked_run(id)));
         let production = Exchange::at(&self.rows.read_untracked(), id, linked_run.clone());
         let open = forks.machine.read_untracked().bench.as_ref().map(|bench| bench.anchor.clone());
-        let same = open.filter(|_| self.forked.get_untracked() == Some(id));
-        let loses_work =
-            same.is_none() && forks.machine.with_untracked(|machine| machine.has_work() || machine.has_unsent_edit());
+        let same = open.filter(|open| {
+            self.forked.get_untracked() == Some(id) && (linked_run.is_none() || linked_run == open.linked_run)
+        });
+        let loses_work = same.is_none() && forks.machine.read_untracked().has_work();
         let anchor =
             same.unwrap_or(Anchor { agent: self.agent.id(), topic: self.topic.get_value(), message: id, linked_run });
         let fork = move || {

@@ -13,6 +13,13 @@ const ROUNDS = 41;
 const WARM_UP = 15;
 /** The most that Retake may take, as a share of uPlot's time, by pixel ratio and points. */
 const GOALS = { 1: { 720: 1, 8760: 0.75, 87600: 0.5 }, 2: { 720: 1, 8760: 0.5, 87600: 0.5 } };
+/** uPlot clips its line around every gap, so many gaps favour Retake. Both kinds of series are drawn. */
+const GAPS = { two: 0, nightly: 6 };
+const CASES = Object.entries(GAPS).flatMap(([gaps, quietHours]) =>
+  Object.entries(GOALS).flatMap(([ratio, goals]) =>
+    Object.entries(goals).map(([points, goal]) => ({ gaps, quietHours, ratio: +ratio, points: +points, goal })),
+  ),
+);
 
 const PAGE = `<link rel="stylesheet" href="/uplot/uPlot.min.css"><script src="/uplot/uPlot.iife.min.js"></script>
 <body style="--series-0: rgb(0,114,178); --series-2: rgb(0,158,115); --series-3: rgb(204,121,167); --grid: rgb(232,235,239)">
@@ -84,24 +91,15 @@ export default async function charts() {
   const browser = await chromium.launch(launchOptions());
   const rows = [];
   try {
-    for (const [ratio, goals] of Object.entries(GOALS)) {
-      for (const [points, goal] of Object.entries(goals)) {
-        const page = await browser.newPage({ deviceScaleFactor: Number(ratio) });
-        await page.goto(server.url);
-        const response = JSON.stringify(syntheticSeries(Number(points)));
-        const times = await page.evaluate(race, { response, hour: HOUR, rounds: ROUNDS, warmUp: WARM_UP });
-        const [retake, uplot] = times.map(median);
-        await page.close();
-        rows.push({
-          "pixel ratio": Number(ratio),
-          points: Number(points),
-          "Retake ms": rounded(retake, 2),
-          "uPlot ms": rounded(uplot, 2),
-          share: rounded(retake / uplot, 2),
-          goal,
-          met: retake / uplot <= goal,
-        });
-      }
+    for (const { gaps, quietHours, ratio, points, goal } of CASES) {
+      const page = await browser.newPage({ deviceScaleFactor: ratio });
+      await page.goto(server.url);
+      const response = JSON.stringify(syntheticSeries(points, quietHours));
+      const times = await page.evaluate(race, { response, hour: HOUR, rounds: ROUNDS, warmUp: WARM_UP });
+      const [retake, uplot] = times.map(median);
+      await page.close();
+      const figures = { "Retake ms": rounded(retake), "uPlot ms": rounded(uplot), share: rounded(retake / uplot, 2) };
+      rows.push({ gaps, "pixel ratio": ratio, points, ...figures, goal, met: retake / uplot <= goal });
     }
     console.log(`Chromium ${browser.version()}, medians of ${ROUNDS}`);
     console.table(rows);

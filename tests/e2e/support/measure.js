@@ -59,15 +59,15 @@ export async function memory(page, devtools) {
   return { wasm: (await page.evaluate(() => window.wasmMemory.buffer.byteLength)) / 1e6, script: usedSize / 1e6 };
 }
 
-/** An hourly series of `slots` slots: seeded noise, with six empty hours in each day and a long outage. */
-export function syntheticSeries(slots) {
+/** An hourly series of `slots` slots: seeded noise with two outages, and `quietHours` empty hours in each day. */
+export function syntheticSeries(slots, quietHours = 0) {
   let seed = 7;
   const random = () => (seed = (seed * 48_271) % 2_147_483_647) / 2_147_483_647;
   const toMs = Date.UTC(2026, 0, 1);
   const fromMs = toMs - slots * HOUR;
   const points = [];
   for (let slot = 0; slot < slots; slot++) {
-    if (slot % 24 < 6 || (slot > slots * 0.6 && slot < slots * 0.63)) continue;
+    if (slot % 24 < quietHours || [10, 30].includes(Math.floor((50 * slot) / slots))) continue;
     const p50 = 1_500 + 400 * Math.sin((20 * slot) / slots) + 600 * random();
     points.push({
       bucketStartMs: fromMs + slot * HOUR,

@@ -35,3 +35,15 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn a_gap_just_wider_than_a_pixel_gets_an_empty_column_wherever_it_lies_and_no_value_is_lost() {
+    let columns: Vec<_> = (0..20).map(|column| column * 10..column * 10 + 10).collect();
+    for start in 1..170 {
+        let values: Vec<f64> =
+            (0..200).map(|slot| if (start..start + 11).contains(&slot) { f64::NAN } else { 1.0 }).collect();
+        let parted = retake::model::chart::reduce::with_room_for_gaps(&columns, &values);
+        assert!(parted.iter().any(|column| extremes(&values[column.clone()]).is_none()), "{start}");
+        assert!(parted.into_iter().flatten().eq(0..200));
+    }
+}

@@ -59,3 +59,10 @@ fn an_attempt_that_was_never_sent_is_not_counted() {
     world.click(Click::SetAttempts(5)).click(Click::Send).settle().click(Click::Stop).run();
     assert_eq!(rounds(&world.machine)[0].sides()[0].attempts, 3);
 }
+
+#[test]
+fn the_same_text_sent_again_is_counted_apart_since_the_draft_may_have_changed() {
+    let mut world = World::ran(&[Reply("A")]);
+    world.click(Click::Send).run();
+    assert_eq!(rounds(&world.machine).iter().map(|round| round.sides()[0].attempts).collect::<Vec<_>>(), [1, 1]);
+}

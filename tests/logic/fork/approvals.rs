@@ -20,7 +20,7 @@ fn a_held_write_shows_its_arguments_digit_for_digit_and_gives_up_the_stream() {
     let Subject::Write { tool, arguments, .. } = &world.holds()[0].1.subject else { panic!("no write") };
     assert_eq!((tool.as_str(), arguments.as_deref()), ("crm.refund", Some("{\n  \"order\": 9007199254740993\n}")));
     assert_eq!((world.states(), world.server.writes, world.streams.len()), (vec!["Waiting for you"], 0, 0));
-    assert!(world.machine.needs_the_tab() && world.machine.held_writes() == 1);
+    assert!(world.machine.needs_the_tab(world.now) && world.machine.held_writes() == 1);
 }
 
 #[test]

@@ -73,7 +73,11 @@ fn replies_silence_and_failure_are_all_results_and_end_the_stream() {
     for (script, state) in [(Reply("Hi"), "Replied"), (Status, "No reply"), (Fail, "Failed")] {
         let world = World::ran(&[script]);
         assert_eq!(world.states(), [state]);
-        assert!(world.streams.is_empty() && !world.machine.needs_ticks(world.now) && !world.machine.needs_the_tab());
+        assert!(
+            world.streams.is_empty()
+                && !world.machine.needs_ticks(world.now)
+                && !world.machine.needs_the_tab(world.now)
+        );
     }
 }
 
