@@ -1,6 +1,5 @@
 //! What the whole page shares, connected or not: the configuration, the route and the reader's preferences.
 
-use crate::ui::reactive::effect;
 use leptos::prelude::*;
 
 use super::{
@@ -9,6 +8,8 @@ use super::{
         page::{media_matches, on_window},
         storage::Store,
     },
+    lasting::{Lasting, LastingSignal},
+    reactive::effect,
     widgets::dialog::Dialogs,
 };
 use crate::{
@@ -28,11 +29,11 @@ pub struct AppState {
     pub config: Config,
     /// Whether the page is in a frame.
     pub embedded: bool,
-    pub route: RwSignal<Route>,
-    pub preferences: RwSignal<Preferences>,
+    pub route: LastingSignal<Route>,
+    pub preferences: LastingSignal<Preferences>,
     /// A host's choice, which wins over the reader's and is not stored.
     pub host_theme: RwSignal<Option<Theme>>,
-    pub dark: Memo<bool>,
+    pub dark: Lasting<Memo<bool>>,
     pub storage_failed: RwSignal<bool>,
     /// Read aloud by screen readers.
     pub announcement: RwSignal<String>,
@@ -45,8 +46,8 @@ pub fn current_hash() -> String {
 
 impl AppState {
     pub fn new(config: Config, embedded: bool) -> App {
-        let route = RwSignal::new(Route::parse(&current_hash()));
-        let preferences = RwSignal::new(Store::Device.read::<Preferences>().unwrap_or_default());
+        let route = Lasting::new(Route::parse(&current_hash()));
+        let preferences = Lasting::new(Store::Device.read::<Preferences>().unwrap_or_default());
         let host_theme = RwSignal::new(None);
         // The attribute is set in here, so that a chart that sees the change reads the new colours.
         let dark = Memo::new(move |_| {
@@ -61,7 +62,7 @@ impl AppState {
             route,
             preferences,
             host_theme,
-            dark,
+            dark: Lasting(dark),
             storage_failed: RwSignal::new(false),
             announcement: RwSignal::default(),
             dialogs: Dialogs::default(),

@@ -6,6 +6,7 @@ use futures::{FutureExt, future::LocalBoxFuture};
 use leptos::prelude::*;
 
 use super::{
+    lasting::{Lasting, LastingSignal},
     reactive::{Latest, effect, live, nothing},
     session::Session,
     widgets::status::{failure, skeleton},
@@ -70,7 +71,7 @@ impl Progress {
 }
 
 pub struct Load<T> {
-    pub data: RwSignal<Option<Arc<T>>>,
+    pub data: LastingSignal<Option<Arc<T>>>,
     pub progress: Progress,
 }
 
@@ -95,7 +96,7 @@ impl<T: Send + Sync + 'static> Load<T> {
         session: Session,
         request: impl Fn(Client) -> Option<F> + 'static,
     ) -> Self {
-        let data = RwSignal::new(None);
+        let data = Lasting::new(None);
         let start = move || {
             Some(
                 request(session.client())?

@@ -5,6 +5,7 @@ pub mod app;
 pub mod browser;
 mod embedding;
 pub mod fork;
+pub mod lasting;
 mod listing;
 pub mod load;
 pub mod reactive;

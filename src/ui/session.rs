@@ -23,6 +23,7 @@ use super::{
         storage::Store,
     },
     fork::driver::Forks,
+    lasting::{Lasting, LastingSignal},
     reactive::effect,
 };
 use crate::{
@@ -80,10 +81,10 @@ pub struct SessionState {
     pub app: App,
     client: StoredValue<Client, LocalStorage>,
     tokens: StoredValue<Rc<Tokens>, LocalStorage>,
-    pub health: RwSignal<Health>,
+    pub health: LastingSignal<Health>,
     pub token_refused: RwSignal<bool>,
     /// Fires on a new token, and when the browser is back online: failed reads then try again.
-    pub recovered: Trigger,
+    pub recovered: Lasting<Trigger>,
     pub forks: Forks,
     pub names: StoredValue<HashMap<Id, Option<String>>>,
     pub name_requests: StoredValue<Arc<Semaphore>>,
@@ -111,8 +112,8 @@ impl SessionState {
             client: StoredValue::new_local(client),
             token_refused: tokens.refused.clone().into(),
             tokens: StoredValue::new_local(tokens),
-            health: RwSignal::new(health),
-            recovered: Trigger::new(),
+            health: Lasting::new(health),
+            recovered: Lasting(Trigger::new()),
             names: StoredValue::default(),
             name_requests: StoredValue::new(Arc::new(Semaphore::new(MOST_NAME_REQUESTS))),
         }));

@@ -1,6 +1,5 @@
 //! The document: listeners, focus, title, clipboard and downloads.
 
-use crate::ui::reactive::effect;
 use gloo_events::{EventListener, EventListenerOptions};
 use gloo_timers::callback::Timeout;
 use js_sys::{Array, Reflect};
@@ -11,6 +10,8 @@ use web_sys::{
     Blob, BlobPropertyBag, Clipboard, Element, Event, HtmlAnchorElement, HtmlElement, MouseEvent,
     ScrollIntoViewOptions, ScrollLogicalPosition, Url,
 };
+
+use crate::ui::reactive::effect;
 
 /// Listens on the window for as long as the calling view exists.
 pub fn on_window(event: &'static str, listener: impl FnMut(&Event) + 'static) {

@@ -13,6 +13,7 @@ use crate::{
             page::{after_render, focus, on_window},
             storage::Store,
         },
+        lasting::{Lasting, LastingSignal},
         reactive::{Latest, Task},
     },
 };
@@ -22,8 +23,8 @@ const TICK_MS: u32 = 250;
 #[derive(Clone, Copy)]
 pub struct Forks {
     /// Only [`Self::click`] and the API's answers change it.
-    pub machine: RwSignal<Machine>,
-    pub panel_open: RwSignal<bool>,
+    pub machine: LastingSignal<Machine>,
+    pub panel_open: LastingSignal<bool>,
     client: StoredValue<Client, LocalStorage>,
     streams: StoredValue<Vec<(AttemptId, Task)>>,
     ticker: Latest,
@@ -36,10 +37,10 @@ impl Forks {
     pub fn open(client: Client, storage_failed: RwSignal<bool>) -> Self {
         let stored = Store::Tab.read::<Machine>().filter(|machine| machine.workspace == client.workspace);
         let forks = Self {
-            machine: RwSignal::new(
+            machine: Lasting::new(
                 stored.map_or_else(|| Machine::new(client.workspace.clone()), |machine| machine.restored(now())),
             ),
-            panel_open: RwSignal::new(true),
+            panel_open: Lasting::new(true),
             client: StoredValue::new_local(client),
             streams: StoredValue::default(),
             ticker: Latest::default(),

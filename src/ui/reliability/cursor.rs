@@ -1,11 +1,10 @@
 //! The one crosshair: what pointer and keys do to it. It is HTML over the canvases, so moving it redraws no chart.
 
-use crate::ui::reactive::effect;
 use leptos::prelude::*;
 use web_sys::{Element, KeyboardEvent, PointerEvent};
 
 use super::data::Reliability;
-use crate::{api::reliability::Window, model::chart::plot::Chart};
+use crate::{api::reliability::Window, model::chart::plot::Chart, ui::reactive::effect};
 
 /// A pointer that moves less than this, in CSS pixels, has clicked.
 const LEAST_DRAG: i32 = 6;

@@ -2,7 +2,6 @@
 
 use std::sync::Arc;
 
-use crate::ui::reactive::effect;
 use futures::future::{OptionFuture, join};
 use gloo_timers::callback::Interval;
 use leptos::prelude::*;
@@ -30,6 +29,7 @@ use crate::{
         agents::{filters::Filters, scope::AgentScope},
         browser::{clock::now, page::on_window},
         load::Load,
+        reactive::effect,
     },
 };
 

@@ -1,6 +1,5 @@
 //! One conversation's state: the loaded rows, how far back to page, and what the reader has opened or found.
 
-use crate::ui::reactive::effect;
 use futures::FutureExt;
 use leptos::prelude::*;
 
@@ -20,7 +19,9 @@ use crate::{
     ui::{
         agents::scope::AgentScope,
         browser::page::{after_render, focus},
+        lasting::{Lasting, LastingSignal},
         load::{Load, Progress},
+        reactive::effect,
     },
 };
 
@@ -49,7 +50,7 @@ impl Opened {
 pub struct Transcript {
     pub agent: AgentScope,
     pub topic: StoredValue<Id>,
-    pub query: Memo<Query>,
+    pub query: Lasting<Memo<Query>>,
     pub rows: RwSignal<Rows>,
     pub pager: RwSignal<Pager<Message>>,
     pub reach: RwSignal<Reach>,
@@ -57,10 +58,10 @@ pub struct Transcript {
     pub scroller: Scroller,
     pub episodes: Load<Vec<Episode>>,
     /// The row that a link, a search or the keys last led to.
-    pub current: RwSignal<Option<MessageId>>,
-    pub needle: RwSignal<String>,
+    pub current: LastingSignal<Option<MessageId>>,
+    pub needle: LastingSignal<String>,
     /// The row at which the open fork starts, if it is in this conversation.
-    pub forked: Memo<Option<MessageId>>,
+    pub forked: Lasting<Memo<Option<MessageId>>>,
     opened: StoredValue<Vec<(MessageId, Opened)>>,
 }
 
@@ -93,7 +94,7 @@ impl Transcript {
         let transcript = Self {
             agent,
             topic,
-            query: agent.app.page_query(),
+            query: Lasting(agent.app.page_query()),
             rows,
             pager,
             reach,
@@ -102,13 +103,13 @@ impl Transcript {
             episodes: Load::new(agent.session, move |client| async move {
                 client.all(topics::episodes(&agent.id(), &topic.get_value())).await
             }),
-            current: RwSignal::new(None),
-            needle: RwSignal::default(),
-            forked: Memo::new(move |_| {
+            current: Lasting::new(None),
+            needle: Lasting::default(),
+            forked: Lasting(Memo::new(move |_| {
                 let machine = agent.session.forks.machine.read();
                 let anchor = &machine.bench.as_ref()?.anchor;
                 (anchor.agent == agent.id() && anchor.topic == *topic.read_value()).then_some(anchor.message)
-            }),
+            })),
             opened: StoredValue::default(),
         };
         transcript.follow_link_and_scrolling();

@@ -41,7 +41,9 @@ export async function connectedPage(browser, demo) {
     window.chartsPainted = new Promise((resolve) => {
       CanvasRenderingContext2D.prototype.clearRect = function (...args) {
         clear.apply(this, args);
-        if (drawn.has(this) || drawn.add(this).size !== 3) return;
+        if (drawn.add(this).size < 3) return;
+        // Going on would keep every later canvas, and its page, alive.
+        CanvasRenderingContext2D.prototype.clearRect = clear;
         queueMicrotask(() => {
           drawn.forEach((context) => context.getImageData(0, 0, 1, 1));
           resolve(performance.now());

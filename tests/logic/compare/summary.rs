@@ -14,11 +14,13 @@ use crate::fork::{
 #[test]
 fn each_outcome_is_counted_and_identical_replies_are_grouped() {
     let mut world = World::forked(&[]);
-    for (act, seconds) in [(Reply("A"), 1), (Reply("B"), 2), (Reply("A"), 9), (Status, 0), (Fail, 0), (Write(2), 0)] {
-        world.server.script = vec![act];
-        world.click(Click::Send).wait(seconds * SECOND).run();
+    world.server.first_scripts =
+        [Reply("A"), Reply("B"), Reply("A"), Status, Fail, Write(2)].map(|act| vec![act]).into();
+    world.click(Click::SetAttempts(7)).click(Click::Send);
+    for (session, seconds) in [1, 1, 7, 0, 0, 0].into_iter().enumerate() {
+        world.wait(seconds * SECOND).run_only(session);
     }
-    world.click(Click::Send).wait(2 * MINUTE);
+    world.wait(2 * MINUTE);
     let round = &rounds(&world.machine)[0];
     let side = &round.sides()[0];
     assert_eq!(

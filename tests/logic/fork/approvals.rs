@@ -130,3 +130,11 @@ fn free_text_never_answers_a_write() {
     let mut world = World::ran(&[Write(1)]);
     assert_eq!(sent!(world.answer(0, Answer::Advise("approve".into()), true).run(), Respond { .. }), 0);
 }
+
+#[test]
+fn an_unheld_turn_that_was_not_seen_whole_may_have_written() {
+    let mut world = World::forked(&[Write(1), Reply("Done")]);
+    world.click(Click::ConfirmUnheld).click(Click::Send).settle().cut(0).run_unseen().wait(MINUTE);
+    world.click(Click::Send).run().answer(0, Answer::Approve, false).run();
+    assert_eq!((world.cards(), world.server.writes), (vec!["Held"], 1));
+}

@@ -1,7 +1,7 @@
 //! Nobody else should find a fork's held write in the approval queue.
 
 use retake::{
-    api::frames::Frame,
+    api::{error::ApiError, frames::Frame},
     model::{
         calendar::{MINUTE, SECOND},
         fork::{Answer, Click, DISCARD_WATCH, Response},
@@ -120,4 +120,16 @@ fn a_write_that_could_not_be_rejected_stays_in_sight_and_cannot_be_approved() {
     world.answer(0, Answer::Approve, true).run();
     assert_eq!((world.cards(), sent!(world, Respond { .. })), (vec!["Held"], 1));
     assert!(world.click(Click::Dismiss(FIRST)).machine.is_empty());
+}
+
+#[test]
+fn a_fork_discarded_offline_stays_in_sight_until_its_record_is_read() {
+    let mut world = World::posted(&[Write(1)]);
+    world.cut(0).run_unseen().click(Click::Discard);
+    for _ in 0..=DISCARD_WATCH / SECOND {
+        world.jump(SECOND).lose_everything();
+    }
+    assert_eq!(world.machine.discarded().next().unwrap().unchecked_because(), Some(&ApiError::Network));
+    world.click(Click::CheckAgain(FIRST)).run();
+    assert!(world.server.pending().is_empty() && world.machine.is_empty());
 }

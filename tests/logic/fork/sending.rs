@@ -4,7 +4,7 @@ use retake::{
     api::{error::ApiError, frames::Frame, ids::MessageId},
     model::{
         calendar::SECOND,
-        fork::{Click, Command, Opening, Phase, Response, Step},
+        fork::{Click, Command, Opening, Phase, Response, Sides, Step},
     },
 };
 
@@ -157,4 +157,32 @@ fn a_follow_up_cannot_pass_a_held_write_and_keeps_its_text() {
     let mut world = World::ran(&[Write(1)]);
     world.click(Click::EditFollowUp(FIRST, "And?".into())).click(Click::SendFollowUp(FIRST)).run();
     assert_eq!((sent!(world, PostTurn { .. }), world.attempt(0).follow_up.as_str()), (1, "And?"));
+}
+
+#[test]
+fn a_sandbox_that_a_turn_may_have_reached_takes_no_other_text_or_side() {
+    for change in [Click::Edit("Other".into()), Click::Choose(Sides::Draft)] {
+        let mut world = World::forked(&[Reply("Hi")]);
+        world.click(Click::Send).open_streams().serve(0, Fate::Fails(status(500))).settle();
+        world.click(change).click(Click::Send).run();
+        let turns: Vec<usize> = world.server.sessions.iter().map(|session| session.turns.len()).collect();
+        assert_eq!(turns, [0, 1]);
+    }
+}
+
+#[test]
+fn among_several_attempts_a_follow_up_is_held_whatever_was_confirmed() {
+    let mut world = World::ran(&[Reply("Hi")]);
+    world.click(Click::Send).run().server.script = vec![Write(1)];
+    world.click(Click::ConfirmUnheld).click(Click::EditFollowUp(FIRST, "And?".into()));
+    world.click(Click::SendFollowUp(FIRST)).run();
+    assert_eq!((world.cards(), world.server.writes), (vec!["Held"], 0));
+}
+
+#[test]
+fn text_that_was_typed_and_not_sent_is_work_to_lose() {
+    let mut world = World::forked(&[Reply("Hi")]);
+    assert!(world.click(Click::Edit("Mine".into())).machine.has_work());
+    assert!(!world.click(Click::Send).run().machine.has_work());
+    assert!(world.click(Click::EditFollowUp(FIRST, "And?".into())).machine.has_work());
 }

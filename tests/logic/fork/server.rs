@@ -46,6 +46,8 @@ pub struct Session {
 #[derive(Default)]
 pub struct Server {
     pub script: Vec<Act>,
+    /// The next turns take one of these each, before `script` applies.
+    pub first_scripts: VecDeque<Vec<Act>>,
     pub lacks_draft: bool,
     pub sessions: Vec<Session>,
     pub approvals: Vec<Approval>,
@@ -121,7 +123,7 @@ impl Server {
     }
 
     fn start(&mut self, session: &Id, request: &TurnRequest) -> Result<(), ApiError> {
-        let script = self.script.iter().copied().collect();
+        let script = self.first_scripts.pop_front().unwrap_or_else(|| self.script.clone()).into();
         let session = self.session(session);
         if session.run.is_some() {
             return Err(status(409));

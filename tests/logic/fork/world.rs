@@ -241,6 +241,18 @@ impl World {
         self.hear(stream.attempt, Response::StreamLost(ApiError::CutShort))
     }
 
+    /// Every request and stream under way fails, as they do offline.
+    pub fn lose_everything(&mut self) -> &mut Self {
+        while !self.requests.is_empty() || !self.responses.is_empty() || !self.streams.is_empty() {
+            match (self.responses.is_empty(), self.requests.is_empty()) {
+                (false, _) => self.deliver(0),
+                (_, false) => self.serve(0, Fate::Fails(ApiError::Network)),
+                _ => self.cut(0),
+            };
+        }
+        self
+    }
+
     /// Moves one thing that is under way, and says whether there was one.
     pub fn progress(&mut self) -> bool {
         if !self.responses.is_empty() {
@@ -269,8 +281,12 @@ impl World {
 
     /// The agent of the first session goes as far as it can, while nothing reaches the machine.
     pub fn run_unseen(&mut self) -> &mut Self {
-        while self.server.runnable().contains(&0) {
-            self.step(0);
+        self.run_only(0)
+    }
+
+    pub fn run_only(&mut self, session: usize) -> &mut Self {
+        while self.server.runnable().contains(&session) {
+            self.step(session);
         }
         self
     }
