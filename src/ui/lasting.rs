@@ -1,4 +1,4 @@
-//! Signals that outlive the views that read them.
+//! Signals and owners that outlive many views, and must not grow with each one.
 
 use std::{ops::Deref, panic::Location};
 
@@ -53,5 +53,32 @@ impl<S> Deref for Lasting<S> {
 
     fn deref(&self) -> &S {
         &self.0
+    }
+}
+
+/// An owner keeps a little of every child that it ever had, until it is cleaned up itself.
+/// So each view of a list gets a parent of its own, which is cleaned up and used again once the view has gone.
+#[derive(Clone)]
+pub(super) struct Parents {
+    list: Owner,
+    idle: StoredValue<Vec<Owner>>,
+}
+
+impl Parents {
+    pub fn new() -> Self {
+        Self { list: Owner::new(), idle: StoredValue::default() }
+    }
+
+    pub fn new_child(&self) -> Owner {
+        let idle = self.idle;
+        let parent = idle.try_update_value(Vec::pop).flatten().unwrap_or_else(|| self.list.child());
+        parent.cleanup();
+        let child = parent.child();
+        child.with(|| {
+            on_cleanup(move || {
+                idle.try_update_value(|idle| idle.push(parent));
+            });
+        });
+        child
     }
 }

@@ -1,7 +1,13 @@
 //! Small reactive pieces that Leptos lacks.
 
 use futures::future::{AbortHandle, LocalBoxFuture, abortable};
-use leptos::{prelude::*, task::spawn_local};
+use leptos::{
+    prelude::*,
+    tachys::{self, reactive_graph::OwnedView},
+    task::spawn_local,
+};
+
+use super::lasting::Parents;
 
 /// Running work that stops when this is dropped, and with it any request that it has out.
 pub struct Task(AbortHandle);
@@ -60,8 +66,13 @@ pub fn keyed(
 ) -> AnyView {
     // Every list shares this one instance of the keyed diff, which is large.
     fn erased(keys: Signal<Vec<u64>>, render: Callback<u64, AnyView>) -> AnyView {
-        view! { <For each=move || keys.get() key=|key| *key children=move |key| untrack(|| render.run(key)) /> }
-            .into_any()
+        let parents = Parents::new();
+        let row = move |_, key| {
+            let owner = parents.new_child();
+            let view = owner.with(|| untrack(|| render.run(key)));
+            (drop, OwnedView::new_with_owner(view, owner))
+        };
+        (move || tachys::view::keyed::keyed(keys.get(), |key| *key, row.clone())).into_any()
     }
     erased(Signal::derive(keys), Callback::new(render))
 }

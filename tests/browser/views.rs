@@ -4,7 +4,7 @@ use retake::{
     model::preferences::{Preferences, Theme},
     ui::{
         browser::storage::Store,
-        reactive::{Latest, remount},
+        reactive::{Latest, keyed, remount},
     },
 };
 use wasm_bindgen_test::wasm_bindgen_test;
@@ -30,6 +30,29 @@ async fn a_view_is_built_once_for_each_change_of_its_key() {
         settle().await;
     }
     assert_eq!((builds.get_untracked(), stage.text()), (vec![1, 2], "2".into()));
+}
+
+#[wasm_bindgen_test]
+async fn a_list_cleans_up_only_the_views_that_left_it() {
+    let (keys, cleaned) = (ArcRwSignal::new(vec![1, 2]), ArcRwSignal::new(Vec::new()));
+    let (read, log) = (keys.clone(), cleaned.clone());
+    let stage = Stage::show(move || {
+        provide_context("#");
+        keyed(
+            move || read.get(),
+            move |key| {
+                let log = log.clone();
+                on_cleanup(move || log.write().push(key));
+                format!("{}{key}", expect_context::<&str>()).into_any()
+            },
+        )
+    })
+    .await;
+    for next in [vec![2], vec![2, 3], vec![3, 4, 5]] {
+        keys.set(next);
+        settle().await;
+    }
+    assert_eq!((cleaned.get_untracked(), stage.text()), (vec![1, 2], "#3#4#5".into()));
 }
 
 #[wasm_bindgen_test]
