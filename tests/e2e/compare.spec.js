@@ -129,18 +129,24 @@ test("the time to reply leaves out the wait for approval", async ({ page }) => {
 
 test("identical replies are grouped, and marks are counted for each side", async ({ page }) => {
   await openFork(page, rows.wrongAnswer);
-  await sendInOrder(page, "Deployed", 1);
-  await sendInOrder(page, "Draft", 3);
+  await send(page, { side: "Both", each: 3 });
+  await expectReplies(page, 6);
   await expect(summaryRow(page, "Draft").getByRole("cell")).toContainText(["3 of 3", "0 of 3", "0 of 3", "0 of 3"]);
-  await expect(exactText(page, "Identical replies: Draft 1, Draft 3")).toBeVisible();
-  const twin = attempt(page, "Draft 3");
+  // Two of the draft's three replies are the same. Which two depends on the order in which the turns arrive.
+  const twins = /Draft \d, Draft \d/;
+  const [first, second] = (await page.getByText(/^Identical replies/).filter({ hasText: twins }).textContent())
+    .match(twins)[0]
+    .split(", ");
+  const twin = attempt(page, second);
   await expect(twin).not.toContainText("Good news");
-  await twin.getByText("The same reply as Draft 1").click();
+  await twin.getByText(`The same reply as ${first}`).click();
   await expect(twin).toContainText("Good news");
 
-  await button(attempt(page), "Bad").click();
-  for (const number of [1, 2, 3]) await button(attempt(page, `Draft ${number}`), "Good").click();
-  await expect(exactText(page, "Marked draft: 3 of 3 good, deployed: 0 of 1 good")).toBeVisible();
+  for (const number of [1, 2, 3]) {
+    await button(attempt(page, `Deployed ${number}`), "Bad").click();
+    await button(attempt(page, `Draft ${number}`), "Good").click();
+  }
+  await expect(exactText(page, "Marked draft: 3 of 3 good, deployed: 0 of 3 good")).toBeVisible();
   await button(twin, "Good").click();
   await expect(button(twin, "Good")).toHaveAttribute("aria-pressed", "false");
   await expect(forkPanel(page)).toContainText("draft: 2 of 3 good (1 not marked)");

@@ -166,7 +166,7 @@ for (const [name, leave] of Object.entries({ Discard: discard, Disconnect: disco
     await send(page);
     await turn.arrived;
     await leave(page);
-    const notice = page.getByText("A discarded fork is still running");
+    const notice = page.getByText("A discarded fork may still be running");
     await expect(forkPanel(page)).toHaveCount(0);
     await expect(notice).toBeVisible();
     await expectLog(demo, { closedSessions: 0 });
