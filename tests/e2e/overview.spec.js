@@ -38,6 +38,8 @@ test("each living agent shows its week, and the list can be searched and sorted"
 
   await link(page, "Gear advisor").click();
   await expect(button(page, "Export CSV")).toBeVisible();
+  await expect(page.getByRole("main")).toBeFocused();
+  await expect(button(page, "Disconnect"), "the new page opens at its top").toBeInViewport();
   await page.goBack();
   await expect(search(page)).toHaveValue("SLEEPING bags");
   await expect(names(page)).toHaveText(["Gear advisor"]);

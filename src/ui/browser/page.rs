@@ -7,7 +7,7 @@ use leptos::prelude::*;
 use wasm_bindgen::{JsCast, JsValue};
 use wasm_bindgen_futures::JsFuture;
 use web_sys::{
-    Blob, BlobPropertyBag, Clipboard, Element, Event, HtmlAnchorElement, HtmlElement, MouseEvent,
+    Blob, BlobPropertyBag, Clipboard, Element, Event, FocusOptions, HtmlAnchorElement, HtmlElement, MouseEvent,
     ScrollIntoViewOptions, ScrollLogicalPosition, Url,
 };
 
@@ -50,11 +50,13 @@ pub fn focus(selector: &str) {
     }
 }
 
-/// Gives `element` the focus if nothing has it, as after the focused element was removed.
+/// Gives `element` the focus if nothing has it, as after the focused element was removed. The page stays still.
 pub fn refocus(element: Option<Element>) {
     let lost = document().active_element().is_none_or(|element| element.tag_name() == "BODY");
     if let Some(element) = element.filter(|_| lost && document().has_focus() == Ok(true)) {
-        let _ = element.unchecked_ref::<HtmlElement>().focus();
+        let options = FocusOptions::new();
+        options.set_prevent_scroll(true);
+        let _ = element.unchecked_ref::<HtmlElement>().focus_with_options(&options);
     }
 }
 

@@ -83,7 +83,8 @@ pub fn view(agent: AgentScope, leave: Callback<()>) -> AnyView {
     view! {
         <section class="fork-panel" aria-label="Fork" tabindex="-1" on:keydown=on_key>
             <div class="fork-head">
-                <div><h2>"Fork"</h2><p class="note">{text(move || origin(work))}</p></div>
+                <h2>"Fork"</h2>
+                <p class="note">{text(move || origin(work))}</p>
                 {group("actions", actions)}
             </div>
             {group("fork-body", vec![body])}
