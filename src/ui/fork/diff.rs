@@ -53,8 +53,9 @@ pub fn tools(baseline: &str, theirs: Option<&[String]>, ours: &[String], may_lac
     let Some(theirs) = theirs else {
         return note("Production's trace is not at hand, so the tool calls cannot be compared.");
     };
-    if theirs.is_empty() && ours.is_empty() && !may_lack_some {
-        return note(format!("No tool calls, as in {baseline}."));
+    if theirs.is_empty() && ours.is_empty() {
+        let seen = if may_lack_some { " were seen" } else { "" };
+        return note(format!("No tool calls{seen}, as in {baseline}."));
     }
     let call = |(change, name): (CallChange, String)| {
         let (label, tone) = match change {
