@@ -95,6 +95,29 @@ test("holding is off for one turn only", async ({ page, demo }) => {
   await expectLog(demo, { writes: 1 });
 });
 
+test("a discarded turn that was not held is not said to be stopped, and the next fork is warned", async ({ page }) => {
+  await openFork(page, rows.refund);
+  await turnHoldingOff(page);
+  const turn = await delay(page, calls.turn);
+  await send(page);
+  await turn.arrived;
+  await discard(page);
+  const notice = page.getByText("A discarded fork may still be running");
+  await expect(notice).toContainText("its writes run without approval");
+  turn.release();
+  await expect(notice).toHaveCount(0);
+
+  await reload(page);
+  await forkButton(page, rows.refund).click();
+  const warning = "An earlier fork of this conversation may have made a write.";
+  await holding(page).click();
+  await expect(page.getByRole("dialog")).toContainText(warning);
+  await confirm(page, "Cancel");
+  await send(page);
+  await button(heldWrites(page), "Approve").click();
+  await expect(page.getByRole("dialog")).toContainText(warning);
+});
+
 test("a reload, a new fork or several attempts turn holding back on", async ({ page }) => {
   await openFork(page, rows.refund);
   await turnHoldingOff(page);

@@ -174,10 +174,20 @@ impl Attempt {
             .filter(|_| self.closed && (self.end_is_unseen() || self.is_unfinished()))
     }
 
-    /// With holding off, a write may have run in a part of the turn that was not seen.
+    /// With holding off, nothing tells a write from a read, and one may run in a part of the turn that is not seen.
     pub(super) fn may_have_written(&self) -> bool {
-        let unseen = |turn: &Turn| turn.gap.is_some() || turn.is_unknown() || self.end_is_unseen();
-        self.holds().any(Hold::may_have_run) || self.turns.iter().any(|turn| !turn.held && unseen(turn))
+        let may_use_tools = |turn: &Turn| {
+            let unseen = turn.gap.is_some() || turn.is_unknown() || self.end_is_unseen();
+            unseen
+                || matches!(turn.phase, Phase::Posting | Phase::Running | Phase::Suspended)
+                || turn.steps.iter().any(|step| matches!(step, Step::Tool { .. }))
+        };
+        self.holds().any(Hold::may_have_run) || self.turns.iter().any(|turn| !turn.held && may_use_tools(turn))
+    }
+
+    /// Whether the last turn's writes wait for an answer, and so can be rejected.
+    pub fn holds_writes(&self) -> bool {
+        self.turns.last().is_none_or(|turn| turn.held)
     }
 
     pub(super) fn is_busy(&self) -> bool {

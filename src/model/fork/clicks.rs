@@ -123,8 +123,9 @@ impl Machine {
 
     fn answer(&mut self, id: AttemptId, hold_id: &Id, answer: Answer, confirmed: bool) {
         let Some(attempt) = self.attempt(id) else { return };
-        let may_approve =
-            |hold: &Hold| !attempt.is_discarded() && (confirmed || self.earlier_writers(id, hold).is_empty());
+        let may_approve = |hold: &Hold| {
+            !attempt.is_discarded() && (confirmed || self.earlier_writes(Some(id), hold.tool()).is_empty())
+        };
         let allowed = |hold: &Hold| hold.accepts(&answer) && (answer != Answer::Approve || may_approve(hold));
         if attempt.holds().any(|hold| hold.id == *hold_id && allowed(hold))
             && let Some(hold) = self.attempt_mut(id).and_then(|attempt| attempt.hold_mut(hold_id))
@@ -134,10 +135,15 @@ impl Machine {
     }
 
     fn discard(&mut self, now: Millis) {
-        self.bench = None;
+        let mut topic = self.bench.take().map(|bench| bench.anchor.topic);
         for attempt in self.attempts.iter_mut().filter(|attempt| !attempt.is_discarded()) {
             attempt.close_by = Some(now + DISCARD_WATCH);
             attempt.stop(now);
+            if let Some(topic) =
+                topic.take_if(|topic| attempt.may_have_written() && !self.written_topics.contains(topic))
+            {
+                self.written_topics.push(topic);
+            }
         }
     }
 }

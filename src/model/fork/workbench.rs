@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Attempt, AttemptId, Hold, Side};
+use super::{Attempt, AttemptId, Side};
 use crate::{
     api::{
         error::ApiError,
@@ -23,6 +23,9 @@ pub struct Machine {
     /// The open fork's, and the discarded ones that are still watched.
     pub(super) attempts: Vec<Attempt>,
     pub(super) last_id: u32,
+    /// The conversations in which a discarded fork may have made a write.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(super) written_topics: Vec<Id>,
 }
 
 impl Stored for Machine {
@@ -96,7 +99,7 @@ impl Bench {
 
 impl Machine {
     pub fn new(workspace: Id) -> Self {
-        Self { workspace, bench: None, attempts: Vec::new(), last_id: 0 }
+        Self { workspace, bench: None, attempts: Vec::new(), last_id: 0, written_topics: Vec::new() }
     }
 
     pub fn attempt(&self, id: AttemptId) -> Option<&Attempt> {
@@ -119,6 +122,10 @@ impl Machine {
     /// Whether nothing is left to show or to watch.
     pub fn is_empty(&self) -> bool {
         self.bench.is_none() && self.attempts.is_empty()
+    }
+
+    pub fn is_worth_storing(&self) -> bool {
+        !self.is_empty() || !self.written_topics.is_empty()
     }
 
     /// Whether a turn is on its way or running. One that waits at a gate does not count.
@@ -146,23 +153,31 @@ impl Machine {
         self.attempts.iter().any(|attempt| attempt.may_hold_unseen(now))
     }
 
-    /// Whether discarding would lose marks, unsent text, or more than one replay, which a click brings back.
+    /// Whether discarding would lose marks, typed text, or more than one replay, which a click brings back.
     pub fn has_work(&self) -> bool {
         let turns = || self.results().flat_map(|attempt| &attempt.turns);
-        let is_unsent = |bench: &Bench| {
-            matches!(&bench.opening, Opening::Ready { customer_words, .. } if *customer_words != bench.text)
-                && turns().all(|turn| turn.text != bench.text)
+        let is_edited = |bench: &Bench| {
+            matches!(&bench.opening, Opening::Ready { customer_words, .. }
+                if *customer_words != bench.text || turns().any(|turn| turn.text != *customer_words))
         };
         let has_input = |attempt: &Attempt| {
             let advice = attempt.holds().any(|hold| !hold.is_settled() && !hold.advice.is_empty());
             attempt.mark.is_some() || !attempt.follow_up.is_empty() || advice
         };
-        turns().count() > 1 || self.results().any(has_input) || self.bench.as_ref().is_some_and(is_unsent)
+        turns().count() > 1 || self.results().any(has_input) || self.bench.as_ref().is_some_and(is_edited)
     }
 
-    /// The other attempts that ran `hold`'s tool, or for which a write was approved.
-    pub fn earlier_writers(&self, own: AttemptId, hold: &Hold) -> Vec<&Attempt> {
-        let wrote = |other: &&Attempt| other.may_have_written() || hold.tool().is_some_and(|tool| other.ran(tool));
-        self.results().filter(|other| other.id != own).filter(wrote).collect()
+    /// A sentence for each attempt but `own` that ran `tool` or may have made any write, and one for discarded forks.
+    pub fn earlier_writes(&self, own: Option<AttemptId>, tool: Option<&str>) -> Vec<String> {
+        let describe = |other: &Attempt| match tool {
+            Some(tool) if other.ran(tool) => Some(format!("{} already ran this tool.", other.name())),
+            _ => other.may_have_written().then(|| format!("{} may have made a write.", other.name())),
+        };
+        let mut found: Vec<String> =
+            self.results().filter(|other| Some(other.id) != own).filter_map(describe).collect();
+        if self.bench.as_ref().is_some_and(|bench| self.written_topics.contains(&bench.anchor.topic)) {
+            found.push("An earlier fork of this conversation may have made a write.".into());
+        }
+        found
     }
 }

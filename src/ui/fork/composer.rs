@@ -89,11 +89,15 @@ fn holding(work: Workbench) -> AnyView {
         if hold {
             return work.click(Click::HoldWrites);
         }
-        let text = "The next turn's writes, such as refunds and booking changes, will run at once on real data. \
-                    Production may have made them already. Holding is back on after that turn.";
+        let mut sentences = work.forks.machine.read_untracked().earlier_writes(None, None);
+        sentences.push(
+            "The next turn's writes, such as refunds and booking changes, will run at once on real data. \
+             Production may have made them already. Holding is back on after that turn."
+                .into(),
+        );
         work.agent.app.dialogs.confirm(
             "Let writes run without approval?",
-            text.into(),
+            sentences.join(" "),
             "Turn holding off",
             move || work.click(Click::ConfirmUnheld),
         );

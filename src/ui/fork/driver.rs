@@ -96,7 +96,7 @@ impl Forks {
 
     fn store(self, machine: &Machine) {
         match self.storage_failed.get_value() {
-            Some(_) if machine.is_empty() => Store::Tab.remove::<Machine>(),
+            Some(_) if !machine.is_worth_storing() => Store::Tab.remove::<Machine>(),
             Some(failed) => failed.set(!Store::Tab.write(machine)),
             None => {}
         }

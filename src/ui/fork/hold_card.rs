@@ -36,22 +36,16 @@ impl Card {
         self.work.click(Click::Answer { attempt: self.attempt, hold: hold.id, answer, confirmed });
     }
 
-    /// The other attempts that wrote, and whether each ran this very tool.
-    fn earlier_writers(self) -> Vec<(String, bool)> {
-        let (machine, hold) = (self.work.forks.machine.read(), self.hold.read());
-        let writers = machine.earlier_writers(self.attempt, &hold).into_iter();
-        writers.map(|other| (other.name(), hold.tool().is_some_and(|tool| other.ran(tool)))).collect()
+    fn earlier_writes(self) -> Vec<String> {
+        self.work.forks.machine.read().earlier_writes(Some(self.attempt), self.hold.read().tool())
     }
 
     fn approve(self) {
-        let names: Vec<String> = untrack(|| self.earlier_writers()).into_iter().map(|(name, _)| name).collect();
-        if names.is_empty() {
+        let earlier = untrack(|| self.earlier_writes());
+        if earlier.is_empty() {
             return self.answer(Answer::Approve, false);
         }
-        let text = format!(
-            "A write already ran, or may have, in {}. This one runs on real data as well: two approved refunds are two refunds.",
-            names.join(", ")
-        );
+        let text = earlier.join(" ") + " This one runs on real data as well: two approved refunds are two refunds.";
         self.work
             .agent
             .app
@@ -132,10 +126,7 @@ fn write_controls(card: Card) -> AnyView {
         } else {
             "Production may have made this write already.".to_owned()
         }];
-        let describe = |(name, same): (String, bool)| {
-            format!("{name} {}.", if same { "already ran this tool" } else { "may have made a write" })
-        };
-        warnings.extend(card.earlier_writers().into_iter().map(describe));
+        warnings.extend(card.earlier_writes());
         warnings.join(" ") + " Approve runs it for real."
     });
     let unread = live(move || {

@@ -49,24 +49,20 @@ pub fn open_fork(session: Session) -> AnyView {
 
 pub fn discarded(sessions: Sessions) -> AnyView {
     let all = move || sessions.all.read().iter().map(|(session, _)| session.forks).collect::<Vec<_>>();
-    let watching = when(
-        move || {
-            all().iter().any(|forks| {
-                forks
-                    .machine
-                    .read()
-                    .discarded()
-                    .any(|attempt| attempt.may_hold_unseen(now()) && stranded(attempt).is_empty())
-            })
-        },
-        || {
-            let text = format!(
-                "A discarded fork may still be running. Keep this tab open: its writes are rejected until its turn ends, for {} minutes at most.",
-                DISCARD_WATCH / MINUTE
-            );
-            notice(Tone::Neutral, text, nothing())
-        },
+    let running = move |held: bool, tone: Tone, fate: String| {
+        let runs = move |attempt: &Attempt| {
+            attempt.holds_writes() == held && attempt.may_hold_unseen(now()) && stranded(attempt).is_empty()
+        };
+        when(
+            move || all().iter().any(|forks| forks.machine.read().discarded().any(runs)),
+            move || notice(tone, format!("A discarded fork may still be running. {fate}"), nothing()),
+        )
+    };
+    let rejected = format!(
+        "Keep this tab open: its writes are rejected until its turn ends, for {} minutes at most.",
+        DISCARD_WATCH / MINUTE
     );
+    let unstoppable = "Holding was off for its turn, so its writes run without approval and cannot be stopped.".into();
     let left_behind = live(move || {
         let of_session = |forks: Forks| {
             let attempts = Memo::new(move |_| {
@@ -89,7 +85,7 @@ pub fn discarded(sessions: Sessions) -> AnyView {
         };
         all().into_iter().map(of_session).collect::<Vec<_>>().into_any()
     });
-    vec![watching, left_behind].into_any()
+    vec![running(true, Tone::Neutral, rejected), running(false, Tone::Bad, unstoppable), left_behind].into_any()
 }
 
 /// The writes whose rejection failed.

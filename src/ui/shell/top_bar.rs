@@ -8,7 +8,7 @@ use crate::{
         reactive::text,
         session::{Session, Sessions},
         widgets::{
-            controls::{button, choices, select},
+            controls::{Button, choices, select},
             icon::{Icon, icon},
             status::{Tone, badge, group, span},
         },
@@ -43,7 +43,7 @@ pub fn view(sessions: Sessions, session: Session) -> AnyView {
             <a class="brand" href=session.home()>{brand()}</a>
             {span("workspace", session.workspace().to_string())}
             {session.is_demo().then(|| badge("Scripted demo", Tone::Warn))}
-            {group("actions", vec![theme, button("Disconnect", "quiet", disconnect)])}
+            {group("actions", vec![theme, Button::new("Disconnect", "quiet").once().on(disconnect)])}
         </header>
     }
     .into_any()

@@ -4,7 +4,7 @@ use retake::{
     api::{error::ApiError, frames::Frame},
     model::{
         calendar::{MINUTE, SECOND},
-        fork::{Answer, Click, DISCARD_WATCH, Response},
+        fork::{Anchor, Answer, Click, DISCARD_WATCH, Response},
     },
 };
 
@@ -132,4 +132,28 @@ fn a_fork_discarded_offline_stays_in_sight_until_its_record_is_read() {
     assert_eq!(world.machine.discarded().next().unwrap().unchecked_because(), Some(&ApiError::Network));
     world.click(Click::CheckAgain(FIRST)).run();
     assert!(world.server.pending().is_empty() && world.machine.is_empty());
+}
+
+#[test]
+fn a_write_is_remembered_for_the_next_fork_of_that_conversation() {
+    let mut world = World::ran(&[Write(1), Reply("Done")]);
+    world.answer(0, Answer::Approve, false).run().click(Click::Discard).run();
+    assert!(world.machine.is_empty() && world.machine.is_worth_storing());
+
+    world.reload().click(fork_at(7)).settle().click(Click::Send).run();
+    assert_eq!(world.answer(0, Answer::Approve, false).run().server.writes, 1);
+    assert_eq!(world.answer(0, Answer::Approve, true).run().server.writes, 2);
+
+    let Click::Fork(anchor, production) = fork_at(8) else { unreachable!() };
+    world.click(Click::Fork(Anchor { topic: "another".into(), ..anchor }, production));
+    assert!(world.machine.earlier_writes(None, None).is_empty());
+}
+
+#[test]
+fn a_turn_that_is_discarded_while_it_runs_may_write_only_if_it_was_unheld() {
+    for (choice, unheld) in [(Click::ConfirmUnheld, true), (Click::HoldWrites, false)] {
+        let mut world = World::forked(&[Write(1), Reply("Done")]);
+        world.click(choice).click(Click::Send).settle().click(fork_at(7)).run();
+        assert_eq!(world.machine.earlier_writes(None, None).len(), usize::from(unheld));
+    }
 }

@@ -180,9 +180,13 @@ fn among_several_attempts_a_follow_up_is_held_whatever_was_confirmed() {
 }
 
 #[test]
-fn text_that_was_typed_and_not_sent_is_work_to_lose() {
+fn typed_text_is_work_to_lose_whether_or_not_it_was_sent() {
     let mut world = World::forked(&[Reply("Hi")]);
+    let original = world.bench().text.clone();
     assert!(world.click(Click::Edit("Mine".into())).machine.has_work());
-    assert!(!world.click(Click::Send).run().machine.has_work());
+    assert!(world.click(Click::Send).run().click(Click::Edit(original)).machine.has_work());
+
+    let mut world = World::ran(&[Reply("Hi")]);
+    assert!(!world.machine.has_work());
     assert!(world.click(Click::EditFollowUp(FIRST, "And?".into())).machine.has_work());
 }
