@@ -26,6 +26,17 @@ pub enum Element {
     RefusedLink(String),
 }
 
+impl Element {
+    pub fn is_inline(&self) -> bool {
+        matches!(self, Self::Link(_) | Self::Plain("em" | "strong" | "s" | "code" | "span"))
+    }
+}
+
+/// `None` where the text is shown plain.
+pub fn rendered(text: &str) -> Option<Vec<Node>> {
+    Some(text).filter(|text| text.len() <= MOST_RENDERED_BYTES).and_then(parse)
+}
+
 /// `None` where the text is nested deeper than [`DEEPEST_NESTING`].
 pub fn parse(text: &str) -> Option<Vec<Node>> {
     let mut open: Vec<(Element, Vec<Node>)> = Vec::new();
@@ -89,7 +100,7 @@ fn is_safe(address: &str) -> bool {
 
 /// The words that a reader sees, for a diff that is not littered with markup. Addresses stay, since they can differ.
 pub fn wording(text: &str) -> String {
-    let Some(nodes) = Some(text).filter(|text| text.len() <= MOST_RENDERED_BYTES).and_then(parse) else {
+    let Some(nodes) = rendered(text) else {
         return text.to_owned();
     };
     let mut words = String::new();

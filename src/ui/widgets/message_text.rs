@@ -12,7 +12,7 @@ use crate::{
     model::{
         format::size,
         transcript::{
-            find::highlighted,
+            find::highlight,
             markdown::{self, DEEPEST_NESTING, Element, MOST_RENDERED_BYTES, Node},
         },
     },
@@ -32,7 +32,7 @@ pub fn message_text(text: &str, needle: &str, shown_bytes: RwSignal<usize>) -> A
         return collapsed("plain", text, needle, shown_bytes, String::new());
     }
     match markdown::parse(text) {
-        Some(nodes) => view! { <div class="prose" dir="auto">{render_all(nodes, needle)}</div> }.into_any(),
+        Some(nodes) => view! { <div class="prose" dir="auto">{marked(nodes, needle)}</div> }.into_any(),
         None => {
             collapsed("plain", text, needle, shown_bytes, format!(" It is nested over {DEEPEST_NESTING} levels deep."))
         }
@@ -61,26 +61,23 @@ fn collapsed(class: &'static str, text: &str, needle: &str, shown_bytes: RwSigna
             if shown.len() < text.len() { button("Show more", "small", more) } else { nothing() },
             if shown_bytes.get() > 0 { button("Collapse", "small", move || shown_bytes.set(0)) } else { nothing() },
         ];
-        vec![view! { <div class=class dir="auto">{marked(shown, &needle)}</div> }.into_any(), group("inline", controls)]
-            .into_any()
+        vec![
+            view! { <div class=class dir="auto">{marked(vec![Node::Text(shown.into())], &needle)}</div> }.into_any(),
+            group("inline", controls),
+        ]
+        .into_any()
     })
 }
 
-fn marked(text: &str, needle: &str) -> AnyView {
-    let piece = |(piece, hit): (&str, bool)| {
-        if hit { view! { <mark>{piece.to_owned()}</mark> }.into_any() } else { piece.to_owned().into_any() }
-    };
-    highlighted(text, needle).into_iter().map(piece).collect::<Vec<_>>().into_any()
+fn marked(mut nodes: Vec<Node>, needle: &str) -> Vec<AnyView> {
+    highlight(&mut nodes, needle);
+    nodes.into_iter().map(render).collect()
 }
 
-fn render_all(nodes: Vec<Node>, needle: &str) -> Vec<AnyView> {
-    nodes.into_iter().map(|node| render(node, needle)).collect()
-}
-
-fn render(node: Node, needle: &str) -> AnyView {
-    let (element, mut children) = match node {
-        Node::Text(text) => return marked(&text, needle),
-        Node::Element(element, children) => (element, render_all(children, needle)),
+fn render(node: Node) -> AnyView {
+    let (element, mut children): (Element, Vec<AnyView>) = match node {
+        Node::Text(text) => return text.into_any(),
+        Node::Element(element, children) => (element, children.into_iter().map(render).collect()),
     };
     match element {
         Element::Plain(tag) => custom(tag).child(children).into_any(),

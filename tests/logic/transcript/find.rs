@@ -2,7 +2,10 @@
 
 use retake::{
     api::ids::MessageId,
-    model::transcript::find::{Search, highlighted},
+    model::transcript::{
+        find::{Search, highlight},
+        markdown::{Element, Node, parse},
+    },
 };
 use serde_json::Value;
 
@@ -19,12 +22,35 @@ fn older_rows_are_searched_as_they_load_and_each_once() {
     assert_eq!((search.hits, search.searched), ([4, 2, 1].map(MessageId).into(), 4));
 }
 
+/// The text with each mark in brackets, if a search finds it.
+fn found(text: &str, typed: &str) -> Option<String> {
+    fn show(nodes: &[Node]) -> String {
+        let one = |node: &Node| match node {
+            Node::Text(text) => text.clone(),
+            Node::Element(Element::Plain("mark"), children) => format!("[{}]", show(children)),
+            Node::Element(_, children) => show(children),
+        };
+        nodes.iter().map(one).collect()
+    }
+    let (mut search, mut nodes) = (Search::new(typed), parse(text).unwrap());
+    search.catch_up(&rows(vec![message(1, "AGENT", text, Value::Null)]));
+    highlight(&mut nodes, &search.needle);
+    (!search.hits.is_empty()).then(|| show(&nodes))
+}
+
 #[test]
 fn highlights_fall_on_the_match_in_any_script() {
-    let check =
-        |text, typed, expected: &[(&str, bool)]| assert_eq!(highlighted(text, &Search::new(typed).needle), expected);
-    check("İİ ÉTÉ.", "été", &[("İİ ", false), ("ÉTÉ", true), (".", false)]);
-    check("ΟΔΟΣ", "οδος", &[("ΟΔΟΣ", true)]);
-    check("😀a😀", "😀", &[("😀", true), ("a", false), ("😀", true)]);
-    check("text", " ", &[("text", false)]);
+    assert_eq!(found("İİ ÉTÉ.", "été").unwrap(), "İİ [ÉTÉ].");
+    assert_eq!(found("ΟΔΟΣ", "οδος").unwrap(), "[ΟΔΟΣ]");
+    assert_eq!(found("😀a😀", "😀").unwrap(), "[😀]a[😀]");
+    assert_eq!(found("text", " "), None);
+}
+
+#[test]
+fn a_phrase_is_found_as_it_reads_whatever_its_markup_and_spacing() {
+    assert_eq!(found("You have **30** days.", "have 30 days").unwrap(), "You [have ][30][ days].");
+    assert_eq!(found("See [the form](https://example.com).", "see the form.").unwrap(), "[See ][the form][.]");
+    assert_eq!(found("Order\n42 is\u{a0} late", "order  42 is late").unwrap(), "[Order][42 is\u{a0} late]");
+    assert_eq!(found("aaa b", "aa b").unwrap(), "a[aa b]");
+    assert_eq!([found("- one\n- two", "onetwo"), found("days: 30", "30 days")], [None, None]);
 }
