@@ -76,6 +76,8 @@ test("rows say who wrote them, where episodes begin, and why they cannot be fork
   await expect(fork).toBeDisabled();
   await fork.press("Enter");
   await expect(message(page, 1905).getByText("The platform wrote this row")).toBeInViewport({ ratio: 1 });
+  await fork.press("Escape");
+  await expect(message(page, 1905).getByText("The platform wrote this row")).toBeHidden();
 
   await button(page, "Disconnect").click();
   await connect(page, { token: "demo-read-only" });

@@ -49,6 +49,7 @@ pub fn listen(transcript: Transcript) {
             "f" if !event.repeat() => row.into_iter().for_each(|id| fork(transcript, id)),
             "/" => focus(".find input"),
             "?" => show_help(transcript.agent.app.dialogs),
+            "Escape" => return transcript.reason_dismissed.set(true),
             _ => return,
         }
         event.prevent_default();
@@ -70,7 +71,10 @@ fn fork(transcript: Transcript, id: MessageId) {
     match row.map(|row| untrack(|| fork_obstacle(transcript, &row))) {
         Some(None) => transcript.fork_at(id),
         // With the focus, the button shows why not.
-        Some(Some(_)) => transcript.focus_row(id, ".fork-here"),
+        Some(Some(_)) => {
+            transcript.reason_dismissed.set(false);
+            transcript.focus_row(id, ".fork-here");
+        }
         None => {}
     }
 }

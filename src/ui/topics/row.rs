@@ -98,7 +98,12 @@ fn fork_button(transcript: Transcript, row: Arc<Row>) -> AnyView {
     let reason_id = format!("why-not-{id}");
     let described_by = reason_id.clone();
     view! {
-        <span class="explained">
+        <span
+            class="explained"
+            class:dismissed=move || transcript.reason_dismissed.get()
+            on:pointerenter=move |_| transcript.reason_dismissed.set(false)
+            on:focusin=move |_| transcript.reason_dismissed.set(false)
+        >
             <button
                 type="button"
                 class="button small fork-here"

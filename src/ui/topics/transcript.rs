@@ -60,6 +60,8 @@ pub struct Transcript {
     /// The row that a link, a search or the keys last led to.
     pub current: LastingSignal<Option<MessageId>>,
     pub needle: LastingSignal<String>,
+    /// Escape has hidden why a row cannot be forked.
+    pub reason_dismissed: LastingSignal<bool>,
     /// The row at which the open fork starts, if it is in this conversation.
     pub forked: Lasting<Memo<Option<MessageId>>>,
     opened: StoredValue<Vec<(MessageId, Opened)>>,
@@ -105,6 +107,7 @@ impl Transcript {
             }),
             current: Lasting::new(None),
             needle: Lasting::default(),
+            reason_dismissed: Lasting::default(),
             forked: Lasting(Memo::new(move |_| {
                 let machine = agent.session.forks.machine.read();
                 let anchor = &machine.bench.as_ref()?.anchor;
