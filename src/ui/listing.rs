@@ -87,7 +87,9 @@ impl<T: Clone + DeserializeOwned + Send + Sync + 'static> Listing<T> {
         );
         let foot = live(move || match (shown.get(), self.progress.loading.get()) {
             (0, true) => skeleton(8),
-            (0, false) if finished() => empty(&format!("No {noun}s match"), "Try other filters."),
+            (0, false) if finished() => {
+                empty(&format!("No {noun}s match"), "There are none yet, or the filters leave them out.")
+            }
             _ if self.progress.error.read().is_some() => nothing(),
             (shown, loading) => {
                 let read = self.seen.read().len();

@@ -34,7 +34,7 @@ test("a spike leads to its deploy, its failed runs, a customer's turn, and a for
   await expect(deploy(page, "Failed deploy of revision 3")).toContainText("Never went live");
   await expect(page.getByText("does not prove that the deploy was the cause")).toBeVisible();
   const area = plot(page);
-  for (const marker of ["Rev 5", "Back to 4", "2 deploys"]) await expect(area).toContainText(marker);
+  for (const marker of ["Rev 5", "Back to 4", "1 of 2 failed"]) await expect(area).toContainText(marker);
 
   const errors = Number(await rowsOf(page, "Buckets").nth(17).getByRole("cell").nth(2).textContent());
   await area.click({ position: await bucketPosition(area, 17, 25) });
@@ -154,4 +154,13 @@ test("a run says so when it has no customer, no row to be found, or no trace", a
   await button(page, "Open conversation").click();
   await expect(page.getByRole("alert")).toContainText("No conversation was found for this run");
   expect(pages).toBe(30);
+});
+
+test("changing one end of the runs' range keeps the other", async ({ page }) => {
+  await enterDemo(page, agentRoute("runs?range=7d"));
+  const [from, to] = ["From", "To"].map((label) => page.getByLabel(label, { exact: true }));
+  await to.fill(new Date(daysAgo(2)).toISOString().slice(0, 16));
+  await to.blur();
+  await expect.poll(() => routeQuery(page)).toEqual({ from: expect.any(String), to: String(daysAgo(2)) });
+  await expect(from).not.toHaveValue("");
 });

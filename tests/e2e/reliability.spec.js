@@ -225,6 +225,21 @@ test("a drag zooms, the interval follows, and Back undoes each step", async ({ p
   await expect(heading(page, "Duration per day, UTC")).toBeVisible();
 });
 
+test("zooming out from a preset still ends now, and a half-cleared date comes back", async ({ page }) => {
+  await enterDemo(page, reliability("range=7d"));
+  await button(page, "Zoom out").click();
+  await expect.poll(() => routeQuery(page)).toEqual({ range: "14d" });
+  await expect(select(page, "Window").locator(":checked")).toHaveText("Last 14 days");
+  await expect(page.getByRole("checkbox", { name: "Auto-refresh" })).toBeChecked();
+
+  const from = page.getByLabel("From", { exact: true });
+  await from.press("Backspace");
+  await expect(from).toHaveValue("");
+  await from.blur();
+  await expect(from).not.toHaveValue("");
+  expect(routeQuery(page)).toEqual({ range: "14d" });
+});
+
 test("the legend switches a series, and the charts follow the theme and the window's size", async ({ page }) => {
   const p95 = () => inkedPixels(page, "Duration", { series: 3 });
   await enterDemo(page, reliability(twentyDays()));

@@ -120,6 +120,11 @@ impl Scene {
         self.area.bottom - (share * f64::from(self.area.bottom - self.area.top) + 0.5) as i32
     }
 
+    /// A band that passes the axis runs off the canvas, so that it does not seem to end at the top value.
+    fn band_top(&self, value: f64) -> i32 {
+        if value > self.top_value * (1.0 + 1e-6) { 0 } else { self.y(value) }
+    }
+
     fn over(&self, span: Window, top: i32, bottom: i32) -> Rect {
         let left = self.x(span.from).min(self.area.right - 1);
         Rect { left, top, right: self.x(span.to).max(left + 1), bottom }
@@ -178,9 +183,10 @@ impl Scene {
         let inset = slot_width / 8;
         let parting = i32::from(inset == 0 && slot_width > 3);
         let block = |(index, (span, value)): (usize, (&Window, &f64))| match &layer.shape {
-            Shape::Band(lows) => {
-                lows.get(index).filter(|low| !low.is_nan()).map(|low| self.over(*span, self.y(*value), self.y(*low)))
-            }
+            Shape::Band(lows) => lows
+                .get(index)
+                .filter(|low| !low.is_nan())
+                .map(|low| self.over(*span, self.band_top(*value), self.y(*low))),
             _ => (*value > 0.0).then(|| {
                 let bar = self.over(*span, self.bar_top(*value), self.area.bottom);
                 Rect { left: bar.left + inset, right: bar.right - inset - parting, ..bar }
@@ -225,7 +231,7 @@ impl Scene {
             Shape::Band(lows) => {
                 let (highs, lows) =
                     (extremes(layer.values.get(column.clone())?)?, extremes(lows.get(column.clone())?)?);
-                Some((self.y(highs.high), self.y(lows.low)))
+                Some((self.band_top(highs.high), self.y(lows.low)))
             }
         };
         let rect = |(left, column)| height(column).map(|(top, bottom)| Rect { left, top, right: left + 1, bottom });

@@ -36,7 +36,7 @@ pub fn value_ticks(chart: Chart, highest: f64) -> Vec<(f64, String)> {
         Chart::Runs if step >= 1e5 => format!("{}M", tidy(value / 1e6)),
         Chart::Runs => count(value as u64),
         Chart::ErrorRate => format!("{}%", tidy(value * 100.0)),
-        Chart::Duration if highest > 1_000.0 => format!("{} s", tidy(value / 1_000.0)),
+        Chart::Duration if f64::from(last) * step >= 1_000.0 => format!("{} s", tidy(value / 1_000.0)),
         Chart::Duration => format!("{} ms", tidy(value)),
     };
     (0..=last).map(|index| f64::from(index) * step).map(|value| (value, label(value))).collect()

@@ -70,6 +70,22 @@ pub struct Marker {
     pub deploys: Vec<Deploy>,
 }
 
+impl Marker {
+    pub fn failures(&self) -> usize {
+        self.deploys.iter().filter(|deploy| kind(deploy) == DeployKind::Failed).count()
+    }
+
+    pub fn label(&self) -> String {
+        match (self.deploys.as_slice(), self.failures()) {
+            ([only], 0) if kind(only) == DeployKind::Rollback => format!("Back to {}", only.target_revision),
+            ([only], 0) => format!("Rev {}", only.target_revision),
+            ([only], _) => format!("Rev {} failed", only.target_revision),
+            (several, 0) => format!("{} deploys", several.len()),
+            (several, failures) => format!("{failures} of {} failed", several.len()),
+        }
+    }
+}
+
 /// Merges deploys that lie closer than `least_gap`, a share of the axis.
 pub fn markers(deploys: &[Deploy], domain: Window, least_gap: f64) -> Vec<Marker> {
     let mut markers: Vec<Marker> = Vec::new();

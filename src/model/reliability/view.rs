@@ -8,12 +8,12 @@ use crate::{
     },
     model::{
         calendar::{CALENDAR, DAY, HOUR, WEEK},
+        format::counted,
         route::Query,
     },
 };
 
-pub const PRESETS: [(&str, &str); 4] =
-    [("24h", "Last 24 hours"), ("7d", "Last 7 days"), ("30d", "Last 30 days"), ("90d", "Last 90 days")];
+pub const PRESETS: [&str; 4] = ["24h", "7d", "30d", "90d"];
 const DEFAULT_RANGE: &str = "30d";
 const DEFAULT_LENGTH: Millis = 30 * DAY;
 
@@ -26,6 +26,12 @@ fn parse_range(text: &str) -> Option<Millis> {
         .into_iter()
         .find_map(with_unit)
         .filter(|ms| (1..100 * 366 * DAY).contains(ms))
+}
+
+pub fn range_label(range: &str) -> Option<String> {
+    let length = parse_range(range)?;
+    let (unit, noun) = if length > DAY && length % DAY == 0 { (DAY, "day") } else { (HOUR, "hour") };
+    Some(format!("Last {}", counted((length / unit) as usize, noun)))
 }
 
 /// The `range` in force. `None` where dates set the window.
@@ -72,6 +78,17 @@ pub fn with_window(query: Query, window: Window) -> Query {
 
 pub fn with_range(query: Query, range: &str) -> Query {
     query.without("from").without("to").with("range", range)
+}
+
+/// A step that reaches the present gives a range, so that the window goes on following it.
+pub fn with_step(query: Query, window: Window, now: Millis) -> Query {
+    let hours = (window.length() + HOUR - 1) / HOUR;
+    let range = if hours > 24 && hours % 24 == 0 { format!("{}d", hours / 24) } else { format!("{hours}h") };
+    if now - window.to <= window.length() / 100 && parse_range(&range).is_some() {
+        with_range(query, &range)
+    } else {
+        with_window(query, window)
+    }
 }
 
 /// Half a window earlier (-1) or later (1), in whole buckets.

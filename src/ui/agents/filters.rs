@@ -116,6 +116,10 @@ impl Filters {
             if shown.try_get_untracked().is_some_and(|shown| shown != typed) {
                 change.run(parse_instant(&typed, untrack(|| self.app.zone())));
             }
+            // A half-cleared date reads as empty. It must not stay, looking as if it applied.
+            if let Some(shown) = shown.try_get_untracked().filter(|_| typed.is_empty()) {
+                event_target::<web_sys::HtmlInputElement>(event).set_value(&shown);
+            }
             typing.try_set(false);
         };
         let control = view! {

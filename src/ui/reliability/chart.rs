@@ -13,7 +13,7 @@ use crate::{
             plot::{Chart, Measure, Plot},
             scene::{LEFT, RIGHT},
         },
-        reliability::series::Slot,
+        reliability::{series::Slot, statistics::FEWEST_RUNS_FOR_A_VERDICT},
     },
     ui::{
         browser::page::pixel_ratio,
@@ -123,6 +123,11 @@ fn key(page: Reliability) -> AnyView {
             ("key-partial", any(|slot| slot.partial), "Unfinished: the window or the present cuts this bucket"),
             ("key-previous", shown.previous().is_some(), "Faint lines: the previous period"),
             ("", any(|slot| slot.failures.runs == 0), "A gap means no runs, so no rate or duration"),
+            (
+                "",
+                any(|slot| (1..FEWEST_RUNS_FOR_A_VERDICT).contains(&slot.failures.runs)),
+                "With few runs, the band can run off the top: the readout has its ends",
+            ),
             ("", true, "Click a bucket for its runs, or drag to zoom"),
         ];
         group(

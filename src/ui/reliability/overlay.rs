@@ -16,7 +16,7 @@ use crate::{
             scene::{BOTTOM, LEFT, RIGHT, TOP},
         },
         reliability::{
-            deploys::{self, DeployKind, Marker},
+            deploys::{self, Marker},
             series::Slot,
         },
     },
@@ -27,7 +27,7 @@ use crate::{
 };
 
 /// Markers closer than this, in CSS pixels, merge.
-const MARKER_SPACING: f64 = 84.0;
+const MARKER_SPACING: f64 = 92.0;
 
 fn share(fraction: f64) -> String {
     format!("{}%", fraction * 100.0)
@@ -90,17 +90,7 @@ fn described(page: Reliability, deploy: &Deploy) -> String {
 }
 
 fn marker(page: Reliability, marker: &Marker, with_flag: bool) -> AnyView {
-    let (class, label) = match marker.deploys.as_slice() {
-        [only] => match deploys::kind(only) {
-            DeployKind::Deploy | DeployKind::Unknown => ("", format!("Rev {}", only.target_revision)),
-            DeployKind::Rollback => ("", format!("Back to {}", only.target_revision)),
-            DeployKind::Failed => ("failed", format!("{} failed", only.target_revision)),
-        },
-        several => {
-            let all_failed = several.iter().all(|deploy| deploys::kind(deploy) == DeployKind::Failed);
-            (if all_failed { "failed" } else { "" }, format!("{} deploys", several.len()))
-        }
-    };
+    let (class, label) = (if marker.failures() > 0 { "failed" } else { "" }, marker.label());
     let title = marker.deploys.iter().map(|deploy| described(page, deploy)).collect::<Vec<_>>().join("\n");
     let flag = with_flag.then(|| view! { <span title=title style:translate=share(-marker.position)>{label}</span> });
     view! { <div class=format!("marker {class}") style:left=share(marker.position) aria-hidden="true">{flag}</div> }

@@ -31,9 +31,16 @@ pub fn view(page: Reliability) -> AnyView {
         page.load.data.track();
         view::window(&filters.query.read(), now()).ok()
     });
+    let ranges = Signal::derive(move || {
+        let current = view::range(&filters.query.read()).filter(|range| !view::PRESETS.contains(&range.as_str()));
+        let ranges = view::PRESETS.into_iter().chain(current.as_deref());
+        let mut listed: Vec<_> = ranges.filter_map(|range| Some((range.into(), view::range_label(range)?))).collect();
+        listed.push((CUSTOM.into(), "Custom".into()));
+        listed
+    });
     let range = select(
         "Window",
-        choices(view::PRESETS.into_iter().chain([(CUSTOM, "Custom")])).into(),
+        ranges,
         text(move || view::range(&filters.query.read()).unwrap_or(CUSTOM.into())),
         Callback::new(move |range: String| match window.get_untracked().filter(|_| range == CUSTOM) {
             Some(window) => page.show_window(window),
@@ -70,7 +77,8 @@ fn steps(page: Reliability) -> AnyView {
     let asked = move || view::series_query(&page.filters.query.read(), now()).ok();
     let step = |picture: Icon, name: &'static str, possible: Signal<bool>, next: fn(SeriesQuery, Millis) -> Window| {
         Button::icon(picture, name).unavailable(flag(move || !possible.get() || asked().is_none())).on(move || {
-            untrack(asked).inspect(|asked| page.show_window(next(*asked, now())));
+            let (app, Some(asked)) = (page.agent.app, untrack(asked)) else { return };
+            app.go(&app.link_here(|query| view::with_step(query, next(asked, now()), now())));
         })
     };
     let buttons = vec![

@@ -7,6 +7,7 @@ use crate::{
     api::runs::{Run, RunFilter, RunStatus},
     model::{
         format::{NO_VALUE, duration, or_none},
+        reliability::view,
         route::{AgentPage, Query},
         runs::list::RunsView,
     },
@@ -83,7 +84,11 @@ fn toolbar(agent: AgentScope, filters: Filters, asked: Memo<Result<RunsView, Str
         });
         let change = move |at: Option<i64>| {
             let at = at.map(|at| at.to_string()).unwrap_or_default();
-            app.go(&app.link_here(|query| query.without("range").without("summarized").with(key, at)));
+            let dated = |query: Query| match query.get("range").and(view::window(&query, now()).ok()) {
+                Some(window) => view::with_window(query, window),
+                None => query.without("range"),
+            };
+            app.go(&app.link_here(|query| dated(query).without("summarized").with(key, at)));
         };
         filters.instant(label, value, Callback::new(change))
     };

@@ -29,7 +29,7 @@ pub fn view(agent: AgentScope, run: &Run, class: &'static str) -> AnyView {
             match found {
                 Ok(Some(place)) => agent.app.go(&agent.link(AgentPage::Topic(place.topic.clone()), &place.query())),
                 Ok(None) => problem.set(Some(format!(
-                    "No conversation was found for this run. The search reads at most {MOST_MESSAGE_PAGES} pages of this customer's messages."
+                    "No conversation was found for this run. The search reads at most {MOST_MESSAGE_PAGES} pages of this customer's messages. Look for them by name under Conversations."
                 ))),
                 Err(error) => problem.set(Some(error.to_string())),
             }

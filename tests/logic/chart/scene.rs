@@ -100,3 +100,12 @@ fn a_canvas_with_no_room_is_left_blank() {
     let plot = Plot::new(Chart::Runs, &hourly(2, Vec::new()), None);
     assert_eq!(compose(&plot, &[], &[], Surface { width: 0, ..SURFACE }), []);
 }
+
+#[test]
+fn a_band_that_passes_the_axis_does_not_end_at_its_top_value() {
+    for hours in [2, 2_000] {
+        let series = hourly(hours, vec![point(0, 2, 0, 400.0), point((hours - 1) * HOUR, 1_000, 10, 400.0)]);
+        let bands = rects(&series, Chart::ErrorRate, Measure::Confidence);
+        assert!(bands[0].top == 0 && bands.last().unwrap().top >= TOP as i32, "{bands:?}");
+    }
+}

@@ -32,7 +32,8 @@ fn values_are_round_start_at_zero_and_name_their_unit() {
     check_values(Chart::Runs, 3_700.0, "0|1,000|2,000|3,000|4,000");
     check_values(Chart::ErrorRate, 1.0, "0%|25%|50%|75%|100%");
     check_values(Chart::ErrorRate, 0.003, "0%|0.1%|0.2%|0.3%");
-    check_values(Chart::Duration, 900.0, "0 ms|250 ms|500 ms|750 ms|1000 ms");
+    check_values(Chart::Duration, 700.0, "0 ms|200 ms|400 ms|600 ms|800 ms");
+    check_values(Chart::Duration, 900.0, "0 s|0.25 s|0.5 s|0.75 s|1 s");
     check_values(Chart::Duration, 1_400.0, "0 s|0.5 s|1 s|1.5 s");
 }
 

@@ -49,3 +49,13 @@ fn crowded_markers_merge_and_those_outside_the_axis_are_left_out() {
     let found: Vec<_> = markers.iter().map(|marker| (marker.position, marker.deploys.len())).collect();
     assert_eq!(found, [(0.5, 2), (0.8, 1)]);
 }
+
+#[test]
+fn a_merged_marker_does_not_hide_a_failure() {
+    let labels = |least_gap| {
+        let found = markers(&history(), Window { from: 15 * DAY, to: 25 * DAY }, least_gap);
+        found.iter().map(|marker| marker.label()).collect::<Vec<_>>()
+    };
+    assert_eq!(labels(0.01), ["Rev 3", "Rev 4 failed", "Back to 2"]);
+    assert_eq!(labels(0.15), ["1 of 2 failed", "Back to 2"]);
+}

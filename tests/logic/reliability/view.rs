@@ -3,7 +3,8 @@
 use retake::{
     api::reliability::{Interval, Origin, SeriesQuery},
     model::reliability::view::{
-        ends_now, previous_period, range, series_query, stepped, with_range, with_window, zoomed_out,
+        ends_now, previous_period, range, range_label, series_query, stepped, with_range, with_step, with_window,
+        zoomed_out,
     },
 };
 
@@ -74,5 +75,20 @@ fn the_previous_period_is_as_long_as_the_part_that_has_happened() {
     assert_eq!(
         previous_period(asked("from=2026-05-29&to=2026-06-20"), now()).window,
         window("2026-05-27", "2026-05-29")
+    );
+}
+
+#[test]
+fn a_step_that_reaches_the_present_goes_on_following_it() {
+    let zoomed = |text| with_step(query(text), zoomed_out(asked(text), now()), now());
+    assert_eq!(zoomed("range=30d"), query("range=60d"));
+    assert_eq!(zoomed("range=6h"), query("range=12h"));
+    assert_eq!(range(&zoomed("from=2026-05-01&to=2026-05-03")), None);
+
+    let a_minute_later = now() + 60_000;
+    assert_eq!(with_step(query(""), asked("range=24h").window, a_minute_later), query("range=24h"));
+    assert_eq!(
+        ["24h", "60d", "2W"].map(|range| range_label(range).unwrap()),
+        ["Last 24 hours", "Last 60 days", "Last 14 days"]
     );
 }
