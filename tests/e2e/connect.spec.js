@@ -77,6 +77,8 @@ test("a stored connection that is damaged or expired leads to the form", async (
   await page.goto("/");
   await connect(page, { token: "demo-session-old" });
   await expect(heading(page, "Agents")).toBeVisible();
+  // A read that is still on its way would meet the expiry before the reload does.
+  await expect(page.getByRole("img", { name: /^Runs per day/ })).toHaveCount(4);
 
   await demo.expireToken("demo-session-old");
   await page.reload();
