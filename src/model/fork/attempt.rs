@@ -180,7 +180,7 @@ impl Attempt {
             let unseen = turn.gap.is_some() || turn.is_unknown() || self.end_is_unseen();
             unseen
                 || matches!(turn.phase, Phase::Posting | Phase::Running | Phase::Suspended)
-                || turn.steps.iter().any(|step| matches!(step, Step::Tool { .. }))
+                || !turn.tool_names().is_empty()
         };
         self.holds().any(Hold::may_have_run) || self.turns.iter().any(|turn| !turn.held && may_use_tools(turn))
     }

@@ -135,15 +135,15 @@ impl Machine {
     }
 
     fn discard(&mut self, now: Millis) {
-        let mut topic = self.bench.take().map(|bench| bench.anchor.topic);
+        let mut wrote = false;
         for attempt in self.attempts.iter_mut().filter(|attempt| !attempt.is_discarded()) {
             attempt.close_by = Some(now + DISCARD_WATCH);
             attempt.stop(now);
-            if let Some(topic) =
-                topic.take_if(|topic| attempt.may_have_written() && !self.written_topics.contains(topic))
-            {
-                self.written_topics.push(topic);
-            }
+            wrote |= attempt.may_have_written();
+        }
+        let topic = self.bench.take().map(|bench| bench.anchor.topic);
+        if let Some(topic) = topic.filter(|topic| wrote && !self.written_topics.contains(topic)) {
+            self.written_topics.push(topic);
         }
     }
 }

@@ -28,10 +28,15 @@ fn parse_range(text: &str) -> Option<Millis> {
         .filter(|ms| (1..100 * 366 * DAY).contains(ms))
 }
 
+/// A length rounded up to hours, or in days where it is several whole ones: the count, its suffix and its noun.
+fn in_units(length: Millis) -> (Millis, char, &'static str) {
+    let hours = (length + HOUR - 1) / HOUR;
+    if hours > 24 && hours % 24 == 0 { (hours / 24, 'd', "day") } else { (hours, 'h', "hour") }
+}
+
 pub fn range_label(range: &str) -> Option<String> {
-    let length = parse_range(range)?;
-    let (unit, noun) = if length > DAY && length % DAY == 0 { (DAY, "day") } else { (HOUR, "hour") };
-    Some(format!("Last {}", counted((length / unit) as usize, noun)))
+    let (count, _, noun) = in_units(parse_range(range)?);
+    Some(format!("Last {}", counted(count as usize, noun)))
 }
 
 /// The `range` in force. `None` where dates set the window.
@@ -82,8 +87,8 @@ pub fn with_range(query: Query, range: &str) -> Query {
 
 /// A step that reaches the present gives a range, so that the window goes on following it.
 pub fn with_step(query: Query, window: Window, now: Millis) -> Query {
-    let hours = (window.length() + HOUR - 1) / HOUR;
-    let range = if hours > 24 && hours % 24 == 0 { format!("{}d", hours / 24) } else { format!("{hours}h") };
+    let (count, suffix, _) = in_units(window.length());
+    let range = format!("{count}{suffix}");
     if now - window.to <= window.length() / 100 && parse_range(&range).is_some() {
         with_range(query, &range)
     } else {

@@ -26,8 +26,8 @@ pub struct RunsView {
 
 impl RunsView {
     pub fn parse(query: &Query, now: Millis) -> Result<Self, String> {
-        let (from, to) = match query.get("range") {
-            Some(_) => view::window(query, now).map(|window| (Some(window.from), Some(window.to)))?,
+        let (from, to) = match ranged_window(query, now)? {
+            Some(window) => (Some(window.from), Some(window.to)),
             None => (query.instant("from")?, query.instant("to")?),
         };
         if from.zip(to).is_some_and(|(from, to)| from >= to) {
@@ -57,6 +57,20 @@ impl RunsView {
     pub fn shows(&self, run: &Run) -> bool {
         !self.only_with_customer || run.customers().next().is_some()
     }
+}
+
+/// Unlike a chart, the list has no default range: without one, either end may be open.
+fn ranged_window(query: &Query, now: Millis) -> Result<Option<Window>, String> {
+    query.get("range").map(|_| view::window(query, now)).transpose()
+}
+
+/// Sets or clears `from` or `to`. A range turns into dates first, so that its other end stays.
+pub fn with_end(query: Query, key: &str, at: Option<Millis>, now: Millis) -> Query {
+    let dated = match ranged_window(&query, now) {
+        Ok(Some(window)) => view::with_window(query, window),
+        _ => query.without("range"),
+    };
+    dated.without("summarized").with(key, at.map(|at| at.to_string()).unwrap_or_default())
 }
 
 /// The runs behind a bucket, of the chart's revision and origin.

@@ -7,9 +7,8 @@ use crate::{
     api::runs::{Run, RunFilter, RunStatus},
     model::{
         format::{NO_VALUE, duration, or_none},
-        reliability::view,
         route::{AgentPage, Query},
-        runs::list::RunsView,
+        runs::list::{RunsView, with_end},
     },
     ui::{
         agents::{filters::Filters, scope::AgentScope},
@@ -82,14 +81,7 @@ fn toolbar(agent: AgentScope, filters: Filters, asked: Memo<Result<RunsView, Str
         let value = Signal::derive(move || {
             asked.get().map_or(filters.query.read().instant(key).ok()?, |asked| read(asked.filter))
         });
-        let change = move |at: Option<i64>| {
-            let at = at.map(|at| at.to_string()).unwrap_or_default();
-            let dated = |query: Query| match query.get("range").and(view::window(&query, now()).ok()) {
-                Some(window) => view::with_window(query, window),
-                None => query.without("range"),
-            };
-            app.go(&app.link_here(|query| dated(query).without("summarized").with(key, at)));
-        };
+        let change = move |at: Option<i64>| app.go(&app.link_here(|query| with_end(query, key, at, now())));
         filters.instant(label, value, Callback::new(change))
     };
     let statuses =

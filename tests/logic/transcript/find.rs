@@ -44,6 +44,10 @@ fn highlights_fall_on_the_match_in_any_script() {
     assert_eq!(found("ΟΔΟΣ", "οδος").unwrap(), "[ΟΔΟΣ]");
     assert_eq!(found("😀a😀", "😀").unwrap(), "[😀]a[😀]");
     assert_eq!(found("text", " "), None);
+
+    let mut nodes = parse("text").unwrap();
+    highlight(&mut nodes, &Search::new(" ").needle);
+    assert_eq!(nodes, parse("text").unwrap());
 }
 
 #[test]
