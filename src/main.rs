@@ -1,4 +1,1 @@
-fn main() {
-    #[cfg(target_arch = "wasm32")]
-    retake::ui::start();
-}
+fn main() {}

@@ -3,7 +3,7 @@
 use serde::Deserialize;
 use serde_json::json;
 
-use super::{
+use crate::{
     call::{Read, Target, Write},
     ids::Id,
     paging::Pager,
@@ -140,7 +140,7 @@ pub fn prompt(agent: &Id, revision: u32) -> Read<Prompt> {
 
 pub fn draft_prompt(agent: &Id, base_revision: u32) -> Write<Prompt> {
     let target = revisions_of(agent).then(&format!("/{base_revision}/draft:previewSystemBlocks"));
-    target.needs("drafts:read").write(&json!({ "runKind": "CONVERSATION" }))
+    target.needs("drafts:read").post(&json!({ "runKind": "CONVERSATION" }))
 }
 
 #[derive(Clone, Debug, PartialEq, Deserialize)]

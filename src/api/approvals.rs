@@ -3,7 +3,7 @@
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::{
+use crate::{
     call::{Read, Target, Write},
     ids::{self, Id},
     paging::Pager,
@@ -50,5 +50,5 @@ pub fn pending(agent: &Id) -> Pager<Approval> {
 /// The server looks for keywords in the text, so it gets one exact word and never free text.
 pub fn respond(agent: &Id, request: &Id, approve: bool) -> Write<()> {
     let text = if approve { "approve" } else { "reject" };
-    approval_at(agent, request).then(":respond").write(&json!({ "text": text }))
+    approval_at(agent, request).then(":respond").post(&json!({ "text": text }))
 }

@@ -5,7 +5,7 @@ use std::{fmt::Display, marker::PhantomData};
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
-use super::{error::ApiError, ids::Id, lenient};
+use crate::{error::ApiError, ids::Id, lenient};
 
 /// A path and query below `/v1/tenants/{workspace}`, with the scope that it needs.
 #[derive(Clone, Debug, PartialEq)]
@@ -17,53 +17,66 @@ pub struct Target {
 }
 
 impl Target {
-    pub(super) fn new(path: &str) -> Self {
+    pub(crate) fn new(path: &str) -> Self {
         Self { path: path.to_owned(), query: Vec::new(), unsafe_id: None, scope: None }
     }
 
-    pub(super) fn agent(agent: &Id) -> Self {
+    pub(crate) fn agent(agent: &Id) -> Self {
         Self::new("/agents").id(agent)
     }
 
-    pub(super) fn id(mut self, id: &Id) -> Self {
+    pub(crate) fn id(mut self, id: &Id) -> Self {
         if !id.fits_in_a_path() {
             self.unsafe_id = Some(id.clone());
         }
         self.then("/").then(&id.encoded())
     }
 
-    pub(super) fn then(mut self, text: &str) -> Self {
+    pub(crate) fn then(mut self, text: &str) -> Self {
         self.path.push_str(text);
         self
     }
 
-    pub(super) fn with(self, key: &'static str, value: impl Display) -> Self {
+    pub(crate) fn with(self, key: &'static str, value: impl Display) -> Self {
         self.with_some(key, Some(value))
     }
 
-    pub(super) fn with_some(mut self, key: &'static str, value: Option<impl Display>) -> Self {
+    pub(crate) fn with_some(mut self, key: &'static str, value: Option<impl Display>) -> Self {
         self.query.extend(value.map(|value| (key, value.to_string())));
         self
     }
 
-    pub(super) fn needs(self, scope: &'static str) -> Self {
+    pub(crate) fn needs(self, scope: &'static str) -> Self {
         Self { scope: Some(scope), ..self }
     }
 
-    pub(super) fn read<T: DeserializeOwned>(self) -> Read<T> {
+    pub(crate) fn read<T: DeserializeOwned>(self) -> Read<T> {
         Read { target: self, decode }
     }
 
     /// For an answer too large to be held as a JSON tree first. Its type has to allow for nulls itself.
-    pub(super) fn read_large<T: DeserializeOwned>(self) -> Read<T> {
+    pub(crate) fn read_large<T: DeserializeOwned>(self) -> Read<T> {
         Read {
             target: self,
             decode: |body| serde_json::from_slice(body).map_err(|error| ApiError::from_body(body, &error)),
         }
     }
 
-    pub(super) fn write<T>(self, body: &Value) -> Write<T> {
-        Write { target: self, body: body.to_string(), answer: PhantomData }
+    pub(crate) fn post<T>(self, body: &Value) -> Write<T> {
+        self.write(Method::Post, Some(body))
+    }
+
+    pub(crate) fn put<T>(self, body: &Value) -> Write<T> {
+        self.write(Method::Put, Some(body))
+    }
+
+    pub(crate) fn delete<T>(self) -> Write<T> {
+        self.write(Method::Delete, None)
+    }
+
+    fn write<T>(self, method: Method, body: Option<&Value>) -> Write<T> {
+        let change = Change { method, body: body.map(Value::to_string), if_match: None };
+        Write { target: self, change, answer: PhantomData }
     }
 
     pub fn url(&self, api_base: &str, workspace: &Id) -> Result<String, ApiError> {
@@ -83,12 +96,35 @@ pub struct Read<T> {
     pub decode: fn(&[u8]) -> Result<T, ApiError>,
 }
 
-/// A POST that answers with a `T`. The API has no idempotency key, so it is sent once.
+/// A request that changes something and answers with a `T`. The API has no idempotency key, so it is sent once.
 #[derive(Debug)]
 pub struct Write<T> {
     pub target: Target,
-    pub body: String,
+    pub change: Change,
     answer: PhantomData<fn() -> T>,
+}
+
+/// What a write sends besides its address.
+#[derive(Debug, PartialEq)]
+pub struct Change {
+    pub method: Method,
+    pub body: Option<String>,
+    /// The version that the server must still hold. If it holds another, it answers 409 and changes nothing.
+    pub if_match: Option<u64>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Method {
+    Post,
+    Put,
+    Delete,
+}
+
+impl<T> Write<T> {
+    pub(crate) fn if_match(mut self, version: Option<u64>) -> Self {
+        self.change.if_match = version;
+        self
+    }
 }
 
 pub fn decode<T: DeserializeOwned>(body: &[u8]) -> Result<T, ApiError> {

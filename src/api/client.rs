@@ -1,12 +1,20 @@
 //! The one place that makes requests. Dropping a future or a stream from here aborts its request.
 
-use std::{cell::OnceCell, collections::VecDeque, pin::pin, rc::Rc};
+use std::{
+    cell::{Cell, OnceCell},
+    collections::VecDeque,
+    pin::pin,
+    rc::Rc,
+};
 
 use futures::{
     FutureExt,
     future::{Either, LocalBoxFuture, select},
 };
-use gloo_net::http::{Method, RequestBuilder, Response};
+use gloo_net::{
+    http,
+    http::{Request, RequestBuilder, Response},
+};
 use gloo_timers::future::TimeoutFuture;
 use js_sys::Uint8Array;
 use serde::de::DeserializeOwned;
@@ -14,8 +22,8 @@ use wasm_bindgen::JsCast;
 use wasm_bindgen_futures::JsFuture;
 use web_sys::{AbortController, ReadableStreamDefaultReader, ReadableStreamReadResult, RequestCache};
 
-use super::{
-    call::{Read, Target, Write, decode},
+use crate::{
+    call::{Change, Method, Read, Target, Write, decode},
     error::{ApiError, MOST_RESPONSE_BYTES, TIMEOUT_MS},
     frames::{Frame, FrameDecoder},
     ids::Id,
@@ -43,14 +51,48 @@ impl TokenSource for String {
     }
 }
 
+/// Makes reads, and repeats those that fail in a passing way. It cannot write: that takes a [`Writer`].
 #[derive(Clone)]
 pub struct Client {
-    pub api_base: String,
+    api_base: String,
     pub workspace: Id,
-    pub tokens: Rc<dyn TokenSource>,
+    tokens: Rc<dyn TokenSource>,
+    bytes_read: Rc<Cell<usize>>,
+}
+
+/// Sends each write once, whatever becomes of it.
+#[derive(Clone)]
+pub struct Writer(pub Client);
+
+impl Writer {
+    pub async fn send<T: DeserializeOwned>(&self, write: Write<T>) -> Result<T, ApiError> {
+        decode(&self.0.send(&write.target, Some(&write.change), JSON).await?.bytes().await?)
+    }
+
+    /// For a write whose status is its whole answer.
+    pub async fn send_only(&self, write: Write<()>) -> Result<(), ApiError> {
+        let body = self.0.send(&write.target, Some(&write.change), JSON).await?;
+        match body.response.headers().get("content-type") {
+            Some(kind) if kind.contains("html") => Err(ApiError::HtmlBody),
+            _ => Ok(()),
+        }
+    }
 }
 
 impl Client {
+    pub fn new(api_base: String, workspace: Id, tokens: Rc<dyn TokenSource>) -> Self {
+        Self { api_base, workspace, tokens, bytes_read: Rc::default() }
+    }
+
+    /// A copy whose [`Self::bytes_read`] starts at zero.
+    pub fn metered(&self) -> Self {
+        Self { bytes_read: Rc::default(), ..self.clone() }
+    }
+
+    pub fn bytes_read(&self) -> usize {
+        self.bytes_read.get()
+    }
+
     pub async fn get<T>(&self, read: Read<T>) -> Result<T, ApiError> {
         (read.decode)(&self.read_bytes(read.target).await?)
     }
@@ -72,19 +114,6 @@ impl Client {
         Err(ApiError::WrongShape(format!("the list goes on past {MOST_PAGES} pages")))
     }
 
-    pub async fn post<T: DeserializeOwned>(&self, write: Write<T>) -> Result<T, ApiError> {
-        decode(&self.send(&write.target, Some(&write.body), JSON).await?.bytes().await?)
-    }
-
-    /// A POST whose status is its whole answer.
-    pub async fn post_only(&self, write: Write<()>) -> Result<(), ApiError> {
-        let body = self.send(&write.target, Some(&write.body), JSON).await?;
-        match body.response.headers().get("content-type") {
-            Some(kind) if kind.contains("html") => Err(ApiError::HtmlBody),
-            _ => Ok(()),
-        }
-    }
-
     /// Resolves once the stream is open, so that a turn sent after it misses no frame.
     pub async fn stream(&self, target: Target) -> Result<FrameStream, ApiError> {
         let body = self.retrying(&|| self.send(&target, None, EVENT_STREAM).boxed_local()).await?;
@@ -98,7 +127,10 @@ impl Client {
     }
 
     async fn read_bytes(&self, target: Target) -> Result<Vec<u8>, ApiError> {
-        self.retrying(&|| async { self.send(&target, None, JSON).await?.bytes().await }.boxed_local()).await
+        let read = || async { self.send(&target, None, JSON).await?.bytes().await }.boxed_local();
+        let bytes = self.retrying(&read).await?;
+        self.bytes_read.set(self.bytes_read.get().saturating_add(bytes.len()));
+        Ok(bytes)
     }
 
     async fn retrying<'a, T>(&self, read: &dyn Fn() -> LocalBoxFuture<'a, Result<T, ApiError>>) -> Result<T, ApiError> {
@@ -118,19 +150,19 @@ impl Client {
         }
     }
 
-    async fn send(&self, target: &Target, json: Option<&str>, accept: &str) -> Result<Body, ApiError> {
+    async fn send(&self, target: &Target, change: Option<&Change>, accept: &str) -> Result<Body, ApiError> {
         let token = self.tokens.token();
         let request = RequestBuilder::new(&target.url(&self.api_base, &self.workspace)?)
             .header("Authorization", &format!("Bearer {token}"))
             .header("Accept", accept)
             .cache(RequestCache::NoStore);
-        let body = fetch(request, json).await?;
+        let body = fetch(request, change).await?;
         if body.response.ok() {
             return Ok(body);
         }
         let (status, retry_after) = (body.response.status(), body.response.headers().get("retry-after"));
-        if status == 401 && json.is_some() {
-            // The next click needs a new token; this POST is not repeated with it.
+        if status == 401 && change.is_some() {
+            // The next click needs a new token; this write is not repeated with it.
             drop(self.tokens.refused(token));
         }
         let problem = body.bytes().await.unwrap_or_default();
@@ -152,17 +184,32 @@ pub async fn static_text(path: &str) -> Result<Option<String>, ApiError> {
     }
 }
 
-async fn fetch(request: RequestBuilder, json: Option<&str>) -> Result<Body, ApiError> {
+async fn fetch(request: RequestBuilder, change: Option<&Change>) -> Result<Body, ApiError> {
     let was_online = web_sys::window().is_none_or(|window| window.navigator().on_line());
     let abort = AbortOnDrop(AbortController::new().map_err(|_| ApiError::Network)?);
     let request = request.abort_signal(Some(&abort.0.signal()));
-    let request = match json {
-        Some(json) => request.method(Method::POST).header("Content-Type", JSON).body(json),
+    let request = match change {
+        Some(change) => with_change(request, change),
         None => request.build(),
     };
     let response = in_time(request.map_err(|_| ApiError::Network)?.send()).await?;
     let response = response.map_err(|_| if was_online { ApiError::Network } else { ApiError::Offline })?;
     Ok(Body { response, reader: OnceCell::new(), _abort: abort })
+}
+
+fn with_change(request: RequestBuilder, change: &Change) -> Result<Request, gloo_net::Error> {
+    let mut request = request.method(match change.method {
+        Method::Post => http::Method::POST,
+        Method::Put => http::Method::PUT,
+        Method::Delete => http::Method::DELETE,
+    });
+    if let Some(version) = change.if_match {
+        request = request.header("If-Match", &version.to_string());
+    }
+    match &change.body {
+        Some(json) => request.header("Content-Type", JSON).body(json),
+        None => request.build(),
+    }
 }
 
 async fn in_time<T>(work: impl Future<Output = T>) -> Result<T, ApiError> {
@@ -194,7 +241,11 @@ impl Body {
         Some(Ok(chunk.to_vec()))
     }
 
+    /// A 204 reads as JSON's `null`, so that a call that may have no answer can ask for an `Option`.
     async fn bytes(&self) -> Result<Vec<u8>, ApiError> {
+        if self.response.status() == 204 {
+            return Ok(b"null".to_vec());
+        }
         let announced = self.response.headers().get("content-length").and_then(|length| length.parse::<u64>().ok());
         if announced.is_some_and(|length| length > MOST_RESPONSE_BYTES as u64) {
             return Err(ApiError::TooLarge);

@@ -49,7 +49,7 @@ impl ApiError {
         }
     }
 
-    pub(super) fn from_body(body: &[u8], error: &serde_json::Error) -> Self {
+    pub(crate) fn from_body(body: &[u8], error: &serde_json::Error) -> Self {
         match body.trim_ascii_start().first() {
             None => Self::EmptyBody,
             Some(b'<') => Self::HtmlBody,

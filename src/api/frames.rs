@@ -5,7 +5,7 @@ use std::num::NonZeroUsize;
 use serde_json::Value;
 use sse_core::{SseDecoder, SseEvent};
 
-use super::{
+use crate::{
     error::{ApiError, MOST_FRAME_BYTES},
     ids::Id,
 };

@@ -50,7 +50,7 @@ impl<'de> Deserialize<'de> for Id {
 }
 
 /// Reads an empty id as absent.
-pub(super) fn optional<'de, D: Deserializer<'de>>(input: D) -> Result<Option<Id>, D::Error> {
+pub(crate) fn optional<'de, D: Deserializer<'de>>(input: D) -> Result<Option<Id>, D::Error> {
     Ok(Option::<Id>::deserialize(input)?.filter(|id| !id.0.is_empty()))
 }
 

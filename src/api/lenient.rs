@@ -13,7 +13,16 @@ use serde::{
 use serde_json::{Error, Value, map};
 
 pub fn from_slice<T: DeserializeOwned>(json: &[u8]) -> Result<T, Error> {
-    T::deserialize(Lenient(&serde_json::from_slice(json)?))
+    from_value(&serde_json::from_slice(json)?)
+}
+
+pub fn from_value<T: DeserializeOwned>(json: &Value) -> Result<T, Error> {
+    T::deserialize(Lenient(json))
+}
+
+/// The API may write any decimal as a string.
+pub(crate) fn decimal(digits: &str) -> Option<f64> {
+    digits.trim().parse().ok().filter(|number: &f64| number.is_finite())
 }
 
 #[derive(Clone, Copy)]
@@ -85,8 +94,15 @@ impl<'de> Deserializer<'de> for Lenient<'de> {
     type Error = Error;
 
     leave_to_serde_json!(deserialize_any deserialize_bool deserialize_string deserialize_unit deserialize_ignored_any);
-    leave_to_serde_json!(deserialize_u8 deserialize_u16 deserialize_u32 deserialize_u64 deserialize_i64 deserialize_f64);
+    leave_to_serde_json!(deserialize_u8 deserialize_u16 deserialize_u32 deserialize_u64 deserialize_i64);
     serde::forward_to_deserialize_any!(i8 i16 i32 f32 char str bytes byte_buf unit_struct tuple tuple_struct identifier);
+
+    fn deserialize_f64<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Error> {
+        match self.0 {
+            Value::String(digits) => visitor.visit_f64(decimal(digits).ok_or_else(|| self.mismatch("a number"))?),
+            other => other.deserialize_f64(visitor),
+        }
+    }
 
     fn deserialize_option<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Error> {
         if self.0.is_null() { visitor.visit_none() } else { visitor.visit_some(self) }

@@ -4,7 +4,7 @@ use std::{collections::HashSet, marker::PhantomData};
 
 use serde::{Deserialize, de::DeserializeOwned};
 
-use super::{
+use crate::{
     call::{Read, Target},
     ids::Id,
     wire::non_blank,
@@ -34,7 +34,7 @@ pub struct Pager<T> {
 }
 
 impl Target {
-    pub(super) fn pages<T>(self) -> Pager<T> {
+    pub(crate) fn pages<T>(self) -> Pager<T> {
         Pager { target: self, token: None, seen: HashSet::new(), finished: false, total: None, item: PhantomData }
     }
 }

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Deserializer};
 
-use super::{
+use crate::{
     call::{Read, Target},
     ids::Id,
     wire::{Millis, open_enum},

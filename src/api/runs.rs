@@ -3,7 +3,7 @@
 use serde::Deserialize;
 use serde_json::Value;
 
-use super::{
+use crate::{
     call::{Read, Target},
     ids::{self, Id},
     paging::Pager,

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
 
-use super::{
+use crate::{
     call::{Read, Target, Write},
     ids::{self, Id, MessageId},
     paging::Pager,
@@ -34,7 +34,7 @@ impl Sandbox {
 
 pub fn fork(agent: &Id, anchor: MessageId) -> Write<Sandbox> {
     let target = Target::new("/fruxon/sessions:forkConversation").needs(SCOPE);
-    target.write(&json!({ "agentId": agent.as_str(), "anchorMessageId": anchor.0 }))
+    target.post(&json!({ "agentId": agent.as_str(), "anchorMessageId": anchor.0 }))
 }
 
 fn session_at(session: &Id) -> Target {
@@ -63,7 +63,7 @@ pub fn send_turn(session: &Id, turn: &TurnRequest) -> Write<()> {
     if turn.use_draft {
         body.insert("revisionPolicy".into(), "DRAFT".into());
     }
-    session_at(session).then("/turns").write(&Value::Object(body))
+    session_at(session).then("/turns").post(&Value::Object(body))
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -98,9 +98,9 @@ pub fn answer_consult(session: &Id, operation: &Id, answer: Option<&str>) -> Wri
         Some(text) => json!({ "text": text }),
         None => json!({ "text": "Declined", "outcome": "declined" }),
     };
-    session_at(session).then("/consults").id(operation).then(":answer").write(&body)
+    session_at(session).then("/consults").id(operation).then(":answer").post(&body)
 }
 
 pub fn close(session: &Id) -> Write<()> {
-    session_at(session).then(":close").write(&json!({}))
+    session_at(session).then(":close").post(&json!({}))
 }

@@ -2,7 +2,7 @@
 
 use serde::Deserialize;
 
-use super::{
+use crate::{
     call::{Read, Target},
     ids::{self, Id, MessageId},
     paging::{Page, Pager},

@@ -6,7 +6,7 @@ use serde::{Deserialize, Deserializer};
 pub type Millis = i64;
 
 /// Reads a blank string as absent.
-pub(super) fn non_blank<'de, D: Deserializer<'de>>(input: D) -> Result<Option<String>, D::Error> {
+pub(crate) fn non_blank<'de, D: Deserializer<'de>>(input: D) -> Result<Option<String>, D::Error> {
     Ok(Option::<String>::deserialize(input)?.filter(|text| !text.trim().is_empty()))
 }
 
@@ -51,4 +51,4 @@ macro_rules! open_enum {
         }
     };
 }
-pub(super) use open_enum;
+pub(crate) use open_enum;

@@ -1,8 +1,7 @@
 //! Instants as dates and times of day, in a zone that the caller supplies.
 
+use api::{reliability::Window, wire::Millis};
 use time::{OffsetDateTime, format_description::well_known::Rfc3339};
-
-use crate::api::{reliability::Window, wire::Millis};
 
 pub const SECOND: Millis = 1_000;
 pub const MINUTE: Millis = 60 * SECOND;

@@ -1,8 +1,7 @@
 //! `config.json`. A broken file is an error and never a fall back, which could send the token to another API.
 
+use api::ids::Id;
 use serde_json::{Map, Value};
-
-use crate::api::ids::Id;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Config {

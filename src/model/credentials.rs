@@ -1,9 +1,9 @@
 //! A workspace and a token, as people paste them.
 
+use api::ids::Id;
 use serde::{Deserialize, Serialize};
 
-use super::stored::Stored;
-use crate::api::ids::Id;
+use crate::stored::Stored;
 
 /// Has no `Debug`, so that the token cannot end up in a log.
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
@@ -14,7 +14,6 @@ pub struct Credentials {
 
 impl Stored for Credentials {
     const KEY: &'static str = "retake.connection";
-    const VERSION: u32 = 1;
 }
 
 impl Credentials {

@@ -1,6 +1,6 @@
 //! The messages between Retake in a frame and the page that hosts it.
 
-use super::{credentials::Credentials, preferences::Theme};
+use crate::{credentials::Credentials, preferences::Theme};
 
 pub enum FromHost {
     Auth(Result<Credentials, &'static str>),

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::stored::Stored;
+use crate::stored::Stored;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -37,5 +37,4 @@ pub struct Preferences {
 
 impl Stored for Preferences {
     const KEY: &'static str = "retake.preferences";
-    const VERSION: u32 = 1;
 }

@@ -2,14 +2,14 @@
 
 use std::fmt::Display;
 
-use percent_encoding::percent_decode_str;
-
-use super::calendar::{Utc, parse_instant};
-use crate::api::{
+use api::{
     ids::{Id, MessageId},
     reliability::Origin,
     wire::Millis,
 };
+use percent_encoding::percent_decode_str;
+
+use crate::calendar::{Utc, parse_instant};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Route {

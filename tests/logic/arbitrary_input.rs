@@ -1,27 +1,25 @@
 //! Nothing that is parsed here panics. Input is glued from each parser's own fragments, since noise alone gets no
 //! further than the first check.
 
+use api::frames::FrameDecoder;
+use model::{
+    calendar::MINUTE,
+    compare::report::{self, ProductionRun},
+    config::Config,
+    fork::{Click, Command, Event, Machine},
+    reliability::view,
+    route::{Page, Route, link},
+    runs::list::RunsView,
+    stored,
+    transcript::{
+        framing::unframe,
+        markdown::{self, DEEPEST_NESTING, Node},
+    },
+};
 use proptest::{
     collection::vec,
     prelude::*,
     sample::{Index, select},
-};
-use retake::{
-    api::frames::FrameDecoder,
-    model::{
-        calendar::MINUTE,
-        compare::report::{self, ProductionRun},
-        config::Config,
-        fork::{Click, Command, Event, Machine},
-        reliability::view,
-        route::{Page, Route, link},
-        runs::list::RunsView,
-        stored,
-        transcript::{
-            framing::unframe,
-            markdown::{self, DEEPEST_NESTING, Node},
-        },
-    },
 };
 use serde_json::{Value, json};
 
@@ -127,9 +125,14 @@ proptest! {
         prop_assert!(markdown::parse(&text).is_none_or(|nodes| depth(&nodes) <= DEEPEST_NESTING + 2));
     }
 
+    /// Text that is only glued together never opens, so this damages a fork that does.
     #[test]
-    fn arbitrary_text_is_no_stored_fork(text in glued("{\"version\":1,\"data\":¦{¦}¦[¦]¦null¦\"attempts\":¦,¦1e999")) {
-        prop_assert_eq!(stored::decode::<Machine>(&text), None);
+    fn a_stored_fork_that_is_cut_short_or_of_a_later_version_does_not_open(end in any::<Index>(), version in 100..u64::MAX) {
+        let cut = &FORK[..FORK.floor_char_boundary(end.index(FORK.trim_end().len()))];
+        prop_assert_eq!(stored::decode::<Machine>(cut).err(), Some(stored::Unreadable::Damaged));
+        let mut later: Value = serde_json::from_str(FORK).unwrap();
+        later["version"] = version.into();
+        prop_assert_eq!(stored::decode::<Machine>(&later.to_string()).err(), Some(stored::Unreadable::LaterVersion));
     }
 }
 
@@ -145,7 +148,7 @@ proptest! {
                 *old = damaged(old, pick);
             }
         }
-        let Some(machine) = stored::decode::<Machine>(&value.to_string()) else { return Ok(()) };
+        let Ok(machine) = stored::decode::<Machine>(&value.to_string()) else { return Ok(()) };
         let mut machine = machine.restored(NOW);
         let events = [Event::Tick, Event::Tick, Event::Click(Click::Stop), Event::Click(Click::Discard), Event::Tick];
         for (minutes, event) in (0..).zip(events) {

@@ -1,6 +1,6 @@
 //! Numbers and text as the reader sees them.
 
-use retake::model::format::{count, counted, duration, json, percent, signed, size};
+use model::format::{count, counted, duration, json, percent, signed, size};
 use serde_json::Value;
 
 #[test]

@@ -3,10 +3,10 @@
 // These bans protect the page from panics. In a test, a panic is the report.
 #![allow(clippy::unwrap_used, clippy::expect_used, clippy::panic, clippy::indexing_slicing, clippy::string_slice)]
 
-mod api;
 mod arbitrary_input;
 mod chart;
 mod compare;
+mod contract;
 mod fork;
 mod format;
 mod reliability;

@@ -1,9 +1,7 @@
 //! The text after `#`.
 
-use retake::{
-    api::ids::MessageId,
-    model::route::{AgentPage, Page, Query, Route, link},
-};
+use api::ids::MessageId;
+use model::route::{AgentPage, Page, Query, Route, link};
 
 use crate::samples::query;
 

@@ -1,19 +1,17 @@
 //! Short ways to write times, wire values and series.
 
-use retake::{
-    api::{
-        call::decode,
-        error::ApiError,
-        reliability::{Interval, Point, Timeseries, Window},
-        topics::Message,
-        wire::Millis,
-    },
-    model::{
-        calendar::{CALENDAR, Utc, parse_instant},
-        reliability::series::Series,
-        route::{Query, Route},
-        transcript::rows::Rows,
-    },
+use api::{
+    call::decode,
+    error::ApiError,
+    reliability::{Interval, Point, Timeseries, Window},
+    topics::Message,
+    wire::Millis,
+};
+use model::{
+    calendar::{CALENDAR, Utc, parse_instant},
+    reliability::series::Series,
+    route::{Query, Route},
+    transcript::rows::Rows,
 };
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};

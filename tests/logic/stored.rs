@@ -1,10 +1,10 @@
 //! What an earlier release left in browser storage has to open. A change of form gets a new version and a new sample.
 
-use retake::model::{
+use model::{
     credentials::Credentials,
     fork::{Command, Event, Machine},
     preferences::{Preferences, Theme},
-    stored::{Stored, decode, encode},
+    stored::{Migration, Stored, Unreadable, decode, encode},
 };
 use serde_json::Value;
 
@@ -34,7 +34,7 @@ fn stored_preferences_open_whole() {
 #[test]
 fn a_stored_fork_opens_whole() {
     let machine: Machine = opened_whole(FORK);
-    assert_eq!(machine.bench.as_ref().unwrap().anchor.message.0, 9_007_199_254_740_993);
+    assert_eq!(machine.fork.as_ref().unwrap().anchor.message.0, 9_007_199_254_740_993);
     let states: Vec<_> = machine.results().flat_map(|attempt| &attempt.turns).map(|turn| turn.state_label()).collect();
     let expected =
         "Replied, No reply, Failed, Queued, Running, Waiting for you, Waiting for you, Outcome unknown, Not sent";
@@ -53,8 +53,26 @@ fn a_restored_fork_only_reads_and_listens() {
 }
 
 #[test]
-fn damaged_text_and_other_versions_are_left_unopened() {
-    for text in ["", "null", &PREFERENCES[..20], &PREFERENCES.replace('1', "2"), CONNECTION] {
-        assert_eq!(decode::<Preferences>(text), None);
+fn damaged_text_is_told_from_what_a_later_release_wrote() {
+    for text in ["", "null", &PREFERENCES[..20], &PREFERENCES.replace('1', "0"), CONNECTION] {
+        assert_eq!(decode::<Preferences>(text), Err(Unreadable::Damaged));
     }
+    assert_eq!(decode::<Preferences>(r#"{"version":2,"anything":[]}"#), Err(Unreadable::LaterVersion));
+}
+
+#[test]
+fn each_version_goes_through_the_steps_that_it_lacks() {
+    #[derive(Debug, PartialEq, serde::Serialize, serde::Deserialize)]
+    struct Trail(String);
+    impl Stored for Trail {
+        const KEY: &'static str = "trail";
+        const MIGRATIONS: &'static [Migration] = &[
+            |old| Some(format!("{} two", old.as_str()?).into()),
+            |old| Some(format!("{} three", old.as_str()?).into()),
+        ];
+    }
+    let open = |version: u32, data: Value| decode::<Trail>(&format!(r#"{{"version":{version},"data":{data}}}"#));
+    assert_eq!([1, 2, 3].map(|version| open(version, "x".into()).unwrap().0), ["x two three", "x three", "x"]);
+    assert_eq!([open(1, 7.into()), open(4, "x".into())], [Err(Unreadable::Damaged), Err(Unreadable::LaterVersion)]);
+    assert_eq!(encode(&Trail("x".into())).unwrap(), r#"{"version":3,"data":"x"}"#);
 }

@@ -1,6 +1,6 @@
 //! What people paste, configure and post from a host page.
 
-use retake::model::{config::Config, credentials::Credentials, embed::FromHost, preferences::Theme};
+use model::{config::Config, credentials::Credentials, embed::FromHost, preferences::Theme};
 
 fn api_base(value: &str) -> Result<String, String> {
     Config::parse(&format!("{{\r\n  \"apiBase\": \"{value}\"\r\n}}\r\n")).map(|config| config.api_base)

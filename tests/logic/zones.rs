@@ -1,9 +1,7 @@
 //! Time zones, as far as 2026 needs them.
 
-use retake::{
-    api::wire::Millis,
-    model::calendar::{HOUR, MINUTE, Zone},
-};
+use api::wire::Millis;
+use model::calendar::{HOUR, MINUTE, Zone};
 
 use crate::samples::window;
 

@@ -2,12 +2,11 @@
 
 use std::sync::Arc;
 
-use crate::{
-    api::{reliability::Window, wire::Millis},
-    model::reliability::{
-        series::{Series, Slot},
-        statistics::FEWEST_RUNS_FOR_A_VERDICT,
-    },
+use api::{reliability::Window, wire::Millis};
+
+use crate::reliability::{
+    series::{Series, Slot},
+    statistics::FEWEST_RUNS_FOR_A_VERDICT,
 };
 
 #[derive(Clone, Copy, Debug, PartialEq)]

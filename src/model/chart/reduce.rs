@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::api::reliability::Window;
+use api::reliability::Window;
 
 /// The slots whose middle lies in each of `width` pixel columns.
 pub fn columns(spans: &[Window], domain: Window, width: usize) -> Vec<Range<usize>> {

@@ -2,12 +2,13 @@
 
 use std::{ops::Range, sync::Arc};
 
+use api::{reliability::Window, wire::Millis};
+
 use super::{
     plot::{Layer, Measure, Plot, Shape},
     reduce::{columns, extremes, joined_extremes, with_room_for_gaps},
     ticks::value_ticks,
 };
-use crate::api::{reliability::Window, wire::Millis};
 
 /// The margins around the plot area, in CSS pixels. The page lays the crosshair and the markers over the same area.
 pub const LEFT: f64 = 56.0;

@@ -1,16 +1,15 @@
 //! Round ticks for both axes.
 
+use api::{
+    reliability::{Interval, Window},
+    wire::Millis,
+};
+
 use super::plot::Chart;
 use crate::{
-    api::{
-        reliability::{Interval, Window},
-        wire::Millis,
-    },
-    model::{
-        calendar::{DAY, HOUR, Utc, WallTime, Zone},
-        format::count,
-        reliability::series::Series,
-    },
+    calendar::{DAY, HOUR, Utc, WallTime, Zone},
+    format::count,
+    reliability::series::Series,
 };
 
 const MOST_VALUE_STEPS: f64 = 4.0;

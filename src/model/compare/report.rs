@@ -4,7 +4,7 @@ use super::{
     summary::{marks, rounds},
     tools::tool_key,
 };
-use crate::model::{
+use crate::{
     fork::{Attempt, Machine, Mark, Opening, Step, Turn},
     format::duration,
 };
@@ -20,15 +20,15 @@ pub struct ProductionRun {
 }
 
 pub fn markdown(machine: &Machine, link: &str, run: &ProductionRun) -> String {
-    let Some(bench) = &machine.bench else { return String::new() };
+    let Some(fork) = &machine.fork else { return String::new() };
     let mut parts =
-        vec![format!("# Fork of a conversation with {}", span(bench.anchor.agent.as_str())), format!("<{link}>")];
-    if let Opening::Ready { customer_words, .. } = &bench.opening {
+        vec![format!("# Fork of a conversation with {}", span(fork.anchor.agent.as_str())), format!("<{link}>")];
+    if let Opening::Ready { customer_words, .. } = &fork.opening {
         parts.extend(["## Customer message".into(), fence(customer_words)]);
     }
     parts
         .push(format!("## Original{}", run.revision.map(|number| format!(" (revision {number})")).unwrap_or_default()));
-    parts.push(bench.production.reply.as_deref().map_or("No reply.".into(), fence));
+    parts.push(fork.production.reply.as_deref().map_or("No reply.".into(), fence));
     parts.extend(run.error.as_ref().map(|error| format!("The run failed:\n\n{}", fence(error))));
     parts.push(format!("Tools: {}", run.tools.as_deref().map_or("not known".into(), names)));
     for round in rounds(machine) {

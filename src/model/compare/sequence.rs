@@ -2,13 +2,13 @@
 
 use std::ops::Range;
 
+use itertools::Itertools;
 use similar::{
     DiffTag,
     algorithms::{Capture, myers},
 };
 
 use super::Change;
-use crate::model::order::sorted_by_key;
 
 /// Each step holds indices into `old` if it is a removal, and into `new` otherwise.
 pub fn steps(old: &[String], new: &[String]) -> Vec<(Change, Range<usize>)> {
@@ -24,5 +24,8 @@ pub fn steps(old: &[String], new: &[String]) -> Vec<(Change, Range<usize>)> {
     steps.retain(|(_, range)| !range.is_empty());
     // Within one change, what went reads before what came.
     let stretches = steps.chunk_by(|(left, _), (right, _)| *left != Change::Same && *right != Change::Same);
-    stretches.flat_map(|stretch| sorted_by_key(stretch, |(change, _)| *change == Change::Added)).cloned().collect()
+    stretches
+        .flat_map(|stretch| stretch.iter().sorted_by_key(|(change, _)| *change == Change::Added))
+        .cloned()
+        .collect()
 }

@@ -1,12 +1,9 @@
 //! Counts per side. Only each attempt's first turn counts, since only that one replays production's.
 
-use crate::{
-    api::wire::Millis,
-    model::{
-        fork::{Attempt, Machine, Mark, Outcome, Phase, Side, Turn},
-        order::sorted_by_key,
-    },
-};
+use api::wire::Millis;
+use itertools::Itertools;
+
+use crate::fork::{Attempt, Machine, Mark, Outcome, Phase, Side, Turn};
 
 /// The attempts that one Send started.
 pub struct Round<'a> {
@@ -18,7 +15,7 @@ pub struct Round<'a> {
 /// Newest first.
 pub fn rounds(machine: &Machine) -> Vec<Round<'_>> {
     let started = machine.results().filter_map(|attempt| Some((attempt, attempt.turns.first()?)));
-    let started = sorted_by_key(started, |(attempt, _)| std::cmp::Reverse(attempt.round));
+    let started = started.sorted_by_key(|(attempt, _)| std::cmp::Reverse(attempt.round)).collect_vec();
     started
         .chunk_by(|(left, _), (right, _)| left.round == right.round)
         .filter_map(|attempts| {
@@ -75,7 +72,7 @@ impl Round<'_> {
             .filter(|(attempt, turn)| attempt.side == side && !matches!(turn.phase, Phase::NotSent(_)));
         let ended = |outcome: Outcome| own.clone().filter(|(_, turn)| turn.phase == Phase::Ended(outcome)).count();
         let marked = |mark: Mark| own.clone().filter(|(attempt, _)| attempt.mark == Some(mark)).count();
-        let times = sorted_by_key(own.clone().filter_map(|(_, turn)| turn.reply_ms), |ms| *ms);
+        let times = own.clone().filter_map(|(_, turn)| turn.reply_ms).sorted().collect_vec();
         let middle = times.get(times.len().saturating_sub(1) / 2).zip(times.get(times.len() / 2));
         SideSummary {
             side,

@@ -1,17 +1,15 @@
 //! One fresh fork of the anchor, and the turns that it was sent.
 
+use api::{
+    error::ApiError,
+    ids::{Id, MessageId},
+    sandbox::Sandbox,
+    wire::Millis,
+};
 use serde::{Deserialize, Serialize};
 
 use super::{Anchor, Hold, Phase, Step, Turn, schedule::UNSEEN_END_WATCH};
-use crate::{
-    api::{
-        error::ApiError,
-        ids::{Id, MessageId},
-        sandbox::Sandbox,
-        wire::Millis,
-    },
-    model::compare::tools::same_tool,
-};
+use crate::compare::tools::same_tool;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct AttemptId(pub u32);

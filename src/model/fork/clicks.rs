@@ -1,26 +1,25 @@
 //! What the operator's actions do. One that does not fit the state, such as a second click, does nothing.
 
+use api::{ids::Id, wire::Millis};
+
 use super::{
-    Anchor, Answer, Attempt, AttemptId, Bench, Click, DISCARD_WATCH, Gate, Hold, MOST_ATTEMPTS, Machine, Opening,
-    Phase, Sides,
+    Anchor, Answer, Attempt, AttemptId, Click, DISCARD_WATCH, Fork, Gate, Hold, MOST_ATTEMPTS, Machine, Opening, Phase,
+    Sides,
 };
-use crate::{
-    api::{ids::Id, wire::Millis},
-    model::transcript::exchange::Exchange,
-};
+use crate::transcript::exchange::Exchange;
 
 impl Machine {
     pub(super) fn on_click(&mut self, click: Click, now: Millis) {
         match click {
             Click::Fork(anchor, production) => self.fork(anchor, production, now),
-            Click::Edit(text) => self.change_bench(|bench| bench.text = text),
-            Click::Choose(sides) => self.change_bench(|bench| {
-                bench.sides = if bench.has_draft() { sides } else { Sides::Deployed };
+            Click::Edit(text) => self.change_bench(|fork| fork.text = text),
+            Click::Choose(sides) => self.change_bench(|fork| {
+                fork.sides = if fork.has_draft() { sides } else { Sides::Deployed };
             }),
-            Click::SetAttempts(each) => self.change_bench(|bench| bench.attempts_each = each.clamp(1, MOST_ATTEMPTS)),
-            Click::HoldWrites => self.change_bench(|bench| bench.unheld = false),
-            Click::ConfirmUnheld => self.change_bench(|bench| bench.unheld = true),
-            Click::CheckDraft => self.change_bench(|bench| bench.draft_asked = false),
+            Click::SetAttempts(each) => self.change_bench(|fork| fork.attempts_each = each.clamp(1, MOST_ATTEMPTS)),
+            Click::HoldWrites => self.change_bench(|fork| fork.unheld = false),
+            Click::ConfirmUnheld => self.change_bench(|fork| fork.unheld = true),
+            Click::CheckDraft => self.change_bench(|fork| fork.draft_asked = false),
             Click::Send => self.send(),
             Click::Retry(id) => self.queue_turn(id, |attempt| {
                 attempt.turns.pop_if(|turn| matches!(turn.phase, Phase::NotSent(_))).map(|turn| turn.text)
@@ -49,11 +48,11 @@ impl Machine {
         }
     }
 
-    fn change_bench(&mut self, change: impl FnOnce(&mut Bench)) {
-        if let Some(bench) = &mut self.bench {
-            change(bench);
+    fn change_bench(&mut self, change: impl FnOnce(&mut Fork)) {
+        if let Some(fork) = &mut self.fork {
+            change(fork);
             // Each of several unheld attempts would repeat the write.
-            bench.unheld &= bench.runs() == 1;
+            fork.unheld &= fork.runs() == 1;
         }
     }
 
@@ -68,14 +67,14 @@ impl Machine {
     }
 
     fn fork(&mut self, anchor: Anchor, production: Exchange, now: Millis) {
-        let is_open = |bench: &Bench| bench.anchor == anchor && !matches!(bench.opening, Opening::Failed(_));
-        if self.bench.as_ref().is_some_and(is_open) {
+        let is_open = |fork: &Fork| fork.anchor == anchor && !matches!(fork.opening, Opening::Failed(_));
+        if self.fork.as_ref().is_some_and(is_open) {
             return;
         }
         self.discard(now);
         let first = self.add_attempt(&anchor);
         self.change_attempt(first, |attempt| attempt.traffic.fork_wanted = true);
-        self.bench = Some(Bench {
+        self.fork = Some(Fork {
             anchor,
             production,
             opening: Opening::Forking,
@@ -89,19 +88,19 @@ impl Machine {
     }
 
     fn send(&mut self) {
-        let Some(bench) = self.bench.clone().filter(|_| self.can_send()) else { return };
-        self.change_bench(|bench| bench.unheld = false);
+        let Some(fork) = self.fork.clone().filter(|_| self.can_send()) else { return };
+        self.change_bench(|fork| fork.unheld = false);
         let round = self.results().map(|attempt| attempt.round).max().unwrap_or(0).saturating_add(1);
-        for side in bench.sides.each().iter().copied().cycle().take(bench.runs()) {
+        for side in fork.sides.each().iter().copied().cycle().take(fork.runs()) {
             // A fork that no turn has reached is used before a new one is made.
-            let unused = self.attempts.iter().find(|attempt| attempt.can_take(&bench.text, side));
-            let id = unused.map(|attempt| attempt.id).unwrap_or_else(|| self.add_attempt(&bench.anchor));
-            let others = self.results().filter(|other| other.side == side && !other.can_take(&bench.text, side));
+            let unused = self.attempts.iter().find(|attempt| attempt.can_take(&fork.text, side));
+            let id = unused.map(|attempt| attempt.id).unwrap_or_else(|| self.add_attempt(&fork.anchor));
+            let others = self.results().filter(|other| other.side == side && !other.can_take(&fork.text, side));
             let number = others.map(|other| other.number).max().unwrap_or(0).saturating_add(1);
             self.change_attempt(id, |attempt| {
                 (attempt.side, attempt.number, attempt.round, attempt.mark) = (side, number, round, None);
                 attempt.turns.clear();
-                attempt.queue(bench.text.clone(), bench.holds_writes());
+                attempt.queue(fork.text.clone(), fork.holds_writes());
             });
         }
         // What is left over from a stopped Send would now share its name with a new attempt.
@@ -114,10 +113,10 @@ impl Machine {
     fn queue_turn(&mut self, id: AttemptId, take_text: fn(&mut Attempt) -> Option<String>) {
         // Among several attempts, it would not be plain which turn a confirmation to run unheld was meant for.
         let is_alone = self.results().count() == 1;
-        let Some(bench) = &mut self.bench else { return };
+        let Some(fork) = &mut self.fork else { return };
         let attempt = self.attempts.iter_mut().find(|attempt| attempt.id == id && !attempt.is_discarded());
         if let Some((text, attempt)) = attempt.and_then(|attempt| Some((take_text(attempt)?, attempt))) {
-            attempt.queue(text, !(std::mem::take(&mut bench.unheld) && is_alone));
+            attempt.queue(text, !(std::mem::take(&mut fork.unheld) && is_alone));
         }
     }
 
@@ -141,7 +140,7 @@ impl Machine {
             attempt.stop(now);
             wrote |= attempt.may_have_written();
         }
-        let topic = self.bench.take().map(|bench| bench.anchor.topic);
+        let topic = self.fork.take().map(|fork| fork.anchor.topic);
         if let Some(topic) = topic.filter(|topic| wrote && !self.written_topics.contains(topic)) {
             self.written_topics.push(topic);
         }

@@ -1,14 +1,13 @@
 //! What a stream's frames do to the turn that is running.
 
-use super::{Attempt, Hold, Outcome, Phase, Step, Subject, ToolOutcome, Turn, attempt::Sight};
-use crate::{
-    api::{
-        frames::{Frame, TurnEnd},
-        ids::Id,
-        wire::Millis,
-    },
-    model::compare::tools::same_tool,
+use api::{
+    frames::{Frame, TurnEnd},
+    ids::Id,
+    wire::Millis,
 };
+
+use super::{Attempt, Hold, Outcome, Phase, Step, Subject, ToolOutcome, Turn, attempt::Sight};
+use crate::compare::tools::same_tool;
 
 impl Attempt {
     pub(super) fn on_frame(&mut self, frame: Frame, now: Millis) {

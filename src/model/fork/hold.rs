@@ -1,16 +1,14 @@
 //! A gate at which a run waits for the operator: a held write, or a consult.
 
+use api::{
+    approvals::{Approval, ApprovalStatus},
+    error::ApiError,
+    ids::Id,
+    wire::Millis,
+};
 use serde::{Deserialize, Serialize};
 
-use crate::{
-    api::{
-        approvals::{Approval, ApprovalStatus},
-        error::ApiError,
-        ids::Id,
-        wire::Millis,
-    },
-    model::format::json,
-};
+use crate::format::json;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Hold {

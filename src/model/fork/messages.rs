@@ -1,16 +1,15 @@
 //! What goes into the machine, and what comes out.
 
-use super::{Anchor, Answer, AttemptId, Mark, Sides};
-use crate::{
-    api::{
-        approvals::Approval,
-        error::ApiError,
-        frames::Frame,
-        ids::{Id, MessageId},
-        sandbox::{Draft, Recorded, Sandbox, TurnRequest},
-    },
-    model::transcript::exchange::Exchange,
+use api::{
+    approvals::Approval,
+    error::ApiError,
+    frames::Frame,
+    ids::{Id, MessageId},
+    sandbox::{Draft, Recorded, Sandbox, TurnRequest},
 };
+
+use super::{Anchor, Answer, AttemptId, Mark, Sides};
+use crate::transcript::exchange::Exchange;
 
 #[derive(Clone, Debug)]
 pub enum Event {

@@ -1,23 +1,23 @@
 //! Catching up from the server's record, after a gap in the stream or a reload.
 
+use api::{
+    approvals::{Approval, ApprovalStatus},
+    error::ApiError,
+    sandbox::Recorded,
+    wire::Millis,
+};
+use itertools::Itertools;
+
 use super::{
     Attempt, Gate, Hold, Machine, Opening, Phase, Reading, Record, Step, Turn, attempt::Sight, schedule::BLIND_WAIT,
 };
-use crate::{
-    api::{
-        approvals::{Approval, ApprovalStatus},
-        error::ApiError,
-        sandbox::Recorded,
-        wire::Millis,
-    },
-    model::{order::sorted_by_key, transcript::framing::unframe},
-};
+use crate::transcript::framing::unframe;
 
 impl Machine {
     /// Makes stored state fit to run again. Nothing that was waiting to be sent is sent without a new click.
     pub fn restored(mut self, now: Millis) -> Self {
-        if let Some(bench) = self.bench.as_mut().filter(|bench| bench.opening == Opening::Forking) {
-            bench.opening = Opening::Failed(ApiError::Interrupted);
+        if let Some(fork) = self.fork.as_mut().filter(|fork| fork.opening == Opening::Forking) {
+            fork.opening = Opening::Failed(ApiError::Interrupted);
         }
         self.attempts.iter_mut().for_each(|attempt| attempt.restore(now));
         self
@@ -100,7 +100,7 @@ impl Attempt {
 
     /// Says whether the last turn's own text was listed, and whether a message was new.
     fn recover_messages(&mut self, rows: Vec<Recorded>) -> (bool, bool) {
-        let rows = sorted_by_key(rows, |row| row.at);
+        let rows = rows.into_iter().sorted_by_key(|row| row.at).collect::<Vec<_>>();
         let customer = self.sandbox.as_ref().map(|sandbox| &sandbox.participant_id);
         let mut unechoed: Vec<(usize, &Turn)> = self.turns.iter().enumerate().collect();
         let (mut texts, mut echoed) = (Vec::new(), false);

@@ -1,27 +1,26 @@
 //! What the API's answers do.
 
+use api::{approvals::Approval, error::ApiError, ids::Id, sandbox::Sandbox, wire::Millis};
+
 use super::{
     Answer, Attempt, AttemptId, Gate, Machine, Opening, Phase, Reading, Response, Sides,
     attempt::{Sight, Stream},
     schedule::reconnect_delay,
 };
-use crate::{
-    api::{approvals::Approval, error::ApiError, ids::Id, sandbox::Sandbox, wire::Millis},
-    model::transcript::framing::unframe,
-};
+use crate::transcript::framing::unframe;
 
 impl Machine {
     pub(super) fn on_response(&mut self, id: AttemptId, response: Response, now: Millis) {
         let Some(attempt) = self.attempts.iter_mut().find(|attempt| attempt.id == id) else { return };
-        let bench = self.bench.as_mut().filter(|_| !attempt.is_discarded());
+        let fork = self.fork.as_mut().filter(|_| !attempt.is_discarded());
         match response {
             Response::Forked(result) if attempt.traffic.forking => {
-                if let Some(bench) = bench.filter(|bench| bench.opening == Opening::Forking) {
-                    bench.opening = match &result {
+                if let Some(fork) = fork.filter(|fork| fork.opening == Opening::Forking) {
+                    fork.opening = match &result {
                         Ok(sandbox) => {
-                            bench.text = unframe(&sandbox.prefill_text).words;
+                            fork.text = unframe(&sandbox.prefill_text).words;
                             let (copied, sent_at) = (sandbox.copied_messages, sandbox.prefill_occurred_at);
-                            Opening::Ready { copied, sent_at, customer_words: bench.text.clone() }
+                            Opening::Ready { copied, sent_at, customer_words: fork.text.clone() }
                         }
                         Err(error) => Opening::Failed(error.clone()),
                     };
@@ -29,11 +28,11 @@ impl Machine {
                 attempt.on_forked(result);
             }
             Response::Draft(result) => {
-                if let Some(bench) = bench {
+                if let Some(fork) = fork {
                     if result.as_ref().is_ok_and(|draft| !draft.has_draft) {
-                        bench.sides = Sides::Deployed;
+                        fork.sides = Sides::Deployed;
                     }
-                    bench.draft = Some(result);
+                    fork.draft = Some(result);
                 }
             }
             Response::StreamOpened if attempt.traffic.stream == Stream::Opening => {

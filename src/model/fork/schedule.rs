@@ -1,13 +1,12 @@
 //! Derives the commands that the state calls for, and keeps every deadline.
 
+use api::{sandbox::TurnRequest, wire::Millis};
+
 use super::{
     Answer, Attempt, Command, Gate, Machine, Phase, Reading, Side,
     attempt::{Sight, Stream},
 };
-use crate::{
-    api::{sandbox::TurnRequest, wire::Millis},
-    model::calendar::{MINUTE, SECOND},
-};
+use crate::calendar::{MINUTE, SECOND};
 
 /// A browser has six connections to a host, and streams that took them all would block Approve.
 pub const MOST_STREAMS: usize = 3;
@@ -56,8 +55,8 @@ impl Machine {
             attempt.read_what_is_due(now, &mut commands);
         }
         let forked = self.attempts.iter().find(|attempt| !attempt.is_discarded() && attempt.sandbox.is_some());
-        if let (Some(bench), Some(Attempt { id, sandbox: Some(sandbox), .. })) = (&mut self.bench, forked)
-            && !std::mem::replace(&mut bench.draft_asked, true)
+        if let (Some(fork), Some(Attempt { id, sandbox: Some(sandbox), .. })) = (&mut self.fork, forked)
+            && !std::mem::replace(&mut fork.draft_asked, true)
         {
             commands.push(Command::ReadDraft { attempt: *id, session: sandbox.session_id.clone() });
         }

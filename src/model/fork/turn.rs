@@ -1,9 +1,9 @@
 //! One customer message in a sandbox, and what the agent did with it.
 
+use api::{error::ApiError, ids::Id, wire::Millis};
 use serde::{Deserialize, Serialize};
 
 use super::Hold;
-use crate::api::{error::ApiError, ids::Id, wire::Millis};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Turn {

@@ -1,7 +1,7 @@
 //! The export. Every cell is a time, a number that is not negative, or a flag, so none needs quoting.
 
 use super::series::{Series, Slot};
-use crate::model::calendar::iso;
+use crate::calendar::iso;
 
 const HEADER: &str = "bucket_start,executions,errors,error_rate,avg_ms,p50_ms,p95_ms,summarized,partial\n";
 

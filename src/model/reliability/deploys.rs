@@ -1,13 +1,13 @@
 //! Deploys as markers on a chart, and as two periods to compare.
 
-use crate::{
-    api::{
-        agents::{Deploy, DeployStatus},
-        reliability::Window,
-        wire::Millis,
-    },
-    model::{calendar::WEEK, order::sorted_by_key},
+use api::{
+    agents::{Deploy, DeployStatus},
+    reliability::Window,
+    wire::Millis,
 };
+use itertools::Itertools;
+
+use crate::calendar::WEEK;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum DeployKind {
@@ -40,7 +40,7 @@ pub fn title(deploy: &Deploy) -> String {
 /// Newest first.
 pub fn within(deploys: &[Deploy], window: Window) -> Vec<Deploy> {
     let found = deploys.iter().filter(|deploy| window.contains(deploy.created_at)).cloned();
-    sorted_by_key(found, |deploy| std::cmp::Reverse(deploy.created_at))
+    found.sorted_by_key(|deploy| std::cmp::Reverse(deploy.created_at)).collect()
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -1,16 +1,15 @@
 //! One row of the overview: an agent's last seven days beside the seven before.
 
+use api::{
+    reliability::{Interval, Origin, SeriesQuery, Window},
+    wire::Millis,
+};
+
 use super::{
     series::Series,
     statistics::{Failures, RateChange, Totals},
 };
-use crate::{
-    api::{
-        reliability::{Interval, Origin, SeriesQuery, Window},
-        wire::Millis,
-    },
-    model::calendar::DAY,
-};
+use crate::calendar::DAY;
 
 const DAYS: usize = 7;
 

@@ -2,17 +2,16 @@
 
 use std::fmt;
 
+use api::{
+    reliability::{Interval, Point, Timeseries, Window},
+    wire::Millis,
+};
+use itertools::Itertools;
+
 use super::statistics::Failures;
 use crate::{
-    api::{
-        reliability::{Interval, Point, Timeseries, Window},
-        wire::Millis,
-    },
-    model::{
-        calendar::{CALENDAR, DAY, HOUR, Utc, WEEK, WallTime, Zone, period},
-        format::count,
-        order::sorted_by_key,
-    },
+    calendar::{CALENDAR, DAY, HOUR, Utc, WEEK, WallTime, Zone, period},
+    format::count,
 };
 
 pub const MOST_SLOTS: usize = 100_000;
@@ -203,7 +202,7 @@ impl Series {
 }
 
 fn merged(points: &[Point]) -> Vec<Slot> {
-    let mut slots: Vec<Slot> = sorted_by_key(points, |point| point.bucket_start_ms).into_iter().map(Slot::of).collect();
+    let mut slots: Vec<Slot> = points.iter().sorted_by_key(|point| point.bucket_start_ms).map(Slot::of).collect();
     slots.dedup_by(|later, kept| {
         let twins = later.span.from == kept.span.from;
         if twins {

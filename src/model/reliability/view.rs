@@ -1,16 +1,15 @@
 //! What the reliability page's URL asks for, and the URLs that zooming and stepping lead to.
 
+use api::{
+    reliability::{Interval, SeriesQuery, Window},
+    wire::Millis,
+};
+
 use super::series::{check, step_of};
 use crate::{
-    api::{
-        reliability::{Interval, SeriesQuery, Window},
-        wire::Millis,
-    },
-    model::{
-        calendar::{CALENDAR, DAY, HOUR, WEEK},
-        format::counted,
-        route::Query,
-    },
+    calendar::{CALENDAR, DAY, HOUR, WEEK},
+    format::counted,
+    route::Query,
 };
 
 pub const PRESETS: [&str; 4] = ["24h", "7d", "30d", "90d"];

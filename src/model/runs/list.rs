@@ -1,20 +1,19 @@
 //! What the runs page's URL asks for, and the pages that answer it.
 
+use api::{
+    ids::Id,
+    paging::Pager,
+    reliability::{SeriesQuery, Window},
+    runs::{self, Run, RunFilter, RunStatus},
+    wire::Millis,
+};
+
 use crate::{
-    api::{
-        ids::Id,
-        paging::Pager,
-        reliability::{SeriesQuery, Window},
-        runs::{self, Run, RunFilter, RunStatus},
-        wire::Millis,
+    reliability::{
+        series::{Refusal, Slot},
+        view,
     },
-    model::{
-        reliability::{
-            series::{Refusal, Slot},
-            view,
-        },
-        route::Query,
-    },
+    route::Query,
 };
 
 #[derive(Clone, Copy, Debug, PartialEq)]

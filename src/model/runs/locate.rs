@@ -1,18 +1,17 @@
 //! The way from a run to its conversation. A run names no topic or message, so its customer's rows are searched.
 
+use api::{
+    ids::{Id, MessageId},
+    runs::Run,
+    topics::{Message, Topic},
+    wire::Millis,
+};
+use itertools::Itertools;
+
 use crate::{
-    api::{
-        ids::{Id, MessageId},
-        runs::Run,
-        topics::{Message, Topic},
-        wire::Millis,
-    },
-    model::{
-        calendar::{MINUTE, SECOND},
-        order::sorted_by_key,
-        route::Query,
-        transcript::rows::Row,
-    },
+    calendar::{MINUTE, SECOND},
+    route::Query,
+    transcript::rows::Row,
 };
 
 pub const MOST_TOPIC_PAGES: usize = 3;
@@ -61,7 +60,7 @@ impl Locator {
             let quiet_before = topic.last_activity_at.map_or(0, |at| self.started.saturating_sub(at));
             opened_after.max(quiet_before).max(0)
         };
-        let topics = sorted_by_key(topics.into_iter().filter(|topic| !topic.is_sandbox), distance);
+        let topics = topics.into_iter().filter(|topic| !topic.is_sandbox).sorted_by_key(distance).collect_vec();
         let keep = topics.iter().filter(|topic| distance(topic) <= LONGEST_LEAD).count().max(3);
         topics.into_iter().take(keep).map(|topic| topic.id).collect()
     }

@@ -1,11 +1,9 @@
 //! What a trace says about a run's tools and its failure.
 
+use api::runs::{StepKind, StepStatus, TraceStep};
 use serde_json::Value;
 
-use crate::{
-    api::runs::{StepKind, StepStatus, TraceStep},
-    model::format::json,
-};
+use crate::format::json;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct ToolUse {

@@ -1,12 +1,12 @@
 //! What production did at the turn that is forked.
 
-use serde::{Deserialize, Serialize};
-
-use super::rows::{Row, Rows};
-use crate::api::{
+use api::{
     ids::{Id, MessageId},
     topics::Author,
 };
+use serde::{Deserialize, Serialize};
+
+use super::rows::{Row, Rows};
 
 const MOST_LATER_MESSAGES: usize = 10;
 

@@ -2,11 +2,12 @@
 
 use std::ops::Range;
 
+use api::ids::MessageId;
+
 use super::{
     markdown::{self, Element, Node},
     rows::Rows,
 };
-use crate::api::ids::MessageId;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Search {

@@ -1,9 +1,8 @@
 //! The line that the platform puts above a customer's words.
 
-use crate::{
-    api::wire::Millis,
-    model::calendar::{Utc, parse_instant},
-};
+use api::wire::Millis;
+
+use crate::calendar::{Utc, parse_instant};
 
 const STAMP_SHAPE: &str = "0000-00-00 00:00";
 const MENTIONS: &str = "— mentions: ";

@@ -2,12 +2,13 @@
 
 use std::{collections::VecDeque, sync::Arc};
 
-use super::framing::unframe;
-use crate::api::{
+use api::{
     ids::{Id, MessageId},
     topics::{Author, Message, Role},
     wire::Millis,
 };
+
+use super::framing::unframe;
 
 pub const MOST_MESSAGES: usize = 200_000;
 

@@ -1,10 +1,8 @@
 //! Thinning for drawing loses no extreme.
 
+use api::reliability::Window;
+use model::chart::reduce::{Extremes, columns, extremes, joined_extremes};
 use proptest::{collection::vec, option, prelude::*};
-use retake::{
-    api::reliability::Window,
-    model::chart::reduce::{Extremes, columns, extremes, joined_extremes},
-};
 
 use crate::seeded;
 
@@ -42,7 +40,7 @@ fn a_gap_just_wider_than_a_pixel_gets_an_empty_column_wherever_it_lies_and_no_va
     for start in 1..170 {
         let values: Vec<f64> =
             (0..200).map(|slot| if (start..start + 11).contains(&slot) { f64::NAN } else { 1.0 }).collect();
-        let parted = retake::model::chart::reduce::with_room_for_gaps(&columns, &values);
+        let parted = model::chart::reduce::with_room_for_gaps(&columns, &values);
         assert!(parted.iter().any(|column| extremes(&values[column.clone()]).is_none()), "{start}");
         assert!(parted.into_iter().flatten().eq(0..200));
     }

@@ -1,15 +1,13 @@
 //! A chart shows no number that the data does not support.
 
-use retake::{
-    api::reliability::{Interval, Point, Window},
-    model::{
-        calendar::HOUR,
-        chart::{
-            plot::{Chart, Measure, Plot},
-            scene::{BOTTOM, Figure, Ink, LEFT, Rect, Surface, TOP, compose},
-        },
-        reliability::series::Series,
+use api::reliability::{Interval, Point, Window};
+use model::{
+    calendar::HOUR,
+    chart::{
+        plot::{Chart, Measure, Plot},
+        scene::{BOTTOM, Figure, Ink, LEFT, Rect, Surface, TOP, compose},
     },
+    reliability::series::Series,
 };
 
 use crate::samples::{point, series};

@@ -1,13 +1,11 @@
 //! Round ticks for both axes.
 
-use retake::{
-    api::reliability::Interval::{self, *},
-    model::{
-        calendar::{Utc, Zone},
-        chart::{
-            plot::Chart,
-            ticks::{time_ticks, value_ticks},
-        },
+use api::reliability::Interval::{self, *};
+use model::{
+    calendar::{Utc, Zone},
+    chart::{
+        plot::Chart,
+        ticks::{time_ticks, value_ticks},
     },
 };
 

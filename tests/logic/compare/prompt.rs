@@ -1,9 +1,7 @@
 //! The prompt diff.
 
-use retake::{
-    api::agents::Prompt,
-    model::compare::prompt::{BlockChange, BlockChange::*, diff},
-};
+use api::agents::Prompt;
+use model::compare::prompt::{BlockChange, BlockChange::*, diff};
 use serde_json::{Value, json};
 
 use crate::samples::wire;

@@ -1,13 +1,11 @@
 //! The report for a ticket.
 
-use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
-use retake::{
-    api::frames::Frame,
-    model::{
-        compare::report::{ProductionRun, markdown},
-        fork::{Answer, Click, Mark, Response},
-    },
+use api::frames::Frame;
+use model::{
+    compare::report::{ProductionRun, markdown},
+    fork::{Answer, Click, Mark, Response},
 };
+use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
 
 use crate::fork::{
     server::Act::*,
@@ -49,8 +47,8 @@ fn no_text_breaks_out_of_its_quotation() {
             world.hear(FIRST, Response::Frame(frame));
         }
         world.run().click(Click::EditFollowUp(FIRST, text.into())).click(Click::SendFollowUp(FIRST)).run();
-        let bench = world.machine.bench.as_mut().unwrap();
-        (bench.anchor.agent, bench.production.reply) = (text.into(), Some(text.into()));
+        let fork = world.machine.fork.as_mut().unwrap();
+        (fork.anchor.agent, fork.production.reply) = (text.into(), Some(text.into()));
         let run =
             ProductionRun { error: Some(text.into()), tools: Some(vec![text.into()]), ..ProductionRun::default() };
         let report = markdown(&world.machine, LINK, &run);

@@ -1,6 +1,6 @@
 //! Counts per side.
 
-use retake::model::{
+use model::{
     calendar::{MINUTE, SECOND},
     compare::summary::{marks, rounds},
     fork::{AttemptId, Click, Mark, Sides},

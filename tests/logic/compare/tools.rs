@@ -1,6 +1,6 @@
 //! The tool diff.
 
-use retake::model::compare::tools::{diff, same_tool};
+use model::compare::tools::{diff, same_tool};
 
 #[track_caller]
 fn check(old: &str, new: &str, expected: &[&str]) {

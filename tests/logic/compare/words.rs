@@ -1,11 +1,10 @@
 //! The word diff.
 
-use proptest::{collection::vec, prelude::*, sample::select};
-use retake::model::compare::{
+use model::compare::{
     Change,
     words::{self, MOST_TOKENS, WordDiff},
 };
-
+use proptest::{collection::vec, prelude::*, sample::select};
 use unicode_segmentation::UnicodeSegmentation;
 
 use crate::seeded;

@@ -1,11 +1,9 @@
 //! Held writes and consults.
 
-use retake::{
-    api::{approvals::ApprovalStatus, error::ApiError},
-    model::{
-        calendar::{MINUTE, SECOND},
-        fork::{Answer, Click, Subject},
-    },
+use api::{approvals::ApprovalStatus, error::ApiError};
+use model::{
+    calendar::{MINUTE, SECOND},
+    fork::{Answer, Click, Subject},
 };
 
 use super::{

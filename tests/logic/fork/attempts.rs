@@ -1,6 +1,6 @@
 //! Several attempts at once, and Stop.
 
-use retake::model::fork::{Answer, Attempt, Click, Sides};
+use model::fork::{Answer, Attempt, Click, Sides};
 
 use super::{
     server::Act::{self, *},
@@ -46,21 +46,21 @@ fn one_failed_attempt_leaves_the_others_alone() {
 fn without_a_draft_only_the_deployed_revision_can_be_chosen() {
     let mut world = World::forked(&[]);
     world.click(Click::Choose(Sides::Draft)).server.lacks_draft = true;
-    assert_eq!(world.click(Click::CheckDraft).settle().bench().sides, Sides::Deployed);
-    assert_eq!(world.click(Click::Choose(Sides::Both)).bench().sides, Sides::Deployed);
+    assert_eq!(world.click(Click::CheckDraft).settle().fork().sides, Sides::Deployed);
+    assert_eq!(world.click(Click::Choose(Sides::Both)).fork().sides, Sides::Deployed);
 }
 
 #[test]
 fn attempts_number_from_one_to_ten() {
     let mut world = World::forked(&[]);
-    assert_eq!([0, 7, 200].map(|asked| world.click(Click::SetAttempts(asked)).bench().runs()), [1, 7, 10]);
+    assert_eq!([0, 7, 200].map(|asked| world.click(Click::SetAttempts(asked)).fork().runs()), [1, 7, 10]);
 }
 
 #[test]
 fn several_attempts_cannot_run_unheld() {
     let mut world = World::forked(&[]);
-    assert!(world.click(Click::ConfirmUnheld).click(Click::SetAttempts(2)).bench().holds_writes());
-    assert!(world.click(Click::ConfirmUnheld).bench().holds_writes());
+    assert!(world.click(Click::ConfirmUnheld).click(Click::SetAttempts(2)).fork().holds_writes());
+    assert!(world.click(Click::ConfirmUnheld).fork().holds_writes());
 }
 
 #[test]

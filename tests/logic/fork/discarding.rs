@@ -1,11 +1,9 @@
 //! Nobody else should find a fork's held write in the approval queue.
 
-use retake::{
-    api::{error::ApiError, frames::Frame},
-    model::{
-        calendar::{MINUTE, SECOND},
-        fork::{Anchor, Answer, Click, DISCARD_WATCH, Response},
-    },
+use api::{error::ApiError, frames::Frame};
+use model::{
+    calendar::{MINUTE, SECOND},
+    fork::{Anchor, Answer, Click, DISCARD_WATCH, Response},
 };
 
 use super::{

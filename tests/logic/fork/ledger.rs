@@ -2,10 +2,8 @@
 
 use std::collections::{HashMap, HashSet};
 
-use retake::{
-    api::{error::ApiError, ids::Id},
-    model::fork::{Answer, AttemptId, Click, Command, Machine, Phase, Response},
-};
+use api::{error::ApiError, ids::Id};
+use model::fork::{Answer, AttemptId, Click, Command, Machine, Phase, Response};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 enum Post {

@@ -3,14 +3,12 @@
 
 use std::cell::RefCell;
 
-use proptest::{collection::vec, prelude::*, sample::select, test_runner::TestRunner};
-use retake::{
-    api::error::ApiError,
-    model::{
-        calendar::SECOND,
-        fork::{Answer, AttemptId, Click, DISCARD_WATCH, Sides, Step},
-    },
+use api::error::ApiError;
+use model::{
+    calendar::SECOND,
+    fork::{Answer, AttemptId, Click, DISCARD_WATCH, Sides, Step},
 };
+use proptest::{collection::vec, prelude::*, sample::select, test_runner::TestRunner};
 
 use super::{
     server::Act,

@@ -1,11 +1,9 @@
 //! Dropped streams, POSTs with no answer, and reloads.
 
-use retake::{
-    api::{error::ApiError, frames::Frame},
-    model::{
-        calendar::{MINUTE, SECOND},
-        fork::{Answer, BLIND_WAIT, Click, Mark, Opening, Reading, Response},
-    },
+use api::{error::ApiError, frames::Frame};
+use model::{
+    calendar::{MINUTE, SECOND},
+    fork::{Answer, BLIND_WAIT, Click, Mark, Opening, Reading, Response},
 };
 
 use super::{
@@ -126,7 +124,7 @@ fn a_post_that_arrived_despite_its_error_goes_on_to_its_reply() {
 fn a_reload_keeps_text_results_and_marks() {
     let mut world = World::ran(&[Reply("Hi")]);
     world.click(Click::Edit("Mine".into())).click(Click::Mark(FIRST, Some(Mark::Good))).reload().run();
-    assert_eq!((world.bench().text.as_str(), world.attempt(0).mark), ("Mine", Some(Mark::Good)));
+    assert_eq!((world.fork().text.as_str(), world.attempt(0).mark), ("Mine", Some(Mark::Good)));
     assert_eq!((world.turn().reply().as_deref(), sent!(world, PostTurn { .. })), (Some("Hi"), 1));
 }
 
@@ -163,5 +161,5 @@ fn a_reload_starts_none_of_the_runs_that_were_waiting() {
 
 #[test]
 fn a_reload_during_the_fork_call_says_so() {
-    assert_eq!(World::new(&[]).click(fork_at(1)).reload().bench().opening, Opening::Failed(ApiError::Interrupted));
+    assert_eq!(World::new(&[]).click(fork_at(1)).reload().fork().opening, Opening::Failed(ApiError::Interrupted));
 }

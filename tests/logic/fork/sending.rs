@@ -1,11 +1,9 @@
 //! Opening a fork and sending its turns.
 
-use retake::{
-    api::{error::ApiError, frames::Frame, ids::MessageId},
-    model::{
-        calendar::SECOND,
-        fork::{Click, Command, Opening, Phase, Response, Sides, Step},
-    },
+use api::{error::ApiError, frames::Frame, ids::MessageId};
+use model::{
+    calendar::SECOND,
+    fork::{Click, Command, Opening, Phase, Response, Sides, Step},
 };
 
 use super::{
@@ -24,8 +22,8 @@ fn a_double_click_on_fork_here_makes_one_fork_at_the_exact_row() {
 #[test]
 fn a_fork_offers_the_customers_own_words_and_sends_nothing() {
     let world = World::forked(&[]);
-    assert_eq!(world.bench().text, WORDS);
-    assert!(world.bench().holds_writes() && world.machine.can_send() && !world.machine.has_work());
+    assert_eq!(world.fork().text, WORDS);
+    assert!(world.fork().holds_writes() && world.machine.can_send() && !world.machine.has_work());
     assert_eq!(sent!(world, PostTurn { .. }) + sent!(world, OpenStream { .. }), 0);
 }
 
@@ -33,7 +31,7 @@ fn a_fork_offers_the_customers_own_words_and_sends_nothing() {
 fn a_failed_fork_says_why_and_the_same_click_tries_again() {
     let mut world = World::new(&[]);
     world.click(fork_at(1)).serve(0, Fate::Fails(status(400))).wait(30 * SECOND);
-    assert_eq!((&world.bench().opening, sent!(world, Fork { .. })), (&Opening::Failed(status(400)), 1));
+    assert_eq!((&world.fork().opening, sent!(world, Fork { .. })), (&Opening::Failed(status(400)), 1));
     assert!(world.click(fork_at(1)).settle().machine.can_send());
 }
 
@@ -41,7 +39,7 @@ fn a_failed_fork_says_why_and_the_same_click_tries_again() {
 fn a_slow_fork_does_not_fill_the_panel_of_a_later_one() {
     let mut world = World::new(&[]);
     world.click(fork_at(1)).click(fork_at(2)).serve(0, Fate::Served).deliver(0);
-    assert_eq!(world.bench().opening, Opening::Forking);
+    assert_eq!(world.fork().opening, Opening::Forking);
     assert!(world.settle().server.sessions[0].closed);
 }
 
@@ -103,7 +101,7 @@ fn after_a_refused_send_the_fork_and_text_remain_and_a_retry_makes_no_second_for
         world.click(Click::Edit("Mine".into())).click(Click::Send).open_streams();
         world.serve(0, Fate::Fails(status(429))).wait(30 * SECOND);
         assert_eq!(world.turn().phase, Phase::NotSent(Some(status(429))));
-        assert_eq!((world.bench().text.as_str(), sent!(world, PostTurn { .. })), ("Mine", 1));
+        assert_eq!((world.fork().text.as_str(), sent!(world, PostTurn { .. })), ("Mine", 1));
         world.click(retry).run();
         assert_eq!((world.states(), sent!(world, Fork { .. })), (vec!["Replied"], 1));
         assert_eq!(world.server.sessions[0].turns[0].text, "Mine");
@@ -129,7 +127,7 @@ fn frames_may_outrun_the_answer_to_the_post() {
 fn a_confirmation_unholds_one_turn_only() {
     let mut world = World::forked(&[Write(1)]);
     world.click(Click::ConfirmUnheld).click(Click::Send).run();
-    assert!(world.bench().holds_writes());
+    assert!(world.fork().holds_writes());
     world.click(Click::Send).run();
     assert_eq!((world.server.writes, world.cards()), (1, vec!["Held"]));
 }
@@ -137,9 +135,9 @@ fn a_confirmation_unholds_one_turn_only() {
 #[test]
 fn a_confirmation_survives_neither_a_reload_nor_a_new_fork() {
     let mut world = World::forked(&[]);
-    assert!(!world.click(Click::ConfirmUnheld).bench().holds_writes());
-    assert!(world.reload().bench().holds_writes());
-    assert!(world.click(Click::ConfirmUnheld).click(fork_at(2)).bench().holds_writes());
+    assert!(!world.click(Click::ConfirmUnheld).fork().holds_writes());
+    assert!(world.reload().fork().holds_writes());
+    assert!(world.click(Click::ConfirmUnheld).click(fork_at(2)).fork().holds_writes());
 }
 
 #[test]
@@ -182,7 +180,7 @@ fn among_several_attempts_a_follow_up_is_held_whatever_was_confirmed() {
 #[test]
 fn typed_text_is_work_to_lose_whether_or_not_it_was_sent() {
     let mut world = World::forked(&[Reply("Hi")]);
-    let original = world.bench().text.clone();
+    let original = world.fork().text.clone();
     assert!(world.click(Click::Edit("Mine".into())).machine.has_work());
     assert!(world.click(Click::Send).run().click(Click::Edit(original)).machine.has_work());
 

@@ -3,16 +3,14 @@
 
 use std::collections::VecDeque;
 
-use retake::{
-    api::{
-        approvals::{Approval, ApprovalStatus},
-        error::ApiError,
-        frames::{Frame, TurnEnd},
-        ids::Id,
-        sandbox::{Draft, Recorded, Sandbox, TurnRequest},
-    },
-    model::fork::{AttemptId, Command, Record, Response},
+use api::{
+    approvals::{Approval, ApprovalStatus},
+    error::ApiError,
+    frames::{Frame, TurnEnd},
+    ids::Id,
+    sandbox::{Draft, Recorded, Sandbox, TurnRequest},
 };
+use model::fork::{AttemptId, Command, Record, Response};
 use serde_json::json;
 
 use crate::samples::{status, wire};

@@ -2,22 +2,20 @@
 
 use std::collections::VecDeque;
 
-use retake::{
-    api::{
-        error::ApiError,
-        frames::Frame,
-        ids::{Id, MessageId},
-        wire::Millis,
+use api::{
+    error::ApiError,
+    frames::Frame,
+    ids::{Id, MessageId},
+    wire::Millis,
+};
+use model::{
+    calendar::SECOND,
+    fork::{
+        Anchor, Answer, Attempt, AttemptId, Click, Command, Event, Fork, Hold, MOST_STREAMS, Machine, Record, Response,
+        Turn,
     },
-    model::{
-        calendar::SECOND,
-        fork::{
-            Anchor, Answer, Attempt, AttemptId, Bench, Click, Command, Event, Hold, MOST_STREAMS, Machine, Record,
-            Response, Turn,
-        },
-        stored,
-        transcript::exchange::Exchange,
-    },
+    stored,
+    transcript::exchange::Exchange,
 };
 
 use super::{
@@ -68,7 +66,7 @@ pub fn fork_at(message: i64) -> Click {
 /// Counts the commands of one kind in a world's log.
 macro_rules! sent {
     ($world:expr, $($pattern:tt)+) => {
-        $world.log.iter().filter(|command| matches!(command, retake::model::fork::Command::$($pattern)+)).count()
+        $world.log.iter().filter(|command| matches!(command, model::fork::Command::$($pattern)+)).count()
     };
 }
 pub(crate) use sent;
@@ -109,8 +107,8 @@ impl World {
         world
     }
 
-    pub fn bench(&self) -> &Bench {
-        self.machine.bench.as_ref().unwrap()
+    pub fn fork(&self) -> &Fork {
+        self.machine.fork.as_ref().unwrap()
     }
 
     pub fn attempt(&self, index: usize) -> &Attempt {
@@ -137,7 +135,7 @@ impl World {
     }
 
     pub fn click(&mut self, click: Click) -> &mut Self {
-        let (before, runs) = (queued(&self.machine), self.machine.bench.as_ref().map_or(0, Bench::runs));
+        let (before, runs) = (queued(&self.machine), self.machine.fork.as_ref().map_or(0, Fork::runs));
         let commands = self.machine.update(Event::Click(click.clone()), self.now);
         let newly_queued: Vec<_> = queued(&self.machine).into_iter().filter(|id| !before.contains(id)).collect();
         self.ledger.click(&click, &newly_queued, runs);

@@ -1,9 +1,7 @@
 //! The export.
 
-use retake::{
-    api::reliability::{Interval, Point},
-    model::reliability::csv::export,
-};
+use api::reliability::{Interval, Point};
+use model::reliability::csv::export;
 
 use crate::samples::{at, point, series, window};
 

@@ -1,16 +1,14 @@
 //! Sparse points as one slot per step.
 
-use proptest::{collection::vec, prelude::*, sample::select};
-use retake::{
-    api::reliability::{Interval, Interval::*, Point, Timeseries, Window},
-    model::{
-        calendar::{HOUR, MINUTE, Utc, Zone, iso},
-        reliability::{
-            series::{Refusal, Series, check, step_of},
-            statistics::Totals,
-        },
+use api::reliability::{Interval, Interval::*, Point, Timeseries, Window};
+use model::{
+    calendar::{HOUR, MINUTE, Utc, Zone, iso},
+    reliability::{
+        series::{Refusal, Series, check, step_of},
+        statistics::Totals,
     },
 };
+use proptest::{collection::vec, prelude::*, sample::select};
 use serde_json::json;
 
 use crate::{

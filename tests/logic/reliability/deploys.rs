@@ -1,11 +1,9 @@
 //! Deploys as markers and as periods.
 
-use retake::{
-    api::{agents::Deploy, reliability::Window},
-    model::{
-        calendar::DAY,
-        reliability::deploys::{markers, sides, title},
-    },
+use api::{agents::Deploy, reliability::Window};
+use model::{
+    calendar::DAY,
+    reliability::deploys::{markers, sides, title},
 };
 use serde_json::json;
 

@@ -1,12 +1,10 @@
 //! An agent's last seven days beside the seven before.
 
-use retake::{
-    api::reliability::Timeseries,
-    model::reliability::{
-        health::AgentHealth,
-        series::Series,
-        statistics::{Failures, Verdict},
-    },
+use api::reliability::Timeseries;
+use model::reliability::{
+    health::AgentHealth,
+    series::Series,
+    statistics::{Failures, Verdict},
 };
 
 use crate::samples::{at, point, window};

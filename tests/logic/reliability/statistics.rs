@@ -1,11 +1,9 @@
 //! Totals, intervals and verdicts, against values worked out apart from the code.
 
-use retake::{
-    api::reliability::{Interval, Point, Window},
-    model::{
-        calendar::HOUR,
-        reliability::statistics::{Estimate, Failures, RateChange, Totals, Verdict, WorstBucket},
-    },
+use api::reliability::{Interval, Point, Window};
+use model::{
+    calendar::HOUR,
+    reliability::statistics::{Estimate, Failures, RateChange, Totals, Verdict, WorstBucket},
 };
 
 use crate::samples::{point, series};

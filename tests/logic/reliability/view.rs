@@ -1,11 +1,9 @@
 //! What the reliability page's URL asks for.
 
-use retake::{
-    api::reliability::{Interval, Origin, SeriesQuery},
-    model::reliability::view::{
-        ends_now, previous_period, range, range_label, series_query, stepped, with_range, with_step, with_window,
-        zoomed_out,
-    },
+use api::reliability::{Interval, Origin, SeriesQuery};
+use model::reliability::view::{
+    ends_now, previous_period, range, range_label, series_query, stepped, with_range, with_step, with_window,
+    zoomed_out,
 };
 
 use crate::samples::{at, query, window};

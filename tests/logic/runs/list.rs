@@ -1,12 +1,10 @@
 //! What the runs page's URL asks for.
 
-use retake::{
-    api::reliability::{Interval, Origin, SeriesQuery, Window},
-    model::{
-        calendar::{DAY, HOUR},
-        route::Query,
-        runs::list::{RunsView, bucket_query},
-    },
+use api::reliability::{Interval, Origin, SeriesQuery, Window};
+use model::{
+    calendar::{DAY, HOUR},
+    route::Query,
+    runs::list::{RunsView, bucket_query},
 };
 use serde_json::json;
 

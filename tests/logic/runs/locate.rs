@@ -1,12 +1,10 @@
 //! From a run to its row.
 
-use retake::{
-    api::{ids::Id, topics::Message},
-    model::{
-        calendar::{DAY, SECOND},
-        route::Query,
-        runs::locate::Locator,
-    },
+use api::{ids::Id, topics::Message};
+use model::{
+    calendar::{DAY, SECOND},
+    route::Query,
+    runs::locate::Locator,
 };
 use serde_json::json;
 

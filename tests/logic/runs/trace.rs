@@ -1,9 +1,7 @@
 //! A trace's tools and its failure.
 
-use retake::{
-    api::runs::TraceStep,
-    model::runs::trace::{failure, tool_uses},
-};
+use api::runs::TraceStep;
+use model::runs::trace::{failure, tool_uses};
 use serde_json::{Value, json};
 
 use crate::samples::wire;

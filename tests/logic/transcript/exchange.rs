@@ -1,6 +1,7 @@
 //! What production did at the forked turn.
 
-use retake::{api::ids::MessageId, model::transcript::exchange::Exchange};
+use api::ids::MessageId;
+use model::transcript::exchange::Exchange;
 use serde_json::json;
 
 use crate::samples::{message, rows};

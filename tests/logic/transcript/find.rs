@@ -1,11 +1,9 @@
 //! Finding text in the loaded rows.
 
-use retake::{
-    api::ids::MessageId,
-    model::transcript::{
-        find::{Search, highlight},
-        markdown::{Element, Node, parse},
-    },
+use api::ids::MessageId;
+use model::transcript::{
+    find::{Search, highlight},
+    markdown::{Element, Node, parse},
 };
 use serde_json::Value;
 

@@ -1,6 +1,6 @@
 //! The line above a customer's words.
 
-use retake::model::transcript::framing::{Unframed, unframe};
+use model::transcript::framing::{Unframed, unframe};
 
 use crate::samples::at;
 

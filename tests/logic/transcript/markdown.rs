@@ -1,6 +1,6 @@
 //! Markdown with nothing unsafe in it.
 
-use retake::model::transcript::markdown::{DEEPEST_NESTING, Element, Node, parse};
+use model::transcript::markdown::{DEEPEST_NESTING, Element, Node, parse};
 
 fn outline(nodes: &[Node]) -> String {
     let one = |node: &Node| match node {
@@ -54,5 +54,5 @@ fn nesting_past_the_limit_is_refused() {
 fn a_replys_wording_drops_the_markup_and_keeps_lists_and_addresses() {
     let text = "**Two** ways:\n\n3. [Ask](https://a.example)\n4. `wait`\n\n- or not\n\nBye";
     let expected = "Two ways:\n\n3. Ask (https://a.example)\n4. wait\n\n• or not\n\nBye";
-    assert_eq!(retake::model::transcript::markdown::wording(text), expected);
+    assert_eq!(model::transcript::markdown::wording(text), expected);
 }

@@ -1,9 +1,7 @@
 //! Order, authors and episodes.
 
-use retake::{
-    api::ids::MessageId,
-    model::transcript::rows::{Row, Rows},
-};
+use api::ids::MessageId;
+use model::transcript::rows::{Row, Rows};
 use serde_json::{Value, json};
 
 use crate::samples::{message, rows};

@@ -1,10 +1,10 @@
 //! Where rows lie.
 
-use proptest::{collection::vec, prelude::*};
-use retake::model::transcript::{
+use model::transcript::{
     rows::MOST_MESSAGES,
     viewport::{MOST_ROWS_IN_PAGE, Viewport},
 };
+use proptest::{collection::vec, prelude::*};
 
 use crate::seeded;
 

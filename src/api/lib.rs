@@ -5,6 +5,7 @@ pub mod approvals;
 pub mod call;
 #[cfg(target_arch = "wasm32")]
 pub mod client;
+pub mod drafts;
 pub mod error;
 pub mod frames;
 pub mod ids;

@@ -1,6 +1,6 @@
 //! Which page comes next, and when to stop.
 
-use retake::api::{
+use api::{
     agents::{self, Agent},
     paging::Pager,
 };

@@ -1,6 +1,6 @@
 //! A stream's bytes as frames.
 
-use retake::api::{
+use api::{
     error::{ApiError, MOST_FRAME_BYTES},
     frames::{Frame, FrameDecoder, TurnEnd},
 };

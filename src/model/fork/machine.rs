@@ -1,17 +1,15 @@
 //! The machine's whole state, which is also its stored form.
 
+use api::{
+    error::ApiError,
+    ids::{Id, MessageId},
+    sandbox::Draft,
+    wire::Millis,
+};
 use serde::{Deserialize, Serialize};
 
 use super::{Attempt, AttemptId, Side};
-use crate::{
-    api::{
-        error::ApiError,
-        ids::{Id, MessageId},
-        sandbox::Draft,
-        wire::Millis,
-    },
-    model::{stored::Stored, transcript::exchange::Exchange},
-};
+use crate::{stored::Stored, transcript::exchange::Exchange};
 
 pub const MOST_ATTEMPTS: u8 = 10;
 
@@ -19,7 +17,8 @@ pub const MOST_ATTEMPTS: u8 = 10;
 pub struct Machine {
     pub workspace: Id,
     /// The open fork, if there is one.
-    pub bench: Option<Bench>,
+    #[serde(rename = "bench")]
+    pub fork: Option<Fork>,
     /// The open fork's, and the discarded ones that are still watched.
     pub(super) attempts: Vec<Attempt>,
     pub(super) last_id: u32,
@@ -30,7 +29,6 @@ pub struct Machine {
 
 impl Stored for Machine {
     const KEY: &'static str = "retake.fork";
-    const VERSION: u32 = 1;
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -43,7 +41,7 @@ pub struct Anchor {
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Bench {
+pub struct Fork {
     pub anchor: Anchor,
     pub production: Exchange,
     pub opening: Opening,
@@ -82,7 +80,7 @@ impl Sides {
     }
 }
 
-impl Bench {
+impl Fork {
     /// How many real runs Send starts.
     pub fn runs(&self) -> usize {
         self.sides.each().len() * usize::from(self.attempts_each)
@@ -99,7 +97,7 @@ impl Bench {
 
 impl Machine {
     pub fn new(workspace: Id) -> Self {
-        Self { workspace, bench: None, attempts: Vec::new(), last_id: 0, written_topics: Vec::new() }
+        Self { workspace, fork: None, attempts: Vec::new(), last_id: 0, written_topics: Vec::new() }
     }
 
     pub fn attempt(&self, id: AttemptId) -> Option<&Attempt> {
@@ -121,7 +119,7 @@ impl Machine {
 
     /// Whether nothing is left to show or to watch.
     pub fn is_empty(&self) -> bool {
-        self.bench.is_none() && self.attempts.is_empty()
+        self.fork.is_none() && self.attempts.is_empty()
     }
 
     pub fn is_worth_storing(&self) -> bool {
@@ -138,9 +136,9 @@ impl Machine {
     }
 
     pub fn can_send(&self) -> bool {
-        self.bench.as_ref().is_some_and(|bench| {
-            let sides_exist = bench.sides == Sides::Deployed || bench.has_draft();
-            matches!(bench.opening, Opening::Ready { .. }) && !bench.text.trim().is_empty() && sides_exist
+        self.fork.as_ref().is_some_and(|fork| {
+            let sides_exist = fork.sides == Sides::Deployed || fork.has_draft();
+            matches!(fork.opening, Opening::Ready { .. }) && !fork.text.trim().is_empty() && sides_exist
         }) && !self.is_busy()
     }
 
@@ -156,15 +154,15 @@ impl Machine {
     /// Whether discarding would lose marks, typed text, or more than one replay, which a click brings back.
     pub fn has_work(&self) -> bool {
         let turns = || self.results().flat_map(|attempt| &attempt.turns);
-        let is_edited = |bench: &Bench| {
-            matches!(&bench.opening, Opening::Ready { customer_words, .. }
-                if *customer_words != bench.text || turns().any(|turn| turn.text != *customer_words))
+        let is_edited = |fork: &Fork| {
+            matches!(&fork.opening, Opening::Ready { customer_words, .. }
+                if *customer_words != fork.text || turns().any(|turn| turn.text != *customer_words))
         };
         let has_input = |attempt: &Attempt| {
             let advice = attempt.holds().any(|hold| !hold.is_settled() && !hold.advice.is_empty());
             attempt.mark.is_some() || !attempt.follow_up.is_empty() || advice
         };
-        turns().count() > 1 || self.results().any(has_input) || self.bench.as_ref().is_some_and(is_edited)
+        turns().count() > 1 || self.results().any(has_input) || self.fork.as_ref().is_some_and(is_edited)
     }
 
     /// A sentence for each attempt but `own` that ran `tool` or may have made any write, and one for discarded forks.
@@ -175,7 +173,7 @@ impl Machine {
         };
         let mut found: Vec<String> =
             self.results().filter(|other| Some(other.id) != own).filter_map(describe).collect();
-        if self.bench.as_ref().is_some_and(|bench| self.written_topics.contains(&bench.anchor.topic)) {
+        if self.fork.as_ref().is_some_and(|fork| self.written_topics.contains(&fork.anchor.topic)) {
             found.push("An earlier fork of this conversation may have made a write.".into());
         }
         found

@@ -1,6 +1,6 @@
 //! Each failure's sentence, and when a read is tried again.
 
-use retake::api::error::ApiError;
+use api::error::ApiError;
 
 use crate::samples::status;
 

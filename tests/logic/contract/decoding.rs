@@ -1,6 +1,6 @@
 //! Bodies as the server may send them.
 
-use retake::api::{
+use api::{
     agents::{Agent, Health},
     call::decode,
     error::ApiError,
@@ -79,4 +79,11 @@ fn a_token_allows_what_its_scopes_cover() {
     let allows = |scopes| wire::<Health>(json!({ "scopes": scopes })).allows("agents:test");
     assert_eq!([json!(["agents:test"]), json!(["agents:*"]), json!(["*"]), json!(null)].map(allows), [true; 4]);
     assert!(!allows(json!(["agents:read"])));
+}
+
+#[test]
+fn a_cost_is_a_number_or_a_string() {
+    let cost = |json: &str| decode::<api::runs::Run>(format!(r#"{{"id":"r","totalCost":{json}}}"#).as_bytes());
+    assert_eq!(["0.0125", r#""0.0125""#].map(|json| cost(json).unwrap().total_cost), [Some(0.0125); 2]);
+    assert!([r#""cheap""#, r#""NaN""#].into_iter().all(|json| cost(json).is_err()));
 }

@@ -8,7 +8,6 @@ pub mod credentials;
 pub mod embed;
 pub mod fork;
 pub mod format;
-pub mod order;
 pub mod preferences;
 pub mod reliability;
 pub mod route;

@@ -1,8 +1,9 @@
 //! The URL and body of each call.
 
-use retake::api::{
+use api::{
     agents, approvals,
-    call::{Target, Write},
+    call::{Change, Method, Target, Write},
+    drafts,
     error::ApiError,
     ids::{Id, MessageId},
     paging::Pager,
@@ -28,7 +29,7 @@ fn check_list<T: serde::de::DeserializeOwned>(pager: Pager<T>, path: &str) {
 
 #[track_caller]
 fn check_post<T>(write: Write<T>, path: &str, body: &str) {
-    assert_eq!(write.body, body);
+    assert_eq!(write.change.body.as_deref(), Some(body));
     check(write.target, path);
 }
 
@@ -118,4 +119,12 @@ fn an_id_stays_one_segment_or_is_refused() {
         assert_eq!(topics::get(&id(bad), &id("t")).target.url("", &id("acme")), refusal);
         assert_eq!(agents::health().target.url("", &id(bad)), refusal);
     }
+}
+
+#[test]
+fn a_draft_is_saved_whole_with_its_version_and_deleted_without_a_body() {
+    let save = drafts::save(&id("a"), 4, &serde_json::json!({ "slots": null }), Some(7));
+    assert_eq!(save.change, Change { method: Method::Put, body: Some(r#"{"slots":null}"#.into()), if_match: Some(7) });
+    check(save.target, "/agents/a/revisions/4/draft");
+    assert_eq!(drafts::discard(&id("a"), 4).change, Change { method: Method::Delete, body: None, if_match: None });
 }
