@@ -6,6 +6,7 @@ pub mod compare;
 pub mod config;
 pub mod credentials;
 pub mod embed;
+pub mod folding;
 pub mod fork;
 pub mod format;
 pub mod preferences;

@@ -7,6 +7,7 @@ mod arbitrary_input;
 mod chart;
 mod compare;
 mod contract;
+mod folding;
 mod fork;
 mod format;
 mod reliability;
