@@ -7,7 +7,7 @@ use crate::{
     call::{Read, Target, Write},
     ids::Id,
     paging::Pager,
-    wire::{Millis, non_blank, open_enum},
+    wire::{Millis, non_blank, open_enum, problem},
 };
 
 #[derive(Clone, Debug, Default, PartialEq, Deserialize)]
@@ -75,7 +75,7 @@ pub fn revisions(agent: &Id) -> Pager<Revision> {
     revisions_of(agent).pages()
 }
 
-/// The list for an older server, which answers 405 to [`revisions`].
+/// The list for an older server, which answers 404 or 405 to [`revisions`].
 pub fn history(agent: &Id) -> Pager<Revision> {
     Target::agent(agent).then("/history").needs("revisions:read").pages()
 }
@@ -105,7 +105,7 @@ pub fn deploys(agent: &Id) -> Read<Vec<Deploy>> {
 pub struct Prompt {
     #[serde(default)]
     pub steps: Vec<PromptStep>,
-    #[serde(default, deserialize_with = "non_blank")]
+    #[serde(default, deserialize_with = "problem")]
     pub error: Option<String>,
 }
 

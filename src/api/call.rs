@@ -5,7 +5,7 @@ use std::{fmt::Display, marker::PhantomData};
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
-use crate::{error::ApiError, ids::Id, lenient};
+use crate::{error::ApiError, ids::Id, json, lenient};
 
 /// A path and query below `/v1/tenants/{workspace}`, with the scope that it needs.
 #[derive(Clone, Debug, PartialEq)]
@@ -56,10 +56,7 @@ impl Target {
 
     /// For an answer too large to be held as a JSON tree first. Its type has to allow for nulls itself.
     pub(crate) fn read_large<T: DeserializeOwned>(self) -> Read<T> {
-        Read {
-            target: self,
-            decode: |body| serde_json::from_slice(body).map_err(|error| ApiError::from_body(body, &error)),
-        }
+        Read { target: self, decode: |body| json::parse_as(body).map_err(|error| ApiError::from_body(body, &error)) }
     }
 
     pub(crate) fn post<T>(self, body: &Value) -> Write<T> {

@@ -39,7 +39,7 @@ pub enum ApiError {
 
 impl ApiError {
     pub fn from_status(status: u16, body: &[u8], retry_after: Option<&str>, scope: Option<&str>) -> Self {
-        let problem: Value = serde_json::from_slice(body).unwrap_or_default();
+        let problem: Value = crate::json::parse(body).unwrap_or_default();
         let missing_scope = problem.get("required").and_then(joined).or(scope.map(str::to_owned));
         Self::Status {
             status,

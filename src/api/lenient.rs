@@ -13,7 +13,7 @@ use serde::{
 use serde_json::{Error, Value, map};
 
 pub fn from_slice<T: DeserializeOwned>(json: &[u8]) -> Result<T, Error> {
-    from_value(&serde_json::from_slice(json)?)
+    from_value(&crate::json::parse(json)?)
 }
 
 pub fn from_value<T: DeserializeOwned>(json: &Value) -> Result<T, Error> {

@@ -9,6 +9,7 @@ pub mod drafts;
 pub mod error;
 pub mod frames;
 pub mod ids;
+pub mod json;
 pub mod lenient;
 pub mod paging;
 pub mod reliability;

@@ -1,10 +1,12 @@
 //! The reliability time series, as sparse as the server sends it.
 
-use serde::{Deserialize, Deserializer};
+use serde::{Deserialize, Deserializer, de::Error as _};
+use serde_json::Value;
 
 use crate::{
     call::{Read, Target},
     ids::Id,
+    lenient,
     wire::{Millis, open_enum},
 };
 
@@ -59,8 +61,11 @@ pub struct Point {
     pub execution_count: u32,
     #[serde(default, deserialize_with = "or_default")]
     pub error_count: u32,
+    #[serde(default, deserialize_with = "decimal")]
     pub avg_duration_ms: Option<f64>,
+    #[serde(default, deserialize_with = "decimal")]
     pub p50_duration_ms: Option<f64>,
+    #[serde(default, deserialize_with = "decimal")]
     pub p95_duration_ms: Option<f64>,
     #[serde(default, deserialize_with = "or_default")]
     pub summarized: bool,
@@ -69,6 +74,11 @@ pub struct Point {
 /// Reads `null` as the field's default.
 fn or_default<'de, D: Deserializer<'de>, T: Deserialize<'de> + Default>(input: D) -> Result<T, D::Error> {
     Ok(Option::deserialize(input)?.unwrap_or_default())
+}
+
+/// The series is too large to be read as a tree, so each decimal goes by the API's rules on its own.
+fn decimal<'de, D: Deserializer<'de>>(input: D) -> Result<Option<f64>, D::Error> {
+    lenient::from_value(&Value::deserialize(input)?).map_err(D::Error::custom)
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]

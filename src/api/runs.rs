@@ -8,7 +8,7 @@ use crate::{
     ids::{self, Id},
     paging::Pager,
     reliability::Origin,
-    wire::{Millis, non_blank, open_enum},
+    wire::{Millis, kind, non_blank, open_enum},
 };
 
 open_enum!(RunStatus {
@@ -34,6 +34,17 @@ pub struct Run {
     pub total_cost: Option<f64>,
     #[serde(default, deserialize_with = "non_blank")]
     pub rejection_reason: Option<String>,
+    #[serde(default, deserialize_with = "non_blank")]
+    pub rejection_detail: Option<String>,
+    /// These four are names from lists that grow. They are in upper case, and `UNSPECIFIED` reads as `None`.
+    #[serde(default, deserialize_with = "kind")]
+    pub delivery_status: Option<String>,
+    #[serde(default, deserialize_with = "kind")]
+    pub waiting_for: Option<String>,
+    #[serde(default, deserialize_with = "kind")]
+    pub trigger: Option<String>,
+    #[serde(default, deserialize_with = "kind")]
+    pub run_type: Option<String>,
     #[serde(default)]
     pub destinations: Vec<Destination>,
 }
@@ -49,6 +60,11 @@ impl Run {
     /// `None` while it runs, when the end is null or 0.
     pub fn duration_ms(&self) -> Option<Millis> {
         self.end_time.filter(|end| *end > 0)?.checked_sub(self.start_time?).filter(|duration| *duration >= 0)
+    }
+
+    /// The delivery status, where it says that the customer may not have got the reply.
+    pub fn delivery_problem(&self) -> Option<&str> {
+        self.delivery_status.as_deref().filter(|status| !matches!(*status, "DELIVERED" | "NOT_APPLICABLE"))
     }
 
     pub fn customers(&self) -> impl Iterator<Item = &Id> {

@@ -1,6 +1,7 @@
 //! What all wire types share: optional fields may be null, and enums grow.
 
 use serde::{Deserialize, Deserializer};
+use serde_json::Value;
 
 /// Unix milliseconds.
 pub type Millis = i64;
@@ -8,6 +9,22 @@ pub type Millis = i64;
 /// Reads a blank string as absent.
 pub(crate) fn non_blank<'de, D: Deserializer<'de>>(input: D) -> Result<Option<String>, D::Error> {
     Ok(Option::<String>::deserialize(input)?.filter(|text| !text.trim().is_empty()))
+}
+
+/// Reads a problem that is a sentence, or an object with a `message` and a `kind`.
+pub(crate) fn problem<'de, D: Deserializer<'de>>(input: D) -> Result<Option<String>, D::Error> {
+    let problem = Value::deserialize(input)?;
+    let texts = [problem.get("message"), problem.get("kind"), Some(&problem)];
+    let text = texts.into_iter().filter_map(|text| text?.as_str()).find(|text| !text.trim().is_empty());
+    Ok(text.map(str::to_owned))
+}
+
+/// Reads the upper-case name of an object's `kind` or `type`.
+pub(crate) fn kind<'de, D: Deserializer<'de>>(input: D) -> Result<Option<String>, D::Error> {
+    let object = Value::deserialize(input)?;
+    let names = [object.get("kind"), object.get("type"), Some(&object)];
+    let mut names = names.into_iter().filter_map(|name| Some(name?.as_str()?.trim().to_ascii_uppercase()));
+    Ok(names.find(|name| !name.is_empty() && name != "UNSPECIFIED"))
 }
 
 /// Declares an API enum with each value's wire name and label. Any other value, or none, reads as `Unknown`.

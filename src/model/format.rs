@@ -68,7 +68,7 @@ pub fn size(bytes: usize) -> String {
 pub fn json(value: &Value) -> Option<String> {
     match value {
         Value::Null => None,
-        Value::String(text) => match serde_json::from_slice(text.as_bytes()) {
+        Value::String(text) => match api::json::parse(text.as_bytes()) {
             Ok(inner @ (Value::Object(_) | Value::Array(_))) => json(&inner),
             _ => Some(text.clone()).filter(|text| !text.is_empty()),
         },

@@ -87,3 +87,43 @@ fn a_cost_is_a_number_or_a_string() {
     assert_eq!(["0.0125", r#""0.0125""#].map(|json| cost(json).unwrap().total_cost), [Some(0.0125); 2]);
     assert!([r#""cheap""#, r#""NaN""#].into_iter().all(|json| cost(json).is_err()));
 }
+
+#[test]
+fn a_series_duration_is_a_number_or_a_string() {
+    use api::reliability::{Interval, Origin, SeriesQuery, Window, timeseries};
+    let window = Window { from: 0, to: 9 };
+    let asked = SeriesQuery { revision: None, interval: Interval::Day, origin: Origin::Production, window };
+    let durations = |average: &str| {
+        let point =
+            format!(r#"{{"bucketStartMs":0,"avgDurationMs":{average},"p50DurationMs":7,"p95DurationMs":null}}"#);
+        let body = format!(r#"{{"window":{{"toMs":9}},"points":[{point}]}}"#);
+        let point = (timeseries(&"a".into(), asked).decode)(body.as_bytes()).ok()?.points.remove(0);
+        Some([point.avg_duration_ms, point.p50_duration_ms, point.p95_duration_ms])
+    };
+    assert_eq!(["812.5", r#""812.5""#].map(durations), [Some([Some(812.5), Some(7.0), None]); 2]);
+    assert_eq!(durations(r#""slow""#), None);
+}
+
+#[test]
+fn a_prompts_error_is_an_object_or_a_sentence() {
+    let error = |error| wire::<api::agents::Prompt>(json!({ "error": error })).error;
+    assert_eq!(error(json!({ "kind": "TEMPLATE", "message": "No such slot" })).unwrap(), "No such slot");
+    assert_eq!(error(json!({ "kind": "TEMPLATE" })).unwrap(), "TEMPLATE");
+    assert_eq!([error(json!("Broken")), error(json!(null))], [Some("Broken".into()), None]);
+}
+
+#[test]
+fn only_a_delivery_that_may_have_failed_is_a_problem() {
+    let is_problem = |status| wire::<Run>(json!({ "id": "r", "deliveryStatus": status })).delivery_problem().is_some();
+    assert_eq!(
+        [json!("DELIVERED"), json!("not_applicable"), json!("UNSPECIFIED"), json!(null)].map(is_problem),
+        [false; 4]
+    );
+    assert_eq!([json!("FAILED"), json!("SOMETHING_NEW")].map(is_problem), [true; 2]);
+}
+
+#[test]
+fn a_trigger_names_its_kind_or_its_type() {
+    let trigger = |trigger| wire::<Run>(json!({ "id": "r", "trigger": trigger })).trigger.unwrap();
+    assert_eq!([json!({ "kind": "SCHEDULER" }), json!({ "type": "scheduler" })].map(trigger), ["SCHEDULER"; 2]);
+}

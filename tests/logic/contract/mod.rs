@@ -4,4 +4,5 @@ mod calls;
 mod decoding;
 mod errors;
 mod frames;
+mod half_characters;
 mod paging;
