@@ -80,6 +80,12 @@ pub fn with_window(query: Query, window: Window) -> Query {
     query.without("range").with("from", window.from).with("to", window.to)
 }
 
+/// The view with its window as dates, so that a link to it shows the same figures on another day.
+pub fn pinned(query: Query, shown: Window, now: Millis) -> Query {
+    let to = if shown.contains(now.saturating_sub(1)) { now } else { shown.to };
+    with_window(query.without("refresh"), Window { to, ..shown })
+}
+
 pub fn with_range(query: Query, range: &str) -> Query {
     query.without("from").without("to").with("range", range)
 }

@@ -4,5 +4,6 @@ pub mod exchange;
 pub mod find;
 pub mod framing;
 pub mod markdown;
+pub mod reading;
 pub mod rows;
 pub mod viewport;

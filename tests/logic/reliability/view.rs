@@ -2,7 +2,7 @@
 
 use api::reliability::{Interval, Origin, SeriesQuery};
 use model::reliability::view::{
-    ends_now, previous_period, range, range_label, series_query, stepped, with_range, with_step, with_window,
+    ends_now, pinned, previous_period, range, range_label, series_query, stepped, with_range, with_step, with_window,
     zoomed_out,
 };
 
@@ -89,4 +89,14 @@ fn a_step_that_reaches_the_present_goes_on_following_it() {
         ["24h", "60d", "2W"].map(|range| range_label(range).unwrap()),
         ["Last 24 hours", "Last 60 days", "Last 14 days"]
     );
+}
+
+#[test]
+fn a_pinned_link_asks_for_the_same_series_on_a_later_day() {
+    for text in ["", "range=7d&origin=TEST&revision=3", "from=2026-05-20", "from=2026-05-01&to=2026-05-03"] {
+        let link = pinned(query(text), asked(text).window, now());
+        assert_eq!(series_query(&link, at("2026-07-01")), Ok(asked(text)), "{text}");
+    }
+    let ahead = pinned(query(""), window("2026-05-30", "2026-06-09"), now());
+    assert_eq!(series_query(&ahead, at("2026-07-01")).unwrap().window, window("2026-05-30", "2026-05-31"));
 }
