@@ -14,20 +14,37 @@ Usage: ./x COMMAND
   run [--port N]               Build the app and serve it on the demo workspace (port 8080)
   run --api URL [--port N]     Serve it with /v1 proxied to that API
   test                         Run every check
-  test lint|native|wasm        Run one part
+  test lint|native|wasm|size   Run one part
   test journeys [ARGUMENT...]  Run the journeys; arguments go to Playwright
   build                        Write dist/
   package                      Write retake-VERSION.tar.gz
   bench [NAME...]              Print the figures
+  bench --against DIR [NAME...]
+                               Print them beside those of another build's dist/
 TEXT
 }
 
 misuse() { die "$1"$'\n\n'"$(usage)" 2; }
 no_arguments() { (($# == 0)) || misuse "unexpected argument '$1'"; }
 
+# Prints the compiler's flags for a release, in the form that CARGO_ENCODED_RUSTFLAGS takes.
+release_flags() {
+  # The splitter moves code by the linker's relocations.
+  local flags=(--cfg erase_components -Clink-arg=--emit-relocs) registry
+  # A panic names its source file, and that must not tell of the machine that built it.
+  flags+=("--remap-path-prefix=$(rustc --print sysroot)=rust")
+  for registry in "${CARGO_HOME:-$HOME/.cargo}"/registry/src/*; do
+    flags+=("--remap-path-prefix=$registry=crates")
+  done
+  local IFS=$'\x1f'
+  echo "${flags[*]}"
+}
+
 build() {
-  need wasm_target trunk wasm_bindgen wasm_opt node_modules
-  trunk build --release --locked --skip-version-check
+  need wasm_target trunk wasm_bindgen wasm_opt wasm_split node_modules
+  # The flags name the folders that this creates.
+  cargo fetch --locked --target $wasm
+  CARGO_ENCODED_RUSTFLAGS=$(release_flags) trunk build --release --locked --skip-version-check
 }
 
 build_demo() { cargo build --locked -p retake-demo; }
@@ -59,7 +76,7 @@ test_lint() {
   need wasm_target rust_linters node_modules shellcheck
   cargo fmt --all --check
   cargo clippy --locked --workspace --all-targets -- -D warnings
-  cargo clippy --locked --target $wasm -p retake --all-targets -- -D warnings
+  cargo clippy --locked --target $wasm --workspace --exclude retake-demo --all-targets -- -D warnings
   eslint --max-warnings 0
   tsc
   shellcheck x .ci/run scripts/*.sh
@@ -77,6 +94,13 @@ test_wasm() {
   env -u CHROMEDRIVER GECKODRIVER="$(command -v geckodriver)" "${suite[@]}"
 }
 
+test_size() {
+  need node_modules chromium
+  build
+  build_demo
+  node tests/e2e/bench/run.js size
+}
+
 test_journeys() {
   need node_modules chromium nginx
   build
@@ -86,8 +110,8 @@ test_journeys() {
 
 run_tests() {
   case ${1-} in
-    "") for part in lint native wasm journeys; do say "Testing: $part"; "test_$part"; done ;;
-    lint | native | wasm) no_arguments "${@:2}"; "test_$1" ;;
+    "") for part in lint native wasm size journeys; do say "Testing: $part"; "test_$part"; done ;;
+    lint | native | wasm | size) no_arguments "${@:2}"; "test_$1" ;;
     journeys) test_journeys "${@:2}" ;;
     *) misuse "no part of the tests is called '$1'" ;;
   esac
@@ -109,12 +133,11 @@ bench() {
   need node_modules chromium
   build
   build_demo
-  # The chart example is optimised with the app's own flags, so that its timings are the app's.
-  local out=$target/chart-bench flags
-  read -ra flags < <(sed -n 's/.*data-wasm-opt="/-O/p; s/.*data-wasm-opt-params="//p' index.html | tr -d '"' | xargs)
-  cargo build --locked --release --target $wasm --example chart_bench
+  # The chart example is compiled and optimised as the app is, so that its timings are the app's.
+  local out=$target/chart-bench
+  CARGO_ENCODED_RUSTFLAGS=$(release_flags) cargo build --locked --release --target $wasm --example chart_bench
   wasm-bindgen --target web --no-typescript --out-dir "$out" "$target/$wasm/release/examples/chart_bench.wasm"
-  wasm-opt "${flags[@]}" "$out/chart_bench_bg.wasm" -o "$out/chart_bench_bg.wasm"
+  wasm-opt -Oz "$out/chart_bench_bg.wasm" -o "$out/chart_bench_bg.wasm"
   node tests/e2e/bench/run.js "$@"
 }
 

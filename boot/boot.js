@@ -34,7 +34,7 @@ function showFailure(title, cause, advice) {
   document.body.replaceChildren(alert);
 }
 
-/** @param {string} id A preload link written by Trunk.toml, which holds a hashed file name. */
+/** @param {string} id A preload link written by Trunk.toml, which holds the address of one of the build's files. */
 function preloaded(id) {
   return /** @type {HTMLLinkElement} */ (document.getElementById(id)).href;
 }
@@ -48,7 +48,15 @@ async function download(url) {
   return response;
 }
 
+/** The page cannot say this itself: it would go on saying it if this script never came. */
+function showLoading() {
+  const status = element("p", "Loading…");
+  status.setAttribute("role", "status");
+  document.getElementById("boot-stalled")?.replaceWith(status);
+}
+
 async function start() {
+  showLoading();
   if (typeof WebAssembly !== "object") {
     throw new Error("WebAssembly is turned off in this browser.");
   }

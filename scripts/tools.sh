@@ -31,9 +31,10 @@ from_conda() {
   micromamba "$verb" --yes --quiet --prefix "$PWD/.tools/conda" --override-channels --channel conda-forge "$1"
 }
 
+# from_cargo CRATE [OPTION...]
 from_cargo() {
   say "Building $1 with cargo. This takes some minutes, once."
-  cargo install --locked --root .tools/cargo "$1"
+  cargo install --locked --root .tools/cargo "$@"
 }
 
 # from_apt DESCRIPTION PACKAGE...
@@ -71,6 +72,13 @@ need_wasm_bindgen() {
 # 116 is the newest that cargo can build.
 need_wasm_opt() {
   version_matches wasm-opt 'version (11[6-9]|1[2-9][0-9])' || from_conda binaryen=121 || from_cargo wasm-opt@0.116.1
+}
+
+# The tool cannot print its version, so only the copy that was installed here is known to fit.
+need_wasm_split() {
+  local version=0.2.4
+  grep -qs "^\"wasm_split_cli_support $version " .tools/cargo/.crates.toml ||
+    from_cargo "wasm_split_cli_support@$version" --features build-binary
 }
 
 need_node_modules() {

@@ -3,8 +3,8 @@ import { expect, test } from "./support/fixtures.js";
 import { guardContext } from "./support/guard.js";
 import { startStatic } from "./support/static.js";
 
-const WASM = /\/retake-\w+_bg\.wasm/;
-const SCRIPT = /\/retake-\w+\.js/;
+const WASM = /\/retake_bg\.wasm/;
+const SCRIPT = /\/retake\.js/;
 
 test("a placeholder shows until the wasm arrives", async ({ page }) => {
   let release;
@@ -14,6 +14,7 @@ test("a placeholder shows until the wasm arrives", async ({ page }) => {
   await page.goto("/", { waitUntil: "commit" });
   await expect(page.getByRole("heading", { name: "Retake" })).toBeVisible();
   await expect(page.getByRole("status")).toHaveText("Loading…");
+  await expect(page.getByText("has not started")).toHaveCount(0);
 
   release();
   await expectStarted(page);
@@ -39,6 +40,26 @@ for (const [name, file, answer, cause] of failures) {
 
     await page.unroute(file);
     await alert.getByRole("button", { name: "Reload" }).click();
+    await expectStarted(page);
+  });
+}
+
+const staleCases = [
+  ["all its files are", /\/app-\w+\//],
+  ["only its boot script is", /\/boot\.js/],
+];
+
+for (const [name, files] of staleCases) {
+  test(`a stale page asks for a reload when ${name} gone`, async ({ page, guard }) => {
+    guard.expectFailedRequests(files);
+    await page.route(files, (route) => route.fulfill({ status: 404 }));
+    await page.goto("/");
+
+    await expect(page.getByRole("alert")).toContainText("Retake has not started. Reload the page.");
+    await expect(page.getByText("Loading…")).toHaveCount(0);
+
+    await page.unroute(files);
+    await page.reload();
     await expectStarted(page);
   });
 }

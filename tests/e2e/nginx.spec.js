@@ -1,10 +1,14 @@
 import { readdirSync } from "node:fs";
+import { join } from "node:path";
 import { expect, test } from "./support/fixtures.js";
 import { nginxHasBrotli, startNginx } from "./support/nginx.js";
-import { dist } from "./support/paths.js";
+import { buildFolder, dist } from "./support/paths.js";
 
-const hashedFiles = () => readdirSync(dist).filter((file) => /\.(css|js|svg|wasm)$/.test(file));
-const wasmFile = () => hashedFiles().find((file) => file.endsWith(".wasm"));
+const buildFiles = () =>
+  readdirSync(join(dist, buildFolder()))
+    .filter((file) => /\.(css|js|svg|wasm)$/.test(file))
+    .map((file) => `${buildFolder()}/${file}`);
+const wasmFile = () => `${buildFolder()}/retake_bg.wasm`;
 
 async function headersOf(url, headers) {
   const response = await fetch(url, { headers });
@@ -26,12 +30,12 @@ test("every answer has the page's policy, narrowed, and the other security heade
   }
 });
 
-test("only hashed files that exist are cached for good", async ({ demo, own }) => {
+test("only files that exist in a build's folder are cached for good", async ({ demo, own }) => {
   const nginx = await own(startNginx({ api: demo.url }));
   const caching = async (path) => (await headersOf(`${nginx.url}/${path}`))["cache-control"];
 
-  for (const file of hashedFiles()) expect(await caching(file), file).toContain("immutable");
-  for (const path of ["", "index.html", "config.json", "embed/retake-host.js", "gone-0123456789abcdef.js"]) {
+  for (const file of buildFiles()) expect(await caching(file), file).toContain("immutable");
+  for (const path of ["", "index.html", "config.json", "embed/retake-host.js", "app-0123456789abcdef/boot.js"]) {
     expect(await caching(path), `/${path}`).toBe("no-cache");
   }
   expect(await caching("v1/tenants/demo/agents")).toBe("no-store");
