@@ -1,30 +1,66 @@
-// The size of each file in dist/, and of all that the first screen needs.
+// The bytes that a browser with an empty cache fetches from the site. `./x test` runs this too, and fails over the limit.
 
-import { readdirSync, statSync } from "node:fs";
-import { join } from "node:path";
+import { statSync } from "node:fs";
+import { basename, join } from "node:path";
+import { connectedPage, rounded, withBuilds } from "../support/measure.js";
 import { dist } from "../support/paths.js";
 
-const BUDGET_BYTES = 450_000;
+const LIMIT_KB = 350;
+const AIM_KB = 300;
 const ENCODINGS = { raw: "", gzip: ".gz", brotli: ".br" };
 
-const bytes = (files, suffix) => files.reduce((sum, file) => sum + statSync(join(dist, file + suffix)).size, 0);
-
-const kilobytes = (files) =>
-  Object.fromEntries(
-    Object.entries(ENCODINGS).map(([name, suffix]) => [`${name} kB`, Math.round(bytes(files, suffix) / 100) / 10]),
-  );
-
-export default function size() {
-  const files = readdirSync(dist, { recursive: true })
-    .filter((file) => statSync(join(dist, file)).isFile() && !/\.(br|gz)$/.test(file))
-    .sort((a, b) => bytes([b], ".br") - bytes([a], ".br"));
-  // The app loads nothing lazily; only embed/ is for other pages.
-  const firstScreen = files.filter((file) => !file.startsWith("embed/"));
-
-  console.table({
-    ...Object.fromEntries(files.map((file) => [file, kilobytes([file])])),
-    "First screen": kilobytes(firstScreen),
-  });
-  const share = Math.round((100 * bytes(firstScreen, ".br")) / BUDGET_BYTES);
-  console.log(`The first screen takes ${share}% of its budget of ${BUDGET_BYTES / 1000} kB in brotli.`);
+/** These run in the page, and resolve to the time at which a screen first shows its content. */
+const chartsPainted = () => window.chartsPainted;
+async function shows(selector) {
+  while (!document.querySelector(selector)) await new Promise((resolve) => setTimeout(resolve));
+  return performance.now();
 }
+
+const FIRST_CHART = "To the first chart";
+const VISITS = {
+  [FIRST_CHART]: ["/order-support/reliability", chartsPainted],
+  "To the overview": ["", shows, "tbody a"],
+  "To a conversation": ["/order-support/topics/wrong-return-window", shows, "article"],
+};
+
+/** The site's files that the page had asked for by the time it showed its content. */
+async function fetchedFiles(browser, demo, [route, ...shown]) {
+  const { page } = await connectedPage(browser, demo);
+  await page.goto(`/#/demo/agents${route}`);
+  const shownAt = await page.evaluate(...shown);
+  // A request is listed only when it has ended.
+  await page.waitForLoadState("networkidle");
+  const paths = await page.evaluate((before) => {
+    const early = performance.getEntriesByType("resource").filter(({ startTime }) => startTime < before);
+    // A headless browser may not ask for the icon, but a user's does.
+    const icon = document.querySelector("link[rel=icon]").href;
+    return [...early.map(({ name }) => name), icon].map((url) => new URL(url).pathname);
+  }, shownAt);
+  await page.close();
+  return ["index.html", ...new Set(paths.filter((path) => !path.startsWith("/v1/") && path !== "/config.json"))];
+}
+
+function kilobytes(site, files) {
+  const sum = (suffix) => files.reduce((bytes, file) => bytes + statSync(join(site, file + suffix)).size, 0) / 1000;
+  const sizes = Object.entries(ENCODINGS).map(([name, suffix]) => [`${name} kB`, rounded(sum(suffix))]);
+  return { files: files.length, ...Object.fromEntries(sizes) };
+}
+
+export default ({ against }) =>
+  withBuilds([], against, async (browser, [own, other]) => {
+    const rows = {};
+    for (const [name, visit] of Object.entries(VISITS)) {
+      const files = await fetchedFiles(browser, own, visit);
+      if (name === FIRST_CHART) console.table(Object.fromEntries(files.map((file) => [basename(file), kilobytes(dist, [file])])));
+      rows[name] = kilobytes(dist, files);
+    }
+    if (other) rows[`${FIRST_CHART}, the other build`] = kilobytes(against, await fetchedFiles(browser, other, VISITS[FIRST_CHART]));
+    console.table(rows);
+
+    const size = rows[FIRST_CHART]["brotli kB"];
+    console.log(`The first chart needs ${size} kB in brotli. The limit is ${LIMIT_KB} kB, and the aim ${AIM_KB} kB.`);
+    if (size > LIMIT_KB) {
+      console.error("That is over the limit.");
+      process.exitCode = 1;
+    }
+  });

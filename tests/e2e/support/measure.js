@@ -21,6 +21,46 @@ export async function withDemo(flags, work) {
   }
 }
 
+/**
+ * Runs `work(browser, builds)`, where each build is a demo that serves it, with a `name`. The first is dist/, and the
+ * second is the folder `against`, if one is given.
+ */
+export function withBuilds(flags, against, work) {
+  return withDemo(flags, async (browser, demo) => {
+    const builds = [{ ...demo, name: "this build" }];
+    if (against) builds.push({ ...(await startDemo(flags, against)), name: "the other" });
+    try {
+      return await work(browser, builds);
+    } finally {
+      await builds[1]?.stop();
+    }
+  });
+}
+
+/** The median of `measure(rival)` for each rival. They take turns, so that a busy spell slows all of them. */
+export async function takeTurns(rivals, rounds, measure) {
+  const samples = rivals.map(() => []);
+  for (let round = 0; round < rounds; round++) {
+    for (const [index, rival] of rivals.entries()) samples[index].push(await measure(rival));
+  }
+  return samples.map(median);
+}
+
+/** A table row with this build's figure, and with the other build's and the share if there is another. */
+export function sideBySide([own, other], digits = 1) {
+  if (other === undefined) return { "this build": rounded(own, digits) };
+  return { "this build": rounded(own, digits), "the other": rounded(other, digits), share: rounded(own / other, 3) };
+}
+
+/** Gives a clock of the ms for which the page's main thread has worked. It leaves out waiting for a core. */
+export async function workClock(devtools) {
+  await devtools.send("Performance.enable", { timeDomain: "threadTicks" });
+  return async () => {
+    const { metrics } = await devtools.send("Performance.getMetrics");
+    return metrics.find(({ name }) => name === "TaskDuration").value * 1000;
+  };
+}
+
 /** A page with an empty cache that is already connected, and a DevTools session for it. */
 export async function connectedPage(browser, demo) {
   const page = await browser.newPage({ baseURL: demo.url, viewport: { width: 1440, height: 900 } });
@@ -31,7 +71,8 @@ export async function connectedPage(browser, demo) {
     const instantiate = WebAssembly.instantiateStreaming;
     WebAssembly.instantiateStreaming = async (...args) => {
       const result = await instantiate(...args);
-      window.wasmMemory = result.instance.exports.memory;
+      // The main module comes first, and a screen's module shares its memory.
+      window.wasmMemory ??= result.instance.exports.memory;
       return result;
     };
 
