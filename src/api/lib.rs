@@ -5,9 +5,11 @@ pub mod approvals;
 pub mod call;
 #[cfg(target_arch = "wasm32")]
 pub mod client;
+pub mod customers;
 pub mod drafts;
 pub mod error;
 pub mod frames;
+pub mod health;
 pub mod ids;
 pub mod json;
 pub mod lenient;

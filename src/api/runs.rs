@@ -87,8 +87,7 @@ fn runs_of(agent: &Id) -> Target {
     Target::agent(agent).then("/executionRecords").needs("executions:read")
 }
 
-/// Newest first.
-pub fn list(agent: &Id, filter: RunFilter) -> Pager<Run> {
+fn filtered(agent: &Id, filter: RunFilter) -> Target {
     runs_of(agent)
         .with_some("status", filter.status.map(RunStatus::wire))
         .with_some("agentRevision", filter.revision)
@@ -97,7 +96,24 @@ pub fn list(agent: &Id, filter: RunFilter) -> Pager<Run> {
         // `endTime` is inclusive.
         .with_some("endTime", filter.to.map(|to| to.saturating_sub(1)))
         .with_some("minDurationMs", filter.min_duration_ms)
-        .pages()
+}
+
+/// Newest first.
+pub fn list(agent: &Id, filter: RunFilter) -> Pager<Run> {
+    filtered(agent, filter).pages()
+}
+
+pub fn with_tool_errors(agent: &Id, filter: RunFilter) -> Pager<Run> {
+    filtered(agent, filter).with("withToolErrors", true).pages()
+}
+
+pub fn of_customer(agent: &Id, filter: RunFilter, customer: &Id) -> Pager<Run> {
+    filtered(agent, filter).with("participantId", customer).pages()
+}
+
+/// Looks in subject, input and output. The filter needs a start, and may span 31 days at most.
+pub fn search(agent: &Id, filter: RunFilter, text: &str) -> Pager<Run> {
+    filtered(agent, filter).with("query", text).pages()
 }
 
 pub fn get(agent: &Id, run: &Id) -> Read<Run> {

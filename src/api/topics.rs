@@ -111,6 +111,10 @@ pub fn search(agent: &Id, text: &str) -> Read<Page<Topic>> {
     topics_of(agent).then(":search").with("query", text).with("limit", MOST_SEARCH_RESULTS).read()
 }
 
+pub fn search_of_customer(agent: &Id, text: &str, customer: &Id) -> Read<Page<Topic>> {
+    search(agent, text).target.with("participantId", customer).read()
+}
+
 pub fn get(agent: &Id, topic: &Id) -> Read<Topic> {
     topics_of(agent).id(topic).read()
 }

@@ -2,7 +2,10 @@
 
 pub mod csv;
 pub mod deploys;
+pub mod finding;
 pub mod health;
+pub mod notices;
 pub mod series;
 pub mod statistics;
+pub mod triage;
 pub mod view;

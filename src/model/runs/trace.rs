@@ -3,7 +3,7 @@
 use api::runs::{StepKind, StepStatus, TraceStep};
 use serde_json::Value;
 
-use crate::format::json;
+use crate::{failures::reading::fatal_step, format::json};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct ToolUse {
@@ -16,17 +16,21 @@ pub struct ToolUse {
     pub duration_ms: Option<f64>,
 }
 
-pub fn tool_use(step: &TraceStep) -> Option<ToolUse> {
+/// `integration.tool`, or `None` for a step that is no tool call.
+pub fn tool_name(step: &TraceStep) -> Option<String> {
     if step.kind != StepKind::Tool && step.tool_trace.is_null() {
         return None;
     }
     let part = |key: &str| step.tool_trace.get("tool")?.get(key)?.as_str().filter(|text| !text.is_empty());
-    let name = match (part("integrationId"), part("id")) {
+    Some(match (part("integrationId"), part("id")) {
         (Some(integration), Some(tool)) => format!("{integration}.{tool}"),
         (_, tool) => tool.or(step.display_name.as_deref()).unwrap_or("Unnamed tool").to_owned(),
-    };
+    })
+}
+
+pub fn tool_use(step: &TraceStep) -> Option<ToolUse> {
     Some(ToolUse {
-        name,
+        name: tool_name(step)?,
         arguments: step.tool_trace.get("parameters").and_then(json),
         result: ["jsonValue", "strValue"].into_iter().find_map(|key| json(step.result.get(key)?)),
         error: error_of(step),
@@ -44,12 +48,7 @@ pub fn tool_uses(steps: &[TraceStep]) -> Vec<ToolUse> {
     steps.iter().flat_map(|step| tool_use(step).into_iter().chain(tool_uses(&step.steps))).collect()
 }
 
-/// The innermost error of the last step that has one, which is the one that ended the run.
+/// The error that ended the run.
 pub fn failure(steps: &[TraceStep]) -> Option<String> {
-    steps.iter().rev().find_map(|step| {
-        let own = error_of(step);
-        // A tool's error that the step got past is not why the step failed.
-        let inner = failure(&step.steps).filter(|_| own.is_none() || step.kind == StepKind::Flow);
-        inner.or(own)
-    })
+    error_of(fatal_step(steps)?)
 }

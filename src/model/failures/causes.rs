@@ -1,0 +1,149 @@
+//! Runs grouped by their errors. Every count is of traces that were read: none is scaled up.
+
+use std::{
+    cmp::Reverse,
+    collections::{BTreeSet, HashMap, HashSet},
+};
+
+use api::{ids::Id, reliability::Window, runs::Run, wire::Millis};
+
+use super::{
+    reading::{Gap, Reading, StepError},
+    view::Kind,
+};
+use crate::format::{count, counted};
+
+pub const TREND_BARS: usize = 24;
+
+/// A tool's error belongs to that tool. Any other is one cause, whichever step met it.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum CauseKey {
+    Error { tool: Option<String>, pattern: String },
+    Gap(Gap),
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Cause {
+    pub key: CauseKey,
+    /// The error of the latest run, or why there is none.
+    pub example: String,
+    /// The tool, or the steps that met the error.
+    pub sources: BTreeSet<String>,
+    /// Places in the list, ascending.
+    pub runs: Vec<usize>,
+    /// More than the runs where one run called a tool several times.
+    pub errors: usize,
+    pub customers: usize,
+    /// When the first and the last of its runs started.
+    pub seen: Option<(Millis, Millis)>,
+    pub revisions: BTreeSet<u32>,
+    /// Runs in equal parts of the window.
+    pub trend: [u32; TREND_BARS],
+}
+
+/// Most runs first, and the rows with no error last. `readings` has an entry for each run, `None` until it is read.
+pub fn group(runs: &[Run], readings: &[Option<Reading>], window: Window) -> Vec<Cause> {
+    let mut causes: HashMap<CauseKey, Cause> = HashMap::new();
+    for (place, reading) in readings.iter().enumerate() {
+        let mut add = |key: CauseKey, example: &str, source: Option<&String>| {
+            let cause = causes.entry(key).or_insert_with_key(|key| Cause::new(key.clone(), example));
+            cause.errors += 1;
+            cause.sources.extend(source.cloned());
+            if cause.runs.last() != Some(&place) {
+                cause.runs.push(place);
+            }
+        };
+        match reading {
+            Some(Reading::Errors(errors)) => {
+                errors.iter().for_each(|error| add(CauseKey::of(error), &error.example, Some(&error.source)));
+            }
+            Some(Reading::Gap(gap)) => add(CauseKey::Gap(*gap), gap.label(), None),
+            None => {}
+        }
+    }
+    let mut causes: Vec<Cause> = causes.into_values().map(|cause| cause.described(runs, window)).collect();
+    causes.sort_by_cached_key(|cause| {
+        (cause.is_gap(), Reverse(cause.runs.len()), cause.runs.first().copied(), cause.example.clone())
+    });
+    causes
+}
+
+impl CauseKey {
+    fn of(error: &StepError) -> Self {
+        Self::Error { tool: error.is_tool.then(|| error.source.clone()), pattern: error.pattern.clone() }
+    }
+}
+
+impl Cause {
+    fn new(key: CauseKey, example: &str) -> Self {
+        Self {
+            key,
+            example: if example.is_empty() { "The tool failed and gave no error text" } else { example }.to_owned(),
+            sources: BTreeSet::new(),
+            runs: Vec::new(),
+            errors: 0,
+            customers: 0,
+            seen: None,
+            revisions: BTreeSet::new(),
+            trend: [0; TREND_BARS],
+        }
+    }
+
+    fn described(mut self, listed: &[Run], window: Window) -> Self {
+        let mut customers: HashSet<&Id> = HashSet::new();
+        for run in self.runs.iter().filter_map(|place| listed.get(*place)) {
+            customers.extend(run.customers());
+            self.revisions.extend(run.agent_revision);
+            let Some(at) = run.start_time else { continue };
+            self.seen = Some(self.seen.map_or((at, at), |(first, last)| (first.min(at), last.max(at))));
+            let share = at.saturating_sub(window.from) as f64 / window.length() as f64;
+            if let Some(bar) = self.trend.get_mut(((share * TREND_BARS as f64) as usize).min(TREND_BARS - 1)) {
+                *bar += 1;
+            }
+        }
+        self.customers = customers.len();
+        self
+    }
+
+    pub fn is_gap(&self) -> bool {
+        matches!(self.key, CauseKey::Gap(_))
+    }
+
+    /// `Tool: crm.refund`, `Steps: Choose tools, Write the answer`
+    pub fn source_label(&self) -> Option<String> {
+        let noun = match (&self.key, self.sources.len()) {
+            (CauseKey::Gap(_), _) => return None,
+            (CauseKey::Error { tool: Some(_), .. }, _) => "Tool",
+            (_, 1) => "Step",
+            _ => "Steps",
+        };
+        Some(format!("{noun}: {}", Vec::from_iter(self.sources.iter().map(String::as_str)).join(", ")))
+    }
+}
+
+/// `Read 200 of 3,000 traces.`, with what that means for the counts.
+pub fn coverage(read: usize, listed: usize) -> String {
+    let progress = format!("Read {} of {}", count(read as u64), counted(listed, "trace"));
+    if read == listed || read == 0 {
+        return format!("{progress}.");
+    }
+    format!("{progress}, spread evenly over the list. The causes count only these, and are not scaled up.")
+}
+
+/// Says why the list and the chart's `charted` errors disagree, if they do.
+pub fn disagreement(listed: usize, charted: u64, has_summarized_buckets: bool) -> Option<String> {
+    let why = match (listed as u64).cmp(&charted) {
+        std::cmp::Ordering::Equal => return None,
+        std::cmp::Ordering::Less if has_summarized_buckets => {
+            "Older runs have aged out, and remain only as counts in summarized buckets."
+        }
+        std::cmp::Ordering::Less => {
+            "The chart may count cancelled runs, runs that have aged out, or all of a bucket that the window cuts."
+        }
+        std::cmp::Ordering::Greater => {
+            "The chart may lag behind, and leaves out runs that the relevance check stopped."
+        }
+    };
+    let charted = counted(charted as usize, "error");
+    Some(format!("The chart counts {charted}, and {} can be listed. {why}", Kind::Runs.counted(listed)))
+}

@@ -1,0 +1,73 @@
+//! Who was hit. The list of runs names them, so these counts need no trace.
+
+use std::{
+    cmp::Reverse,
+    collections::{HashMap, HashSet},
+};
+
+use api::{ids::Id, runs::Run, wire::Millis};
+
+use crate::{calendar::iso, format::counted};
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Hit {
+    pub customer: Id,
+    pub runs: usize,
+    pub last_at: Option<Millis>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Affected {
+    /// Most runs first, and then the latest.
+    pub customers: Vec<Hit>,
+    pub runs_with_no_customer: usize,
+}
+
+impl Affected {
+    pub fn of(runs: &[Run]) -> Self {
+        let mut hits: HashMap<&Id, Hit> = HashMap::new();
+        let mut runs_with_no_customer = 0;
+        for run in runs {
+            // One customer can be a run's destination on several channels.
+            let customers: HashSet<&Id> = run.customers().collect();
+            runs_with_no_customer += usize::from(customers.is_empty());
+            for id in customers {
+                let hit = hits.entry(id).or_insert_with(|| Hit { customer: id.clone(), runs: 0, last_at: None });
+                hit.runs += 1;
+                hit.last_at = hit.last_at.max(run.start_time);
+            }
+        }
+        let mut customers: Vec<Hit> = hits.into_values().collect();
+        customers.sort_by_cached_key(|hit| (Reverse((hit.runs, hit.last_at)), hit.customer.to_string()));
+        Self { customers, runs_with_no_customer }
+    }
+
+    /// `1 customer, and 3 runs with no customer`
+    pub fn summary(&self) -> String {
+        let customers = counted(self.customers.len(), "customer");
+        match self.runs_with_no_customer {
+            0 => customers,
+            runs => format!("{customers}, and {} with no customer", counted(runs, "run")),
+        }
+    }
+
+    /// A customer who is not in `names` gets an empty cell. `link` gives the address of their conversations.
+    pub fn csv(&self, names: &HashMap<Id, String>, link: &dyn Fn(&Id) -> String) -> String {
+        let mut csv = String::from("customer_id,name,runs,last_hit,conversations\n");
+        for Hit { customer, runs, last_at } in &self.customers {
+            let name = names.get(customer).map_or("", String::as_str);
+            let [id, name, link] = [customer.as_str(), name, &link(customer)].map(text_cell);
+            csv.push_str(&format!("{id},{name},{runs},{},{link}\n", last_at.map(iso).unwrap_or_default()));
+        }
+        // Without a byte-order mark, Excel reads the file in a local code page and garbles such names.
+        if csv.is_ascii() { csv } else { format!("\u{feff}{csv}") }
+    }
+}
+
+/// A leading apostrophe keeps a spreadsheet from running the text as a formula, or rounding it as a number.
+fn text_cell(text: &str) -> String {
+    let is_formula = text.starts_with(['\t', '\r']) || text.trim_start().starts_with(['=', '+', '-', '@']);
+    let loses_digits = text.bytes().all(|byte| byte.is_ascii_digit()) && (text.starts_with('0') || text.len() > 15);
+    let text = if is_formula || loses_digits { format!("'{text}") } else { text.to_owned() };
+    if text.contains([',', ';', '"', '\n', '\r', '\t']) { format!("\"{}\"", text.replace('"', "\"\"")) } else { text }
+}

@@ -1,0 +1,11 @@
+//! Why runs failed and who was hit: one error per trace, grouped into causes.
+
+pub mod causes;
+pub mod customers;
+pub mod mask;
+pub mod note;
+pub mod novelty;
+pub mod pace;
+pub mod reading;
+pub mod sample;
+pub mod view;

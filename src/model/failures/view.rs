@@ -1,0 +1,99 @@
+//! What the failures page's URL asks for, and the links that lead to it.
+
+use api::{
+    ids::Id,
+    paging::Pager,
+    reliability::{Interval, Origin, SeriesQuery, Window},
+    runs::{self, Run, RunFilter, RunStatus},
+    wire::Millis,
+};
+
+use crate::{
+    calendar::DAY,
+    reliability::{series::Refusal, view},
+    route::Query,
+};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Kind {
+    /// Runs that failed.
+    Runs,
+    /// Tool steps that failed inside runs that completed.
+    Tools,
+}
+
+impl Kind {
+    fn parse(text: &str) -> Option<Self> {
+        match text.to_ascii_lowercase().as_str() {
+            "runs" => Some(Self::Runs),
+            "tools" => Some(Self::Tools),
+            _ => None,
+        }
+    }
+
+    /// `109 failed runs`, `1 run with a tool error`
+    pub fn counted(self, runs: usize) -> String {
+        match self {
+            Self::Runs => crate::format::counted(runs, "failed run"),
+            Self::Tools => format!("{} with a tool error", crate::format::counted(runs, "run")),
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct FailuresView {
+    pub kind: Kind,
+    pub window: Window,
+    /// `None` stands for all revisions.
+    pub revision: Option<u32>,
+    pub origin: Origin,
+}
+
+impl FailuresView {
+    pub fn parse(query: &Query, now: Millis) -> Result<Self, String> {
+        let window = view::window(query, now)?;
+        if window.from >= window.to {
+            return Err(Refusal::Backwards.to_string());
+        }
+        let kind = query.parsed("kind", "runs or tools", Kind::parse)?.unwrap_or(Kind::Runs);
+        Ok(Self { kind, window, revision: query.revision()?, origin: query.origin()? })
+    }
+
+    /// The failed runs behind a chart, or behind a part of it.
+    pub fn behind(chart: SeriesQuery, window: Window) -> Self {
+        Self { kind: Kind::Runs, window, revision: chart.revision, origin: chart.origin }
+    }
+
+    /// A query with dates, which shows the same runs tomorrow.
+    pub fn pinned(self) -> Query {
+        let mut query = view::with_window(Query::default(), self.window);
+        if let Some(revision) = self.revision {
+            query = query.with("revision", revision);
+        }
+        if self.origin != Origin::Production {
+            query = query.with("origin", self.origin.wire());
+        }
+        if self.kind == Kind::Tools { query.with("kind", "tools") } else { query }
+    }
+
+    pub fn pager(self, agent: &Id) -> Pager<Run> {
+        let filter = |status: RunStatus| RunFilter {
+            status: Some(status),
+            revision: self.revision,
+            origin: self.origin,
+            from: Some(self.window.from),
+            to: Some(self.window.to),
+            min_duration_ms: None,
+        };
+        match self.kind {
+            Kind::Runs => runs::list(agent, filter(RunStatus::Failed)),
+            Kind::Tools => runs::with_tool_errors(agent, filter(RunStatus::Completed)),
+        }
+    }
+
+    /// The series that counts the same runs. Its buckets are short, so that few runs lie in one that the window cuts.
+    pub fn series(self) -> SeriesQuery {
+        let interval = if self.window.length() <= 92 * DAY { Interval::Hour } else { Interval::Day };
+        SeriesQuery { revision: self.revision, interval, origin: self.origin, window: self.window }
+    }
+}

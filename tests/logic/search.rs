@@ -1,0 +1,63 @@
+//! Searches of conversations and of runs.
+
+use api::{reliability::Window, topics::Topic};
+use model::{
+    calendar::DAY,
+    search::{
+        conversations::{ConversationsView, Matches},
+        runs::Searched,
+    },
+};
+use serde_json::json;
+
+use crate::samples::{query, wire};
+
+fn topic(number: i64, goal: &str, state: &str, is_sandbox: bool) -> Topic {
+    wire(json!({ "id": number, "goal": goal, "state": state, "isSandbox": is_sandbox, "lastActivityAt": -number }))
+}
+
+fn matches(text: &str, hits: &[Topic]) -> Matches {
+    Matches::new(ConversationsView::parse(&query(text)).unwrap(), hits)
+}
+
+#[test]
+fn fewer_than_fifty_hits_are_the_whole_answer() {
+    let found =
+        matches("q=refund&state=idle", &[topic(1, "Refund", "IDLE", false), topic(2, "Refund", "ACTIVE", false)]);
+    assert_eq!((found.is_whole, found.summary().as_str()), (true, "1 conversation found."));
+}
+
+#[test]
+fn a_cut_answer_says_so_until_the_list_has_given_the_rest() {
+    let all: Vec<Topic> =
+        (0..300).map(|n| topic(n, "A  REFUND please", ["IDLE", "ACTIVE"][n as usize % 2], false)).collect();
+    let mut found = matches("q=a+refund&state=idle", &all[..50]);
+    assert_eq!(found.summary(), "25 conversations so far. The API cut its answer at 50, so there may be more.");
+    found.scan(&all[..100], false);
+    assert_eq!(found.summary(), "50 conversations so far, after a look at the latest 100. Older ones may match too.");
+    found.scan(&[&all[99..], &[topic(900, "A tent", "IDLE", false)]].concat(), true);
+    assert_eq!(found.summary(), "150 conversations found.");
+    assert!(found.topics.is_sorted_by_key(|topic| std::cmp::Reverse(topic.last_activity_at)));
+}
+
+#[test]
+fn fifty_sandboxes_do_not_hide_their_conversation() {
+    let all: Vec<Topic> = (0..51).map(|n| topic(n, "Refund", "IDLE", n < 50)).collect();
+    let mut found = matches("q=refund", &all[..50]);
+    assert!(found.topics.is_empty() && !found.is_whole);
+    found.scan(&all, true);
+    assert_eq!(found.topics, &all[50..]);
+}
+
+#[test]
+fn a_search_of_runs_covers_the_latest_31_days_that_were_asked_for() {
+    let days = |from: Option<i64>, to: Option<i64>| {
+        let searched = Searched::within(from.map(|day| day * DAY), to.map(|day| day * DAY), 100 * DAY);
+        (searched.window.from / DAY, searched.window.to / DAY, searched.is_cut)
+    };
+    assert_eq!(days(None, None), (69, 100, false));
+    assert_eq!(days(Some(10), None), (69, 100, true));
+    assert_eq!(days(Some(10), Some(20)), (10, 20, false));
+    assert_eq!(days(Some(90), Some(200)), (90, 100, false));
+    assert_eq!(Searched::within(None, None, 100 * DAY).earlier(), Window { from: 38 * DAY, to: 69 * DAY });
+}
