@@ -39,11 +39,22 @@ pub struct Agent {
     pub enabled: Option<bool>,
     pub current_revision: Option<u32>,
     pub deleted_at: Option<Millis>,
+    pub managed_by: Option<ManagedBy>,
+}
+
+#[derive(Clone, Debug, PartialEq, Deserialize)]
+pub struct ManagedBy {
+    pub ownership: Option<String>,
 }
 
 impl Agent {
     pub fn name(&self) -> &str {
         self.display_name.as_deref().unwrap_or(self.id.as_str())
+    }
+
+    /// The API refuses every change to such an agent. One that is only `LINKED` to an owner can be changed.
+    pub fn is_managed(&self) -> bool {
+        self.managed_by.as_ref().is_some_and(|owner| owner.ownership.as_deref() == Some("MANAGED"))
     }
 
     pub fn is_deleted(&self) -> bool {
@@ -65,6 +76,7 @@ pub struct Revision {
     pub agent_revision: u32,
     #[serde(default, deserialize_with = "non_blank")]
     pub comment: Option<String>,
+    pub created_at: Option<Millis>,
 }
 
 fn revisions_of(agent: &Id) -> Target {

@@ -3,7 +3,6 @@
 use std::{fmt::Display, marker::PhantomData};
 
 use serde::de::DeserializeOwned;
-use serde_json::Value;
 
 use crate::{error::ApiError, ids::Id, json, lenient};
 
@@ -59,11 +58,11 @@ impl Target {
         Read { target: self, decode: |body| json::parse_as(body).map_err(|error| ApiError::from_body(body, &error)) }
     }
 
-    pub(crate) fn post<T>(self, body: &Value) -> Write<T> {
+    pub(crate) fn post<T>(self, body: &dyn Display) -> Write<T> {
         self.write(Method::Post, Some(body))
     }
 
-    pub(crate) fn put<T>(self, body: &Value) -> Write<T> {
+    pub(crate) fn put<T>(self, body: &dyn Display) -> Write<T> {
         self.write(Method::Put, Some(body))
     }
 
@@ -71,8 +70,9 @@ impl Target {
         self.write(Method::Delete, None)
     }
 
-    fn write<T>(self, method: Method, body: Option<&Value>) -> Write<T> {
-        let change = Change { method, body: body.map(Value::to_string), if_match: None };
+    /// `body` prints as JSON.
+    fn write<T>(self, method: Method, body: Option<&dyn Display>) -> Write<T> {
+        let change = Change { method, body: body.map(ToString::to_string), if_match: None };
         Write { target: self, change, answer: PhantomData }
     }
 

@@ -21,6 +21,9 @@ pub enum ApiError {
         detail: Option<String>,
         missing_scope: Option<String>,
         retry_after_s: Option<u32>,
+        /// Each invalid field, with what is wrong with it.
+        #[serde(default, skip_serializing_if = "Vec::is_empty")]
+        fields: Vec<(String, String)>,
     },
     Timeout,
     Network,
@@ -46,6 +49,7 @@ impl ApiError {
             detail: detail_of(&problem).map(|detail| detail.chars().take(LONGEST_DETAIL).collect()),
             missing_scope: missing_scope.filter(|_| status == 403),
             retry_after_s: retry_after.and_then(|seconds| seconds.trim().parse().ok()),
+            fields: fields_of(&problem),
         }
     }
 
@@ -63,6 +67,13 @@ impl ApiError {
         match self {
             Self::Status { status, .. } => Some(*status),
             _ => None,
+        }
+    }
+
+    pub fn field_errors(&self) -> &[(String, String)] {
+        match self {
+            Self::Status { fields, .. } => fields,
+            _ => &[],
         }
     }
 
@@ -159,13 +170,17 @@ fn joined(value: &Value) -> Option<String> {
     (!text.is_empty()).then_some(text)
 }
 
+fn fields_of(problem: &Value) -> Vec<(String, String)> {
+    let errors = problem.get("errors").and_then(Value::as_object).into_iter().flatten();
+    errors.filter_map(|(field, texts)| Some((field.clone(), joined(texts)?))).collect()
+}
+
 fn detail_of(problem: &Value) -> Option<String> {
     let text = |key: &str| problem.get(key).and_then(joined);
-    let field_errors = problem.get("errors").and_then(Value::as_object).into_iter().flatten();
     let parts: Vec<String> = [text("detail").or_else(|| text("message")), text("details")]
         .into_iter()
         .flatten()
-        .chain(field_errors.filter_map(|(field, texts)| Some(format!("{field}: {}", joined(texts)?))))
+        .chain(fields_of(problem).iter().map(|(field, text)| format!("{field}: {text}")))
         .collect();
     if parts.is_empty() { text("title") } else { Some(parts.join(" ")) }
 }

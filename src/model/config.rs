@@ -11,6 +11,8 @@ pub struct Config {
     pub embed_origins: Vec<String>,
     /// Whether the API is `retake-demo`.
     pub demo: bool,
+    /// Whether Retake may save drafts, publish and deploy.
+    pub authoring: bool,
 }
 
 impl Default for Config {
@@ -20,11 +22,12 @@ impl Default for Config {
             console_url: "https://app.fruxon.com".into(),
             embed_origins: Vec::new(),
             demo: false,
+            authoring: true,
         }
     }
 }
 
-const KEYS: [&str; 4] = ["apiBase", "consoleUrl", "embedOrigins", "demo"];
+const KEYS: [&str; 5] = ["apiBase", "consoleUrl", "embedOrigins", "demo", "authoring"];
 
 impl Config {
     pub fn parse(text: &str) -> Result<Self, String> {
@@ -59,6 +62,7 @@ impl Config {
                         origins.ok_or("embedOrigins must list origins such as https://app.fruxon.com, with no *")?;
                 }
                 "demo" => config.demo = value.as_bool().ok_or("demo must be true or false")?,
+                "authoring" => config.authoring = value.as_bool().ok_or("authoring must be true or false")?,
                 // A misspelt apiBase would otherwise leave the default API in force.
                 other => {
                     let letters: String = other.chars().filter(char::is_ascii_alphabetic).collect();

@@ -2,8 +2,7 @@
 
 use api::{
     agents, approvals,
-    call::{Change, Method, Target, Write},
-    drafts,
+    call::{Target, Write},
     error::ApiError,
     ids::{Id, MessageId},
     paging::Pager,
@@ -119,12 +118,4 @@ fn an_id_stays_one_segment_or_is_refused() {
         assert_eq!(topics::get(&id(bad), &id("t")).target.url("", &id("acme")), refusal);
         assert_eq!(agents::health().target.url("", &id(bad)), refusal);
     }
-}
-
-#[test]
-fn a_draft_is_saved_whole_with_its_version_and_deleted_without_a_body() {
-    let save = drafts::save(&id("a"), 4, &serde_json::json!({ "slots": null }), Some(7));
-    assert_eq!(save.change, Change { method: Method::Put, body: Some(r#"{"slots":null}"#.into()), if_match: Some(7) });
-    check(save.target, "/agents/a/revisions/4/draft");
-    assert_eq!(drafts::discard(&id("a"), 4).change, Change { method: Method::Delete, body: None, if_match: None });
 }

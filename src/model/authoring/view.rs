@@ -1,0 +1,63 @@
+//! What the Prompt screen shows, as its link says it.
+
+use std::fmt;
+
+use crate::route::Query;
+
+/// One side of a comparison.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Version {
+    Revision(u32),
+    Draft,
+}
+
+impl Version {
+    pub fn parse(text: &str) -> Option<Self> {
+        if text.eq_ignore_ascii_case("draft") {
+            return Some(Self::Draft);
+        }
+        text.parse().ok().map(Self::Revision)
+    }
+}
+
+impl fmt::Display for Version {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Revision(number) => number.fmt(out),
+            Self::Draft => out.write_str("draft"),
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct PromptView {
+    pub base: Option<u32>,
+    pub head: Option<Version>,
+    /// The revision whose Deploy dialog is open. A link sends nothing.
+    pub deploy: Option<u32>,
+}
+
+impl PromptView {
+    pub const EDITOR: Self = Self { base: None, head: Some(Version::Draft), deploy: None };
+
+    pub fn comparing(base: Option<u32>, head: u32) -> Self {
+        Self { base, head: Some(Version::Revision(head)), deploy: None }
+    }
+
+    pub fn from_query(query: &Query) -> Result<Self, String> {
+        let revision = |key| query.parsed(key, "a revision's number", |text| text.parse().ok());
+        let head = query.parsed("head", "a revision's number or draft", Version::parse)?;
+        Ok(Self { base: revision("base")?, head, deploy: revision("deploy")? })
+    }
+
+    pub fn query(self) -> Query {
+        let numbered = |number: Option<u32>| number.map(Version::Revision);
+        let mut query = Query::default();
+        for (key, value) in [("base", numbered(self.base)), ("head", self.head), ("deploy", numbered(self.deploy))] {
+            if let Some(value) = value {
+                query = query.with(key, value);
+            }
+        }
+        query
+    }
+}

@@ -1,0 +1,21 @@
+//! Editing a draft, comparing, publishing, deploying and watching.
+
+mod access;
+mod changes;
+mod diff;
+mod editor;
+mod kept;
+mod line_endings;
+mod payload;
+mod shipping;
+
+use api::payload::Payload;
+use serde_json::{Value, json};
+
+fn parsed(json: Value) -> Payload {
+    Payload::parse(json.to_string().as_bytes()).unwrap()
+}
+
+fn saying(prompt: &str) -> Payload {
+    parsed(json!({ "definition": { "systemPrompt": { "template": prompt } } }))
+}
