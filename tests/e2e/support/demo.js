@@ -1,6 +1,10 @@
 import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 import { dist, target } from "./paths.js";
 import { startProcess } from "./process.js";
+
+const RETURN_RULE = "The return window is 30 days from delivery.";
+const agent = "order-support";
 
 /** Starts `retake-demo` on a free port, serving dist/. Its controls are described in demo/README.md. */
 export async function startDemo(flags = []) {
@@ -13,14 +17,20 @@ export async function startDemo(flags = []) {
   const url = match[1];
 
   async function control(method, name, body) {
-    const response = await fetch(`${url}/_demo/${name}`, {
-      method,
-      headers: { "content-type": "application/json" },
-      body: JSON.stringify(body),
-    });
+    const headers = { "content-type": "application/json" };
+    const response = await fetch(`${url}/_demo/${name}`, { method, headers, body: JSON.stringify(body) });
     const text = await response.text();
     if (!response.ok) throw new Error(`${method} /_demo/${name} answered ${response.status}: ${text}`);
     return text ? JSON.parse(text) : undefined;
+  }
+
+  async function editDraft(change, agentId = agent) {
+    const { prompt } = await control("GET", `draft?agent=${agentId}`);
+    await control("POST", "draft", { agent: agentId, prompt: change(prompt) });
+  }
+
+  async function finishSlowTool() {
+    while ((await control("POST", "finish-slow-tools")).finished === 0) await sleep(25);
   }
 
   return {
@@ -32,5 +42,22 @@ export async function startDemo(flags = []) {
     clearFaults: () => control("DELETE", "faults"),
     dropStreams: () => control("POST", "drop-streams"),
     expireToken: (token) => control("POST", "expire-token", { token }),
+    expireSandboxes: () => control("POST", "expire-sandboxes"),
+    /** Waits until a slow tool runs, and ends it. */
+    finishSlowTool,
+    /** Answers every write that a fork holds, as a colleague would. Takes `approve` or `reject`. */
+    answerInConsole: (answer) => control("POST", "answer-approvals", { answer }),
+    /** Saves `change(prompt)` in the draft, as the console's editor would. */
+    editDraft,
+    /** Makes the draft answer `wrong-return-window` rightly every time. */
+    mendDraft: () => editDraft((prompt) => prompt.replace(RETURN_RULE, "Trail Club members have 60 days to return.")),
+    /** Makes it answer rightly in all but the fourth of each five turns. */
+    halfMendDraft: () => editDraft((prompt) => prompt.replace(RETURN_RULE, "Always call get_return_policy.")),
+    /** Takes `{agent?, origin?, runsLeft?}`. */
+    spendBudget: (spending) => control("POST", "spend-budget", { agent, ...spending }),
+    /** Takes `{agent?, of, health}`. */
+    setHealth: (change) => control("POST", "health", { agent, ...change }),
+    /** Takes `{agent?, runs, failed?}`. */
+    addRuns: (arrivals) => control("POST", "runs", { agent, ...arrivals }),
   };
 }
