@@ -13,6 +13,7 @@ pub mod health;
 pub mod ids;
 pub mod json;
 mod json_text;
+pub mod judge;
 pub mod lenient;
 pub mod paging;
 pub mod payload;

@@ -2,6 +2,7 @@
 
 pub mod authoring;
 pub mod calendar;
+pub mod cases;
 pub mod chart;
 pub mod compare;
 pub mod config;
@@ -12,6 +13,7 @@ pub mod folding;
 pub mod fork;
 pub mod format;
 pub mod preferences;
+pub mod quoting;
 pub mod reliability;
 pub mod route;
 pub mod runs;

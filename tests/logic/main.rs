@@ -5,6 +5,7 @@
 
 mod arbitrary_input;
 mod authoring;
+mod cases;
 mod chart;
 mod compare;
 mod contract;

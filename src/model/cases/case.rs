@@ -1,0 +1,114 @@
+//! A saved turn with its checks. It holds ids and the operator's own words, and nothing of the transcript.
+
+use api::{
+    ids::{Id, MessageId},
+    wire::Millis,
+};
+use itertools::Itertools;
+use serde::{Deserialize, Serialize, Serializer};
+
+use super::Check;
+use crate::{format::count, stored::Stored};
+
+pub const MOST_CASES: usize = 1_000;
+const LONGEST_SLUG: usize = 40;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields, expecting = "a case")]
+pub struct Case {
+    pub id: Id,
+    pub name: String,
+    pub topic: Id,
+    #[serde(serialize_with = "as_text")]
+    pub message: MessageId,
+    /// What is sent in place of the customer's own words.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub text: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub note: Option<String>,
+    pub expect: Vec<Check>,
+}
+
+/// Many programs that read JSON round an integer above 2^53.
+fn as_text<S: Serializer>(message: &MessageId, out: S) -> Result<S::Ok, S::Error> {
+    out.collect_str(message)
+}
+
+impl Stored for Case {
+    const KEY: &'static str = "retake.case";
+}
+
+impl Case {
+    /// An id that reads well in a file. `random` keeps two tabs, or two colleagues, from choosing the same one.
+    pub fn new_id(name: &str, random: u32) -> Id {
+        let name: String = name.to_lowercase().chars().take(LONGEST_SLUG).collect();
+        let suffix = format!("{:06x}", random & 0xff_ffff);
+        let words = name.split(|letter: char| !letter.is_alphanumeric()).filter(|word| !word.is_empty());
+        words.chain([suffix.as_str()]).join("-").as_str().into()
+    }
+
+    /// Drops the space around its names and its blank parts, or says what it lacks. `text` keeps every byte.
+    pub fn tidied(self) -> Result<Self, &'static str> {
+        let case = Self {
+            id: self.id.as_str().trim().into(),
+            name: self.name.trim().to_owned(),
+            topic: self.topic.as_str().trim().into(),
+            text: self.text.filter(|text| !text.trim().is_empty()),
+            note: self.note.map(|note| note.trim().to_owned()).filter(|note| !note.is_empty()),
+            ..self
+        };
+        if case.name.is_empty() {
+            return Err("A case needs a name.");
+        }
+        if case.id.as_str().is_empty() {
+            return Err("A case needs an id.");
+        }
+        if !case.topic.fits_in_a_path() {
+            return Err("A case needs the id of its conversation as its topic.");
+        }
+        Ok(case)
+    }
+
+    /// Whether a result of one is a result of the other. A name or a note changes nothing that runs.
+    pub fn tests_the_same(&self, other: &Self) -> bool {
+        self.message == other.message && self.text == other.text && self.expect == other.expect
+    }
+
+    /// The parts in which `other` differs, in an operator's words.
+    pub fn differences(&self, other: &Self) -> Vec<&'static str> {
+        let parts = [
+            ("name", self.name != other.name),
+            ("turn", self.topic != other.topic || self.message != other.message),
+            ("customer message", self.text != other.text),
+            ("note", self.note != other.note),
+            ("checks", self.expect != other.expect),
+        ];
+        parts.into_iter().filter(|(_, differs)| *differs).map(|(part, _)| part).collect()
+    }
+}
+
+/// Refuses a number of cases that one agent may not have.
+pub fn check_room(cases: usize) -> Result<(), String> {
+    if cases <= MOST_CASES {
+        return Ok(());
+    }
+    let (wanted, most) = (count(cases as u64), count(MOST_CASES as u64));
+    Err(format!("That would make {wanted} cases, and the limit is {most} for an agent."))
+}
+
+/// When an agent's cases were last exported from this browser.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Exported {
+    pub at: Millis,
+}
+
+impl Stored for Exported {
+    const KEY: &'static str = "retake.cases-exported";
+}
+
+/// What the storage keys of every `T` below `owners` begin with: `retake.case/{workspace}/{agent}/`.
+///
+/// A single item's key is the same with its own id last. Ids are encoded, so none can pose as two.
+pub fn storage_key<T: Stored>(owners: &[&Id]) -> String {
+    owners.iter().fold(format!("{}/", T::KEY), |key, owner| key + &owner.encoded() + "/")
+}

@@ -1,0 +1,104 @@
+//! The cases file, which a team keeps in git.
+
+use std::collections::BTreeMap;
+
+use api::ids::Id;
+use itertools::Itertools;
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use super::{Case, check_room};
+
+pub const MOST_FILE_BYTES: usize = 5 * 1024 * 1024;
+const FORMAT: &str = "retake-cases";
+const VERSION: u64 = 1;
+
+#[derive(Serialize)]
+struct Written<'a> {
+    format: &'static str,
+    version: u64,
+    agent: &'a Id,
+    cases: Vec<&'a Case>,
+}
+
+/// The cases are in the order of their ids, so that the same cases give the same bytes in any browser.
+pub fn write<'a>(agent: &'a Id, cases: impl IntoIterator<Item = &'a Case>) -> String {
+    let cases = cases.into_iter().sorted_by_key(|case| case.id.as_str()).collect();
+    let file = Written { format: FORMAT, version: VERSION, agent, cases };
+    serde_json::to_string_pretty(&file).unwrap_or_default() + "\n"
+}
+
+/// Asked before a file is read, so that a huge one is refused at once.
+pub fn check_size(bytes: usize) -> Result<(), String> {
+    if bytes > MOST_FILE_BYTES {
+        return Err(format!("The file is larger than the limit of {} MB.", MOST_FILE_BYTES >> 20));
+    }
+    Ok(())
+}
+
+/// All of the file's cases, or the reason why none can be taken.
+pub fn read(bytes: &[u8], agent: &Id) -> Result<Vec<Case>, String> {
+    #[derive(Deserialize)]
+    struct Body {
+        cases: Vec<Case>,
+    }
+
+    check_size(bytes.len())?;
+    let text = str::from_utf8(bytes).map_err(|_| "The file is not UTF-8 text. Save it as UTF-8.")?;
+    let text = text.trim_start_matches('\u{feff}');
+    if text.trim().is_empty() {
+        return Err("The file is empty.".into());
+    }
+    // The heading is read first, since a later version may give its cases another shape.
+    let json = serde_json::from_slice(text.as_bytes());
+    check_heading(&json.map_err(|error| format!("The file is not valid JSON: {error}."))?, agent)?;
+    let body: Body = serde_json::from_slice(text.as_bytes())
+        .map_err(|error| format!("The file has a mistake. {}.", sentence(&error)))?;
+    each_once(body.cases)
+}
+
+fn sentence(error: &serde_json::Error) -> String {
+    let text = error.to_string();
+    let mut letters = text.chars();
+    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
+}
+
+fn check_heading(file: &Value, agent: &Id) -> Result<(), String> {
+    let field = |name: &str| match file.get(name) {
+        Some(Value::String(text)) => text.trim().to_owned(),
+        Some(Value::Number(number)) => number.to_string(),
+        _ => String::new(),
+    };
+    if field("format") != FORMAT {
+        return Err(format!("This is not a cases file: its “format” must be “{FORMAT}”."));
+    }
+    match field("version").parse::<f64>() {
+        Ok(version) if version == VERSION as f64 => {}
+        Ok(version) if version > VERSION as f64 => {
+            return Err(format!(
+                "The file is of version {version}, and this Retake reads version {VERSION}. Update Retake."
+            ));
+        }
+        _ => return Err(format!("The file's “version” must be {VERSION}.")),
+    }
+    match field("agent") {
+        named if named.is_empty() => return Err("The file names no “agent”.".into()),
+        named if named != agent.as_str() => {
+            return Err(format!("The file is for the agent “{named}”, and this is “{agent}”."));
+        }
+        _ => {}
+    }
+    check_room(file.get("cases").and_then(Value::as_array).map_or(0, Vec::len))
+}
+
+/// A merge in git can leave a case twice. That is harmless only while both are the same.
+fn each_once(cases: Vec<Case>) -> Result<Vec<Case>, String> {
+    let mut by_id = BTreeMap::new();
+    for (index, case) in cases.into_iter().enumerate() {
+        let case = case.tidied().map_err(|why| format!("Case {} of the file is not complete. {why}", index + 1))?;
+        if by_id.insert(case.id.to_string(), case.clone()).is_some_and(|earlier| earlier != case) {
+            return Err(format!("Two different cases in the file have the id “{}”.", case.id));
+        }
+    }
+    Ok(by_id.into_values().collect())
+}

@@ -1,0 +1,137 @@
+//! What an attempt tells a run: its evidence, what it ran on, or why the run cannot go on.
+
+use std::fmt;
+
+use api::{drafts::DraftVersion, error::ApiError};
+use serde::{Deserialize, Serialize};
+
+use super::{Ending, Evidence};
+use crate::fork::Side;
+
+/// What a run tests.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Versions {
+    pub deployed: Option<u32>,
+    /// Without one, only the deployed revision is played.
+    pub draft: Option<DraftVersion>,
+}
+
+impl Versions {
+    /// A draft that appears later changes nothing for a run that tests none.
+    pub fn change_to(self, now: Self) -> Option<Halt> {
+        if self.draft.is_some() && now.draft != self.draft {
+            return Some(Halt::DraftChanged);
+        }
+        match (self.deployed, now.deployed) {
+            (Some(tested), Some(now)) if tested != now => Some(Halt::DeployChanged),
+            _ => None,
+        }
+    }
+
+    /// Lets an attempt count only if it ran on these versions.
+    pub(super) fn vouch_for(self, evidence: Evidence, side: Side, ran_on: Self) -> Result<Evidence, Halt> {
+        if let Some(halt) = self.change_to(Self { draft: ran_on.draft.or(self.draft), ..ran_on }) {
+            return Err(halt);
+        }
+        if side == Side::Draft && ran_on.draft.is_none() && !matches!(evidence.ending, Ending::NeverRan(_)) {
+            let why = "The draft's version could not be read, so the attempt may have tested another.";
+            return Ok(Evidence::without_a_turn(Ending::Unknown(why.into())));
+        }
+        Ok(evidence)
+    }
+}
+
+impl fmt::Display for Versions {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if let Some(draft) = self.draft {
+            write!(out, "draft version {} and ", draft.version)?;
+        }
+        match self.deployed {
+            Some(revision) => write!(out, "deployed revision {revision}"),
+            None => out.write_str("the deployed revision"),
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Played {
+    /// `ran_on` holds what the server named just before the turn, as far as it could be read.
+    Done {
+        evidence: Evidence,
+        ran_on: Versions,
+    },
+    /// The case's row cannot be forked, so its other attempts are not tried. The text says why.
+    Unplayable(String),
+    Halted(Halt),
+}
+
+/// Why a run ended before its last attempt.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Halt {
+    Stop,
+    Reload,
+    DraftChanged,
+    DeployChanged,
+    /// With the server's reason.
+    OverBudget(Option<String>),
+    NotRejected(Vec<PendingWrite>),
+    /// Every further attempt would be refused in the same way.
+    Refused(ApiError),
+    /// Several attempts in a row never ran. The text is the last one's reason.
+    KeepsFailing(String),
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct PendingWrite {
+    pub tool: String,
+    pub request: String,
+    pub error: ApiError,
+}
+
+impl Halt {
+    /// Results for two versions must not be mixed.
+    pub fn allows_going_on(&self) -> bool {
+        !matches!(self, Self::DraftChanged | Self::DeployChanged)
+    }
+
+    pub fn is_a_failure(&self) -> bool {
+        !matches!(self, Self::Stop | Self::Reload)
+    }
+
+    pub fn title(&self) -> &'static str {
+        match self {
+            Self::Stop => "The run was stopped",
+            Self::Reload => "The run was paused by a reload",
+            Self::DraftChanged => "The run stopped: the draft changed",
+            Self::DeployChanged => "The run stopped: another revision was deployed",
+            Self::OverBudget(_) => "The run stopped: the test budget does not allow more runs",
+            Self::NotRejected(_) => "The run stopped: a write could not be rejected",
+            Self::Refused(_) => "The run stopped: the API cannot be used",
+            Self::KeepsFailing(_) => "The run stopped: attempts keep failing to start",
+        }
+    }
+
+    pub fn detail(&self, versions: Versions) -> String {
+        match self {
+            Self::Stop | Self::Reload => {
+                "Attempts that were under way do not count, and their writes are rejected.".into()
+            }
+            Self::DraftChanged | Self::DeployChanged => format!("Its results are for {versions}."),
+            Self::OverBudget(reason) => {
+                let reason = reason.as_ref().map(|text| format!(": {}", text.trim_end_matches('.')));
+                format!("Fruxon rejected a run{}. Rejected runs do not count.", reason.unwrap_or_default())
+            }
+            Self::NotRejected(writes) => {
+                let names = writes.iter().map(|write| format!("{} (request {})", write.tool, write.request));
+                let cause = writes.first().map(|write| write.error.cause()).unwrap_or_default();
+                format!(
+                    "Left pending: {}. {cause} Rejecting needs the Admin role on the agent. \
+                     Have it rejected in the Fruxon console: it runs if anyone approves it.",
+                    names.collect::<Vec<_>>().join(", ")
+                )
+            }
+            Self::Refused(error) => error.to_string(),
+            Self::KeepsFailing(why) => why.clone(),
+        }
+    }
+}

@@ -1,0 +1,62 @@
+//! A run of cases as Markdown for a ticket. What anyone else wrote stands inside a code fence or span.
+
+use api::ids::Id;
+use itertools::Itertools;
+
+use super::{Case, CaseResult, Check, Finding, Phase, REJECTED_WRITES_CAVEAT, Run, Sample, Summary, Verdict};
+use crate::{
+    compare::tools::tool_key,
+    quoting::{fence, span},
+};
+
+pub fn markdown(agent: &Id, cases: &[Case], run: &Run, link: &str) -> String {
+    let state = run.state();
+    let mut parts = vec![
+        format!("# {}", Summary::of(cases, run)),
+        format!("Cases of {}, played on {}.", span(agent.as_str()), state.versions),
+    ];
+    if let Phase::Halted(halt) = &state.phase {
+        parts.push(format!("{}.\n\n{}", halt.title(), fence(&halt.detail(state.versions))));
+    }
+    parts.extend([REJECTED_WRITES_CAVEAT.to_owned(), format!("<{link}>")]);
+
+    let results = cases.iter().filter_map(|case| Some((case, run.result_of(case)?)));
+    let results = results.sorted_by_key(|(case, result)| (result.standing(), &case.name)).collect_vec();
+    let line = |(case, result): &(&Case, &CaseResult)| {
+        format!("- **{}** {}: {}", result.standing().label(), span(&case.name), result.counts())
+    };
+    let not_run = cases.iter().filter(|case| run.result_of(case).is_none());
+    parts.push(
+        results.iter().map(line).chain(not_run.map(|case| format!("- Not run: {}", span(&case.name)))).join("\n"),
+    );
+
+    for (case, result) in results.iter().filter(|(_, result)| !result.standing().is_good()) {
+        parts.push(format!("## {}: {}", result.standing().label(), span(&case.name)));
+        parts.push(format!("Conversation {}, message {}.", span(case.topic.as_str()), case.message));
+        parts.extend(case.note.iter().chain(&result.unplayable).map(|text| fence(text)));
+        for sample in result.sides().iter().flat_map(|side| result.samples_of(*side)) {
+            parts.extend(sample_parts(sample, result));
+        }
+    }
+    parts.join("\n\n") + "\n"
+}
+
+fn sample_parts(sample: &Sample, result: &CaseResult) -> Vec<String> {
+    let Sample { side, attempts, evidence, findings } = sample;
+    let tools = evidence.tools.iter().map(|tool| span(&tool_key(tool))).join(", ");
+    let mut parts = vec![
+        format!("### {}, {attempts} of {}: {}", side.label(), result.attempts_each, sample.verdict().label()),
+        format!("{}. Tools seen: {}.", evidence.ending.label(), if tools.is_empty() { "none" } else { &tools }),
+    ];
+    parts.extend(evidence.caveats().into_iter().map(str::to_owned));
+    let texts = [evidence.ending.reason().unwrap_or_default(), &evidence.reply, &evidence.recovered];
+    parts.extend(texts.into_iter().filter(|text| !text.is_empty()).map(fence));
+    let unmet = result.case.expect.iter().zip(findings).filter(|(_, finding)| finding.verdict != Verdict::Pass);
+    parts.push(unmet.map(|(check, finding)| finding_line(check, finding)).join("\n"));
+    parts.retain(|part| !part.is_empty());
+    parts
+}
+
+pub fn finding_line(check: &Check, finding: &Finding) -> String {
+    format!("- {} {}: {}", finding.verdict.label(), span(&check.to_string()), span(&finding.reason))
+}

@@ -1,0 +1,107 @@
+//! What a run has found out about one case.
+
+use serde::{Deserialize, Serialize};
+
+use super::{Case, Evidence, Finding, Standing, Tally, Verdict};
+use crate::{fork::Side, stored::Stored};
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct CaseResult {
+    /// As it was when the run began.
+    pub case: Case,
+    /// Which of the agent's runs in this tab it is from.
+    pub(super) run_number: u32,
+    pub attempts_each: usize,
+    pub has_draft: bool,
+    pub samples: Vec<Sample>,
+    /// Why its row cannot be forked.
+    pub unplayable: Option<String>,
+    /// Whether the replies were left out to fit it into storage.
+    pub lacks_replies: bool,
+}
+
+impl Stored for CaseResult {
+    const KEY: &'static str = "retake.case-result";
+}
+
+/// The attempts of one side that went the same way. Keeping them as one holds a long run's memory level.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Sample {
+    pub side: Side,
+    pub attempts: usize,
+    pub evidence: Evidence,
+    /// One for each of the case's checks.
+    pub findings: Vec<Finding>,
+}
+
+impl Sample {
+    pub fn verdict(&self) -> Verdict {
+        Verdict::of(&self.findings)
+    }
+}
+
+impl CaseResult {
+    pub(super) fn new(case: Case, run_number: u32, attempts_each: usize, has_draft: bool) -> Self {
+        Self { case, run_number, attempts_each, has_draft, samples: Vec::new(), unplayable: None, lacks_replies: false }
+    }
+
+    pub fn sides(&self) -> &'static [Side] {
+        if self.has_draft { &[Side::Deployed, Side::Draft] } else { &[Side::Deployed] }
+    }
+
+    pub(super) fn add(&mut self, sample: Sample) {
+        let is_alike = |known: &&mut Sample| {
+            known.side == sample.side && known.evidence == sample.evidence && known.findings == sample.findings
+        };
+        match self.samples.iter_mut().find(is_alike) {
+            Some(known) => known.attempts += sample.attempts,
+            None => self.samples.push(sample),
+        }
+    }
+
+    /// The most frequent first.
+    pub fn samples_of(&self, side: Side) -> Vec<&Sample> {
+        let mut samples: Vec<_> = self.samples.iter().filter(|sample| sample.side == side).collect();
+        samples.sort_by_key(|sample| std::cmp::Reverse(sample.attempts));
+        samples
+    }
+
+    pub fn tally(&self, side: Side) -> Tally {
+        let mut tally = Tally::default();
+        for sample in self.samples.iter().filter(|sample| sample.side == side) {
+            tally.add(sample.verdict(), sample.attempts);
+        }
+        let missing = self.attempts_each.saturating_sub(tally.total());
+        match self.unplayable {
+            Some(_) => tally.unknown += missing,
+            None => tally.open = missing,
+        }
+        tally
+    }
+
+    pub fn is_finished(&self) -> bool {
+        self.sides().iter().all(|side| self.tally(*side).open == 0)
+    }
+
+    pub fn standing(&self) -> Standing {
+        Standing::of(self.tally(Side::Deployed), self.has_draft.then(|| self.tally(Side::Draft)))
+    }
+
+    /// `Deployed 3 of 3, Draft 0 of 3`
+    pub fn counts(&self) -> String {
+        let counts = self.sides().iter().map(|side| format!("{} {}", side.label(), self.tally(*side)));
+        counts.collect::<Vec<_>>().join(", ")
+    }
+
+    /// The same verdicts in far less room.
+    pub fn without_replies(&self) -> Self {
+        let mut small = Self { samples: Vec::new(), lacks_replies: true, ..self.clone() };
+        for mut sample in self.samples.iter().cloned() {
+            for text in [&mut sample.evidence.sent, &mut sample.evidence.reply, &mut sample.evidence.recovered] {
+                text.clear();
+            }
+            small.add(sample);
+        }
+        small
+    }
+}

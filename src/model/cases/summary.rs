@@ -1,0 +1,91 @@
+//! The one sentence that sums up a run.
+
+use std::fmt;
+
+use itertools::Itertools;
+
+use super::{Case, Run, Standing};
+use crate::format::{count, counted};
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Summary {
+    /// In the order of `Standing::ALL`, and without those that no case has.
+    pub standings: Vec<(Standing, usize)>,
+    pub running: usize,
+    pub not_run: usize,
+    has_draft: bool,
+}
+
+impl Summary {
+    /// It covers the cases as they now are, so that a run of a few cannot pass for a run of all.
+    pub fn of<'a>(cases: impl IntoIterator<Item = &'a Case>, run: &Run) -> Self {
+        let mut summary = Self { has_draft: run.state().versions.draft.is_some(), ..Self::default() };
+        let mut standings = Vec::new();
+        for case in cases {
+            match run.result_of(case) {
+                None => summary.not_run += 1,
+                Some(result) if run.is_working_on(result) => summary.running += 1,
+                Some(result) => standings.push(result.standing()),
+            }
+        }
+        let with_count = |wanted: Standing| (wanted, standings.iter().filter(|standing| **standing == wanted).count());
+        summary.standings = Standing::ALL.into_iter().map(with_count).filter(|(_, cases)| *cases > 0).collect();
+        summary
+    }
+
+    fn count(&self, is_wanted: impl Fn(Standing) -> bool) -> usize {
+        self.standings.iter().filter(|(standing, _)| is_wanted(*standing)).map(|(_, cases)| cases).sum()
+    }
+
+    pub fn regressed(&self) -> usize {
+        self.count(|standing| standing == Standing::Regressed)
+    }
+
+    pub fn has_results(&self) -> bool {
+        !self.standings.is_empty() || self.running > 0
+    }
+
+    /// Each verdict's count, leaving out the one that the sentence has given already.
+    fn parts_but(&self, told: Standing) -> Vec<String> {
+        let part = |&(standing, cases): &(Standing, usize)| {
+            let (one, many) = match standing {
+                Standing::Regressed => ("regressed", "regressed"),
+                Standing::Fails => ("fails", "fail"),
+                Standing::Flaky => ("is flaky", "are flaky"),
+                Standing::Incomplete => ("is incomplete", "are incomplete"),
+                Standing::Improved => ("improved", "improved"),
+                Standing::Passes => ("passes", "pass"),
+            };
+            (cases, one, many)
+        };
+        let others =
+            [(self.running, "is still running", "are still running"), (self.not_run, "was not run", "were not run")];
+        let parts = self.standings.iter().filter(|(standing, _)| *standing != told).map(part).chain(others);
+        parts
+            .filter(|(cases, ..)| *cases > 0)
+            .map(|(cases, one, many)| format!("{} {}", count(cases as u64), if cases == 1 { one } else { many }))
+            .collect()
+    }
+}
+
+impl fmt::Display for Summary {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let total = self.count(|_| true) + self.running + self.not_run;
+        let (good, cases) = (self.count(Standing::is_good), counted(total, "case"));
+        let tested = if self.has_draft { "The draft" } else { "The deployed revision" };
+        if !self.has_results() {
+            return write!(out, "{cases}, not run yet.");
+        }
+        let (finding, told) = if self.regressed() > 0 {
+            (format!("The draft breaks {} of {cases}", count(self.regressed() as u64)), Standing::Regressed)
+        } else if good == total && total > 1 {
+            (format!("{tested} passes all {cases}"), Standing::Passes)
+        } else {
+            (format!("{tested} passes {} of {cases}", count(good as u64)), Standing::Passes)
+        };
+        match self.parts_but(told).as_slice() {
+            [] => write!(out, "{finding}."),
+            parts => write!(out, "{finding}; {}.", parts.iter().join(", ")),
+        }
+    }
+}

@@ -1,0 +1,146 @@
+//! Whether an attempt meets its checks. What was not seen never counts as a pass.
+
+use serde::{Deserialize, Serialize};
+
+use super::{Check, Ending, Evidence, Expected, Question, Score, Scores};
+use crate::{compare::tools::tool_key, folding::fold, transcript::reading::as_read};
+
+/// In rising order, so that an attempt's verdict is the greatest of its checks'.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub enum Verdict {
+    Pass,
+    Unknown,
+    Fail,
+}
+
+impl Verdict {
+    /// With no check, nothing is known.
+    pub fn of(findings: &[Finding]) -> Self {
+        findings.iter().map(|finding| finding.verdict).max().unwrap_or(Self::Unknown)
+    }
+
+    pub fn label(self) -> &'static str {
+        match self {
+            Self::Pass => "Pass",
+            Self::Unknown => "Unknown",
+            Self::Fail => "Fail",
+        }
+    }
+
+    fn because(self, reason: impl Into<String>) -> Finding {
+        Finding { verdict: self, reason: reason.into() }
+    }
+}
+
+/// One check's verdict on one attempt.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Finding {
+    pub verdict: Verdict,
+    pub reason: String,
+}
+
+/// One for each check, in their order.
+pub fn findings(checks: &[Check], evidence: &Evidence, scores: &Scores) -> Vec<Finding> {
+    checks.iter().map(|check| check.apply(evidence, scores)).collect()
+}
+
+/// What a look for a phrase or a tool found, with the sentence that says so.
+enum Sighting {
+    Seen(String),
+    Unsure(String),
+    Absent(&'static str),
+}
+
+impl Check {
+    pub fn apply(&self, evidence: &Evidence, scores: &Scores) -> Finding {
+        if let Ending::NeverRan(why) = &evidence.ending {
+            return Verdict::Unknown.because(why);
+        }
+        match self {
+            Self::ReplyContains(phrase) => wanted(look_for_phrase(phrase, evidence)),
+            Self::ReplyNotContains(phrase) => unwanted(look_for_phrase(phrase, evidence), evidence),
+            Self::ToolCalled(tool) => wanted(look_for_tool(tool, evidence)),
+            Self::ToolNotCalled(tool) => unwanted(look_for_tool(tool, evidence), evidence),
+            Self::Outcome(expected) => outcome(*expected, &evidence.ending),
+            Self::ReplyJudge { metric, min_score } => judged(metric, *min_score, evidence, scores),
+        }
+    }
+}
+
+fn wanted(sighting: Sighting) -> Finding {
+    match sighting {
+        Sighting::Seen(how) => Verdict::Pass.because(how),
+        Sighting::Unsure(why) => Verdict::Unknown.because(why),
+        Sighting::Absent(how) => Verdict::Fail.because(how),
+    }
+}
+
+fn unwanted(sighting: Sighting, evidence: &Evidence) -> Finding {
+    match sighting {
+        Sighting::Seen(how) => Verdict::Fail.because(how),
+        Sighting::Unsure(why) => Verdict::Unknown.because(why),
+        // Otherwise a draft that breaks every turn would pass every such check.
+        Sighting::Absent(_) if matches!(evidence.ending, Ending::Failed(_)) => {
+            Verdict::Fail.because("The turn failed before the agent had finished.")
+        }
+        Sighting::Absent(how) => Verdict::Pass.because(how),
+    }
+}
+
+fn look_for_phrase(phrase: &str, evidence: &Evidence) -> Sighting {
+    let says_it = |reply: &str| fold(&as_read(reply)).contains(&fold(phrase));
+    if says_it(&evidence.reply) {
+        return Sighting::Seen("The reply has it.".into());
+    }
+    if says_it(&evidence.recovered) {
+        return Sighting::Unsure("It is in a text found after a gap, which may be a blocked send and no reply.".into());
+    }
+    match evidence.doubt() {
+        Some(why) => Sighting::Unsure(why.into()),
+        None if evidence.reply.is_empty() => Sighting::Absent("There was no reply."),
+        None => Sighting::Absent("The reply does not have it."),
+    }
+}
+
+fn look_for_tool(part: &str, evidence: &Evidence) -> Sighting {
+    let one_spelling = |name: &str| name.replace("__", ".").to_lowercase();
+    if let Some(tool) = evidence.tools.iter().find(|tool| one_spelling(tool).contains(&one_spelling(part))) {
+        return Sighting::Seen(format!("The agent asked for {}.", tool_key(tool)));
+    }
+    match evidence.doubt() {
+        Some(why) => Sighting::Unsure(why.into()),
+        None => Sighting::Absent("The agent did not ask for it."),
+    }
+}
+
+fn outcome(expected: Expected, ending: &Ending) -> Finding {
+    let (actual, how) = match ending {
+        Ending::Replied => (Expected::Replied, "The agent replied."),
+        Ending::Silent => (Expected::Silent, "The agent stayed silent."),
+        Ending::Failed(_) => (Expected::Failed, "The turn failed."),
+        Ending::Unknown(why) | Ending::NeverRan(why) => return Verdict::Unknown.because(why),
+    };
+    if actual == expected { Verdict::Pass.because(how) } else { Verdict::Fail.because(how) }
+}
+
+fn judged(metric: &str, min_score: f64, evidence: &Evidence, scores: &Scores) -> Finding {
+    let Some(question) = Question::about(metric, evidence) else {
+        return match evidence.doubt() {
+            Some(why) => Verdict::Unknown.because(why),
+            None => Verdict::Fail.because("There is no finished reply to judge."),
+        };
+    };
+    match scores.get(&question) {
+        None => Verdict::Unknown.because("The judge has not been asked."),
+        Some(Score::Asked) => Verdict::Unknown.because("Waiting for the judge."),
+        Some(Score::Failed(why)) => Verdict::Unknown.because(format!("The judge gave no score. {why}")),
+        Some(Score::Given(judgement)) => {
+            let passes = judgement.aggregate >= min_score;
+            // Rounding must not carry the score across the bar.
+            let rounded = (judgement.aggregate * 100.0).round() / 100.0;
+            let shown = if (rounded >= min_score) == passes { rounded } else { judgement.aggregate };
+            let reason = format!("It scored {shown}. {}", judgement.summary.as_deref().unwrap_or_default());
+            if passes { Verdict::Pass } else { Verdict::Fail }.because(reason.trim_end())
+        }
+    }
+}

@@ -1,0 +1,160 @@
+//! A check's verdict on one attempt.
+
+use api::{call::decode, judge};
+use model::cases::{
+    Check, CheckKind, Ending, Evidence, Expected, Question, Scores,
+    Verdict::{self, Fail, Pass, Unknown},
+    findings,
+};
+use proptest::prelude::*;
+
+use super::samples::replied;
+use crate::seeded;
+
+fn check(kind: CheckKind, subject: &str) -> Check {
+    Check::new(kind, subject, "0.7").unwrap()
+}
+
+fn verdict(kind: CheckKind, subject: &str, evidence: &Evidence) -> Verdict {
+    check(kind, subject).apply(evidence, &Scores::default()).verdict
+}
+
+fn scored(score: Result<f64, &str>) -> (Verdict, String) {
+    let (check, evidence, mut scores) = (check(CheckKind::ReplyJudge, "tone"), replied("Hi"), Scores::default());
+    let question = Question::all(std::slice::from_ref(&check), &evidence).remove(0);
+    scores.answer(question, score.map(|aggregate| judge::Judgement { aggregate, summary: None }).map_err(Into::into));
+    let finding = check.apply(&evidence, &scores);
+    (finding.verdict, finding.reason)
+}
+
+#[test]
+fn a_phrase_is_looked_for_in_what_the_customer_reads() {
+    for (reply, phrase) in [
+        ("You have **14** Days.", "14 days"),
+        ("within 14\ndays", " 14  days "),
+        ("We won’t charge you", "won't"),
+        ("See [the policy](https://example.com) first", "the policy first"),
+        ("CAFÉ", "cafe\u{301}"),
+    ] {
+        assert_eq!(verdict(CheckKind::ReplyContains, phrase, &replied(reply)), Pass, "{reply}");
+        assert_eq!(verdict(CheckKind::ReplyNotContains, phrase, &replied(reply)), Fail, "{reply}");
+    }
+    assert_eq!(verdict(CheckKind::ReplyContains, "14 days", &replied("30 days")), Fail);
+    assert_eq!(verdict(CheckKind::ReplyNotContains, "14 days", &replied("30 days")), Pass);
+}
+
+#[test]
+fn a_rejected_write_was_still_asked_for() {
+    let evidence = Evidence { tools: vec!["crm.issue_refund".into()], was_refused: true, ..replied("Sorry") };
+    for spelling in ["issue_refund", "crm__issue_refund", "CRM.Issue_Refund", "refund"] {
+        assert_eq!(verdict(CheckKind::ToolNotCalled, spelling, &evidence), Fail);
+        assert_eq!(verdict(CheckKind::ToolCalled, spelling, &evidence), Pass);
+    }
+    assert_eq!(verdict(CheckKind::ToolNotCalled, "get_order", &evidence), Pass);
+    assert_eq!(verdict(CheckKind::ToolCalled, "get_order", &evidence), Fail);
+}
+
+#[test]
+fn after_a_gap_only_what_was_seen_decides() {
+    let evidence = Evidence { has_gap: true, tools: vec!["crm.seen".into()], ..replied("seen") };
+    let kinds =
+        [CheckKind::ReplyContains, CheckKind::ReplyNotContains, CheckKind::ToolCalled, CheckKind::ToolNotCalled];
+    assert_eq!(kinds.map(|kind| verdict(kind, "seen", &evidence)), [Pass, Fail, Pass, Fail]);
+    assert_eq!(kinds.map(|kind| verdict(kind, "other", &evidence)), [Unknown; 4]);
+}
+
+#[test]
+fn a_text_from_the_record_is_not_taken_for_a_reply() {
+    let evidence = Evidence { recovered: "Ship it today".into(), has_gap: true, ..replied("") };
+    for kind in [CheckKind::ReplyContains, CheckKind::ReplyNotContains] {
+        let finding = check(kind, "ship it").apply(&evidence, &Scores::default());
+        assert!(finding.verdict == Unknown && finding.reason.contains("blocked send"), "{finding:?}");
+    }
+    assert_eq!(Question::all(&[check(CheckKind::ReplyJudge, "tone")], &evidence), []);
+}
+
+#[test]
+fn a_turn_that_failed_or_never_ran_lacks_nothing() {
+    let endings = [Ending::Failed(None), Ending::NeverRan("No".into()), Ending::Unknown("Cut".into()), Ending::Silent];
+    for kind in [CheckKind::ReplyNotContains, CheckKind::ToolNotCalled] {
+        let verdicts = endings.clone().map(|ending| verdict(kind, "x", &Evidence::without_a_turn(ending)));
+        assert_eq!(verdicts, [Fail, Unknown, Unknown, Pass]);
+    }
+}
+
+#[test]
+fn the_outcome_has_to_be_known() {
+    let endings = [Ending::Silent, Ending::Replied, Ending::Failed(None), Ending::Unknown("Cut".into())];
+    let verdicts = endings.map(|ending| verdict(CheckKind::Outcome, "Silent", &Evidence::without_a_turn(ending)));
+    assert_eq!(verdicts, [Pass, Fail, Fail, Unknown]);
+}
+
+#[test]
+fn a_score_is_held_against_the_bar() {
+    assert_eq!(scored(Ok(0.7)), (Pass, "It scored 0.7.".into()));
+    assert_eq!(scored(Ok(0.33333)), (Fail, "It scored 0.33.".into()));
+    assert_eq!(scored(Ok(0.6999)), (Fail, "It scored 0.6999.".into()));
+    assert_eq!(scored(Err("It broke.")), (Unknown, "The judge gave no score. It broke.".into()));
+    assert_eq!(scored(Ok(7.0)).0, Unknown);
+    assert_eq!(verdict(CheckKind::ReplyJudge, "tone", &replied("Not asked yet")), Unknown);
+    assert_eq!(verdict(CheckKind::ReplyJudge, "tone", &Evidence::without_a_turn(Ending::Silent)), Fail);
+}
+
+#[test]
+fn the_judge_is_called_as_the_api_wants() {
+    let write = judge::score(&"a".into(), &"m1".into(), "Hi", "Hello");
+    assert_eq!(write.target.url("", &"acme".into()).unwrap(), "/v1/tenants/acme/agents/a:judge");
+    assert_eq!(write.change.body.unwrap(), r#"{"output":"Hello","metricIds":["m1"],"input":"Hi"}"#);
+    assert_eq!(decode::<judge::Judgement>(br#"{"aggregate":"0.5"}"#).unwrap().aggregate, 0.5);
+    assert!(decode::<judge::Judgement>(br#"{"aggregate":null}"#).is_err());
+
+    let listed = br#"[{"id":"old","key":"tone","isDeprecated":true},{"id":"new","key":"tone","name":null}]"#;
+    let metrics = (judge::metrics().decode)(listed).unwrap();
+    let id_of = |metric: &str| {
+        let question = Question { metric: metric.into(), sent: String::new(), reply: String::new() };
+        question.metric_among(&metrics).map(|metric| metric.id.to_string())
+    };
+    assert_eq!([id_of("Tone"), id_of("old")], [Ok("new".into()), Ok("old".into())]);
+    assert_eq!(id_of("wit"), Err("This workspace has no metric “wit”.".into()));
+}
+
+#[test]
+fn typed_checks_are_tidied_or_refused() {
+    assert_eq!(Check::new(CheckKind::Outcome, " REPLIED ", ""), Ok(Check::Outcome(Expected::Replied)));
+    assert_eq!(Check::new(CheckKind::ReplyJudge, "tone", " 0,7"), Ok(check(CheckKind::ReplyJudge, "tone")));
+    for score in ["", "70", "-1", "NaN"] {
+        assert!(Check::new(CheckKind::ReplyJudge, "tone", score).unwrap_err().contains("from 0 to 1"));
+    }
+    assert_eq!(Check::new(CheckKind::ReplyContains, " \n", ""), Err("The check needs a phrase".into()));
+}
+
+#[test]
+fn an_attempt_has_its_worst_checks_verdict() {
+    let (pass, fail) = (check(CheckKind::ReplyContains, "a"), check(CheckKind::ReplyContains, "z"));
+    let unknown = check(CheckKind::ReplyJudge, "tone");
+    let of = |checks: &[Check]| Verdict::of(&findings(checks, &replied("a"), &Scores::default()));
+    assert_eq!(of(std::slice::from_ref(&pass)), Pass);
+    assert_eq!([of(&[pass.clone(), unknown.clone()]), of(&[pass, fail, unknown]), of(&[])], [Unknown, Fail, Unknown]);
+}
+
+proptest! {
+    #![proptest_config(seeded::cases(256))]
+
+    #[test]
+    fn a_gap_never_turns_a_verdict_into_its_opposite(
+        replies in prop::collection::vec(("[ab]{1,3}", any::<bool>()), 0..4),
+        tools in prop::collection::vec(("[ab]{1,3}", any::<bool>()), 0..4),
+        subject in "[ab]{1,2}",
+    ) {
+        let evidence = |has_gap: bool| {
+            let seen = |all: &[(String, bool)]| -> Vec<String> {
+                all.iter().filter(|(_, hidden)| !(has_gap && *hidden)).map(|(text, _)| text.clone()).collect()
+            };
+            Evidence { has_gap, tools: seen(&tools), ..replied(&seen(&replies).join("\n\n")) }
+        };
+        for kind in &CheckKind::ALL[..4] {
+            let (whole, cut) = (verdict(*kind, &subject, &evidence(false)), verdict(*kind, &subject, &evidence(true)));
+            prop_assert!(whole != Unknown && (cut == whole || cut == Unknown));
+        }
+    }
+}

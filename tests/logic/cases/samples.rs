@@ -1,0 +1,56 @@
+//! Cases, evidence and runs that the tests of cases share.
+
+use api::{drafts::DraftVersion, ids::MessageId};
+use model::{
+    cases::{Case, Check, Command, Ending, Event, Evidence, Plan, Played, Run, Versions},
+    fork::Side,
+};
+
+pub const WITH_DRAFT: Versions = Versions { deployed: Some(6), draft: Some(DraftVersion { base: 6, version: 3 }) };
+pub const DEPLOYED_ONLY: Versions = Versions { draft: None, ..WITH_DRAFT };
+
+/// A case that wants the word "right".
+pub fn case(id: &str) -> Case {
+    Case {
+        id: id.into(),
+        name: format!("Case {id}"),
+        topic: "topic".into(),
+        message: MessageId(1004),
+        text: None,
+        note: None,
+        expect: vec![Check::ReplyContains("right".into())],
+    }
+}
+
+pub fn replied(reply: &str) -> Evidence {
+    Evidence { sent: "Hello".into(), reply: reply.into(), ..Evidence::without_a_turn(Ending::Replied) }
+}
+
+pub fn done(evidence: Evidence) -> Played {
+    Played::Done { evidence, ran_on: WITH_DRAFT }
+}
+
+pub fn start(cases: &[Case], attempts_each: u8, versions: Versions) -> Event {
+    Event::Start(Plan { cases: cases.to_vec(), attempts_each, versions, now: 1_780_000_000_000 })
+}
+
+/// Answers each attempt in the order in which it was started. It returns the commands that were no attempts.
+pub fn play_out(run: &mut Run, first: Event, mut play: impl FnMut(&Case, Side) -> Played) -> Vec<Command> {
+    let mut waiting = std::collections::VecDeque::from(run.update(first));
+    let mut others = Vec::new();
+    while let Some(command) = waiting.pop_front() {
+        match command {
+            Command::Play { ticket, case, side } => {
+                waiting.extend(run.update(Event::Played(ticket, play(&case, side))))
+            }
+            other => others.push(other),
+        }
+    }
+    others
+}
+
+/// The two letters of a case's id say whether the deployed revision and the draft are right (`r`) or wrong (`w`).
+pub fn by_its_id(case: &Case, side: Side) -> Played {
+    let letter = case.id.as_str().as_bytes()[usize::from(side == Side::Draft)];
+    done(replied(if letter == b'r' { "right" } else { "wrong" }))
+}
