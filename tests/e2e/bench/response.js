@@ -1,15 +1,12 @@
 // From the last byte of a series to three painted charts, in the real app.
 
-import { connectedPage, median, rounded, syntheticSeries, withDemo } from "../support/measure.js";
+import { connectedPage, median, openSeries, rounded, syntheticSeries, withDemo } from "../support/measure.js";
 
-const ROUNDS = 7;
+const ROUNDS = 5;
 
 async function timeToPaint(browser, demo, series) {
   const { page } = await connectedPage(browser, demo);
-  await page.route("**/reliabilityTimeseries?*", (route) => route.fulfill({ json: series }));
-  await page.route("**/revisions/deploys", (route) => route.fulfill({ json: [] }));
-  const { fromMs, toMs } = series.window;
-  await page.goto(`/#/demo/agents/order-support/reliability?interval=HOUR&from=${fromMs}&to=${toMs}`);
+  await openSeries(page, series);
   const elapsed = await page.evaluate(async () => {
     const painted = await window.chartsPainted;
     const request = performance.getEntriesByType("resource").findLast(({ name }) => name.includes("Timeseries"));

@@ -1,9 +1,10 @@
 // How opening, scrolling and memory grow with a conversation's length.
 
-import { connectedPage, median, memory, rounded, withDemo } from "../support/measure.js";
+import { connectedPage, median, memory, rounded, sideBySide, takeTurns, withBuilds, withDemo, workClock } from "../support/measure.js";
 
-const OPENINGS = 7;
-const FRAMES = 300;
+const OPENINGS = 5;
+const FRAMES = 200;
+const ROUNDS = 3;
 
 async function open(browser, demo) {
   const { page, devtools } = await connectedPage(browser, demo);
@@ -18,12 +19,21 @@ async function open(browser, demo) {
   return { page, devtools, firstRows };
 }
 
+async function openWhole(browser, demo) {
+  const { page, devtools } = await open(browser, demo);
+  const find = page.getByRole("searchbox", { name: "Find in conversation" });
+  await find.fill("no such words");
+  await page.getByRole("button", { name: "Load the rest" }).click();
+  await page.getByText("Searched all").waitFor({ timeout: 600_000 });
+  await find.fill("");
+  return { page, devtools, busy: await workClock(devtools) };
+}
+
 /** Scrolls up from the middle, through rows that have never been measured. */
-async function scroll(page, devtools) {
-  await devtools.send("Performance.enable");
-  const busy = async () => (await devtools.send("Performance.getMetrics")).metrics.find(({ name }) => name === "TaskDuration").value;
+async function scroll({ page, busy }) {
+  const scroller = await page.getByRole("region", { name: "Messages" }).elementHandle();
   const before = await busy();
-  const intervals = await page.getByRole("region", { name: "Messages" }).evaluate(async (scroller, frames) => {
+  const intervals = await scroller.evaluate(async (scroller, frames) => {
     scroller.scrollTop = scroller.scrollHeight / 2;
     const stamps = [];
     while (stamps.length <= frames) {
@@ -32,7 +42,7 @@ async function scroll(page, devtools) {
     }
     return stamps.slice(1).map((stamp, index) => stamp - stamps[index]);
   }, FRAMES);
-  return { interval: median(intervals), work: (((await busy()) - before) * 1000) / FRAMES };
+  return { interval: median(intervals), work: ((await busy()) - before) / FRAMES };
 }
 
 const measure = (messages) =>
@@ -43,13 +53,8 @@ const measure = (messages) =>
       openings.push(firstRows);
       await page.close();
     }
-    const { page, devtools } = await open(browser, demo);
-    const find = page.getByRole("searchbox", { name: "Find in conversation" });
-    await find.fill("no such words");
-    await page.getByRole("button", { name: "Load the rest" }).click();
-    await page.getByText("Searched all").waitFor({ timeout: 600_000 });
-    await find.fill("");
-    const { interval, work } = await scroll(page, devtools);
+    const { page, devtools, busy } = await openWhole(browser, demo);
+    const { interval, work } = await scroll({ page, busy });
     const { wasm, script } = await memory(page, devtools);
     return {
       "first rows, ms": median(openings),
@@ -60,8 +65,20 @@ const measure = (messages) =>
     };
   });
 
-export default async function transcript() {
+const compare = (against) =>
+  withBuilds(["--long-topic", "5000"], against, async (browser, builds) => {
+    const work = await takeTurns(builds, ROUNDS, async (build) => {
+      const opened = await openWhole(browser, build);
+      const { work } = await scroll(opened);
+      await opened.page.close();
+      return work;
+    });
+    console.table({ [`work per frame at 5,000 messages, ms, medians of ${ROUNDS}`]: sideBySide(work, 2) });
+  });
+
+export default async function transcript({ against }) {
   const [short, long] = [await measure(5_000), await measure(50_000)];
   const row = (name) => [name, { "5,000": rounded(short[name]), "50,000": rounded(long[name]), growth: rounded(long[name] / short[name], 2) }];
   console.table(Object.fromEntries(Object.keys(short).map(row)));
+  if (against) await compare(against);
 }

@@ -124,3 +124,11 @@ export function syntheticSeries(slots, quietHours = 0) {
   }
   return { interval: "HOUR", window: { fromMs, toMs }, points };
 }
+
+/** Opens the reliability screen on `series`. Its charts are there once `window.chartsPainted` resolves. */
+export async function openSeries(page, series) {
+  await page.route("**/reliabilityTimeseries?*", (route) => route.fulfill({ json: series }));
+  await page.route("**/revisions/deploys", (route) => route.fulfill({ json: [] }));
+  const { fromMs, toMs } = series.window;
+  await page.goto(`/#/demo/agents/order-support/reliability?interval=HOUR&from=${fromMs}&to=${toMs}`);
+}

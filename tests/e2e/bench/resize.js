@@ -1,0 +1,81 @@
+// What the main thread does when the window changes its width: for Retake's whole reliability screen, and for a page
+// that holds nothing but three uPlot charts of the same series.
+
+import { connectedPage, openSeries, rounded, syntheticSeries, takeTurns, withBuilds, workClock } from "../support/measure.js";
+import { COLOURS, DURATION_LINES, startUplotSite, uplotChart } from "../support/uplot.js";
+
+const POINTS = 87_600;
+const ROUNDS = 7;
+const WIDTHS = [1400, 1360, 1320, 1280, 1320, 1360, 1400, 1440];
+
+/** uPlot gets lines where Retake draws bars and a band, as lines are its fastest. */
+const CHARTS = [
+  [
+    [COLOURS.blue, (point) => point.executionCount],
+    [COLOURS.orange, (point) => point.errorCount],
+  ],
+  [[COLOURS.orange, (point) => point.errorCount / point.executionCount]],
+  DURATION_LINES,
+];
+
+const canvasSizes = (page) => page.$$eval("canvas", (all) => all.map(({ width, height }) => ({ width, height })));
+
+async function openRetake(browser, build, series) {
+  const { page, devtools } = await connectedPage(browser, build);
+  await openSeries(page, series);
+  await page.evaluate(() => window.chartsPainted);
+  await page.waitForLoadState("networkidle");
+  return { name: `Retake, ${build.name}`, page, work: await workClock(devtools) };
+}
+
+/** Each chart has the size of one of Retake's, and follows the window. */
+async function openUplot(browser, site, series, sizes) {
+  const page = await browser.newPage({ viewport: { width: 1440, height: 900 } });
+  await page.goto(site.url);
+  const charts = CHARTS.map((lines, index) => ({ ...uplotChart(series, lines), ...sizes[index] }));
+  await page.evaluate((charts) => {
+    for (const { options, data, width, height } of JSON.parse(charts)) {
+      const box = document.body.appendChild(document.createElement("div"));
+      box.style.width = `${(100 * width) / innerWidth}vw`;
+      const chart = new window.uPlot({ ...options, width, height }, data, box);
+      new ResizeObserver(() => chart.setSize({ width: box.clientWidth, height })).observe(box);
+    }
+  }, JSON.stringify(charts));
+  return { name: "Three uPlot charts", page, work: await workClock(await page.context().newCDPSession(page)) };
+}
+
+/** Runs in the page. It resolves once every canvas has a new width and that has been painted. */
+async function redrawn(sizes) {
+  const canvases = [...document.querySelectorAll("canvas")];
+  while (canvases.some((canvas, index) => canvas.width === sizes[index].width)) await new Promise(requestAnimationFrame);
+  await new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve)));
+  return canvases.map(({ width }) => ({ width }));
+}
+
+async function workPerResize({ page, work }) {
+  let sizes = await canvasSizes(page);
+  const before = await work();
+  for (const width of WIDTHS) {
+    await page.setViewportSize({ width, height: 900 });
+    sizes = await page.evaluate(redrawn, sizes);
+  }
+  return ((await work()) - before) / WIDTHS.length;
+}
+
+export default ({ against }) =>
+  withBuilds([], against, async (browser, builds) => {
+    const series = syntheticSeries(POINTS);
+    const site = await startUplotSite("<body></body>");
+    try {
+      const pages = [];
+      for (const build of builds) pages.push(await openRetake(browser, build, series));
+      pages.push(await openUplot(browser, site, series, await canvasSizes(pages[0].page)));
+
+      const times = await takeTurns(pages, ROUNDS, workPerResize);
+      const row = ({ name }, index) => [name, { ms: rounded(times[index]), "share of uPlot": rounded(times[index] / times.at(-1), 2) }];
+      console.log(`Main-thread work for one resize at ${POINTS} points, medians of ${ROUNDS} rounds. The goal is a share of 0.5.`);
+      console.table(Object.fromEntries(pages.map(row)));
+    } finally {
+      await site.stop();
+    }
+  });
