@@ -6,12 +6,12 @@ import { startProcess } from "./process.js";
 const RETURN_RULE = "The return window is 30 days from delivery.";
 const agent = "order-support";
 
-/** Starts `retake-demo` on a free port, serving dist/. Its controls are described in demo/README.md. */
-export async function startDemo(flags = []) {
+/** Starts `retake-demo` on a free port, serving `site`. Its controls are described in demo/README.md. */
+export async function startDemo(flags = [], site = dist) {
   const pace = flags.some((flag) => flag.startsWith("--frame-delay-ms")) ? [] : ["--frame-delay-ms", "30"];
   const { match, stop } = await startProcess(
     join(target, "debug/retake-demo"),
-    ["--port", "0", "--site", dist, ...pace, ...flags],
+    ["--port", "0", "--site", site, ...pace, ...flags],
     /Retake demo on (http:\/\/127\.0\.0\.1:\d+)\D/,
   );
   const url = match[1];
