@@ -16,6 +16,8 @@ Usage: ./x COMMAND
   test                         Run every check
   test lint|native|wasm|size   Run one part
   test journeys [ARGUMENT...]  Run the journeys; arguments go to Playwright
+  test live                    Try the assumptions of docs/api.md on the workspace that RETAKE_API,
+                               RETAKE_WORKSPACE, RETAKE_TOKEN and RETAKE_AGENT name
   build                        Write dist/
   package                      Write retake-VERSION.tar.gz
   bench [NAME...]              Print the figures
@@ -108,10 +110,16 @@ test_journeys() {
   playwright test "$@"
 }
 
+# It replaces this shell, so that a signal reaches the check and lets it clean up its fork.
+test_live() {
+  need
+  exec node scripts/live/main.js
+}
+
 run_tests() {
   case ${1-} in
     "") for part in lint native wasm size journeys; do say "Testing: $part"; "test_$part"; done ;;
-    lint | native | wasm | size) no_arguments "${@:2}"; "test_$1" ;;
+    lint | native | wasm | size | live) no_arguments "${@:2}"; "test_$1" ;;
     journeys) test_journeys "${@:2}" ;;
     *) misuse "no part of the tests is called '$1'" ;;
   esac
