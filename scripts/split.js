@@ -45,14 +45,15 @@ export async function splitByScreen(site) {
   const modules = (await readdir(WORK)).filter((name) => name.endsWith(".wasm"));
   await optimise(modules, site);
 
+  await build({ entryPoints: ["boot/boot.js"], outdir: site, minify: true, format: "esm" });
   // Bundling puts the splitter's loader into the glue, which saves a round trip at start.
   await build({
-    entryPoints: [join(WORK, "retake.js"), "boot/boot.js"],
-    entryNames: "[name]",
+    entryPoints: [join(WORK, "retake.js")],
     outdir: site,
     bundle: true,
     minify: true,
     format: "esm",
+    inject: ["boot/instantiate.js"],
     // wasm-bindgen lists the loader once for each screen.
     logOverride: { "duplicate-object-key": "silent" },
   });

@@ -2,6 +2,8 @@ import { loopbackHosts } from "./chromium.js";
 
 // Chromium writes this line itself for every failed request; no page can prevent it.
 const FAILED_REQUEST = /^Failed to load resource: /;
+// The splitter's loader logs why a screen's code did not come.
+const FAILED_SCREEN = /^TypeError: (Failed to fetch|.*'WebAssembly')/;
 
 /**
  * Watches every page and frame of a browser context for what no journey may cause: an uncaught error,
@@ -10,13 +12,14 @@ const FAILED_REQUEST = /^Failed to load resource: /;
 export async function guardContext(context) {
   const problems = [];
   const failedRequests = [];
+  let screensMayFail = false;
   const expected = [];
 
   context.on("weberror", (event) => problems.push(`Uncaught: ${event.error().stack || event.error().message}`));
   context.on("console", (message) => {
     if (message.type() !== "error") return;
     if (FAILED_REQUEST.test(message.text())) failedRequests.push(`${message.location().url} ${message.text()}`);
-    else problems.push(`Console error: ${message.text()}`);
+    else if (!(screensMayFail && FAILED_SCREEN.test(message.text()))) problems.push(`Console error: ${message.text()}`);
   });
   await context.addInitScript(() => {
     document.addEventListener("securitypolicyviolation", (event) => {
@@ -38,6 +41,11 @@ export async function guardContext(context) {
   return {
     /** Allows failed requests whose URL, or the browser's reason after it, has this text or matches this RegExp. */
     expectFailedRequests: (...patterns) => void expected.push(...patterns),
+    /** Allows the download of a screen's code to fail. */
+    expectFailedScreens() {
+      expected.push(/\.wasm /);
+      screensMayFail = true;
+    },
     problems: () => [...problems, ...failedRequests.filter((line) => !isExpected(line))],
   };
 }
