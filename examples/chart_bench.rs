@@ -4,15 +4,13 @@ fn main() {}
 
 #[cfg(target_arch = "wasm32")]
 mod exports {
-    use retake::{
-        api::{call::decode, reliability::Timeseries},
-        model::{
-            calendar::Utc,
-            chart::plot::{Chart, Plot},
-            reliability::series::Series,
-        },
-        ui::reliability::paint::draw,
+    use api::{call::decode, reliability::Timeseries};
+    use model::{
+        calendar::Utc,
+        chart::plot::{Chart, Plot},
+        reliability::series::Series,
     };
+    use reliability::paint::draw;
     use wasm_bindgen::prelude::*;
     use web_sys::HtmlCanvasElement;
 

@@ -80,9 +80,14 @@ impl Target {
         if let Some(id) = self.unsafe_id.as_ref().or(Some(workspace).filter(|id| !id.fits_in_a_path())) {
             return Err(ApiError::UnusableId(id.to_string()));
         }
+        Ok(format!("{api_base}/v1/tenants/{}{self}", workspace.encoded()))
+    }
+}
+
+impl Display for Target {
+    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         let query = form_urlencoded::Serializer::new(String::new()).extend_pairs(&self.query).finish();
-        let mark = if query.is_empty() { "" } else { "?" };
-        Ok(format!("{api_base}/v1/tenants/{}{}{mark}{query}", workspace.encoded(), self.path))
+        write!(out, "{}{}{query}", self.path, if query.is_empty() { "" } else { "?" })
     }
 }
 
@@ -91,6 +96,12 @@ impl Target {
 pub struct Read<T> {
     pub target: Target,
     pub decode: fn(&[u8]) -> Result<T, ApiError>,
+}
+
+impl<T> Clone for Read<T> {
+    fn clone(&self) -> Self {
+        Self { target: self.target.clone(), decode: self.decode }
+    }
 }
 
 /// A request that changes something and answers with a `T`. The API has no idempotency key, so it is sent once.

@@ -20,3 +20,4 @@ pub mod runs;
 pub mod search;
 pub mod stored;
 pub mod transcript;
+pub mod viewport;

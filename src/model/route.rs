@@ -25,7 +25,7 @@ pub enum Page {
     NotFound,
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum AgentPage {
     Reliability,
     Runs,
@@ -77,14 +77,33 @@ pub fn link(workspace: &Id, page: &Page, query: &Query) -> String {
             format!("/{}/{tab}", agent.encoded())
         }
     };
-    let query = form_urlencoded::Serializer::new(String::new()).extend_pairs(&query.0).finish();
+    let query = query.to_string();
     format!("#/{}/agents{below_agents}{}{query}", workspace.encoded(), if query.is_empty() { "" } else { "?" })
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Query(Vec<(String, String)>);
 
+impl Display for Query {
+    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        out.write_str(&form_urlencoded::Serializer::new(String::new()).extend_pairs(&self.0).finish())
+    }
+}
+
 impl Query {
+    /// The keys that go along from one of an agent's tabs to the next.
+    pub const SHARED_KEYS: [&str; 5] = ["from", "to", "range", "revision", "origin"];
+
+    /// These keys alone, in this order.
+    pub fn only(&self, keys: &[&str]) -> Self {
+        Self(keys.iter().filter_map(|key| Some(((*key).to_owned(), self.get(key)?.to_owned()))).collect())
+    }
+
+    /// A table's page, counted from 1. Anything else is the first page.
+    pub fn page(&self) -> usize {
+        self.get("page").and_then(|number| number.parse().ok()).unwrap_or(1).max(1)
+    }
+
     /// An empty value counts as absent.
     pub fn get(&self, key: &str) -> Option<&str> {
         self.0.iter().find(|(name, _)| name == key).map(|(_, value)| value.trim()).filter(|value| !value.is_empty())
@@ -92,6 +111,11 @@ impl Query {
 
     pub fn is(&self, key: &str, value: &str) -> bool {
         self.get(key).is_some_and(|given| given.eq_ignore_ascii_case(value))
+    }
+
+    /// A switch, which stands in the query only where it is not at its default.
+    pub fn is_on(&self, key: &str, default: bool) -> bool {
+        self.is(key, &(!default).to_string()) != default
     }
 
     pub fn with(mut self, key: &str, value: impl Display) -> Self {

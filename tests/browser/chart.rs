@@ -1,13 +1,11 @@
+use api::reliability::{Interval, Point, Timeseries, Window};
 use leptos::prelude::*;
-use retake::{
-    api::reliability::{Interval, Point, Timeseries, Window},
-    model::{
-        calendar::{HOUR, Utc},
-        chart::plot::{Chart, Plot},
-        reliability::series::Series,
-    },
-    ui::reliability::paint::draw,
+use model::{
+    calendar::{HOUR, Utc},
+    chart::plot::{Chart, Plot},
+    reliability::series::Series,
 };
+use reliability::paint::draw;
 use wasm_bindgen::JsCast;
 use wasm_bindgen_test::wasm_bindgen_test;
 use web_sys::{CanvasRenderingContext2d, HtmlCanvasElement};

@@ -1,11 +1,13 @@
 use leptos::prelude::*;
-use retake::ui::widgets::{
-    controls::{Button, checkbox, text_box},
-    dialog::Dialogs,
-};
 use wasm_bindgen::JsCast;
 use wasm_bindgen_test::wasm_bindgen_test;
 use web_sys::{HtmlInputElement, KeyboardEvent, KeyboardEventInit, MouseEvent, MouseEventInit};
+use widgets::{
+    button::Button,
+    dialog::{DialogOutlet, Dialogs, Question},
+    fields::Checkbox,
+    text_fields::TextBox,
+};
 
 use crate::stage::{Stage, settle};
 
@@ -17,7 +19,7 @@ fn counter() -> (ArcRwSignal<u32>, impl Fn() + Clone + Send + Sync + 'static) {
 #[wasm_bindgen_test]
 async fn a_double_click_counts_once() {
     let (clicks, add) = counter();
-    let stage = Stage::show(|| Button::new("Approve", "").once().on(add)).await;
+    let stage = Stage::show(|| view! { <Button once=true on_click=add>"Approve"</Button> }).await;
     for detail in [1, 2] {
         let init = MouseEventInit::new();
         init.set_detail(detail);
@@ -32,7 +34,7 @@ async fn a_double_click_counts_once() {
 #[wasm_bindgen_test]
 async fn an_unavailable_button_does_nothing_and_stays_focusable() {
     let (clicks, add) = counter();
-    let stage = Stage::show(|| Button::new("Send", "").unavailable(true.into()).on(add)).await;
+    let stage = Stage::show(|| view! { <Button unavailable=true on_click=add>"Send"</Button> }).await;
     stage.click("button[aria-disabled=true]:not([disabled])").await;
     assert_eq!(clicks.get_untracked(), 0);
 }
@@ -40,7 +42,7 @@ async fn an_unavailable_button_does_nothing_and_stays_focusable() {
 #[wasm_bindgen_test]
 async fn only_ctrl_or_cmd_with_enter_submits() {
     let (sent, add) = counter();
-    let view = || text_box("Message", String::new().into(), Callback::new(drop), Callback::new(move |()| add()));
+    let view = || view! { <TextBox label="Message" value="" on_edit=|_: String| () on_submit=add /> };
     let stage = Stage::show(view).await;
     for (ctrl, meta, composing, expected) in
         [(false, false, false, 0), (true, false, true, 0), (true, false, false, 1), (false, true, false, 2)]
@@ -62,8 +64,10 @@ async fn only_ctrl_or_cmd_with_enter_submits() {
 async fn a_box_that_needs_confirming_stays_ticked_until_it_is_confirmed() {
     let stage = Stage::show(|| {
         let (held, dialogs) = (RwSignal::new(true), Dialogs::default());
-        let ask = move |_| dialogs.confirm("Sure?", String::new(), "Turn off", move || held.set(false));
-        vec![checkbox("Hold", held.into(), false.into(), Callback::new(ask)), dialogs.view()].into_any()
+        provide_context(dialogs);
+        let question = || Question { title: "Sure?", text: String::new(), action: "Turn off" };
+        let ask = move |_: bool| dialogs.confirm(question(), move || held.set(false));
+        view! { <Checkbox label="Hold" checked=held on_change=ask /> <DialogOutlet /> }
     })
     .await;
     let is_ticked = || stage.all("input")[0].unchecked_ref::<HtmlInputElement>().checked();

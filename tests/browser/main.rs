@@ -5,8 +5,11 @@
 
 mod chart;
 mod controls;
+mod leaks;
+mod queries;
 mod stage;
+mod storage;
 mod text;
-mod views;
+mod windowed;
 
 wasm_bindgen_test::wasm_bindgen_test_configure!(run_in_browser);

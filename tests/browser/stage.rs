@@ -16,7 +16,7 @@ pub async fn settle() {
 }
 
 impl Stage {
-    pub async fn show(view: impl FnOnce() -> AnyView + 'static) -> Self {
+    pub async fn show<V: IntoView + 'static>(view: impl FnOnce() -> V + 'static) -> Self {
         let root: HtmlElement = document().create_element("div").unwrap().unchecked_into();
         document().body().unwrap().append_child(&root).unwrap();
         let stage = Self { _mounted: Box::new(leptos::mount::mount_to(root.clone(), view)), root };

@@ -1,14 +1,18 @@
 use leptos::prelude::*;
-use retake::ui::{
-    browser::text::{head, preview, words},
-    fork::diff::{self, Layout},
-    widgets::message_text::{message_text, prose},
-};
+use platform::text::{head, preview, words};
 use wasm_bindgen_test::wasm_bindgen_test;
+use widgets::{
+    diff::{Layout, TextDiff, ToolDiff},
+    message_text::MessageText,
+};
 
 use crate::stage::Stage;
 
 const HEBREW: &str = "ההזמנה #A-123 לא הגיעה!";
+
+fn prose(text: &str) -> impl IntoView + use<> {
+    view! { <MessageText text /> }
+}
 
 fn direction(element: &web_sys::Element) -> String {
     window().get_computed_style(element).unwrap().unwrap().get_property_value("direction").unwrap()
@@ -49,14 +53,14 @@ async fn ten_thousand_nested_quotes_are_shown_plainly() {
 
 #[wasm_bindgen_test]
 async fn search_hits_are_marked_in_any_letter_case() {
-    let stage = Stage::show(|| message_text("Refund the **REFUND**", "refund", RwSignal::new(0))).await;
+    let stage = Stage::show(|| view! { <MessageText text="Refund the **REFUND**" needle="refund".into() /> }).await;
     assert_eq!(stage.texts("mark"), ["Refund", "REFUND"]);
 }
 
 #[wasm_bindgen_test]
 async fn right_to_left_text_turns_itself_and_not_the_layout() {
     let stage =
-        Stage::show(|| diff::texts(("Old", HEBREW), ("New", &HEBREW.replace("לא ", "")), Layout::SideBySide)).await;
+        Stage::show(|| view! { <TextDiff old_name="Old" old=HEBREW new_name="New" new=HEBREW.replace("לא ", "") layout=Layout::SideBySide /> }).await;
     assert_eq!(stage.all(".plain").iter().map(|side| direction(side)).collect::<Vec<_>>(), ["rtl", "rtl"]);
     assert_eq!(direction(&stage.all(".diff-sides")[0]), "ltr");
 }
@@ -65,7 +69,7 @@ async fn right_to_left_text_turns_itself_and_not_the_layout() {
 async fn a_diff_uses_ins_and_del_in_both_layouts() {
     for layout in [Layout::SideBySide, Layout::Inline] {
         let stage = Stage::show(move || {
-            diff::texts(("Old", "You have **30** days 👨‍👩‍👧"), ("New", "You have 60 days 👨‍👩‍👧"), layout)
+            view! { <TextDiff old_name="Old" old="You have **30** days 👨‍👩‍👧" new_name="New" new="You have 60 days 👨‍👩‍👧" layout /> }
         })
         .await;
         assert_eq!((stage.texts("del"), stage.texts("ins")), (vec!["30".to_owned()], vec!["60".to_owned()]));
@@ -74,7 +78,8 @@ async fn a_diff_uses_ins_and_del_in_both_layouts() {
 
 #[wasm_bindgen_test]
 async fn a_missing_trace_is_not_shown_as_no_tools() {
-    let stage = Stage::show(|| diff::tools("production", None, &["crm__refund".into()], false)).await;
+    let stage =
+        Stage::show(|| view! { <ToolDiff baseline="production" theirs=None ours=vec!["crm__refund".into()] /> }).await;
     assert!(stage.text().contains("cannot be compared") && !stage.text().contains("Added"));
 }
 

@@ -22,4 +22,5 @@ mod seeded;
 mod stored;
 mod transcript;
 mod typed_input;
+mod viewport;
 mod zones;

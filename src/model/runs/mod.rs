@@ -2,4 +2,5 @@
 
 pub mod list;
 pub mod locate;
+pub mod outline;
 pub mod trace;

@@ -6,4 +6,3 @@ pub mod framing;
 pub mod markdown;
 pub mod reading;
 pub mod rows;
-pub mod viewport;

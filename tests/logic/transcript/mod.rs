@@ -5,4 +5,3 @@ mod find;
 mod framing;
 mod markdown;
 mod rows;
-mod viewport;

@@ -1,0 +1,115 @@
+//! Controls that are bound to a key of the URL's query. Each writes to the URL, and the page follows the URL.
+
+use api::{reliability::Origin, wire::Millis};
+use leptos::prelude::*;
+use model::{calendar::Zone, route::Query};
+use platform::{
+    clock::{LocalZone, now},
+    text::preview,
+};
+use state::{agent::use_agent, navigation::use_navigation, settings::use_settings};
+use widgets::{
+    fields::{Checkbox, Choices, Select, choices},
+    status::Alert,
+    text_fields::{InstantField, SearchBox},
+};
+
+#[component]
+pub fn SelectFilter(
+    label: &'static str,
+    key: &'static str,
+    #[prop(optional)] default: &'static str,
+    #[prop(into)] choices: Signal<Choices>,
+) -> impl IntoView {
+    let navigation = use_navigation();
+    let query = navigation.page_query();
+    view! {
+        <Select
+            label
+            choices
+            value=move || query.read().get(key).unwrap_or(default).to_owned()
+            on_change=move |value: String| navigation.set_param(key, &value)
+        />
+    }
+}
+
+/// Only a state that is not the default is written to the URL.
+#[component]
+pub fn SwitchFilter(label: &'static str, key: &'static str, #[prop(optional)] default: bool) -> impl IntoView {
+    let navigation = use_navigation();
+    let query = navigation.page_query();
+    let set = move |on: bool| navigation.set_param(key, &if on == default { String::new() } else { on.to_string() });
+    view! { <Checkbox label checked=move || query.read().is_on(key, default) on_change=set /> }
+}
+
+#[component]
+pub fn SearchFilter(label: &'static str) -> impl IntoView {
+    let navigation = use_navigation();
+    let query = navigation.page_query();
+    view! {
+        <SearchBox
+            label
+            value=move || query.read().get("q").unwrap_or_default().to_owned()
+            on_change=move |typed: String| navigation.replace(&navigation.link_here(|query| query.with("q", typed.trim())))
+        />
+    }
+}
+
+#[component]
+pub fn RevisionFilter() -> impl IntoView {
+    let agent = use_agent();
+    let listed = move || {
+        let mut listed = choices([("*", "All")]);
+        for revision in agent.revisions.data().unwrap_or_default().iter() {
+            let number = revision.agent_revision;
+            let comment = revision.comment.as_ref().map(|comment| format!(": {}", preview(comment, 48)));
+            listed.push((number.to_string(), format!("{number}{}", comment.unwrap_or_default())));
+        }
+        listed
+    };
+    view! { <SelectFilter label="Revision" key="revision" default="*" choices=listed /> }
+}
+
+#[component]
+pub fn OriginFilter() -> impl IntoView {
+    let choices = choices(Origin::KNOWN.iter().map(|origin| (origin.wire(), origin.label())));
+    view! { <SelectFilter label="Origin" key="origin" default=Origin::Production.wire() choices /> }
+}
+
+/// One end of a window, in the reader's chosen time zone.
+#[component]
+pub fn InstantFilter(
+    label: &'static str,
+    #[prop(into)] value: Signal<Option<Millis>>,
+    #[prop(into)] on_change: Callback<Option<Millis>>,
+) -> impl IntoView {
+    let settings = use_settings();
+    view! { <InstantField label value local=move || settings.preferences().local_time on_change /> }
+}
+
+/// The one control here that is a preference, and no part of the URL.
+#[component]
+pub fn TimeZoneSelect() -> impl IntoView {
+    let settings = use_settings();
+    let local = format!("Local ({})", LocalZone.abbreviation(now()));
+    let choices: Choices = vec![("utc".into(), "UTC".into()), ("local".into(), local)];
+    view! {
+        <Select
+            label="Time zone"
+            choices
+            value=move || if settings.preferences().local_time { "local" } else { "utc" }
+            on_change=move |zone: String| settings.prefer(|preferences| preferences.local_time = zone == "local")
+        />
+    }
+}
+
+/// For a link whose query cannot be used.
+#[component]
+pub fn RefusedView(cause: String) -> impl IntoView {
+    let reset = use_navigation().link_here(|_| Query::default());
+    view! {
+        <Alert title="This view cannot be shown" cause>
+            <a class="button" href=reset>"Reset the view"</a>
+        </Alert>
+    }
+}

@@ -1,0 +1,10 @@
+//! Components that several screens share. Unlike widgets, they read the session, the route or a query.
+#![cfg(target_arch = "wasm32")]
+
+pub mod customer;
+pub mod filters;
+pub mod listing;
+pub mod loaded;
+pub mod moment;
+pub mod open_conversation;
+pub mod tool_calls;

@@ -1,0 +1,36 @@
+//! The time, and the reader's time zone as the browser knows it.
+
+use js_sys::{Array, Date, Intl::DateTimeFormat, Object, Reflect};
+
+use api::wire::Millis;
+use model::calendar::{MINUTE, Zone};
+
+pub fn now() -> Millis {
+    Date::now() as Millis
+}
+
+pub struct LocalZone;
+
+thread_local! {
+    static ZONE_NAMES: DateTimeFormat = {
+        let options = Object::new();
+        let _ = Reflect::set(&options, &"timeZoneName".into(), &"short".into());
+        DateTimeFormat::new(&Array::of1(&"en-US".into()), &options)
+    };
+}
+
+fn date(at: Millis) -> Date {
+    // `Intl` throws outside the range of dates.
+    Date::new(&(at as f64).clamp(-8e15, 8e15).into())
+}
+
+impl Zone for LocalZone {
+    fn offset(&self, at: Millis) -> Millis {
+        (-date(at).get_timezone_offset() * MINUTE as f64) as Millis
+    }
+
+    fn abbreviation(&self, at: Millis) -> String {
+        let last_part = ZONE_NAMES.with(|names| names.format_to_parts(&date(at))).pop();
+        Reflect::get(&last_part, &"value".into()).ok().and_then(|name| name.as_string()).unwrap_or_default()
+    }
+}

@@ -1,0 +1,13 @@
+//! The browser as plain functions, and the few pieces that tie their lifetime to a view's.
+#![cfg(target_arch = "wasm32")]
+
+pub mod clock;
+pub mod focus;
+pub mod frame;
+pub mod history;
+pub mod lasting;
+pub mod page;
+pub mod storage;
+pub mod task;
+pub mod text;
+pub mod transfer;

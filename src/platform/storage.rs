@@ -1,0 +1,36 @@
+//! Browser storage, which may be blocked or full.
+
+use leptos::prelude::window;
+use web_sys::Storage;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Area {
+    /// sessionStorage
+    Tab,
+    /// localStorage
+    Device,
+}
+
+impl Area {
+    fn open(self) -> Option<Storage> {
+        match self {
+            Self::Tab => window().session_storage().ok()?,
+            Self::Device => window().local_storage().ok()?,
+        }
+    }
+
+    pub fn get(self, key: &str) -> Option<String> {
+        self.open()?.get_item(key).ok()?
+    }
+
+    /// Says whether the text was saved.
+    pub fn set(self, key: &str, text: &str) -> bool {
+        self.open().is_some_and(|storage| storage.set_item(key, text).is_ok())
+    }
+
+    pub fn remove(self, key: &str) {
+        if let Some(storage) = self.open() {
+            let _ = storage.remove_item(key);
+        }
+    }
+}

@@ -1,0 +1,157 @@
+//! The conversation page: its title, the transcript, and the fork panel beside it.
+
+use api::ids::Id;
+use leptos::prelude::*;
+use model::{
+    format::{count, counted},
+    transcript::rows::MOST_MESSAGES,
+};
+use parts::{customer::CustomerName, loaded::LoadFailure};
+use platform::text::preview;
+use state::{agent::use_agent, forks::use_forks};
+use widgets::{
+    button::Button,
+    icon::{Icon, Shape},
+    status::{Alert, Empty, Notice, Skeleton, Tone, TopicBadges},
+};
+
+use crate::{
+    find_bar::FindBar,
+    fork::panel::ForkPanel,
+    keys::Shortcuts,
+    messages::{Messages, Reach},
+    row::MessageRow,
+    scroller::ScrolledRows,
+    transcript::{Transcript, use_transcript},
+};
+
+#[component]
+pub fn ConversationScreen(id: Id) -> impl IntoView {
+    let (transcript, forks) = (Transcript::new(id), use_forks());
+    provide_context(transcript);
+    use_agent()
+        .set_title(move || transcript.topic.data().map_or("Conversation".into(), |topic| preview(topic.title(), 60)));
+    let messages = transcript.messages;
+    let has_no_rows = move || messages.rows.read().is_empty();
+    let shown_fork = Memo::new(move |_| {
+        let row = transcript.forked.get().filter(|_| forks.panel_open.get())?;
+        Some((row, forks.machine.read().fork.as_ref()?.anchor.linked_run.clone()))
+    });
+    view! {
+        <div class="conversation">
+            <div class="transcript">
+                <div class="transcript-head">
+                    <Title />
+                    <div class="actions">
+                        <FindBar />
+                        <Button class="square quiet" label="Refresh" unavailable=move || messages.newer.is_loading() on_click=move || transcript.refresh()>
+                            <Icon shape=Shape::Refresh />
+                        </Button>
+                        <Shortcuts />
+                    </div>
+                </div>
+                <div class="banners">
+                    <Failures />
+                    <PagingNotices messages />
+                    <LinkProblem />
+                </div>
+                <Show when=move || has_no_rows() && messages.older.is_loading()>
+                    <Skeleton lines=8 />
+                </Show>
+                <Show when=move || has_no_rows() && !messages.has_older()>
+                    <Empty title="No messages" advice="Nothing has been written in this conversation." />
+                </Show>
+                <ScrolledRows scroller=messages.scroller head=move || oldest_end(messages) let:id>
+                    <MessageRow id />
+                </ScrolledRows>
+            </div>
+            <For each=move || shown_fork.get() key=Clone::clone let((row, _))>
+                <ForkPanel on_leave=move || transcript.focus_row(row, ".fork-here") />
+            </For>
+        </div>
+    }
+}
+
+#[component]
+fn Title() -> impl IntoView {
+    let topic = use_transcript().topic;
+    let customer = Memo::new(move |_| topic.data()?.participant_id.clone());
+    view! {
+        <div>
+            <h2 dir="auto">{move || topic.data().map_or("Conversation".into(), |topic| preview(topic.title(), 140))}</h2>
+            <div class="inline note">
+                {move || customer.get().map(|id| view! { <CustomerName id /> })}
+                {move || topic.data().map(|topic| view! { <TopicBadges state=topic.state is_sandbox=topic.is_sandbox /> })}
+            </div>
+        </div>
+    }
+}
+
+/// One cause often fails several reads, so only the one that matters most is reported.
+#[component]
+fn Failures() -> impl IntoView {
+    let Transcript { messages, topic, episodes, .. } = use_transcript();
+    let reads = [
+        (messages.older.status, "the messages"),
+        (messages.newer.status, "the latest messages"),
+        (topic.status, "the conversation's details"),
+        (episodes.status, "the conversation's episodes"),
+    ];
+    move || {
+        let (query, what) = reads.into_iter().find(|(query, _)| query.error().is_some())?;
+        Some(view! { <LoadFailure query what /> })
+    }
+}
+
+fn oldest_end(messages: Messages) -> String {
+    if messages.rows.read().is_empty() {
+        String::new()
+    } else if messages.is_complete() {
+        "The conversation begins here".into()
+    } else if messages.has_older() {
+        "Loading older messages…".into()
+    } else {
+        limit_text()
+    }
+}
+
+fn limit_text() -> String {
+    format!("Retake loads {} messages at most, so older ones are not shown.", count(MOST_MESSAGES as u64))
+}
+
+#[component]
+fn PagingNotices(messages: Messages) -> impl IntoView {
+    let progress = move || {
+        let goal = match messages.reach.get() {
+            Reach::Everything => "Loading the rest",
+            _ => "Paging back to the linked message",
+        };
+        let of_total = messages.total().map(|total| format!(" of {}", count(total))).unwrap_or_default();
+        format!("{goal}: {} loaded{of_total}", counted(messages.rows.read().len(), "message"))
+    };
+    view! {
+        <Show when=move || messages.reach.get() != Reach::InView && !messages.rows.read().is_empty() && !messages.is_refreshing()>
+            <Notice tone=Tone::Accent text=progress>
+                <Button class="small" on_click=move || messages.reach.set(Reach::InView)>"Cancel"</Button>
+            </Notice>
+        </Show>
+        <Show when=move || messages.rows.read().is_full() && !messages.is_complete()>
+            <Notice tone=Tone::Warn text=limit_text() />
+        </Show>
+    }
+}
+
+#[component]
+fn LinkProblem() -> impl IntoView {
+    let Transcript { messages, query, .. } = use_transcript();
+    let problem = Memo::new(move |_| match query.read().message() {
+        Ok(linked) => {
+            let (id, rows) = (linked?, messages.rows.read());
+            let would_be_loaded = !messages.is_refreshing() && (messages.is_complete() || !rows.starts_after(id));
+            (would_be_loaded && rows.index_of(id).is_none())
+                .then(|| format!("Message {id} is not in this conversation."))
+        }
+        Err(cause) => Some(cause),
+    });
+    move || problem.get().map(|cause| view! { <Alert title="The linked message cannot be shown" cause /> })
+}

@@ -1,0 +1,172 @@
+//! What to send and how: the message, the revisions, the attempts, and whether writes are held.
+
+use leptos::prelude::*;
+use model::{
+    fork::{Click, MOST_ATTEMPTS, Sides},
+    format::counted,
+};
+use platform::{
+    focus::{bring_into_view, focus},
+    page::after_render,
+};
+use state::{agent::use_agent, config::use_config, session::use_session};
+use widgets::{
+    button::{Button, ExternalLink},
+    dialog::{Question, use_dialogs},
+    fields::{Checkbox, Field, Radio, RadioGroup, unique_id},
+    status::{Alert, Notice, Tone},
+    text_fields::TextBox,
+};
+
+use super::context::use_panel;
+
+#[component]
+pub fn Composer() -> impl IntoView {
+    let panel = use_panel();
+    after_render(|| focus(".fork-panel:focus textarea"));
+    // While the field holds no valid number, what Send would start is not what is shown.
+    let attempts_are_valid = RwSignal::new(true);
+    let can_send = move || panel.forks.machine.read().can_send() && attempts_are_valid.get();
+    let send = move || {
+        if untrack(can_send) {
+            panel.click(Click::Send);
+            after_render(|| bring_into_view(".results"));
+        }
+    };
+    let cost = move || {
+        let runs = panel.fork.read().runs();
+        let held = if runs > 1 { " Holding stays on, since each would repeat a write." } else { "" };
+        format!("Starts {}.{held}", counted(runs, "real run"))
+    };
+    let scripted = if use_config().demo { " In this demo, every reply and tool is scripted." } else { "" };
+    view! {
+        <div class="composer">
+            <Notice tone=Tone::Warn text=format!("Tools run for real, on today's data.{scripted}") />
+            <Show when=move || !panel.fork.read().holds_writes()>
+                <Notice tone=Tone::Bad text="Holding is off for the next turn: its writes will run without asking." />
+            </Show>
+            <TextBox
+                label="Customer message"
+                value=move || panel.fork.read().text.clone()
+                on_edit=move |text: String| panel.click(Click::Edit(text))
+                on_submit=send
+            />
+            <div class="toolbar">
+                <RadioGroup legend="Run with">
+                    <SidesRadio label="Deployed" sides=Sides::Deployed />
+                    <SidesRadio label="Draft" sides=Sides::Draft />
+                    <SidesRadio label="Both" sides=Sides::Both />
+                </RadioGroup>
+                <AttemptsField is_valid=attempts_are_valid />
+                <HoldingSwitch />
+            </div>
+            <Show when=move || !attempts_are_valid.get()>
+                <Alert title="Attempts is out of range" cause=format!("Enter a whole number from 1 to {MOST_ATTEMPTS}.") />
+            </Show>
+            <Revisions />
+            <div class="inline">
+                <Button class="primary" once=true unavailable=move || !can_send() on_click=send>"Send"</Button>
+                <span class="note">{cost}</span>
+            </div>
+        </div>
+    }
+}
+
+#[component]
+fn SidesRadio(label: &'static str, sides: Sides) -> impl IntoView {
+    let panel = use_panel();
+    view! {
+        <Radio
+            label
+            checked=move || panel.fork.read().sides == sides
+            disabled=move || sides != Sides::Deployed && !panel.fork.read().has_draft()
+            on_choose=move || panel.click(Click::Choose(sides))
+        />
+    }
+}
+
+#[component]
+fn AttemptsField(is_valid: RwSignal<bool>) -> impl IntoView {
+    let (panel, id) = (use_panel(), unique_id());
+    let on_input = move |event| {
+        let each = event_target_value(&event).trim().parse().ok().filter(|each| (1..=MOST_ATTEMPTS).contains(each));
+        is_valid.set(each.is_some());
+        if let Some(each) = each {
+            panel.click(Click::SetAttempts(each));
+        }
+    };
+    let start = panel.fork.read_untracked().attempts_each.to_string();
+    view! {
+        <Field label="Attempts" control=id.clone()>
+            <input id=id type="number" min="1" max=MOST_ATTEMPTS.to_string() value=start on:input=on_input />
+        </Field>
+    }
+}
+
+#[component]
+fn HoldingSwitch() -> impl IntoView {
+    let (panel, dialogs) = (use_panel(), use_dialogs());
+    let change = move |hold: bool| {
+        if hold {
+            return panel.click(Click::HoldWrites);
+        }
+        let mut sentences = panel.forks.machine.read_untracked().earlier_writes(None, None);
+        sentences.push(
+            "The next turn's writes, such as refunds and booking changes, will run at once on real data. \
+             Production may have made them already. Holding is back on after that turn."
+                .into(),
+        );
+        let question = Question {
+            title: "Let writes run without approval?",
+            text: sentences.join(" "),
+            action: "Turn holding off",
+        };
+        dialogs.confirm(question, move || panel.click(Click::ConfirmUnheld));
+    };
+    view! {
+        <Checkbox
+            label="Hold writes for approval"
+            checked=move || panel.fork.read().holds_writes()
+            locked=move || panel.fork.read().runs() != 1
+            on_change=change
+        />
+    }
+}
+
+#[component]
+fn Revisions() -> impl IntoView {
+    let (panel, agent) = (use_panel(), use_agent());
+    let editor = use_config().editor_link(&use_session().workspace(), &agent.id());
+    let draft = Memo::new(move |_| panel.fork.read().draft.clone());
+    let look_again =
+        move || view! { <Button class="small" on_click=move || panel.click(Click::CheckDraft)>"Look again"</Button> };
+    move || {
+        let (deployed, base) = (agent.deployed_revision(), untrack(|| panel.draft_base()));
+        let mut facts: Vec<String> = Vec::new();
+        facts.extend(panel.production.read().revision.map(|number| format!("Revision {number} ran the original.")));
+        facts.extend(deployed.map(|number| format!("Revision {number} is deployed now.")));
+        let is_behind = base.zip(deployed).is_some_and(|(base, now)| base < now);
+        let about_draft = match draft.get() {
+            None => ().into_any(),
+            Some(Ok(draft)) if !draft.has_draft => {
+                facts.push("Draft and Both are off, because you have no draft of this agent.".into());
+                view! { <ExternalLink class="note" href=editor.clone()>"Open the editor"</ExternalLink> {look_again()} }
+                    .into_any()
+            }
+            Some(Ok(draft)) if draft.on_current_revision == Some(false) || is_behind => {
+                let number = base.map(|number| format!(", {number}")).unwrap_or_default();
+                view! { <p class="note warn-text">{format!("Your draft is based on an older revision{number}.")}</p> }
+                    .into_any()
+            }
+            Some(Ok(_)) => {
+                facts.extend(base.map(|number| format!("Your draft is based on revision {number}.")));
+                ().into_any()
+            }
+            Some(Err(error)) => {
+                facts.push(format!("Draft and Both are off, because the draft could not be read. {}", error.cause()));
+                look_again().into_any()
+            }
+        };
+        view! { <div class="inline"><p class="note">{facts.join(" ")}</p>{about_draft}</div> }
+    }
+}

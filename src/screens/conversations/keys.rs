@@ -1,0 +1,96 @@
+//! The transcript's single-key shortcuts.
+
+use leptos::prelude::*;
+use wasm_bindgen::JsCast;
+use web_sys::{Element, KeyboardEvent};
+
+use api::ids::MessageId;
+use platform::{focus::focus, page::on_window};
+use state::session::{Session, use_session};
+use widgets::{
+    button::Button,
+    dialog::Dialog,
+    icon::{Icon, Shape},
+};
+
+use crate::{
+    row::fork_obstacle,
+    transcript::{Transcript, use_transcript},
+};
+
+const HELP: [(&str, &str); 7] = [
+    ("j", "Next message"),
+    ("k", "Previous message"),
+    ("f", "Fork at this message"),
+    ("/", "Find in conversation"),
+    ("Ctrl or ⌘ + Enter", "Send the customer message"),
+    ("Esc", "Hide the fork panel"),
+    ("?", "This help"),
+];
+
+/// Listens for the keys, and shows the button that lists them.
+#[component]
+pub fn Shortcuts() -> impl IntoView {
+    let help_is_open = RwSignal::new(false);
+    listen(use_transcript(), use_session(), help_is_open);
+    let close = Callback::new(move |()| help_is_open.set(false));
+    let entry = |(key, action): (&'static str, &'static str)| view! { <dt><kbd>{key}</kbd></dt> <dd>{action}</dd> };
+    view! {
+        <Button class="square quiet pointer-only" label="Keyboard shortcuts" on_click=move || help_is_open.set(true)>
+            <Icon shape=Shape::Help />
+        </Button>
+        <Show when=move || help_is_open.get()>
+            <Dialog title="Keyboard shortcuts" on_close=close>
+                <dl class="shortcuts">{HELP.into_iter().map(entry).collect_view()}</dl>
+                <div class="actions"><Button on_click=close>"Close"</Button></div>
+            </Dialog>
+        </Show>
+    }
+}
+
+fn listen(transcript: Transcript, session: Session, help_is_open: RwSignal<bool>) {
+    on_window("keydown", move |event| {
+        // Autofill sends a key event that is no `KeyboardEvent`.
+        let Some(event) = event.dyn_ref::<KeyboardEvent>() else { return };
+        let within = |selector: &str| event.target()?.dyn_into::<Element>().ok()?.closest(selector).ok()?;
+        let is_for_something_else = within("input, textarea, select, dialog, .fork-panel").is_some();
+        if is_for_something_else || event.ctrl_key() || event.meta_key() || event.alt_key() || event.is_composing() {
+            return;
+        }
+        let focused = within("[data-message-id]").and_then(|row| row.get_attribute("data-message-id")?.parse().ok());
+        let row = focused.or(transcript.current.get_untracked());
+        match event.key().as_str() {
+            "j" => step(transcript, row, 1),
+            "k" => step(transcript, row, -1),
+            "f" if !event.repeat() => row.into_iter().for_each(|id| fork(transcript, session, id)),
+            "/" => focus(".find input"),
+            "?" => help_is_open.set(true),
+            "Escape" => return transcript.reason_dismissed.set(true),
+            _ => return,
+        }
+        event.prevent_default();
+    });
+}
+
+fn step(transcript: Transcript, from: Option<MessageId>, by: isize) {
+    let next = transcript.messages.rows.with_untracked(|rows| {
+        let id = from?;
+        Some(rows.get(rows.index_of(id)?.checked_add_signed(by)?).map_or(id, |row| row.id))
+    });
+    if let Some(id) = next.or(from).or_else(|| transcript.messages.scroller.first_in_view()) {
+        transcript.focus_row(id, "");
+    }
+}
+
+fn fork(transcript: Transcript, session: Session, id: MessageId) {
+    let row = transcript.messages.rows.with_untracked(|rows| rows.get(rows.index_of(id)?).cloned());
+    match row.map(|row| untrack(|| fork_obstacle(session, &row))) {
+        Some(None) => transcript.fork_at(id),
+        // With the focus, the button shows why not.
+        Some(Some(_)) => {
+            transcript.reason_dismissed.set(false);
+            transcript.focus_row(id, ".fork-here");
+        }
+        None => {}
+    }
+}

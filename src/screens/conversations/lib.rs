@@ -1,0 +1,16 @@
+//! An agent's conversations: their list, one transcript of any length, and the fork panel beside it.
+#![cfg(target_arch = "wasm32")]
+
+mod conversation;
+mod find_bar;
+mod fork;
+mod keys;
+mod list;
+mod messages;
+mod row;
+mod scroller;
+mod transcript;
+
+pub use conversation::ConversationScreen;
+pub use fork::notices::{DiscardedForks, ForkBanner};
+pub use list::ConversationsScreen;

@@ -1,0 +1,128 @@
+//! The loaded messages of one conversation: paging back to older ones, and fetching those that came since.
+
+use api::{
+    ids::{Id, MessageId},
+    paging::Pager,
+    topics::{self, Message},
+};
+use leptos::prelude::*;
+use model::transcript::rows::Rows;
+use platform::lasting::{Lasting, LastingSignal};
+use state::{
+    queries::conversations::{MessagePage, message_page},
+    query::{QueryResult, use_query},
+};
+
+use crate::scroller::Scroller;
+
+/// How far back to page.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Reach {
+    /// As far as the reader scrolls.
+    InView,
+    Until(MessageId),
+    Everything,
+}
+
+/// A refresh pages from the newest message until it meets the newest that was loaded before it.
+#[derive(Clone)]
+struct Refresh {
+    place: Pager<Message>,
+    until: Option<MessageId>,
+}
+
+#[derive(Clone, Copy)]
+pub struct Messages {
+    pub rows: RwSignal<Rows>,
+    pub scroller: Scroller,
+    pub reach: RwSignal<Reach>,
+    start: StoredValue<Pager<Message>>,
+    oldest_place: RwSignal<Pager<Message>>,
+    pub older: QueryResult<MessagePage>,
+    refresh: RwSignal<Option<Refresh>>,
+    pub newer: QueryResult<MessagePage>,
+    /// Counts the times that rows were added below others, for what assumes that rows are only added above.
+    pub additions_below: LastingSignal<u32>,
+}
+
+impl Messages {
+    pub fn new(agent: &Id, topic: &Id) -> Self {
+        let (rows, reach) = (RwSignal::new(Rows::default()), RwSignal::new(Reach::InView));
+        let (start, scroller) = (topics::messages(agent, topic), Scroller::new(rows));
+        let (oldest_place, refresh) = (RwSignal::new(start.clone()), RwSignal::new(None::<Refresh>));
+        let older = use_query(move || {
+            let rows = rows.read();
+            let is_wanted = match reach.get() {
+                Reach::Until(id) if rows.starts_after(id) => true,
+                Reach::Everything => true,
+                _ => rows.is_empty() || scroller.near_oldest.get(),
+            };
+            message_page(&oldest_place.read()).filter(|_| is_wanted && !rows.is_full())
+        });
+        let newer = use_query(move || message_page(&refresh.read().as_ref()?.place));
+        let start = StoredValue::new(start);
+        let messages = Self {
+            rows,
+            scroller,
+            reach,
+            start,
+            oldest_place,
+            older,
+            refresh,
+            newer,
+            additions_below: Lasting::default(),
+        };
+        Effect::new(move |_| older.data().map(|page| messages.add_older(&page)));
+        Effect::new(move |_| newer.data().map(|page| messages.add_newer(&page)));
+        messages
+    }
+
+    pub fn refresh(self) {
+        if self.refresh.read_untracked().is_some() {
+            return self.newer.refresh();
+        }
+        self.refresh.set(Some(Refresh { place: self.start.get_value(), until: untrack(|| self.newest()) }));
+    }
+
+    pub fn is_refreshing(self) -> bool {
+        self.refresh.read().is_some()
+    }
+
+    pub fn newest(self) -> Option<MessageId> {
+        self.rows.read().iter().next_back().map(|row| row.id)
+    }
+
+    pub fn is_complete(self) -> bool {
+        self.oldest_place.read().is_finished()
+    }
+
+    pub fn has_older(self) -> bool {
+        !self.is_complete() && !self.rows.read().is_full()
+    }
+
+    /// How many messages the conversation has, if the server says.
+    pub fn total(self) -> Option<u64> {
+        self.oldest_place.read().total
+    }
+
+    fn add_older(self, page: &MessagePage) {
+        self.add(page);
+        self.oldest_place.set(page.rest.clone());
+    }
+
+    fn add_newer(self, page: &MessagePage) {
+        let Some(Refresh { until, .. }) = self.refresh.get_untracked() else { return };
+        if self.add(page) {
+            *self.additions_below.write() += 1;
+        }
+        let has_met = page.rest.is_finished() || page.messages.iter().any(|message| Some(message.id) <= until);
+        self.refresh.set((!has_met).then(|| Refresh { place: page.rest.clone(), until }));
+    }
+
+    /// Says whether any of its rows was new.
+    fn add(self, page: &MessagePage) -> bool {
+        let inserted = self.rows.write().add(page.messages.clone());
+        untrack(|| self.scroller.rows_were_inserted(&inserted));
+        !inserted.is_empty()
+    }
+}

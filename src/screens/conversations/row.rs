@@ -1,0 +1,171 @@
+//! One row of a transcript, and the line below it where a new episode begins.
+
+use std::sync::Arc;
+
+use api::{
+    ids::{Id, MessageId},
+    sandbox,
+    topics::{Author, EndCause, EpisodeKind},
+};
+use leptos::prelude::*;
+use model::{
+    route::{AgentPage, Query},
+    transcript::rows::Row,
+};
+use parts::tool_calls::ToolCalls;
+use platform::{history::absolute, page::is_repeat};
+use state::{
+    agent::use_agent,
+    session::{Session, use_session},
+    settings::use_settings,
+};
+use widgets::{
+    button::CopyButton,
+    disclosure::Disclosure,
+    icon::{Icon, Shape},
+    message_text::MessageText,
+    status::{Badge, Notice, Tone},
+};
+
+use crate::transcript::use_transcript;
+
+const READ_ONLY: &str = "This token is read-only: forking needs the agents:test scope.";
+
+pub fn fork_obstacle(session: Session, row: &Row) -> Option<&'static str> {
+    row.fork_obstacle().or((!session.allows(sandbox::SCOPE)).then_some(READ_ONLY))
+}
+
+#[component]
+pub fn MessageRow(id: MessageId) -> impl IntoView {
+    let messages = use_transcript().messages;
+    let row = messages.rows.with_untracked(|rows| rows.get(rows.index_of(id)?).cloned());
+    // The line belongs to the older row, so that loading older rows never changes one that is already shown.
+    let episode_line = move || {
+        messages.additions_below.track();
+        let (ended, begun) = messages.rows.with_untracked(|rows| rows.episode_change_below(rows.index_of(id)?))?;
+        Some(view! { <EpisodeLine ended begun /> })
+    };
+    view! { {row.map(|row| view! { <Message row /> })} {episode_line} }
+}
+
+#[component]
+fn Message(row: Arc<Row>) -> impl IntoView {
+    let (transcript, id) = (use_transcript(), row.id);
+    let opened = transcript.opened(id);
+    let kind = match row.author {
+        Author::Participant => "customer",
+        Author::Agent => "agent",
+        Author::HumanOperator => "colleague",
+        Author::Platform | Author::Unknown => "other",
+    };
+    let run = row.run.clone().filter(|_| !row.is_customer_turn());
+    let (shown_bytes, shown_row) = (RwSignal::from(opened.bytes), row.clone());
+    view! {
+        <article
+            class=format!("message {kind}")
+            class:current=move || transcript.current.get() == Some(id)
+            data-message-id=id.to_string()
+            aria-label=format!("{} message", row.author_label())
+            tabindex="-1"
+        >
+            <MessageHead row=row.clone() />
+            {move || view! { <MessageText text=shown_row.text.clone() needle=transcript.needle.get() shown_bytes /> }}
+            {run.map(|run| view! { <RunTools run open=opened.tools /> })}
+            {move || transcript.linked_run(id).map(|run| view! { <MatchedByTime run /> })}
+        </article>
+    }
+}
+
+#[component]
+fn MessageHead(row: Arc<Row>) -> impl IntoView {
+    let (transcript, agent, settings) = (use_transcript(), use_agent(), use_settings());
+    let (id, at) = (row.id, row.at);
+    let address = move || {
+        absolute(&agent.link(AgentPage::Topic(transcript.topic_id.get_value()), &Query::default().with("message", id)))
+    };
+    view! {
+        <div class="message-head">
+            <div class="inline">
+                <span class="author">{row.author_label()}</span>
+                {row.sender.clone().map(|sender| view! { <span class="sender" dir="auto">{sender}</span> })}
+                <span class="muted">{move || at.map(|at| settings.moment(at))}</span>
+                {move || (transcript.forked.get() == Some(id)).then(|| view! { <Badge label="Forked" tone=Tone::Accent /> })}
+            </div>
+            <div class="actions">
+                <CopyButton label="Copy link" class="quiet small" text=address />
+                <ForkButton row />
+            </div>
+        </div>
+    }
+}
+
+/// Where the row cannot be forked, the button stays and says why.
+#[component]
+fn ForkButton(row: Arc<Row>) -> impl IntoView {
+    let (transcript, session, id) = (use_transcript(), use_session(), row.id);
+    let obstacle = Memo::new(move |_| fork_obstacle(session, &row));
+    let reason_id = move || format!("why-not-{id}");
+    view! {
+        <span
+            class="explained"
+            class:dismissed=move || transcript.reason_dismissed.get()
+            on:pointerenter=move |_| transcript.reason_dismissed.set(false)
+            on:focusin=move |_| transcript.reason_dismissed.set(false)
+        >
+            <button
+                type="button"
+                class="button small fork-here"
+                aria-disabled=move || obstacle.get().map(|_| "true")
+                aria-describedby=move || obstacle.get().map(|_| reason_id())
+                on:click=move |event| {
+                    if obstacle.get_untracked().is_none() && !is_repeat(&event) {
+                        transcript.fork_at(id);
+                    }
+                }
+            >
+                <Icon shape=Shape::Fork />
+                "Fork here"
+            </button>
+            <span class="reason" id=reason_id()>{move || obstacle.get()}</span>
+        </span>
+    }
+}
+
+#[component]
+fn RunTools(run: Id, open: ArcRwSignal<bool>) -> impl IntoView {
+    let agent = use_agent();
+    view! {
+        <Disclosure summary="Tool calls" open>
+            <ToolCalls run=run.clone() opened=true />
+            <a href=agent.link(AgentPage::Run(run.clone()), &Query::default())>"Open this run"</a>
+        </Disclosure>
+    }
+}
+
+#[component]
+fn MatchedByTime(run: Id) -> impl IntoView {
+    let href = use_agent().link(AgentPage::Run(run), &Query::default());
+    view! {
+        <Notice tone=Tone::Warn text="The run left no reply. This is the customer's turn just before it, matched by time.">
+            <a href=href>"Open the run"</a>
+        </Notice>
+    }
+}
+
+#[component]
+fn EpisodeLine(ended: Id, begun: Id) -> impl IntoView {
+    let episodes = use_transcript().episodes;
+    let about = move || {
+        let episodes = episodes.data().unwrap_or_default();
+        let find = |id: &Id| episodes.iter().find(|episode| episode.legacy_agent_session_id.as_ref() == Some(id));
+        let by_trigger = find(&begun).is_some_and(|episode| episode.kind == EpisodeKind::Trigger);
+        let cause = find(&ended)
+            .filter(|episode| episode.ended_at.is_some_and(|at| at > 0) && episode.end_cause != EndCause::Unknown);
+        format!(
+            "New episode{}: the agent sees none of the rows above.{}",
+            if by_trigger { ", started by a trigger" } else { "" },
+            cause.map(|episode| format!(" {}.", episode.end_cause.label())).unwrap_or_default()
+        )
+    };
+    view! { <div class="episode">{about}</div> }
+}

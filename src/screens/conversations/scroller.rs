@@ -1,0 +1,216 @@
+//! Which of a transcript's rows are in the page, and the scroll position that keeps the reader's row still.
+//! Unlike a table, a transcript opens at its end and grows at its start, so it does not use `Windowed`.
+
+use leptos::{html::Div, prelude::*};
+use leptos_use_resize_observer::use_resize_observer;
+use web_sys::HtmlDivElement;
+
+use api::ids::MessageId;
+use model::{transcript::rows::Rows, viewport::Viewport};
+use widgets::lasting_for::LastingFor;
+
+/// Older rows are loaded once the reader is this many pixels from the oldest.
+const LOAD_AHEAD: f64 = 1_200.0;
+
+/// What the scroll position follows until the reader takes over.
+#[derive(Clone, Copy, PartialEq)]
+enum Pin {
+    Latest,
+    Row(MessageId),
+}
+
+#[derive(Clone, Copy)]
+pub struct Scroller {
+    rows: RwSignal<Rows>,
+    viewport: StoredValue<Viewport>,
+    /// The element that scrolls, the space that all rows would take, and the rows that are in the page.
+    elements: [NodeRef<Div>; 3],
+    rendered: RwSignal<Vec<MessageId>>,
+    /// With the scroll position that it was last given.
+    pin: StoredValue<Option<(Pin, Option<i32>)>>,
+    frame_requested: StoredValue<bool>,
+    pub near_oldest: RwSignal<bool>,
+}
+
+#[component]
+pub fn ScrolledRows<V: IntoView + 'static>(
+    scroller: Scroller,
+    /// A line above the rows.
+    #[prop(into)]
+    head: Signal<String>,
+    children: impl Fn(MessageId) -> V + Send + Clone + 'static,
+) -> impl IntoView {
+    let [frame, space, window] = scroller.elements;
+    // Changing which rows are rendered from inside an observer would start it again, so that waits for a frame.
+    use_resize_observer([frame, window], move |_, _| {
+        scroller.measure();
+        scroller.request_frame();
+    });
+    let row = move |id: MessageId| view! { <div data-row=id.to_string()>{children(id)}</div> };
+    view! {
+        <div
+            node_ref=frame
+            class="scroller"
+            role="region"
+            aria-label="Messages"
+            tabindex="0"
+            on:scroll=move |_| scroller.choose_rows()
+            on:pointerdown=move |_| scroller.pin.set_value(None)
+            on:keydown=move |event| scroller.on_key(&event)
+        >
+            <div class="scroller-head">{head}</div>
+            <div node_ref=space class="scroller-space">
+                <div node_ref=window class="scroller-window">
+                    <LastingFor each=move || scroller.rendered.get() key=MessageId::clone children=row />
+                </div>
+            </div>
+        </div>
+    }
+}
+
+impl Scroller {
+    pub fn new(rows: RwSignal<Rows>) -> Self {
+        Self {
+            rows,
+            viewport: StoredValue::default(),
+            elements: [(); 3].map(|()| NodeRef::new()),
+            rendered: RwSignal::default(),
+            pin: StoredValue::new(Some((Pin::Latest, None))),
+            frame_requested: StoredValue::new(false),
+            near_oldest: RwSignal::new(false),
+        }
+    }
+
+    /// The browser glides to either end, and measuring the rows on the way would stop it short.
+    fn on_key(self, event: &web_sys::KeyboardEvent) {
+        let oldest = self.rows.read_untracked().get(0).map(|row| Pin::Row(row.id));
+        let pin = match event.key().as_str() {
+            "Home" => oldest,
+            "End" => Some(Pin::Latest),
+            _ => None,
+        };
+        self.pin_to(pin);
+        if pin.is_some() {
+            event.prevent_default();
+        }
+    }
+
+    fn pin_to(self, pin: Option<Pin>) {
+        self.pin.set_value(pin.map(|pin| (pin, None)));
+        self.keeping_place(|_, _| {});
+        self.choose_rows();
+    }
+
+    /// `None` before the view is mounted, and after it is gone.
+    fn mounted(self) -> Option<[HtmlDivElement; 3]> {
+        let [frame, space, window] = self.elements.map(|element| element.try_get_untracked().flatten());
+        Some([frame?, space?, window?])
+    }
+
+    /// How far the first row lies above the top edge, and the visible height.
+    fn sight(self) -> Option<(f64, f64)> {
+        let [frame, space, _] = self.mounted()?;
+        Some((
+            frame.get_bounding_client_rect().top() - space.get_bounding_client_rect().top(),
+            frame.client_height().into(),
+        ))
+    }
+
+    pub fn rows_were_inserted(self, indices: &[usize]) {
+        self.keeping_place(|viewport, reading_row| {
+            for index in indices {
+                viewport.insert(*index);
+                *reading_row += usize::from(*index <= *reading_row);
+            }
+        });
+        self.choose_rows();
+    }
+
+    /// Scrolls to a loaded row, unless it is well in view.
+    pub fn reveal(self, id: MessageId) {
+        let (Some(index), Some((offset, height))) = (self.rows.read_untracked().index_of(id), self.sight()) else {
+            return;
+        };
+        let (top, bottom) = self.viewport.with_value(|viewport| (viewport.top_of(index), viewport.top_of(index + 1)));
+        let is_settled = self.pin.get_value().is_none();
+        if !is_settled || top < offset || bottom.min(top + height / 2.0) > offset + height {
+            self.pin_to(Some(Pin::Row(id)));
+        }
+    }
+
+    pub fn first_in_view(self) -> Option<MessageId> {
+        let index = self.viewport.read_value().index_at(self.sight()?.0);
+        self.rows.read_untracked().get(index).map(|row| row.id)
+    }
+
+    fn keeping_place(self, change: impl FnOnce(&mut Viewport, &mut usize)) {
+        let (offset, height) = self.sight().unwrap_or_default();
+        let Some(mut viewport) = self.viewport.try_write_value() else { return };
+        let mut reading_row = viewport.reading_row(offset, height);
+        let distance = viewport.top_of(reading_row) - offset;
+        let was_at_end = offset + height >= viewport.total_height() - 2.0;
+        change(&mut viewport, &mut reading_row);
+
+        let Some([frame, space, window]) = self.mounted() else { return };
+        let untouched = |(pin, given): &(Pin, Option<i32>)| {
+            given.is_none_or(|given| (given - frame.scroll_top()).abs() <= 2) || (*pin == Pin::Latest && was_at_end)
+        };
+        let pin = self.pin.get_value().filter(untouched).map(|(pin, _)| pin);
+        let pinned_row = |id: MessageId| self.rows.read_untracked().index_of(id).unwrap_or(reading_row);
+        let wanted = match pin {
+            Some(Pin::Latest) => viewport.total_height(),
+            Some(Pin::Row(id)) => viewport.top_of(pinned_row(id)) - height / 4.0,
+            None => viewport.top_of(reading_row) - distance,
+        };
+        set_pixels(&space, "height", viewport.total_height());
+        self.place_window(&viewport, &window);
+        if (wanted - offset).abs() >= 0.5 {
+            frame.scroll_to_with_x_and_y(0.0, wanted + f64::from(space.offset_top()));
+        }
+        self.pin.set_value(pin.map(|pin| (pin, Some(frame.scroll_top()))));
+    }
+
+    fn place_window(self, viewport: &Viewport, window: &HtmlDivElement) {
+        let first = self.rendered.read_untracked().first().and_then(|key| self.rows.read_untracked().index_of(*key));
+        set_pixels(window, "top", viewport.top_of(first.unwrap_or(0)));
+    }
+
+    fn measure(self) -> Option<()> {
+        let [_, _, window] = self.mounted()?;
+        let first_key: MessageId = window.first_element_child()?.get_attribute("data-row")?.parse().ok()?;
+        let first = self.rows.read_untracked().index_of(first_key)?;
+        let elements = std::iter::successors(window.first_element_child(), |row| row.next_element_sibling());
+        let heights: Vec<f64> = elements.map(|row| row.get_bounding_client_rect().height().round()).collect();
+        self.keeping_place(|viewport, _| viewport.measure(first, &heights));
+        Some(())
+    }
+
+    fn choose_rows(self) {
+        let (Some((offset, height)), Some([_, _, window])) = (self.sight(), self.mounted()) else { return };
+        let (rows, viewport) = (self.rows.read_untracked(), self.viewport.read_value());
+        let keys: Vec<MessageId> =
+            viewport.rows_to_render(offset, height).filter_map(|index| Some(rows.get(index)?.id)).collect();
+        if self.near_oldest.get_untracked() != (offset < LOAD_AHEAD) {
+            self.near_oldest.set(offset < LOAD_AHEAD);
+        }
+        if keys != *self.rendered.read_untracked() {
+            self.rendered.set(keys);
+            self.place_window(&viewport, &window);
+            self.request_frame();
+        }
+    }
+
+    fn request_frame(self) {
+        if self.frame_requested.try_update_value(|requested| std::mem::replace(requested, true)) == Some(false) {
+            request_animation_frame(move || {
+                self.frame_requested.try_set_value(false);
+                self.measure();
+                self.choose_rows();
+            });
+        }
+    }
+}
+
+fn set_pixels(element: &web_sys::HtmlElement, property: &str, pixels: f64) {
+    let _ = element.style().set_property(property, &format!("{pixels}px"));
+}

@@ -1,0 +1,188 @@
+//! What the parts of the conversation page share: where the reader is, and what they have opened or found.
+
+use std::collections::HashMap;
+
+use api::{
+    ids::{Id, MessageId},
+    topics::{Episode, Topic},
+};
+use leptos::prelude::*;
+use model::{
+    fork::{Anchor, Click},
+    route::Query,
+    transcript::exchange::Exchange,
+};
+use platform::{
+    focus::focus,
+    lasting::{Lasting, LastingSignal},
+    page::after_render,
+};
+use state::{
+    agent::{CurrentAgent, use_agent},
+    forks::{Forks, use_forks},
+    navigation::use_navigation,
+    queries,
+    query::{QueryResult, use_query},
+};
+use widgets::dialog::{Dialogs, Question, use_dialogs};
+
+use crate::{
+    fork::show_panel,
+    messages::{Messages, Reach},
+};
+
+/// What the reader opened in a row. It outlives the row's time in the page.
+#[derive(Clone, Default)]
+pub struct Opened {
+    pub bytes: ArcRwSignal<usize>,
+    pub tools: ArcRwSignal<bool>,
+}
+
+impl Opened {
+    fn is_untouched(&self) -> bool {
+        self.bytes.get_untracked() == 0 && !self.tools.get_untracked()
+    }
+}
+
+#[derive(Clone, Copy)]
+pub struct Transcript {
+    agent: CurrentAgent,
+    forks: Forks,
+    dialogs: Dialogs,
+    pub topic_id: StoredValue<Id>,
+    pub query: Lasting<Memo<Query>>,
+    pub topic: QueryResult<Topic>,
+    pub episodes: QueryResult<Vec<Episode>>,
+    pub messages: Messages,
+    /// The row that a link, a search or the keys last led to.
+    pub current: LastingSignal<Option<MessageId>>,
+    pub needle: LastingSignal<String>,
+    /// Escape has hidden why a row cannot be forked.
+    pub reason_dismissed: LastingSignal<bool>,
+    /// The row at which the open fork starts, if it is in this conversation.
+    pub forked: Lasting<Memo<Option<MessageId>>>,
+    opened: StoredValue<HashMap<MessageId, Opened>>,
+}
+
+pub fn use_transcript() -> Transcript {
+    expect_context()
+}
+
+impl Transcript {
+    pub fn new(topic: Id) -> Self {
+        let (agent, forks, topic_id) = (use_agent(), use_forks(), StoredValue::new(topic.clone()));
+        let forked = Memo::new(move |_| {
+            let machine = forks.machine.read();
+            let anchor = &machine.fork.as_ref()?.anchor;
+            (anchor.agent == agent.id() && anchor.topic == *topic_id.read_value()).then_some(anchor.message)
+        });
+        let transcript = Self {
+            agent,
+            forks,
+            dialogs: use_dialogs(),
+            topic_id,
+            query: use_navigation().page_query(),
+            messages: Messages::new(&agent.id(), &topic),
+            topic: use_query(move || Some(queries::conversations::one(&agent.id(), &topic_id.read_value()))),
+            episodes: use_query(move || Some(queries::conversations::episodes(&agent.id(), &topic_id.read_value()))),
+            current: Lasting::new(None),
+            needle: Lasting::default(),
+            reason_dismissed: Lasting::default(),
+            forked: Lasting(forked),
+            opened: StoredValue::default(),
+        };
+        transcript.follow_link();
+        transcript
+    }
+
+    fn follow_link(self) {
+        let (messages, reach) = (self.messages, self.messages.reach);
+        let linked = Memo::new(move |_| self.query.read().message().ok().flatten());
+        Effect::new(move || {
+            let target = linked.get().or(self.forked.get_untracked());
+            reach.set(target.map_or(Reach::InView, Reach::Until));
+            // The message may have been written since this page was opened.
+            if untrack(|| messages.newest()).is_some_and(|newest| Some(newest) < target) {
+                self.refresh();
+            }
+        });
+        Effect::new(move || match reach.get() {
+            _ if messages.is_refreshing() => {}
+            Reach::Until(id) if !messages.has_older() || !messages.rows.read().starts_after(id) => {
+                reach.set(Reach::InView);
+                untrack(|| self.show(id));
+            }
+            Reach::Everything if !messages.has_older() => reach.set(Reach::InView),
+            _ => {}
+        });
+    }
+
+    pub fn refresh(self) {
+        self.messages.refresh();
+        self.topic.refresh();
+        self.episodes.refresh();
+    }
+
+    pub fn show(self, id: MessageId) {
+        self.current.set(Some(id));
+        self.messages.scroller.reveal(id);
+    }
+
+    /// `inside` narrows the focus to something in the row.
+    pub fn focus_row(self, id: MessageId, inside: &'static str) {
+        after_render(move || {
+            if !self.current.0.is_disposed() {
+                self.show(id);
+                after_render(move || focus(&format!("[data-message-id='{id}'] {inside}")));
+            }
+        });
+    }
+
+    /// For the row's own view. What the reader has not touched is forgotten when that view goes.
+    pub fn opened(self, id: MessageId) -> Opened {
+        on_cleanup(move || {
+            self.opened.try_update_value(|opened| {
+                if opened.get(&id).is_some_and(Opened::is_untouched) {
+                    opened.remove(&id);
+                }
+            });
+        });
+        self.opened.write_value().entry(id).or_default().clone()
+    }
+
+    /// The run that the link matched to this row by time.
+    pub fn linked_run(self, id: MessageId) -> Option<Id> {
+        let query = self.query.read();
+        query.get("run").filter(|_| query.message() == Ok(Some(id))).map(Id::from)
+    }
+
+    pub fn fork_at(self, id: MessageId) {
+        let (forks, linked_run) = (self.forks, untrack(|| self.linked_run(id)));
+        let production = Exchange::at(&self.messages.rows.read_untracked(), id, linked_run.clone());
+        let open = forks.machine.read_untracked().fork.as_ref().map(|fork| fork.anchor.clone());
+        let same = open.filter(|open| {
+            self.forked.get_untracked() == Some(id) && (linked_run.is_none() || linked_run == open.linked_run)
+        });
+        let loses_work = same.is_none() && forks.machine.read_untracked().has_work();
+        let anchor = same.unwrap_or(Anchor {
+            agent: self.agent.id(),
+            topic: self.topic_id.get_value(),
+            message: id,
+            linked_run,
+        });
+        let fork = move || {
+            forks.click(Click::Fork(anchor.clone(), production.clone()));
+            show_panel(forks);
+            self.show(id);
+        };
+        if !loses_work {
+            return fork();
+        }
+        let text =
+            "One fork is open at a time. The open one's results are discarded, and its held writes are rejected.";
+        self.dialogs.confirm(
+            Question { title: "Replace the open fork?", text: text.into(), action: "Discard it and fork" },
+            fork,
+        );
+    }
+}

@@ -1,0 +1,80 @@
+//! Every agent's figures at once, which sorting by one of them needs.
+
+use std::sync::Arc;
+
+use api::{agents::Agent, ids::Id};
+use futures::{StreamExt, stream};
+use gloo_timers::future::TimeoutFuture;
+use leptos::prelude::*;
+use model::reliability::health::AgentHealth;
+use platform::task::Latest;
+use state::{
+    queries::reliability::{HEALTH, health},
+    session::{Session, use_session},
+};
+
+/// Figures that arrive within this time move their rows together, since each move lays the table out again.
+const SORTING_PAUSE_MS: u32 = 250;
+
+#[derive(Clone, Copy)]
+pub struct Figures {
+    session: Session,
+    unread: StoredValue<usize>,
+    arrived: Trigger,
+    pause: Latest,
+    is_pausing: StoredValue<bool>,
+}
+
+impl Figures {
+    /// Reads the figures of all `agents` for as long as they are `wanted`.
+    pub fn new(agents: Signal<Arc<Vec<Arc<Agent>>>>, wanted: Memo<bool>) -> Self {
+        let figures = Self {
+            session: use_session(),
+            unread: StoredValue::new(0),
+            arrived: Trigger::new(),
+            pause: Latest::default(),
+            is_pausing: StoredValue::new(false),
+        };
+        let reading = Latest::default();
+        Effect::new(move || {
+            let ids =
+                if wanted.get() { agents.read().iter().map(|agent| agent.id.clone()).collect() } else { Vec::new() };
+            reading.run(figures.read_all(ids));
+        });
+        figures
+    }
+
+    pub fn of(self, agent: &Id) -> Option<Arc<AgentHealth>> {
+        self.arrived.track();
+        self.session.cache().peek(&health(agent))
+    }
+
+    pub fn left_to_read(self) -> usize {
+        self.arrived.track();
+        self.unread.get_value()
+    }
+
+    pub fn note_arrival(self) {
+        if !std::mem::replace(&mut *self.is_pausing.write_value(), true) {
+            self.pause.run(async move {
+                TimeoutFuture::new(SORTING_PAUSE_MS).await;
+                self.is_pausing.set_value(false);
+                self.arrived.notify();
+            });
+        }
+    }
+
+    /// A failure shows in the agent's own row.
+    async fn read_all(self, agents: Vec<Id>) {
+        let cache = self.session.cache();
+        self.unread.set_value(agents.len());
+        self.note_arrival();
+        let mut answers =
+            stream::iter(&agents).map(|agent| cache.fetch(health(agent))).buffer_unordered(HEALTH.at_once);
+        while answers.next().await.is_some() {
+            self.unread.update_value(|unread| *unread -= 1);
+            self.note_arrival();
+        }
+        self.arrived.notify();
+    }
+}

@@ -1,0 +1,90 @@
+//! All agents with their health, searchable and sortable.
+#![cfg(target_arch = "wasm32")]
+
+mod figures;
+mod row;
+mod sorting;
+
+use std::sync::Arc;
+
+use api::agents::Agent;
+use by_address::ByAddress;
+use leptos::prelude::*;
+use model::format::count;
+use parts::{filters::SearchFilter, loaded::Pending};
+use platform::{frame::is_framed, page::set_title};
+use state::{config::use_config, navigation::use_navigation, queries, query::use_query};
+use widgets::{
+    status::{Badge, Empty, Tone},
+    table::{Header, Table},
+    windowed::Windowed,
+};
+
+use crate::{
+    figures::Figures,
+    row::{AGENT, AgentRow, CHANGE, RATE, RUNS, WEEK},
+    sorting::{Order, SortBy, SortingHeader},
+};
+
+#[component]
+pub fn OverviewScreen() -> impl IntoView {
+    set_title(|| "Agents".into());
+    let listed = use_query(|| Some(queries::agents::all()));
+    let agents = Signal::derive(move || listed.data().unwrap_or_default());
+    let none = || view! { <Empty title="This workspace has no agents" advice="Create one in the Fruxon console." /> };
+    view! {
+        <div class="page">
+            <div class="page-head">
+                <div class="inline">
+                    <h1>"Agents"</h1>
+                    {(is_framed() && use_config().demo).then(|| view! { <Badge label="Scripted demo" tone=Tone::Warn /> })}
+                </div>
+                <SearchFilter label="Search agents" />
+            </div>
+            <div class="panel">
+                <Pending query=listed what="the agents" lines=6 />
+                <Show when=move || listed.status.has_data()>
+                    <Show when=move || !agents.read().is_empty() fallback=none>
+                        <AgentTable agents />
+                    </Show>
+                </Show>
+            </div>
+            <p class="note">
+                "Production runs of the last seven UTC days, today included. The change is in error rate, against the seven days before."
+            </p>
+        </div>
+    }
+}
+
+#[component]
+fn AgentTable(agents: Signal<Arc<Vec<Arc<Agent>>>>) -> impl IntoView {
+    let navigation = use_navigation();
+    let query = navigation.page_query();
+    let order = Memo::new(move |_| Order::of(&query.read()));
+    let figures = Figures::new(agents, Memo::new(move |_| order.read().by != SortBy::Name));
+    let rows = Memo::new(move |_| order.read().apply(&agents.read(), figures));
+    let headers = move || {
+        view! {
+            <SortingHeader column=AGENT by=SortBy::Name order />
+            <Header column=WEEK />
+            <SortingHeader column=RUNS by=SortBy::Runs order />
+            <SortingHeader column=RATE by=SortBy::Rate order />
+            <SortingHeader column=CHANGE by=SortBy::Change order />
+        }
+    };
+    view! {
+        <Show when=move || figures.left_to_read() != 0>
+            <div class="list-foot">
+                {move || format!("Sorting: the figures of {} more are loading.", count(figures.left_to_read() as u64))}
+            </div>
+        </Show>
+        <Table label="Agents" headers>
+            <Windowed tag="tbody" rows key=|agent| ByAddress(agent.clone()) heights=navigation.remembered("agents") let:agent>
+                <AgentRow agent figures />
+            </Windowed>
+        </Table>
+        <Show when=move || rows.read().is_empty()>
+            <Empty title="No agents match" advice="Try another search." />
+        </Show>
+    }
+}

@@ -1,0 +1,114 @@
+//! One agent in the overview. Its figures load when it comes into view, and its failure stays its own.
+
+use std::sync::Arc;
+
+use api::agents::Agent;
+use leptos::prelude::*;
+use model::{
+    format::{count, or_none, percent, signed},
+    reliability::{health::AgentHealth, statistics::Failures},
+    route::{AgentPage, Query},
+};
+use state::{
+    queries,
+    query::{QueryResult, use_query},
+    session::use_session,
+};
+use widgets::{
+    button::Button,
+    on_sight::OnSight,
+    status::{Badge, Skeleton, Tone, VerdictBadge},
+    table::{Cell, Column},
+};
+
+use crate::figures::Figures;
+
+pub const AGENT: Column = Column::main("Agent");
+pub const WEEK: Column = Column::text("Last 7 days");
+pub const RUNS: Column = Column::number("Runs");
+pub const RATE: Column = Column::number("Error rate");
+pub const CHANGE: Column = Column::number("Change");
+
+#[component]
+pub fn AgentRow(agent: Arc<Agent>, figures: Figures) -> impl IntoView {
+    let (session, in_view, id) = (use_session(), RwSignal::new(false), agent.id.clone());
+    let is_known = session.cache().peek(&queries::reliability::health(&id)).is_some();
+    // A row that is scrolled past before it has an answer gives its place in the queue up.
+    let is_answered = RwSignal::new(is_known);
+    let health = use_query(move || (in_view.get() || is_answered.get()).then(|| queries::reliability::health(&id)));
+    Effect::new(move || {
+        if health.data().is_some() || health.error().is_some() {
+            is_answered.set(true);
+            figures.note_arrival();
+        }
+    });
+
+    let href = session.link(&agent.id, AgentPage::Reliability, &Query::default());
+    let (name, description, is_disabled) =
+        (agent.name().to_owned(), agent.description.clone(), agent.enabled == Some(false));
+    let failure = move |cause: String| {
+        view! {
+            <div class="inline bad-text" role="alert">
+                {cause}
+                <Button class="small" on_click=move || session.cache().retry_failed()>"Try again"</Button>
+            </div>
+        }
+    };
+    view! {
+        <tr>
+            <Cell column=AGENT>
+                <div class="inline">
+                    <OnSight in_view><a class="title" href=href dir="auto">{name}</a></OnSight>
+                    {is_disabled.then(|| view! { <Badge label="Disabled" tone=Tone::Warn /> })}
+                </div>
+                {description.map(|text| view! { <p class="note" dir="auto">{text}</p> })}
+                {move || health.error().map(|error| failure(error.cause()))}
+            </Cell>
+            <FigureCell column=WEEK health show=|health| view! { <Sparkline days=health.days.clone() /> }.into_any() />
+            <FigureCell column=RUNS health show=|health| count(health.total.runs).into_any() />
+            <FigureCell column=RATE health show=|health| or_none(health.total.rate(), percent).into_any() />
+            <FigureCell column=CHANGE health show=change />
+        </tr>
+    }
+}
+
+#[component]
+fn FigureCell(column: Column, health: QueryResult<AgentHealth>, show: fn(&AgentHealth) -> AnyView) -> impl IntoView {
+    let content = move || match health.data() {
+        Some(health) => show(&health),
+        None => health.is_loading().then(|| view! { <Skeleton lines=1 /> }).into_any(),
+    };
+    view! { <Cell column>{content}</Cell> }
+}
+
+fn change(health: &AgentHealth) -> AnyView {
+    let points = health.change.difference.map(|change| format!("{} pts", signed(change.value * 100.0, 1)));
+    view! {
+        <div class="inline end">
+            {points.map(|points| view! { <span>{points}</span> })}
+            <VerdictBadge verdict=health.change.verdict />
+        </div>
+    }
+    .into_any()
+}
+
+/// Runs per day, with the errors at each bar's foot.
+#[component]
+fn Sparkline(days: Vec<Failures>) -> impl IntoView {
+    const HEIGHT: f64 = 28.0;
+    let most = days.iter().map(|day| day.runs).max().unwrap_or(0).max(1) as f64;
+    let bars = |value: fn(&Failures) -> u64| -> String {
+        let bar = |(index, day): (usize, &Failures)| {
+            let height = (value(day) as f64 / most * HEIGHT).clamp(1.0, HEIGHT);
+            format!("M{} {HEIGHT}v-{height:.1}h12V{HEIGHT}z", index * 15)
+        };
+        days.iter().enumerate().filter(|(_, day)| value(day) > 0).map(bar).collect()
+    };
+    let daily: Vec<String> = days.iter().map(|day| count(day.runs)).collect();
+    view! {
+        <svg class="sparkline" viewBox="0 0 102 28" role="img" aria-label=format!("Runs per day: {}", daily.join("; "))>
+            <path class="runs" d=bars(|day| day.runs) />
+            <path class="errors" d=bars(|day| day.errors) />
+        </svg>
+    }
+}

@@ -1,0 +1,170 @@
+//! Each deploy in the window, with the error rate and duration before and after it.
+
+use std::sync::Arc;
+
+use api::{agents::Deploy, reliability::Origin, wire::Millis};
+use leptos::prelude::*;
+use model::{
+    calendar::period,
+    format::{count, duration, or_none, percent, signed},
+    reliability::{
+        deploys::{self, DeployKind, Side},
+        statistics::{FEWEST_RUNS_FOR_A_VERDICT, RateChange, Totals},
+        view,
+    },
+    route::{AgentPage, Query},
+};
+use parts::{
+    loaded::{LoadFailure, Pending},
+    moment::Moment,
+};
+use platform::clock::now;
+use state::{
+    agent::use_agent,
+    navigation::use_navigation,
+    queries::{self, reliability::Compared},
+    query::use_query,
+    settings::use_settings,
+};
+use widgets::{
+    button::Button,
+    status::{Badge, Empty, Skeleton, Tone, VerdictBadge},
+};
+
+use crate::data::use_reliability;
+
+/// Each deploy takes two requests, so they come a few at a time.
+const DEPLOYS_AT_ONCE: usize = 8;
+
+#[component]
+pub fn WhatChanged() -> impl IntoView {
+    let page = use_reliability();
+    let in_window = Memo::new(move |_| Some(deploys::within(&page.deploys.data()?, page.shown()?.series.window)));
+    let earlier_shown = RwSignal::from(use_navigation().remembered::<ArcRwSignal<usize>>("earlier deploys"));
+    let wanted = move || DEPLOYS_AT_ONCE + earlier_shown.get();
+    let listed = move || in_window.get().into_iter().flatten().take(wanted());
+    view! {
+        <section class="panel" aria-labelledby="changes-title">
+            <div class="panel-head">
+                <h2 id="changes-title">"What changed"</h2>
+                <p class="note">"Each row compares two periods. That does not prove that the deploy was the cause."</p>
+            </div>
+            <Pending query=page.deploys what="the deploys" lines=2 />
+            <Show when=move || in_window.read().as_ref().is_some_and(Vec::is_empty)>
+                <Empty title="No deploys in this window" advice="Pick a longer window to see earlier ones." />
+            </Show>
+            <For each=listed key=|deploy| (deploy.created_at, deploys::title(deploy)) let:deploy>
+                <DeployRow deploy />
+            </For>
+            <Show when=move || in_window.read().as_ref().is_some_and(|all| wanted() < all.len())>
+                <div class="list-foot">
+                    <Button on_click=move || *earlier_shown.write() += DEPLOYS_AT_ONCE>"Show earlier deploys"</Button>
+                </div>
+            </Show>
+        </section>
+    }
+}
+
+#[component]
+fn DeployRow(deploy: Deploy) -> impl IntoView {
+    let (page, agent) = (use_reliability(), use_agent());
+    let (title, at, revision) = (deploys::title(&deploy), deploy.created_at, deploy.target_revision);
+    let outcome = match (deploys::sides(&deploy, &[], Millis::MAX), deploys::kind(&deploy)) {
+        (Some(_), _) => {
+            // While the later side is still filling, it ends where the charts do and grows with them.
+            let sides = Memo::new(move |_| {
+                let present = page.shown().map_or(now(), |shown| shown.loaded_at);
+                deploys::sides(&deploy, &page.deploys.data()?, present)
+            });
+            view! { <div class="wide"><Comparison sides /></div> }.into_any()
+        }
+        (None, DeployKind::Failed) => view! {
+            <div class="wide inline">
+                <Badge label="Never went live" tone=Tone::Warn />
+                {deploy.failure_reason.map(|reason| view! { <p dir="auto">{reason}</p> })}
+            </div>
+        }
+        .into_any(),
+        (None, _) => {
+            view! { <div class="wide"><p class="note">"There are no two periods to compare."</p></div> }.into_any()
+        }
+    };
+    view! {
+        <div class="deploy">
+            <div>
+                <h3>{title}</h3>
+                {move || agent.comment(revision).map(|comment| view! { <p dir="auto">{comment}</p> })}
+                <p class="note"><Moment at=Some(at) /></p>
+            </div>
+            {outcome}
+        </div>
+    }
+}
+
+#[component]
+fn Comparison(sides: Memo<Option<[Side; 2]>>) -> impl IntoView {
+    let (page, agent) = (use_reliability(), use_agent());
+    let origin = Memo::new(move |_| page.shown().map_or(Origin::Production, |shown| shown.asked.origin));
+    let compared = use_query(move || Some(queries::reliability::comparison(&agent.id(), sides.get()?, origin.get())));
+    // The later side grows each minute, and its last figures stay until the next have come.
+    let shown = Memo::new(move |last: Option<&Option<_>>| {
+        let is_same_origin = |last: &Arc<Compared>| last.origin == origin.get();
+        compared.data().or_else(|| last.cloned().flatten().filter(is_same_origin))
+    });
+    let figures = move || {
+        let compared = shown.get()?;
+        let (origin, [(first, before), (second, after)]) = (compared.origin, compared.sides);
+        Some(view! {
+            <div class="sides">
+                <OneSide name="Before" side=first totals=before origin />
+                <OneSide name="After" side=second totals=after origin />
+                <RateVerdict change=RateChange::between(before.failures, after.failures) />
+            </div>
+        })
+    };
+    view! {
+        <LoadFailure query=compared what="this comparison" />
+        <Show when=move || shown.read().is_none() && compared.is_loading()>
+            <Skeleton lines=3 />
+        </Show>
+        {figures}
+    }
+}
+
+#[component]
+fn OneSide(name: &'static str, side: Side, totals: Totals, origin: Origin) -> impl IntoView {
+    let settings = use_settings();
+    let query =
+        view::with_window(Query::default(), side.window).with("revision", side.revision).with("origin", origin.wire());
+    view! {
+        <div>
+            <p class="note">{format!("{name}: revision {}, average {}", side.revision, or_none(totals.average.ms(), duration))}</p>
+            <div class="inline">
+                <p class="figure">{or_none(totals.failures.rate(), percent)}</p>
+                <a href=use_agent().link(AgentPage::Runs, &query.with("first", "failed"))>
+                    {format!("{} of {} failed", count(totals.failures.errors), count(totals.failures.runs))}
+                </a>
+            </div>
+            <p class="note">{move || period(side.window, settings.zone())}</p>
+        </div>
+    }
+}
+
+#[component]
+fn RateVerdict(change: RateChange) -> impl IntoView {
+    let points = |share: f64, decimals: usize| signed(share * 100.0, decimals);
+    let detail = match change.difference {
+        Some(difference) => format!("95% interval {} to {}", points(difference.low, 2), points(difference.high, 2)),
+        None => format!("It needs {FEWEST_RUNS_FOR_A_VERDICT} runs on each side"),
+    };
+    view! {
+        <div>
+            <p class="note">"Error rate"</p>
+            <div class="inline">
+                {change.difference.map(|size| view! { <p class="figure">{format!("{} pts", points(size.value, 1))}</p> })}
+                <VerdictBadge verdict=change.verdict />
+            </div>
+            <p class="note">{detail}</p>
+        </div>
+    }
+}

@@ -1,0 +1,143 @@
+//! The three charts, each a canvas with its legend. A canvas is drawn again only when its picture changes.
+
+use api::reliability::Interval;
+use leptos::{html::Canvas, prelude::*};
+use leptos_use_resize_observer::use_resize_observer;
+use model::{
+    chart::{
+        plot::{Chart, Measure, Plot},
+        scene::{LEFT, RIGHT},
+    },
+    reliability::{series::Slot, statistics::FEWEST_RUNS_FOR_A_VERDICT},
+    route::Query,
+};
+use platform::page::pixel_ratio;
+use state::{navigation::use_navigation, settings::use_settings};
+use widgets::button::Button;
+
+use crate::{
+    cursor::Cursor,
+    data::use_reliability,
+    overlay::Overlay,
+    paint::draw,
+    readings::{Swatch, slug},
+};
+
+#[component]
+pub fn Charts() -> impl IntoView {
+    let cursor = Cursor::new(use_reliability());
+    view! {
+        <div class="charts">
+            {Chart::ALL.into_iter().map(|chart| view! { <OneChart chart cursor /> }).collect_view()}
+            <MarkingsKey />
+        </div>
+    }
+}
+
+fn hidden_names(query: &Query) -> Vec<&str> {
+    query.get("hide").unwrap_or_default().split('.').filter(|name| !name.is_empty()).collect()
+}
+
+#[component]
+fn OneChart(chart: Chart, cursor: Cursor) -> impl IntoView {
+    let (page, settings) = (use_reliability(), use_settings());
+    let (canvas, size) = (NodeRef::<Canvas>::new(), RwSignal::new((0.0, 0.0)));
+    use_resize_observer(canvas, move |entries, _| {
+        if let Some(entry) = entries.last() {
+            size.try_set((entry.content_rect().width(), entry.content_rect().height()));
+        }
+    });
+    let hidden = Memo::new(move |_| {
+        let is_hidden = |measure: &Measure| hidden_names(&page.query.read()).contains(&slug(*measure));
+        chart.measures().iter().copied().filter(is_hidden).collect::<Vec<_>>()
+    });
+    // Comparing two plots would cost more than drawing one.
+    let plot = Memo::new_with_compare(
+        move |_| page.shown().map(|shown| (Plot::new(chart, &shown.series, shown.previous()), shown)),
+        |_, _| true,
+    );
+    Effect::new(move || {
+        let ((width, height), ratio, _) = (size.get(), pixel_ratio(), settings.is_dark());
+        if let (Some(canvas), Some((plot, shown)), true) = (canvas.get(), &*plot.read(), width > 0.0) {
+            draw(&canvas, (width, height), ratio, (&shown.series, plot), &hidden.read(), settings.zone());
+        }
+    });
+    let unit = move || {
+        let series = &page.shown()?.series;
+        let zone = match series.interval {
+            Interval::Hour => settings.zone().abbreviation(series.window.to),
+            _ => "UTC".into(),
+        };
+        Some(format!("per {}, {zone}", series.interval.label().to_ascii_lowercase()))
+    };
+    view! {
+        <div class="chart">
+            <div class="chart-head">
+                <h2>{chart.title()} " " <span class="muted">{unit}</span></h2>
+                <div class="legend">
+                    {chart.measures().iter().map(|&measure| view! { <LegendEntry measure hidden /> }).collect_view()}
+                </div>
+            </div>
+            <div class="chart-body">
+                <canvas
+                    node_ref=canvas
+                    role="img"
+                    aria-label=format!("{} chart. The table below has its numbers.", chart.title())
+                ></canvas>
+                <Overlay chart cursor width=Memo::new(move |_| size.get().0 - LEFT - RIGHT) />
+            </div>
+        </div>
+    }
+}
+
+#[component]
+fn LegendEntry(measure: Measure, hidden: Memo<Vec<Measure>>) -> impl IntoView {
+    let navigation = use_navigation();
+    let toggle = move || {
+        navigation.replace(&navigation.link_here(|query| {
+            let mut names = hidden_names(&query);
+            if names.contains(&slug(measure)) {
+                names.retain(|name| *name != slug(measure));
+            } else {
+                names.push(slug(measure));
+            }
+            let hide = names.join(".");
+            query.with("hide", hide)
+        }));
+    };
+    view! {
+        <Button class="quiet small" pressed=move || !hidden.read().contains(&measure) on_click=toggle>
+            <Swatch measure />
+            {measure.label()}
+        </Button>
+    }
+}
+
+/// Explains each kind of marking that the charts show now.
+#[component]
+fn MarkingsKey() -> impl IntoView {
+    let page = use_reliability();
+    let entries = move || {
+        let shown = page.shown()?;
+        let any = |marked: fn(&Slot) -> bool| shown.series.slots.iter().any(marked);
+        let entries = [
+            (
+                any(|slot| slot.summarized),
+                "key-summarized",
+                "Summarized: kept after its runs aged out, so percentiles may be missing",
+            ),
+            (any(|slot| slot.partial), "key-partial", "Unfinished: the window or the present cuts this bucket"),
+            (shown.previous().is_some(), "key-previous", "Faint lines: the previous period"),
+            (any(|slot| slot.failures.runs == 0), "", "A gap means no runs, so no rate or duration"),
+            (
+                any(|slot| (1..FEWEST_RUNS_FOR_A_VERDICT).contains(&slot.failures.runs)),
+                "",
+                "With few runs, the band can run off the top: the readout has its ends",
+            ),
+            (true, "", "Click a bucket for its runs, or drag to zoom"),
+        ];
+        let in_use = entries.into_iter().filter(|(is_shown, ..)| *is_shown);
+        Some(in_use.map(|(_, class, text)| view! { <span class=class>{text}</span> }).collect_view())
+    };
+    view! { <div class="chart-key">{entries}</div> }
+}

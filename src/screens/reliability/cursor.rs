@@ -1,0 +1,122 @@
+//! The one crosshair: what pointer and keys do to it. It is HTML over the canvases, so moving it redraws no chart.
+
+use leptos::prelude::*;
+use web_sys::{Element, KeyboardEvent, PointerEvent};
+
+use api::reliability::Window;
+use model::chart::plot::Chart;
+
+use crate::data::Reliability;
+
+/// A pointer that moves less than this, in CSS pixels, has clicked.
+const LEAST_DRAG: i32 = 6;
+
+#[derive(Clone, Copy, PartialEq)]
+struct Press {
+    index: usize,
+    x: i32,
+    /// A first tap only shows the readout, since a finger cannot hover.
+    opens: bool,
+    dragging: bool,
+}
+
+#[derive(Clone, Copy)]
+pub struct Cursor {
+    page: Reliability,
+    place: RwSignal<Option<(Chart, usize)>>,
+    /// The chart that shows the readout, and the slot.
+    pub at: Memo<Option<(Chart, usize)>>,
+    press: RwSignal<Option<Press>>,
+}
+
+impl Cursor {
+    pub fn new(page: Reliability) -> Self {
+        let place = RwSignal::new(None);
+        let is_current = Memo::new(move |_| page.is_current());
+        Effect::new(move || {
+            if !is_current.get() {
+                place.set(None);
+            }
+        });
+        Self { page, place, at: Memo::new(move |_| place.get()), press: RwSignal::new(None) }
+    }
+
+    /// The time that slots `first` to `last` cover, in either order.
+    fn span(self, first: usize, last: usize) -> Option<Window> {
+        let shown = self.page.shown()?;
+        let slots = &shown.series.slots;
+        Some(Window { from: slots.get(first.min(last))?.span.from, to: slots.get(first.max(last))?.span.to })
+    }
+
+    /// The slot under the crosshair, or all that a drag covers.
+    pub fn highlighted(self) -> Option<Window> {
+        let (_, index) = self.at.get()?;
+        self.span(self.press.get().filter(|press| press.dragging).map_or(index, |press| press.index), index)
+    }
+
+    fn index_under(self, event: &PointerEvent) -> Option<usize> {
+        let area = event_target::<Element>(event).closest(".plot-area").ok()??.get_bounding_client_rect();
+        let shown = untrack(|| self.page.shown())?;
+        let (domain, share) = (shown.series.domain(), (f64::from(event.client_x()) - area.left()) / area.width());
+        shown.series.index_at(domain.from + (share * domain.length() as f64) as i64)
+    }
+
+    pub fn on_down(self, chart: Chart, event: &PointerEvent) {
+        let Some(index) = self.index_under(event).filter(|_| event.button() == 0) else { return };
+        let opens =
+            event.pointer_type() != "touch" || self.place.get_untracked().is_some_and(|(_, shown)| shown == index);
+        let _ = event_target::<Element>(event).set_pointer_capture(event.pointer_id());
+        self.press.set(Some(Press { index, x: event.client_x(), opens, dragging: false }));
+        self.place.set(Some((chart, index)));
+    }
+
+    pub fn on_move(self, chart: Chart, event: &PointerEvent) {
+        self.place.set(self.index_under(event).map(|index| (chart, index)));
+        if let Some(press) = self.press.get_untracked().filter(|press| (event.client_x() - press.x).abs() >= LEAST_DRAG)
+        {
+            self.press.set(Some(Press { dragging: true, ..press }));
+        }
+    }
+
+    pub fn on_up(self) {
+        match (self.press.get_untracked(), untrack(|| self.highlighted())) {
+            (Some(Press { dragging: true, .. }), Some(window)) => self.page.show_window(window),
+            (Some(Press { opens: true, index, .. }), _) => self.open(index),
+            _ => {}
+        }
+        self.cancel();
+    }
+
+    pub fn cancel(self) {
+        self.press.try_set(None);
+    }
+
+    pub fn leave(self, chart: Chart) {
+        self.place.try_update(|place| place.take_if(|(shown_in, _)| *shown_in == chart));
+    }
+
+    pub fn on_key(self, chart: Chart, event: &KeyboardEvent) {
+        let last = untrack(|| self.page.shown()).and_then(|shown| shown.series.slots.len().checked_sub(1));
+        let Some(last) = last.filter(|_| !event.alt_key() && !event.meta_key()) else { return };
+        let (index, stride) =
+            (self.place.get_untracked().map(|(_, index)| index), if event.shift_key() { 10 } else { 1 });
+        let next = match (event.key().as_str(), index) {
+            ("ArrowLeft", Some(index)) => index.saturating_sub(stride),
+            ("ArrowRight", Some(index)) => (index + stride).min(last),
+            ("Home", _) | ("ArrowRight", None) => 0,
+            ("End", _) | ("ArrowLeft", None) => last,
+            ("Enter", Some(index)) => return self.open(index),
+            ("Escape", _) => return self.place.set(None),
+            _ => return,
+        };
+        event.prevent_default();
+        self.place.set(Some((chart, next)));
+    }
+
+    fn open(self, index: usize) {
+        let Some(shown) = untrack(|| self.page.shown()) else { return };
+        if let Some(slot) = shown.series.slots.get(index) {
+            self.page.open_runs(&shown, slot);
+        }
+    }
+}

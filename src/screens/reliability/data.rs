@@ -1,0 +1,117 @@
+//! What the parts of the reliability page share, and when it is read again.
+
+use std::sync::Arc;
+
+use api::{agents::Deploy, reliability::Window, wire::Millis};
+use by_address::ByAddress;
+use gloo_timers::callback::Interval;
+use leptos::prelude::*;
+use model::{
+    calendar::{MINUTE, SECOND},
+    reliability::{series::Slot, view},
+    route::{AgentPage, Query},
+    runs::list::bucket_query,
+};
+use platform::{clock::now, lasting::Lasting, page::on_window};
+use state::{
+    agent::{CurrentAgent, use_agent},
+    navigation::{Navigation, use_navigation},
+    queries::{
+        self,
+        reliability::{Charts, ChartsAnswer, data_query},
+    },
+    query::{QueryResult, use_query},
+};
+
+const REFRESH_PERIOD: Millis = MINUTE;
+
+#[derive(Clone, Copy)]
+pub struct Reliability {
+    agent: CurrentAgent,
+    navigation: Navigation,
+    pub query: Lasting<Memo<Query>>,
+    data_query: Memo<Query>,
+    pub charts: QueryResult<ChartsAnswer>,
+    /// The last charts that came. They stay on screen, marked as old, while others are on their way.
+    shown: Lasting<Memo<Option<ByAddress<Arc<Charts>>>>>,
+    pub deploys: QueryResult<Vec<Deploy>>,
+    /// Why the link, or the answer to it, cannot be charted.
+    pub refusal: Memo<Option<String>>,
+}
+
+pub fn use_reliability() -> Reliability {
+    expect_context()
+}
+
+impl Reliability {
+    pub fn new() -> Self {
+        let (agent, navigation) = (use_agent(), use_navigation());
+        let query = navigation.page_query();
+        let data_query = Memo::new(move |_| data_query(&query.read()));
+        let charts = use_query(move || queries::reliability::charts(&agent.id(), &data_query.read()));
+        let shown = Memo::new(move |last: Option<&Option<ByAddress<Arc<Charts>>>>| match charts.data() {
+            Some(answer) => ChartsAnswer::clone(&answer).ok().map(ByAddress),
+            None => last.cloned().flatten(),
+        });
+        let refusal = Memo::new(move |_| {
+            let of_answer = || Some(ChartsAnswer::clone(&*charts.data()?).err()?.to_string());
+            view::series_query(&data_query.read(), now()).err().or_else(of_answer)
+        });
+        let deploys = use_query(move || Some(queries::agents::deploys(&agent.id())));
+        let page = Self { agent, navigation, query, data_query, charts, shown: Lasting(shown), deploys, refusal };
+        page.keep_fresh();
+        page
+    }
+
+    fn keep_fresh(self) {
+        let asked_at = StoredValue::new(self.shown().map_or(now(), |shown| shown.loaded_at));
+        Effect::new(move || {
+            if self.charts.is_loading() {
+                asked_at.set_value(now());
+            }
+        });
+        let refresh_if_due = move || {
+            let wanted =
+                untrack(|| self.ends_now() && self.query.read().is_on("refresh", true) && !self.charts.is_loading());
+            if wanted && !document().hidden() && now() - asked_at.get_value() >= REFRESH_PERIOD - SECOND {
+                self.charts.refresh();
+                self.deploys.refresh();
+            }
+        };
+        StoredValue::new_local(Interval::new(5 * SECOND as u32, refresh_if_due));
+        on_window("visibilitychange", move |_| refresh_if_due());
+    }
+
+    pub fn ends_now(self) -> bool {
+        view::ends_now(&self.data_query.read(), now())
+    }
+
+    pub fn shown(self) -> Option<Arc<Charts>> {
+        self.shown.get().map(|shown| shown.0)
+    }
+
+    pub fn shows_table(self) -> bool {
+        self.query.read().is("view", "table")
+    }
+
+    /// Whether the data on screen answers the controls on screen.
+    pub fn is_current(self) -> bool {
+        self.shown().is_some_and(|shown| shown.query == *self.data_query.read())
+    }
+
+    pub fn is_old(self) -> bool {
+        !self.is_current() || self.charts.error().is_some()
+    }
+
+    pub fn runs_link(self, shown: &Charts, slot: &Slot) -> String {
+        self.agent.link(AgentPage::Runs, &bucket_query(shown.asked, slot, shown.series.clipped(slot)))
+    }
+
+    pub fn open_runs(self, shown: &Charts, slot: &Slot) {
+        self.navigation.go(&self.runs_link(shown, slot));
+    }
+
+    pub fn show_window(self, window: Window) {
+        self.navigation.go(&self.navigation.link_here(|query| view::with_window(query, window)));
+    }
+}

@@ -1,0 +1,79 @@
+//! The reliability page: controls, totals, three charts or their table, and what each deploy changed.
+#![cfg(target_arch = "wasm32")]
+
+mod changes;
+mod chart;
+mod cursor;
+mod data;
+mod overlay;
+pub mod paint;
+mod readings;
+mod slot_table;
+mod toolbar;
+mod totals;
+
+use leptos::prelude::*;
+use parts::{filters::RefusedView, loaded::LoadFailure};
+use state::{agent::use_agent, settings::use_settings};
+use widgets::status::{Empty, Notice, Skeleton, Tone};
+
+use crate::{
+    changes::WhatChanged,
+    chart::Charts,
+    data::{Reliability, use_reliability},
+    slot_table::SlotTable,
+    toolbar::{PanelHead, Toolbar},
+    totals::WindowTotals,
+};
+
+#[component]
+pub fn ReliabilityScreen() -> impl IntoView {
+    use_agent().set_title(|| "Reliability".into());
+    let page = Reliability::new();
+    provide_context(page);
+    view! {
+        <div class="page">
+            <Toolbar />
+            {move || page.refusal.get().map(|cause| view! { <RefusedView cause /> })}
+            <LoadFailure query=page.charts what="the charts" />
+            <Show when=move || page.shown().is_none() && page.charts.is_loading()>
+                <div class="panel"><Skeleton lines=3 /></div>
+                <div class="panel charts-skeleton"><Skeleton lines=3 /></div>
+            </Show>
+            <Show when=move || page.refusal.read().is_none() && page.shown().is_some()>
+                <Figures />
+            </Show>
+        </div>
+    }
+}
+
+#[component]
+fn Figures() -> impl IntoView {
+    let (page, settings) = (use_reliability(), use_settings());
+    let age = move || {
+        let loaded = page.shown().map(|shown| settings.moment(shown.loaded_at)).unwrap_or_default();
+        format!(
+            "This is old data, loaded {loaded}{}.",
+            if page.is_current() { "" } else { ", for the earlier settings" }
+        )
+    };
+    view! {
+        <Show when=move || page.charts.error().is_some()>
+            <Notice tone=Tone::Warn text=age />
+        </Show>
+        <div class="stack" class:old=move || page.is_old()>
+            <WindowTotals />
+            <div class="panel">
+                <PanelHead />
+                <Show when=move || page.shown().is_some_and(|shown| shown.totals.failures.runs == 0)>
+                    <Empty title="No runs in this window" advice="Try a longer window, all revisions, or the other origin." />
+                </Show>
+                <Show when=move || !page.shows_table()>
+                    <Charts />
+                </Show>
+                <SlotTable />
+            </div>
+            <WhatChanged />
+        </div>
+    }
+}

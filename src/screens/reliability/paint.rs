@@ -1,0 +1,114 @@
+//! Puts a scene's marks on a canvas, through plotters.
+
+use leptos::prelude::window;
+use plotters::{
+    prelude::*,
+    style::text_anchor::{HPos, Pos, VPos},
+};
+use plotters_canvas::CanvasBackend;
+use wasm_bindgen::JsCast;
+use web_sys::{CanvasRenderingContext2d, Element, HtmlCanvasElement};
+
+use model::{
+    calendar::Zone,
+    chart::{
+        plot::{Measure, Plot},
+        scene::{Figure, Ink, LEFT, Mark, RIGHT, Surface, compose},
+        ticks::time_ticks,
+    },
+    reliability::series::Series,
+};
+
+const LABEL_SIZE: f64 = 12.0;
+/// CSS pixels for each label on the time axis.
+const TICK_SPACING: f64 = 80.0;
+
+/// The stylesheet's colours, as they resolve for one element.
+#[derive(Clone, Copy)]
+struct Palette {
+    series: [RGBColor; 4],
+    grid: RGBColor,
+    muted: RGBColor,
+    background: RGBColor,
+}
+
+impl Palette {
+    fn of(element: &Element) -> Self {
+        let style = window().get_computed_style(element).ok().flatten();
+        // The tokens are registered as colours, so they resolve to `rgb(r, g, b)`.
+        let colour = |token: &str| {
+            let value = style.as_ref().and_then(|style| style.get_property_value(token).ok()).unwrap_or_default();
+            let mut channels =
+                value.split(|character: char| !character.is_ascii_digit()).filter_map(|digits| digits.parse().ok());
+            let [red, green, blue] = [(); 3].map(|()| channels.next().unwrap_or(128));
+            RGBColor(red, green, blue)
+        };
+        Self {
+            series: ["--series-0", "--series-1", "--series-2", "--series-3"].map(colour),
+            grid: colour("--grid"),
+            muted: colour("--muted"),
+            background: colour("--panel"),
+        }
+    }
+
+    fn colour(&self, ink: Ink) -> RGBColor {
+        match ink {
+            Ink::Series(index) => self.series.get(index).copied().unwrap_or(self.muted),
+            Ink::Grid => self.grid,
+            Ink::Muted => self.muted,
+            Ink::Background => self.background,
+        }
+    }
+}
+
+/// Draws one chart at a size in CSS pixels. `None` where the browser gives no canvas to draw on.
+pub fn draw(
+    canvas: &HtmlCanvasElement,
+    (width, height): (f64, f64),
+    ratio: f64,
+    (series, plot): (&Series, &Plot),
+    hidden: &[Measure],
+    zone: &dyn Zone,
+) -> Option<()> {
+    let surface = Surface { width: (width * ratio).round() as u32, height: (height * ratio).round() as u32, ratio };
+    let ticks = time_ticks(series, zone, ((width - LEFT - RIGHT) / TICK_SPACING) as usize);
+    paint(canvas, surface, &Palette::of(canvas), &compose(plot, hidden, &ticks, surface))
+}
+
+fn paint(canvas: &HtmlCanvasElement, surface: Surface, palette: &Palette, marks: &[Mark]) -> Option<()> {
+    if (canvas.width(), canvas.height()) != (surface.width, surface.height) {
+        canvas.set_width(surface.width);
+        canvas.set_height(surface.height);
+    }
+    let context: CanvasRenderingContext2d = canvas.get_context("2d").ok()??.unchecked_into();
+    context.clear_rect(0.0, 0.0, surface.width.into(), surface.height.into());
+    context.set_line_join("bevel");
+    let area = CanvasBackend::with_canvas_object(canvas.clone())?.into_drawing_area();
+    for mark in marks {
+        let colour = palette.colour(mark.ink).mix(mark.opacity);
+        let label = |text: &str, place: (i32, i32), across: HPos, down: VPos| {
+            let font = ("system-ui, sans-serif", LABEL_SIZE * surface.ratio).into_font();
+            area.draw_text(text, &font.color(&colour).pos(Pos::new(across, down)), place)
+        };
+        match &mark.figure {
+            Figure::Rects(rects) => {
+                // plotters formats and sets the colour anew for each rectangle, which thousands of columns cannot afford.
+                let RGBAColor(red, green, blue, alpha) = colour;
+                context.set_fill_style_str(&format!("rgba({red},{green},{blue},{alpha})"));
+                for rect in rects {
+                    let (width, height) = (rect.right - rect.left, rect.bottom - rect.top);
+                    context.fill_rect(rect.left.into(), rect.top.into(), width.into(), height.into());
+                }
+                Ok(())
+            }
+            Figure::Path { points, width } => {
+                area.draw(&PathElement::new(points.as_slice(), colour.stroke_width(*width)))
+            }
+            Figure::Dot { centre, radius } => area.draw(&Circle::new(*centre, *radius, colour.filled())),
+            Figure::ValueLabel(place, text) => label(text, *place, HPos::Right, VPos::Center),
+            Figure::TimeLabel(place, text) => label(text, *place, HPos::Center, VPos::Top),
+        }
+        .ok()?;
+    }
+    Some(())
+}

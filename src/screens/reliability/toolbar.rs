@@ -1,0 +1,137 @@
+//! The reliability page's controls.
+
+use api::{
+    reliability::{Interval, SeriesQuery, Window},
+    wire::Millis,
+};
+use leptos::prelude::*;
+use model::{
+    calendar::{iso, period},
+    reliability::{csv, view},
+};
+use parts::filters::{InstantFilter, OriginFilter, RevisionFilter, SelectFilter, SwitchFilter, TimeZoneSelect};
+use platform::{clock::now, transfer::download};
+use state::{agent::use_agent, navigation::use_navigation, settings::use_settings};
+use widgets::{
+    button::Button,
+    fields::{Choices, Radio, RadioGroup, Select, choices},
+    icon::{Icon, Shape},
+    status::{Badge, Tone},
+};
+
+use crate::data::use_reliability;
+
+const CUSTOM: &str = "custom";
+
+#[component]
+pub fn Toolbar() -> impl IntoView {
+    let page = use_reliability();
+    let window = Signal::derive(move || {
+        // A window that ends now moves on with each answer.
+        page.shown();
+        view::window(&page.query.read(), now()).ok()
+    });
+    let end = move |label: &'static str, read: fn(Window) -> Millis, write: fn(Window, Millis) -> Window| {
+        let set = move |at: Option<Millis>| {
+            if let Some((window, at)) = window.get_untracked().zip(at) {
+                page.show_window(write(window, at));
+            }
+        };
+        view! { <InstantFilter label value=move || window.get().map(read) on_change=set /> }
+    };
+    let intervals = move || {
+        let automatic = window.get().map_or(Interval::Day, view::automatic_interval);
+        let mut listed = vec![(String::new(), format!("Auto ({})", automatic.label().to_ascii_lowercase()))];
+        listed.extend(choices(Interval::KNOWN.iter().map(|interval| (interval.wire(), interval.label()))));
+        listed
+    };
+    view! {
+        <div class="toolbar">
+            <RangeSelect window />
+            {end("From", |window| window.from, |window, from| Window { from, ..window })}
+            {end("To", |window| window.to, |window, to| Window { to, ..window })}
+            <div class="joined">
+                <Step label="Earlier" shape=Shape::Left next=|asked, now| view::stepped(asked, -1, now) />
+                <Step label="Zoom out" shape=Shape::ZoomOut next=view::zoomed_out />
+                <Step label="Later" shape=Shape::Right next=|asked, now| view::stepped(asked, 1, now) at_end=move || page.ends_now() />
+            </div>
+            <SelectFilter label="Interval" key="interval" choices=intervals />
+            <RevisionFilter />
+            <OriginFilter />
+            <TimeZoneSelect />
+        </div>
+    }
+}
+
+#[component]
+fn RangeSelect(window: Signal<Option<Window>>) -> impl IntoView {
+    let navigation = use_navigation();
+    let query = navigation.page_query();
+    let ranges = move || {
+        let current = view::range(&query.read()).filter(|range| !view::PRESETS.contains(&range.as_str()));
+        let ranges = view::PRESETS.into_iter().chain(current.as_deref());
+        let mut listed: Choices = ranges.filter_map(|range| Some((range.into(), view::range_label(range)?))).collect();
+        listed.push((CUSTOM.into(), "Custom".into()));
+        listed
+    };
+    let choose = move |range: String| {
+        navigation.go(&navigation.link_here(|query| match window.get_untracked().filter(|_| range == CUSTOM) {
+            Some(window) => view::with_window(query, window),
+            None => view::with_range(query, &range),
+        }));
+    };
+    view! { <Select label="Window" choices=ranges value=move || view::range(&query.read()).unwrap_or(CUSTOM.into()) on_change=choose /> }
+}
+
+#[component]
+fn Step(
+    label: &'static str,
+    shape: Shape,
+    next: fn(SeriesQuery, Millis) -> Window,
+    #[prop(optional, into)] at_end: Signal<bool>,
+) -> impl IntoView {
+    let (page, navigation) = (use_reliability(), use_navigation());
+    let asked = move || view::series_query(&page.query.read(), now()).ok();
+    let step = move || {
+        if let Some(asked) = untrack(asked) {
+            navigation.go(&navigation.link_here(|query| view::with_step(query, next(asked, now()), now())));
+        }
+    };
+    view! {
+        <Button class="square" label unavailable=move || at_end.get() || asked().is_none() on_click=step>
+            <Icon shape />
+        </Button>
+    }
+}
+
+#[component]
+pub fn PanelHead() -> impl IntoView {
+    let (page, agent, navigation, settings) = (use_reliability(), use_agent(), use_navigation(), use_settings());
+    let show_as = move |form: &str| navigation.replace(&navigation.link_here(|query| query.with("view", form)));
+    let export = move || {
+        let Some(shown) = untrack(|| page.shown()) else { return };
+        let name = format!("{}-reliability-{}.csv", agent.id().encoded(), iso(shown.series.window.to).replace(':', ""));
+        let _ = download(&name, "text/csv", &csv::export(&shown.series));
+    };
+    view! {
+        <div class="panel-head">
+            <div class="inline">
+                <span class="muted">{move || page.shown().map(|shown| period(shown.series.window, settings.zone()))}</span>
+                <Show when=move || page.charts.is_loading()>
+                    <Badge label="Old data, refreshing" tone=Tone::Warn />
+                </Show>
+            </div>
+            <div class="actions">
+                <SwitchFilter label="Compare with previous period" key="compare" />
+                <Show when=move || page.ends_now()>
+                    <SwitchFilter label="Auto-refresh" key="refresh" default=true />
+                </Show>
+                <RadioGroup legend="View">
+                    <Radio label="Charts" checked=move || !page.shows_table() on_choose=move || show_as("") />
+                    <Radio label="Table" checked=move || page.shows_table() on_choose=move || show_as("table") />
+                </RadioGroup>
+                <Button unavailable=move || !page.is_current() on_click=export>"Export CSV"</Button>
+            </div>
+        </div>
+    }
+}

@@ -1,0 +1,9 @@
+//! An agent's runs, and one run with its trace.
+#![cfg(target_arch = "wasm32")]
+
+mod detail;
+mod list;
+mod trace;
+
+pub use detail::RunScreen;
+pub use list::RunsScreen;

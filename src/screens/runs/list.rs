@@ -1,0 +1,131 @@
+//! The runs that a link or a chart's bucket asks for.
+
+use std::sync::Arc;
+
+use api::{
+    runs::{Run, RunFilter, RunStatus},
+    wire::Millis,
+};
+use leptos::prelude::*;
+use model::{
+    format::{NO_VALUE, duration, or_none},
+    route::{AgentPage, Query},
+    runs::list::{RunsView, with_end},
+};
+use parts::{
+    customer::CustomerName,
+    filters::{InstantFilter, OriginFilter, RefusedView, RevisionFilter, SelectFilter, SwitchFilter, TimeZoneSelect},
+    listing::ListingTable,
+    moment::Moment,
+    open_conversation::OpenConversation,
+};
+use platform::{clock::now, text::preview};
+use state::{agent::use_agent, navigation::use_navigation, queries, query::use_listing};
+use widgets::{
+    fields::choices,
+    status::{Notice, RunBadge, Tone},
+    table::{Cell, Column},
+};
+
+const RUN: Column = Column::main("Run");
+const STATUS: Column = Column::text("Status");
+const STARTED: Column = Column::text("Started");
+const REVISION: Column = Column::number("Revision");
+const DURATION: Column = Column::number("Duration");
+const CUSTOMER: Column = Column::text("Customer");
+
+const SLOW: [(&str, &str); 5] = [
+    ("", "Any"),
+    ("2000", "2 s or more"),
+    ("5000", "5 s or more"),
+    ("10000", "10 s or more"),
+    ("30000", "30 s or more"),
+];
+
+#[component]
+pub fn RunsScreen() -> impl IntoView {
+    let (agent, query) = (use_agent(), use_navigation().page_query());
+    agent.set_title(|| "Runs".into());
+    let asked = Memo::new(move |_| RunsView::parse(&query.read(), now()));
+    let listing = use_listing(move || queries::runs::list(&agent.id(), &query.read()));
+    view! {
+        <div class="page">
+            <Toolbar asked />
+            <Show when=move || query.read().is_on("summarized", false)>
+                <Notice
+                    tone=Tone::Warn
+                    text="This bucket is summarized. Its runs may have aged out, so the list can be shorter than the count, or empty."
+                />
+            </Show>
+            {move || asked.get().err().map(|cause| view! { <RefusedView cause /> })}
+            <Show when=move || asked.read().is_ok()>
+                <div class="panel">
+                    <ListingTable listing label="Runs" noun="run" columns=&[RUN, STATUS, STARTED, REVISION, DURATION, CUSTOMER] let:run>
+                        <RunRow run />
+                    </ListingTable>
+                </div>
+            </Show>
+            <p class="note">
+                "This list and a chart's count can differ. The list includes runs that the relevance pre-gate stopped, \
+                 which charts leave out. A summarized bucket still counts runs that can no longer be listed."
+            </p>
+        </div>
+    }
+}
+
+#[component]
+fn Toolbar(asked: Memo<Result<RunsView, String>>) -> impl IntoView {
+    let navigation = use_navigation();
+    let query = navigation.page_query();
+    let end = move |label: &'static str, key: &'static str, read: fn(RunFilter) -> Option<Millis>| {
+        let value = move || asked.get().map_or(query.read().instant(key).ok()?, |asked| read(asked.filter));
+        let set =
+            move |at: Option<Millis>| navigation.go(&navigation.link_here(|query| with_end(query, key, at, now())));
+        view! { <InstantFilter label value on_change=set /> }
+    };
+    let statuses = RunStatus::KNOWN.iter().map(|status| (status.wire(), status.label()));
+    view! {
+        <div class="toolbar">
+            <SelectFilter label="Status" key="status" choices=choices([("", "Any")].into_iter().chain(statuses)) />
+            <SelectFilter label="Order" key="first" choices=choices([("", "Newest first"), ("failed", "Failed first")]) />
+            <SelectFilter label="Duration" key="slow" choices=choices(SLOW) />
+            <RevisionFilter />
+            <OriginFilter />
+            {end("From", "from", |filter| filter.from)}
+            {end("To", "to", |filter| filter.to)}
+            <TimeZoneSelect />
+            <SwitchFilter label="Only with a customer" key="customer" />
+        </div>
+    }
+}
+
+#[component]
+fn RunRow(run: Arc<Run>) -> impl IntoView {
+    let title = preview(run.subject.as_deref().unwrap_or(run.id.as_str()), 160);
+    let href = use_agent().link(AgentPage::Run(run.id.clone()), &Query::default());
+    let revision = run.agent_revision.map_or(NO_VALUE.into(), |number| number.to_string());
+    let (status, started, took) =
+        (run.status, run.start_time, or_none(run.duration_ms().map(|ms| ms as f64), duration));
+    let customer = run.customers().next().cloned();
+    view! {
+        <tr>
+            <Cell column=RUN><a class="title" href=href dir="auto">{title}</a></Cell>
+            <Cell column=STATUS><RunBadge status /></Cell>
+            <Cell column=STARTED><Moment at=started /></Cell>
+            <Cell column=REVISION>{revision}</Cell>
+            <Cell column=DURATION>{took}</Cell>
+            <Cell column=CUSTOMER>
+                {match customer {
+                    Some(id) => view! {
+                        <div class="inline spread">
+                            <CustomerName id />
+                            <OpenConversation run class="small" />
+                        </div>
+                    }
+                    .into_any(),
+                    None => view! { <span class="muted">{NO_VALUE}</span> }.into_any(),
+                }}
+            </Cell>
+        </tr>
+    }
+}

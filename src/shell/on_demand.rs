@@ -1,0 +1,121 @@
+//! Views whose code is downloaded when it is first needed. `src/main.rs` says which view each module holds.
+
+use std::sync::OnceLock;
+
+use api::{client::static_text, ids::Id};
+use futures::future::LocalBoxFuture;
+use leptos::prelude::*;
+use platform::{page::build_address, task::Latest};
+use widgets::{
+    button::Button,
+    status::{Alert, Skeleton},
+};
+
+type ViewOf<P> = fn(P) -> AnyView;
+
+pub struct Module<P = ()> {
+    download: fn() -> LocalBoxFuture<'static, Option<ViewOf<P>>>,
+    view: OnceLock<ViewOf<P>>,
+}
+
+impl<P> Module<P> {
+    /// `download` gives `None` if it failed. It can be called again.
+    pub const fn new(download: fn() -> LocalBoxFuture<'static, Option<ViewOf<P>>>) -> Self {
+        Self { download, view: OnceLock::new() }
+    }
+
+    /// Says whether the module is there.
+    pub async fn load(&self) -> bool {
+        if self.view.get().is_none()
+            && let Some(view) = (self.download)().await
+        {
+            self.view.get_or_init(|| view);
+        }
+        self.view.get().is_some()
+    }
+}
+
+#[derive(Clone, Copy)]
+pub struct Screens {
+    pub overview: &'static Module,
+    pub reliability: &'static Module,
+    pub runs: &'static Module,
+    pub run: &'static Module<Id>,
+    pub conversations: &'static Module,
+    pub conversation: &'static Module<Id>,
+    pub fork_banner: &'static Module,
+    pub discarded_forks: &'static Module,
+}
+
+pub fn use_screens() -> Screens {
+    expect_context()
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Download {
+    UnderWay,
+    Done,
+    Failed,
+    /// The site now serves another build. Its modules do not fit this one, and this one's are gone.
+    Outdated,
+}
+
+/// A module that is already there is shown at once.
+#[component]
+pub fn OnDemand<P: Clone + Send + Sync + 'static>(
+    module: &'static Module<P>,
+    props: P,
+    /// Completes "Could not load …".
+    #[prop(default = "this page")]
+    what: &'static str,
+    #[prop(default = true)] skeleton: bool,
+) -> impl IntoView {
+    let (download, task) = (RwSignal::new(Download::Done), Latest::default());
+    let start = move || {
+        download.set(Download::UnderWay);
+        task.run(async move { download.set(if module.load().await { Download::Done } else { why_it_failed().await }) });
+    };
+    if module.view.get().is_none() {
+        start();
+    }
+    view! {
+        <Show
+            when=move || download.get() == Download::Done
+            fallback=move || view! { <NotThereYet download what skeleton on_retry=start /> }
+        >
+            {module.view.get().map(|view| view(props.clone()))}
+        </Show>
+    }
+}
+
+#[component]
+fn NotThereYet(
+    download: RwSignal<Download>,
+    what: &'static str,
+    skeleton: bool,
+    #[prop(into)] on_retry: Callback<()>,
+) -> impl IntoView {
+    let content = move || match download.get() {
+        Download::UnderWay | Download::Done => {
+            skeleton.then(|| view! { <div class="panel"><Skeleton lines=6 /></div> }).into_any()
+        }
+        Download::Failed => {
+            let cause = "Its code could not be downloaded. Check your connection, then try again.";
+            view! { <Alert title=format!("Could not load {what}") cause on_retry /> }.into_any()
+        }
+        Download::Outdated => view! {
+            <Alert title="Retake has been updated" cause=format!("Reload to see {what}. Your open forks are kept.")>
+                <Button class="primary" on_click=|| location().reload().unwrap_or_default()>"Reload"</Button>
+            </Alert>
+        }
+        .into_any(),
+    };
+    view! { <div class:page=skeleton>{content}</div> }
+}
+
+async fn why_it_failed() -> Download {
+    match (static_text("./").await, build_address()) {
+        (Ok(Some(page)), Some(running)) if page.contains("app-wasm") && !page.contains(&running) => Download::Outdated,
+        _ => Download::Failed,
+    }
+}

@@ -1,0 +1,63 @@
+//! The agent that the route names. Its details and revisions are optional: a page works without them.
+
+use api::{
+    agents::{Agent, Revision},
+    ids::Id,
+};
+use leptos::prelude::*;
+use model::route::{AgentPage, Query};
+use platform::page::set_title;
+
+use crate::{
+    queries,
+    query::{QueryResult, use_query},
+    session::{Session, use_session},
+};
+
+#[derive(Clone, Copy)]
+pub struct CurrentAgent {
+    session: Session,
+    id: StoredValue<Id>,
+    pub details: QueryResult<Agent>,
+    pub revisions: QueryResult<Vec<Revision>>,
+}
+
+pub fn use_agent() -> CurrentAgent {
+    expect_context()
+}
+
+impl CurrentAgent {
+    pub fn new(id: Id) -> Self {
+        let id = StoredValue::new(id);
+        Self {
+            session: use_session(),
+            id,
+            details: use_query(move || Some(queries::agents::details(&id.read_value()))),
+            revisions: use_query(move || Some(queries::agents::revisions(&id.read_value()))),
+        }
+    }
+
+    pub fn id(self) -> Id {
+        self.id.get_value()
+    }
+
+    pub fn name(self) -> String {
+        self.details.data().map_or_else(|| self.id().to_string(), |agent| agent.name().to_owned())
+    }
+
+    pub fn deployed_revision(self) -> Option<u32> {
+        self.details.data()?.current_revision.filter(|number| *number > 0)
+    }
+
+    pub fn comment(self, revision: u32) -> Option<String> {
+        self.revisions.data()?.iter().find(|known| known.agent_revision == revision)?.comment.clone()
+    }
+
+    pub fn link(self, page: AgentPage, query: &Query) -> String {
+        self.session.link(&self.id(), page, query)
+    }
+
+    pub fn set_title(self, page: impl Fn() -> String + 'static) {
+        set_title(move || format!("{} · {}", page(), self.name()));
+    }
+}

@@ -1,0 +1,127 @@
+//! Retake in a frame: it hears its parent only, from an allowed origin only, and shows nothing until it has a token.
+
+use leptos::prelude::*;
+use model::{
+    credentials::Credentials,
+    embed::{FromHost, ToHost},
+};
+use platform::{
+    frame::{ParentMessage, on_parent_message, parent_origin, post_to_parent},
+    history,
+    task::Latest,
+};
+
+use crate::{
+    config::use_config,
+    navigation::{Navigation, use_navigation},
+    sessions::{Sessions, use_sessions},
+    settings::{Settings, use_settings},
+};
+
+/// Stops a host that only has bad tokens from being asked for ever.
+const MOST_REFUSED_IN_A_ROW: u32 = 2;
+
+#[derive(Clone, Copy)]
+pub struct Host {
+    sessions: Sessions,
+    navigation: Navigation,
+    settings: Settings,
+    allowed_origins: StoredValue<Vec<String>>,
+    /// Known once the host has spoken, or where the browser tells.
+    origin: StoredValue<Option<String>>,
+    /// Why the host's token cannot be used.
+    pub problem: RwSignal<Option<String>>,
+    refused_in_a_row: StoredValue<u32>,
+    connecting: Latest,
+}
+
+/// `None` outside a frame.
+pub fn use_host() -> Option<Host> {
+    use_context()
+}
+
+impl Host {
+    pub fn attach() -> Self {
+        let host = Self {
+            sessions: use_sessions(),
+            navigation: use_navigation(),
+            settings: use_settings(),
+            allowed_origins: StoredValue::new(use_config().embed_origins.clone()),
+            origin: StoredValue::new(parent_origin()),
+            problem: RwSignal::new(None),
+            refused_in_a_row: StoredValue::new(0),
+            connecting: Latest::default(),
+        };
+        on_parent_message(move |message| host.hear(&message));
+        if host.targets().is_empty() {
+            let problem = "This page may not embed Retake. Add its origin to embedOrigins in config.json.";
+            host.problem.set(Some(problem.into()));
+        }
+        host.tell(&ToHost::Ready);
+        host.report_routes();
+        Effect::new(move || {
+            if host.sessions.current().is_some_and(|session| session.token_refused.get()) {
+                host.tell(&ToHost::AuthExpired);
+            }
+        });
+        host
+    }
+
+    pub fn ask_again(self) {
+        self.refused_in_a_row.set_value(0);
+        self.tell(&ToHost::AuthExpired);
+    }
+
+    fn report_routes(self) {
+        let route = Memo::new(move |_| {
+            self.navigation.route.track();
+            let is_connected = self.sessions.current().is_some();
+            Some(history::hash().trim_start_matches('#').to_owned()).filter(|route| is_connected && !route.is_empty())
+        });
+        Effect::new(move || {
+            if let Some(route) = route.get() {
+                self.tell(&ToHost::Route(route));
+            }
+        });
+    }
+
+    /// Posting to an origin that is not the parent's logs an error, so this narrows the targets where it can.
+    fn targets(self) -> Vec<String> {
+        let (known, mut allowed) = (self.origin.get_value(), self.allowed_origins.get_value());
+        allowed.retain(|origin| known.as_ref().is_none_or(|known| known == origin));
+        allowed
+    }
+
+    fn tell(self, message: &ToHost) {
+        for origin in self.targets() {
+            post_to_parent(&message.fields(), &origin);
+        }
+    }
+
+    fn hear(self, message: &ParentMessage) {
+        if !self.allowed_origins.read_value().contains(&message.origin) {
+            return;
+        }
+        self.origin.set_value(Some(message.origin.clone()));
+        match FromHost::parse(&|key| message.field(key)) {
+            Some(FromHost::Auth(Ok(credentials))) => self.connecting.run(self.connect(credentials)),
+            Some(FromHost::Auth(Err(why))) => {
+                self.problem.set(Some(format!("The host's retake:auth cannot be used. {why}")));
+            }
+            Some(FromHost::Navigate(route)) => self.navigation.replace(&format!("#{route}")),
+            Some(FromHost::Theme(theme)) => self.settings.host_theme.set(Some(theme)),
+            None => {}
+        }
+    }
+
+    async fn connect(self, credentials: Credentials) {
+        let error = self.sessions.connect(credentials).await.err();
+        let refused = error.as_ref().is_some_and(|error| error.status() == Some(401));
+        self.refused_in_a_row.update_value(|count| *count = if refused { *count + 1 } else { 0 });
+        if refused && self.refused_in_a_row.get_value() <= MOST_REFUSED_IN_A_ROW {
+            self.tell(&ToHost::AuthExpired);
+        } else {
+            self.problem.set(error.map(|error| error.cause()));
+        }
+    }
+}

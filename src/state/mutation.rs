@@ -1,0 +1,76 @@
+//! A write that a click starts. Unlike a query it has no key and no source to follow, so nothing can run it again.
+
+use std::sync::Arc;
+
+use api::{client::Writer, error::ApiError};
+use leptos::{prelude::*, reactive::graph::Observer, task::spawn_local};
+
+use crate::session::{Session, use_session};
+
+enum Outcome<T> {
+    NotStarted,
+    Pending,
+    Done(Arc<T>),
+    Failed(ApiError),
+}
+
+pub struct Mutation<T> {
+    session: Session,
+    outcome: RwSignal<Outcome<T>>,
+}
+
+impl<T> Clone for Mutation<T> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<T> Copy for Mutation<T> {}
+
+pub fn use_mutation<T: Send + Sync + 'static>() -> Mutation<T> {
+    Mutation::new(use_session())
+}
+
+impl<T: Send + Sync + 'static> Mutation<T> {
+    pub fn new(session: Session) -> Self {
+        Self { session, outcome: RwSignal::new(Outcome::NotStarted) }
+    }
+
+    /// Call it from an event handler. It does nothing inside an effect or a memo, or while the last write is pending.
+    ///
+    /// The write goes on if its view goes. Afterwards the queries whose keys start with one of `outdates` are read
+    /// again, also after a failure, since a write whose answer was lost may have taken effect.
+    pub fn run<F>(self, outdates: Vec<String>, write: impl FnOnce(Writer) -> F)
+    where
+        F: Future<Output = Result<T, ApiError>> + 'static,
+    {
+        if Observer::get().is_some() || untrack(|| self.is_pending()) {
+            return;
+        }
+        self.outcome.set(Outcome::Pending);
+        let (cache, write) = (self.session.cache(), write(self.session.writer()));
+        spawn_local(async move {
+            let outcome = write.await.map_or_else(Outcome::Failed, |answer| Outcome::Done(Arc::new(answer)));
+            outdates.iter().for_each(|prefix| cache.outdate(prefix));
+            self.outcome.try_set(outcome);
+        });
+    }
+
+    pub fn is_pending(self) -> bool {
+        matches!(*self.outcome.read(), Outcome::Pending)
+    }
+
+    pub fn answer(self) -> Option<Arc<T>> {
+        match &*self.outcome.read() {
+            Outcome::Done(answer) => Some(answer.clone()),
+            _ => None,
+        }
+    }
+
+    pub fn error(self) -> Option<ApiError> {
+        match &*self.outcome.read() {
+            Outcome::Failed(error) => Some(error.clone()),
+            _ => None,
+        }
+    }
+}

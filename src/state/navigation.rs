@@ -1,0 +1,137 @@
+//! The route, and what each entry of the tab's history remembers for Back and Forward.
+
+use std::{
+    any::Any,
+    cell::RefCell,
+    collections::{HashMap, VecDeque},
+    rc::Rc,
+};
+
+use leptos::prelude::*;
+use model::route::{Query, Route, link};
+use platform::{
+    clock::now,
+    history,
+    lasting::{Lasting, LastingSignal},
+    page::on_window,
+};
+
+/// Browsers keep this many entries of a tab's history.
+pub const MOST_VISITS: u64 = 50;
+
+/// A stay at one entry of the history.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Visit {
+    /// The entry's own number, which is the same after Back or Forward.
+    pub entry: u64,
+    /// How many times the reader has moved so far.
+    pub step: u64,
+    /// Set when Back or Forward led here: how far the page was scrolled when the reader left it.
+    pub returned_to: Option<f64>,
+}
+
+struct Entry {
+    number: u64,
+    scroll: f64,
+    /// Entries that differ only in their query share this, since one view stays mounted across them.
+    memory: Rc<RefCell<HashMap<&'static str, Box<dyn Any>>>>,
+}
+
+#[derive(Clone, Copy)]
+pub struct Navigation {
+    pub route: LastingSignal<Route>,
+    pub visit: LastingSignal<Visit>,
+    /// The current entry is last.
+    entries: StoredValue<VecDeque<Entry>, LocalStorage>,
+}
+
+pub fn use_navigation() -> Navigation {
+    expect_context()
+}
+
+impl Navigation {
+    pub fn start() -> Self {
+        history::take_over_scrolling();
+        let navigation = Self {
+            route: Lasting::new(Route::parse(&history::hash())),
+            visit: Lasting::default(),
+            entries: StoredValue::new_local(VecDeque::new()),
+        };
+        navigation.follow_address();
+        on_window("hashchange", move |_| navigation.follow_address());
+        navigation
+    }
+
+    /// Back undoes it.
+    pub fn go(self, link: &str) {
+        history::push(link);
+        self.follow_address();
+    }
+
+    /// Leaves no step in the history.
+    pub fn replace(self, link: &str) {
+        let stays = Route::parse(link).page == self.route.read_untracked().page;
+        history::replace(link, stays.then(|| self.visit.get_untracked().entry));
+        self.follow_address();
+    }
+
+    /// This page with another query. A table starts again at its first page, unless the change turns the page.
+    pub fn link_here(self, change: impl FnOnce(Query) -> Query) -> String {
+        let route = self.route.get_untracked();
+        link(&route.workspace.unwrap_or_default(), &route.page, &change(route.query.without("page")))
+    }
+
+    /// An empty value removes the key.
+    pub fn set_param(self, key: &str, value: &str) {
+        self.go(&self.link_here(|query| query.with(key, value)));
+    }
+
+    /// The query, for as long as the calling page is shown. The next page's query never reaches it.
+    pub fn page_query(self) -> Lasting<Memo<Query>> {
+        let page = self.route.read_untracked().page.clone();
+        Lasting(Memo::new(move |last: Option<&Query>| {
+            let route = self.route.read();
+            last.filter(|_| route.page != page).unwrap_or(&route.query).clone()
+        }))
+    }
+
+    /// A value of this page that Back and Forward bring back. `T` is a shared handle, such as an `ArcRwSignal`.
+    pub fn remembered<T: Clone + Default + 'static>(self, name: &'static str) -> T {
+        let entries = self.entries.read_value();
+        let Some(entry) = entries.back() else { return T::default() };
+        let mut memory = entry.memory.borrow_mut();
+        memory.entry(name).or_insert_with(|| Box::new(T::default())).downcast_ref().cloned().unwrap_or_default()
+    }
+
+    fn follow_address(self) {
+        let route = Route::parse(&history::hash());
+        if history::tag() != Some(self.visit.get_untracked().entry) {
+            self.begin_visit(route.page == self.route.read_untracked().page);
+        }
+        if route != *self.route.read_untracked() {
+            self.route.set(route);
+        }
+    }
+
+    fn begin_visit(self, on_same_page: bool) {
+        let mut entries = self.entries.write_value();
+        if let Some(left) = entries.back_mut() {
+            left.scroll = history::scroll_position();
+        }
+        let known = entries.iter().position(|entry| Some(entry.number) == history::tag());
+        let known = known.and_then(|index| entries.remove(index));
+        let returned_to = known.as_ref().map(|entry| entry.scroll);
+        let entry = known.unwrap_or_else(|| {
+            // Numbers start from the clock, so that those from before a reload are not met again.
+            let number = entries.iter().map(|entry| entry.number + 1).fold(now().unsigned_abs(), u64::max);
+            let shared = entries.back().filter(|_| on_same_page).map(|left| left.memory.clone());
+            history::replace(&history::hash(), Some(number));
+            Entry { number, scroll: 0.0, memory: shared.unwrap_or_default() }
+        });
+        self.visit.update(|visit| *visit = Visit { entry: entry.number, step: visit.step + 1, returned_to });
+        entries.push_back(entry);
+        if entries.len() as u64 > MOST_VISITS {
+            entries.pop_front();
+        }
+    }
+}

@@ -1,0 +1,13 @@
+//! What the screens read, by resource. Each query's key, lane and lifetime is decided here, once.
+
+pub mod agents;
+pub mod conversations;
+pub mod reliability;
+pub mod runs;
+
+use api::ids::Id;
+
+/// The start of the key of every query about this agent.
+pub fn agent_key(agent: &Id) -> String {
+    format!("/agents/{}", agent.encoded())
+}

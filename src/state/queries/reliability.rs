@@ -1,0 +1,126 @@
+//! Time series: the charts, the overview's figures, and the periods around a deploy.
+
+use std::sync::Arc;
+
+use api::{
+    client::Client,
+    error::ApiError,
+    ids::Id,
+    reliability::{Interval, Origin, SeriesQuery, timeseries},
+    wire::Millis,
+};
+use futures::future::{OptionFuture, join};
+use model::{
+    reliability::{
+        deploys::Side,
+        health::AgentHealth,
+        series::{Refusal, Series},
+        statistics::Totals,
+        view,
+    },
+    route,
+};
+use platform::clock::now;
+
+use super::agent_key;
+use crate::query::{Lane, Query};
+
+pub const HEALTH: Lane = Lane { name: "health", at_once: 4 };
+const COMPARISONS: Lane = Lane { name: "comparisons", at_once: 2 };
+
+/// The keys of the URL that decide which data the charts show. The others only change how it looks.
+const DATA_KEYS: [&str; 7] = ["from", "to", "range", "interval", "revision", "origin", "compare"];
+
+pub struct Charts {
+    /// The part of the URL's query that this answers.
+    pub query: route::Query,
+    pub asked: SeriesQuery,
+    pub loaded_at: Millis,
+    pub series: Series,
+    pub totals: Totals,
+    /// Present when a comparison was asked for.
+    pub previous: Option<Result<Series, ApiError>>,
+}
+
+impl Charts {
+    pub fn previous(&self) -> Option<&Series> {
+        self.previous.as_ref()?.as_ref().ok()
+    }
+}
+
+pub type ChartsAnswer = Result<Arc<Charts>, Refusal>;
+
+pub fn data_query(query: &route::Query) -> route::Query {
+    query.only(&DATA_KEYS)
+}
+
+/// `None` for a link that cannot be charted. A window that ends now is worked out anew for each read.
+pub fn charts(agent: &Id, query: &route::Query) -> Option<Query<ChartsAnswer>> {
+    let (agent, query) = (agent.clone(), data_query(query));
+    let first_asked = view::series_query(&query, now()).ok()?;
+    Some(Query::new(format!("{}/charts?{query}", agent_key(&agent)), move |client| {
+        let asked = view::series_query(&query, now()).unwrap_or(first_asked);
+        read_charts(client, agent.clone(), query.clone(), asked)
+    }))
+}
+
+pub fn health(agent: &Id) -> Query<AgentHealth> {
+    let agent = agent.clone();
+    let query = Query::new(format!("{}/health", agent_key(&agent)), move |client| {
+        let agent = agent.clone();
+        async move { Ok(AgentHealth::of(&filled(&client, &agent, AgentHealth::query(now())).await?)) }
+    });
+    query.in_lane(HEALTH)
+}
+
+/// The periods before and after a deploy, each with the totals of its own revision.
+#[derive(PartialEq)]
+pub struct Compared {
+    pub origin: Origin,
+    pub sides: [(Side, Totals); 2],
+}
+
+pub fn comparison(agent: &Id, sides: [Side; 2], origin: Origin) -> Query<Compared> {
+    let asked = move |side: Side| SeriesQuery {
+        revision: Some(side.revision),
+        interval: Interval::Hour,
+        origin,
+        window: side.window,
+    };
+    let key = sides.map(|side| timeseries(agent, asked(side)).target.to_string()).join(" against ");
+    let agent = agent.clone();
+    let query = Query::new(key, move |client| {
+        let agent = agent.clone();
+        async move {
+            let mut sides = sides.map(|side| (side, Totals::default()));
+            for (side, totals) in &mut sides {
+                *totals = Totals::of(&filled(&client, &agent, asked(*side)).await?.slots);
+            }
+            Ok(Compared { origin, sides })
+        }
+    });
+    query.in_lane(COMPARISONS)
+}
+
+/// For a window that the app chose itself, so that a refusal can only be the answer's fault.
+pub async fn filled(client: &Client, agent: &Id, asked: SeriesQuery) -> Result<Series, ApiError> {
+    let response = client.get(timeseries(agent, asked)).await?;
+    Series::fill(&response, asked.interval, now()).map_err(|refusal| ApiError::WrongShape(refusal.to_string()))
+}
+
+async fn read_charts(
+    client: Client,
+    agent: Id,
+    query: route::Query,
+    asked: SeriesQuery,
+) -> Result<ChartsAnswer, ApiError> {
+    // The answer cannot count runs that came after it was asked for.
+    let loaded_at = now();
+    let previous =
+        query.is("compare", "true").then(|| filled(&client, &agent, view::previous_period(asked, loaded_at)));
+    let (response, previous) = join(client.get(timeseries(&agent, asked)), OptionFuture::from(previous)).await;
+    let series = Series::fill(&response?, asked.interval, loaded_at);
+    Ok(series.map(|series| {
+        Arc::new(Charts { query, asked, loaded_at, totals: Totals::of(&series.slots), series, previous })
+    }))
+}

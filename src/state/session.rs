@@ -1,0 +1,158 @@
+//! A checked connection to one workspace: its client, its cache, and the services that go on between pages.
+
+use std::{
+    any::Any,
+    hash::{Hash, Hasher},
+    rc::Rc,
+};
+
+use api::{
+    agents::Health,
+    client::{Client, TokenSource, Writer},
+    ids::Id,
+};
+use leptos::prelude::*;
+use model::{
+    credentials::Credentials,
+    route::{AgentPage, Page, Query, link},
+};
+use platform::{
+    frame::is_framed,
+    lasting::{Lasting, LastingSignal},
+    page::on_window,
+};
+
+use crate::{config::use_config, navigation::use_navigation, query::Cache, tokens::Tokens};
+
+/// Work that belongs to a session and outlives its pages, such as the forks.
+/// The session knows it through this trait only, so its code is downloaded with the first screen that needs it.
+pub trait Service: Any {
+    /// A sentence on what disconnecting would lose, if it would lose anything.
+    fn loss_on_disconnect(&self) -> Option<String>;
+    /// The browser is back online, or the token was renewed.
+    fn recover(&self);
+    /// The reader has disconnected.
+    fn end(&self);
+    /// Whether it has finished cleaning up. Until then, an ended session keeps its token. This is read reactively.
+    fn is_idle(&self) -> bool;
+}
+
+#[derive(Clone, Copy)]
+pub struct Session {
+    client: StoredValue<Client, LocalStorage>,
+    tokens: StoredValue<Rc<Tokens>, LocalStorage>,
+    cache: StoredValue<Cache, LocalStorage>,
+    health: LastingSignal<Health>,
+    services: RwSignal<Vec<Rc<dyn Service>>, LocalStorage>,
+    owner: StoredValue<WeakOwner>,
+    pub token_refused: Signal<bool>,
+    /// Whether this tab has forks, stored or open, so that their notices have to be loaded.
+    pub has_forks: RwSignal<bool>,
+}
+
+pub fn use_session() -> Session {
+    expect_context()
+}
+
+impl PartialEq for Session {
+    fn eq(&self, other: &Self) -> bool {
+        self.services == other.services
+    }
+}
+
+impl Eq for Session {}
+
+impl Hash for Session {
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        self.services.hash(hasher);
+    }
+}
+
+impl Session {
+    /// The session lasts as long as `owner`.
+    pub fn open(owner: &Owner, credentials: Credentials, health: Health) -> Self {
+        owner.with(|| {
+            let tokens = Rc::new(Tokens::new(credentials.token, is_framed()));
+            let client = Client::new(use_config().api_base.clone(), credentials.workspace, tokens.clone());
+            let session = Self {
+                cache: StoredValue::new_local(Cache::new(client.clone(), use_navigation())),
+                client: StoredValue::new_local(client),
+                token_refused: tokens.is_refused.clone().into(),
+                tokens: StoredValue::new_local(tokens),
+                health: Lasting::new(health),
+                services: RwSignal::new_local(Vec::new()),
+                owner: StoredValue::new(owner.downgrade()),
+                has_forks: RwSignal::new(crate::forks::are_stored()),
+            };
+            on_window("online", move |_| session.recover());
+            session
+        })
+    }
+
+    pub fn workspace(self) -> Id {
+        self.client.read_value().workspace.clone()
+    }
+
+    pub fn allows(self, scope: &str) -> bool {
+        self.health.read().allows(scope)
+    }
+
+    pub fn cache(self) -> Cache {
+        self.cache.get_value()
+    }
+
+    /// Screens cannot reach this: they write through a [`crate::mutation::Mutation`].
+    pub(crate) fn writer(self) -> Writer {
+        Writer(self.client.get_value())
+    }
+
+    pub fn link(self, agent: &Id, page: AgentPage, query: &Query) -> String {
+        link(&self.workspace(), &Page::Agent(agent.clone(), page), query)
+    }
+
+    pub fn home(self) -> String {
+        link(&self.workspace(), &Page::Agents, &Query::default())
+    }
+
+    /// The session's one `S`, which `start` makes on first use.
+    pub fn service<S: Service + Clone>(self, start: impl FnOnce() -> S) -> S {
+        let as_wanted = |service: &Rc<dyn Service>| (service.as_ref() as &dyn Any).downcast_ref::<S>().cloned();
+        if let Some(running) = self.services.read_untracked().iter().find_map(as_wanted) {
+            return running;
+        }
+        let owner = self.owner.read_value().upgrade().unwrap_or_default();
+        let service = owner.with(|| untrack(start));
+        self.services.write().push(Rc::new(service.clone()));
+        service
+    }
+
+    pub fn losses_on_disconnect(self) -> Vec<String> {
+        untrack(|| self.services.get().iter().filter_map(|service| service.loss_on_disconnect()).collect())
+    }
+
+    pub(crate) fn is_idle(self) -> bool {
+        self.services.get().iter().all(|service| service.is_idle())
+    }
+
+    pub(crate) fn renew(self, token: String, health: Health) {
+        let tokens = self.tokens.get_value();
+        // The API does not say whose token it is, so any other token may be another user's.
+        if token != tokens.token() {
+            self.cache().outdate("");
+        }
+        tokens.renew(token);
+        self.health.set(health);
+        self.recover();
+    }
+
+    pub(crate) fn end(self) {
+        self.tokens.read_value().host_renews.set(false);
+        self.cache().clear();
+        self.services.get_untracked().iter().for_each(|service| service.end());
+    }
+
+    fn recover(self) {
+        self.cache().retry_failed();
+        self.services.get_untracked().iter().for_each(|service| service.recover());
+    }
+}

@@ -1,0 +1,126 @@
+//! Two texts, or two lists of tool calls, against each other. A change is never shown by colour alone.
+
+use leptos::prelude::*;
+use model::{
+    compare::{
+        Change,
+        tools::{self, CallChange},
+        words::{self, WordDiff},
+    },
+    transcript::markdown::wording,
+};
+
+use crate::{
+    message_text::MessageText,
+    status::{Badge, Tone},
+};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum Layout {
+    #[default]
+    SideBySide,
+    Inline,
+    /// Both replies as the customer would see them.
+    NoDiff,
+}
+
+#[component]
+pub fn TextDiff(
+    #[prop(into)] old_name: String,
+    #[prop(into)] old: String,
+    #[prop(into)] new_name: String,
+    #[prop(into)] new: String,
+    layout: Layout,
+) -> impl IntoView {
+    let diff = (layout != Layout::NoDiff).then(|| words::diff(&wording(&old), &wording(&new), platform::text::words));
+    let why_plain = match diff {
+        Some(WordDiff::Pieces(pieces)) if layout == Layout::Inline => {
+            return view! { <Side name=format!("From {old_name} to {new_name}")><Marked pieces /></Side> }.into_any();
+        }
+        Some(WordDiff::Pieces(pieces)) => {
+            let old_pieces = pieces.clone();
+            return view! {
+                <div class="diff-sides">
+                    <Side name=old_name><Marked pieces=old_pieces leave_out=Change::Added /></Side>
+                    <Side name=new_name><Marked pieces leave_out=Change::Removed /></Side>
+                </div>
+            }
+            .into_any();
+        }
+        Some(WordDiff::Identical) if old == new => Some("The two are identical."),
+        Some(WordDiff::Identical) => Some("The two differ in formatting only."),
+        Some(WordDiff::LittleInCommon) => Some("The two share little, so both are shown plainly."),
+        Some(WordDiff::TooLong) => Some("These are too long to compare word by word, so both are shown plainly."),
+        None => None,
+    };
+    view! {
+        {why_plain.map(|why| view! { <p class="note">{why}</p> })}
+        <div class="diff-sides">
+            <Side name=old_name><MessageText text=old /></Side>
+            <Side name=new_name><MessageText text=new /></Side>
+        </div>
+    }
+    .into_any()
+}
+
+#[component]
+fn Side(name: String, children: Children) -> impl IntoView {
+    view! {
+        <div class="diff-side">
+            <p class="note">{name}</p>
+            {children()}
+        </div>
+    }
+}
+
+#[component]
+fn Marked(pieces: Vec<(Change, String)>, #[prop(optional)] leave_out: Option<Change>) -> impl IntoView {
+    let pieces =
+        pieces.into_iter().filter(|(change, _)| Some(*change) != leave_out).map(|(change, text)| match change {
+            Change::Same => text.into_any(),
+            Change::Removed => view! { <del>{text}</del> }.into_any(),
+            Change::Added => view! { <ins>{text}</ins> }.into_any(),
+        });
+    view! { <div class="plain" dir="auto">{pieces.collect_view()}</div> }
+}
+
+#[component]
+pub fn ToolDiff(
+    #[prop(into)] baseline: String,
+    /// `None` where the baseline's calls are not known.
+    theirs: Option<Vec<String>>,
+    ours: Vec<String>,
+    /// A gap in the stream may have hidden some of ours.
+    #[prop(optional)]
+    may_lack_some: bool,
+) -> impl IntoView {
+    let Some(theirs) = theirs else {
+        return view! { <p class="note">"Production's trace is not at hand, so the tool calls cannot be compared."</p> }
+            .into_any();
+    };
+    if theirs.is_empty() && ours.is_empty() {
+        let seen = if may_lack_some { " were seen" } else { "" };
+        return view! { <p class="note">{format!("No tool calls{seen}, as in {baseline}.")}</p> }.into_any();
+    }
+    let calls = tools::diff(&theirs, &ours).into_iter().map(|(change, name)| {
+        let (label, tone) = match change {
+            CallChange::Missing if may_lack_some => ("Not seen", Tone::Neutral),
+            CallChange::Same => (change.label(), Tone::Neutral),
+            CallChange::Added => (change.label(), Tone::Accent),
+            CallChange::Missing | CallChange::Moved => (change.label(), Tone::Warn),
+        };
+        view! {
+            <div class="inline">
+                <Badge label tone />
+                <span class="tool-name" dir="auto">{name}</span>
+            </div>
+        }
+    });
+    view! {
+        <div class="tool-diff">
+            <p class="note">{format!("Tools against {baseline}, by name only:")}</p>
+            {calls.collect_view()}
+        </div>
+    }
+    .into_any()
+}

@@ -1,0 +1,17 @@
+//! Components that take props. They know no request and no route.
+#![cfg(target_arch = "wasm32")]
+
+pub mod button;
+pub mod dialog;
+pub mod diff;
+pub mod disclosure;
+pub mod fields;
+pub mod icon;
+pub mod lasting_for;
+pub mod message_text;
+pub mod on_sight;
+pub mod status;
+pub mod table;
+pub mod text_fields;
+pub mod tool_details;
+pub mod windowed;

@@ -1,0 +1,142 @@
+//! How a panel says that it is loading, empty or failed, and how a status is named.
+
+use api::{runs::RunStatus, topics::TopicState};
+use leptos::prelude::*;
+use model::reliability::statistics::Verdict;
+
+use crate::{
+    button::Button,
+    icon::{Icon, Shape},
+};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum Tone {
+    #[default]
+    Neutral,
+    Accent,
+    Ok,
+    Warn,
+    Bad,
+}
+
+impl Tone {
+    pub fn class(self) -> &'static str {
+        match self {
+            Self::Neutral => "neutral",
+            Self::Accent => "accent",
+            Self::Ok => "ok",
+            Self::Warn => "warn",
+            Self::Bad => "bad",
+        }
+    }
+}
+
+#[component]
+pub fn Badge(#[prop(into)] label: String, #[prop(optional)] tone: Tone) -> impl IntoView {
+    view! { <span class=format!("badge {}", tone.class())>{label}</span> }
+}
+
+#[component]
+pub fn RunBadge(status: RunStatus) -> impl IntoView {
+    let tone = match status {
+        RunStatus::Completed => Tone::Ok,
+        RunStatus::Failed => Tone::Bad,
+        RunStatus::InProgress | RunStatus::Waiting => Tone::Accent,
+        RunStatus::Cancelled | RunStatus::Rejected | RunStatus::Unknown => Tone::Neutral,
+    };
+    view! { <Badge label=status.label() tone /> }
+}
+
+#[component]
+pub fn TopicBadges(state: TopicState, is_sandbox: bool) -> impl IntoView {
+    let tone = match state {
+        TopicState::Active => Tone::Accent,
+        TopicState::Resolved => Tone::Ok,
+        _ => Tone::Neutral,
+    };
+    view! {
+        <Badge label=state.label() tone />
+        {is_sandbox.then(|| view! { <Badge label="Sandbox" tone=Tone::Warn /> })}
+    }
+}
+
+#[component]
+pub fn VerdictBadge(verdict: Verdict) -> impl IntoView {
+    let tone = match verdict {
+        Verdict::Higher => Tone::Bad,
+        Verdict::Lower => Tone::Ok,
+        Verdict::NoClearChange | Verdict::TooFewRuns => Tone::Neutral,
+    };
+    view! { <Badge label=verdict.label() tone /> }
+}
+
+/// A failure with its cause. `on_retry` adds Try again, and the children are other ways on.
+#[component]
+pub fn Alert(
+    #[prop(into)] title: String,
+    #[prop(into)] cause: String,
+    #[prop(optional, into)] on_retry: Option<Callback<()>>,
+    #[prop(optional)] children: Option<Children>,
+) -> impl IntoView {
+    view! {
+        <div class="notice bad" role="alert">
+            <Icon shape=Shape::Warning />
+            <div class="notice-text">
+                <strong>{title}</strong>
+                <p>{cause}</p>
+            </div>
+            {on_retry.map(|on_click| view! { <Button once=true on_click>"Try again"</Button> })}
+            {children.map(|children| children())}
+        </div>
+    }
+}
+
+/// The children are its actions.
+#[component]
+pub fn Notice(
+    #[prop(into)] text: Signal<String>,
+    #[prop(optional)] tone: Tone,
+    #[prop(optional)] children: Option<Children>,
+) -> impl IntoView {
+    view! {
+        <div class=format!("notice {}", tone.class())>
+            <p class="notice-text">{text}</p>
+            {children.map(|children| children())}
+        </div>
+    }
+}
+
+#[component]
+pub fn Empty(#[prop(into)] title: String, #[prop(into)] advice: String) -> impl IntoView {
+    view! {
+        <div class="empty">
+            <strong>{title}</strong>
+            <p>{advice}</p>
+        </div>
+    }
+}
+
+#[component]
+pub fn Skeleton(lines: usize) -> impl IntoView {
+    view! {
+        <div class="skeleton" role="status" aria-label="Loading">
+            {(0..lines).map(|_| view! { <div></div> }).collect_view()}
+        </div>
+    }
+}
+
+/// A labelled figure, for a `<dl class="figures">`.
+#[component]
+pub fn Figure(
+    label: &'static str,
+    #[prop(into)] value: String,
+    #[prop(optional)] details: Vec<String>,
+) -> impl IntoView {
+    view! {
+        <div>
+            <dt>{label}</dt>
+            <dd class="figure">{value}</dd>
+            {details.into_iter().map(|detail| view! { <dd class="note">{detail}</dd> }).collect_view()}
+        </div>
+    }
+}

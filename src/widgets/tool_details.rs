@@ -1,0 +1,23 @@
+//! What one tool call was given, and what came of it.
+
+use leptos::prelude::*;
+use model::runs::trace::ToolUse;
+
+use crate::message_text::CodeBlock;
+
+#[component]
+pub fn ToolDetails(tool: ToolUse) -> impl IntoView {
+    let parts = [("Arguments", tool.arguments), ("Result", tool.result), ("Error", tool.error)];
+    let parts = parts.into_iter().filter_map(|(label, text)| text.map(|text| view! { <LabelledCode label text /> }));
+    view! { <div class="tool-details">{parts.collect_view()}</div> }
+}
+
+#[component]
+pub fn LabelledCode(label: &'static str, text: String) -> impl IntoView {
+    view! {
+        <div class="labelled">
+            <p class="note">{label}</p>
+            <CodeBlock text />
+        </div>
+    }
+}
