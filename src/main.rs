@@ -29,8 +29,11 @@ mod modules {
     }
 
     pub fn screens() -> Screens {
+        use cases::CasesScreen;
         use conversations::{ConversationScreen, ConversationsScreen, DiscardedForks, ForkBanner};
+        use failures::FailuresScreen;
         use overview::OverviewScreen;
+        use prompt::PromptScreen;
         use reliability::ReliabilityScreen;
         use runs::{RunScreen, RunsScreen};
 
@@ -42,6 +45,9 @@ mod modules {
             conversations: module!(conversations, list_entry, (), |()| view! { <ConversationsScreen /> }.into_any()),
             conversation: module!(transcript, transcript_entry, Id, |id| view! { <ConversationScreen id /> }
                 .into_any()),
+            cases: module!(cases, cases_entry, (), |()| view! { <CasesScreen /> }.into_any()),
+            prompt: module!(prompt, prompt_entry, (), |()| view! { <PromptScreen /> }.into_any()),
+            failures: module!(failures, failures_entry, (), |()| view! { <FailuresScreen /> }.into_any()),
             fork_banner: module!(forks, banner_entry, (), |()| view! { <ForkBanner /> }.into_any()),
             discarded_forks: module!(forks, discarded_entry, (), |()| view! { <DiscardedForks /> }.into_any()),
         }

@@ -32,6 +32,9 @@ pub enum AgentPage {
     Run(Id),
     Topics,
     Topic(Id),
+    Failures,
+    Prompt,
+    Cases,
 }
 
 impl Route {
@@ -53,6 +56,9 @@ impl Route {
                 ["runs", run] => Some(AgentPage::Run((*run).into())),
                 ["topics"] => Some(AgentPage::Topics),
                 ["topics", topic] => Some(AgentPage::Topic((*topic).into())),
+                ["cases"] => Some(AgentPage::Cases),
+                ["prompt"] => Some(AgentPage::Prompt),
+                ["failures"] => Some(AgentPage::Failures),
                 _ => None,
             }
             .map_or(Page::NotFound, |page| Page::Agent((*agent).into(), page)),
@@ -69,6 +75,9 @@ pub fn link(workspace: &Id, page: &Page, query: &Query) -> String {
         Page::Agent(agent, page) => {
             let tab = match page {
                 AgentPage::Reliability => "reliability".into(),
+                AgentPage::Cases => "cases".into(),
+                AgentPage::Prompt => "prompt".into(),
+                AgentPage::Failures => "failures".into(),
                 AgentPage::Runs => "runs".into(),
                 AgentPage::Run(run) => format!("runs/{}", run.encoded()),
                 AgentPage::Topics => "topics".into(),

@@ -6,8 +6,14 @@ use platform::frame::is_framed;
 use state::{agent::use_agent, config::use_config, navigation::use_navigation, session::use_session};
 use widgets::status::{Badge, Tone};
 
-const TABS: [(&str, AgentPage); 3] =
-    [("Reliability", AgentPage::Reliability), ("Runs", AgentPage::Runs), ("Conversations", AgentPage::Topics)];
+const TABS: [(&str, AgentPage); 6] = [
+    ("Reliability", AgentPage::Reliability),
+    ("Failures", AgentPage::Failures),
+    ("Runs", AgentPage::Runs),
+    ("Conversations", AgentPage::Topics),
+    ("Prompt", AgentPage::Prompt),
+    ("Cases", AgentPage::Cases),
+];
 
 #[component]
 pub fn AgentHeader(page: Memo<AgentPage>) -> impl IntoView {

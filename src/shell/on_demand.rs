@@ -43,6 +43,9 @@ pub struct Screens {
     pub run: &'static Module<Id>,
     pub conversations: &'static Module,
     pub conversation: &'static Module<Id>,
+    pub cases: &'static Module,
+    pub prompt: &'static Module,
+    pub failures: &'static Module,
     pub fork_banner: &'static Module,
     pub discarded_forks: &'static Module,
 }

@@ -57,7 +57,7 @@ fn likely_after(page: &Page) -> Vec<AgentPage> {
     let any_topic = AgentPage::Topic(Default::default());
     match page {
         Page::Agents | Page::NotFound | Page::Agent(_, AgentPage::Topic(_)) => vec![AgentPage::Reliability],
-        Page::Agent(_, AgentPage::Reliability) => vec![AgentPage::Runs],
+        Page::Agent(_, AgentPage::Reliability) => vec![AgentPage::Runs, AgentPage::Failures],
         Page::Agent(..) => vec![any_topic],
     }
 }
@@ -68,6 +68,9 @@ async fn load(screens: Screens, page: &Page) {
         Page::NotFound => false,
         Page::Agents => screens.overview.load().await,
         Page::Agent(_, AgentPage::Reliability) => screens.reliability.load().await,
+        Page::Agent(_, AgentPage::Cases) => screens.cases.load().await,
+        Page::Agent(_, AgentPage::Prompt) => screens.prompt.load().await,
+        Page::Agent(_, AgentPage::Failures) => screens.failures.load().await,
         Page::Agent(_, AgentPage::Runs) => screens.runs.load().await,
         Page::Agent(_, AgentPage::Run(_)) => screens.run.load().await,
         Page::Agent(_, AgentPage::Topics) => screens.conversations.load().await,

@@ -124,7 +124,7 @@ async fn what_back_cannot_reach_is_dropped() {
     for visit in 0..MOST_VISITS {
         assert!(world.session.cache().peek(&World::query(&world.asked, "/a")).is_some());
         world.navigation.replace(&format!("#/demo/agents/agent-{visit}"));
-        world.show(|| "/other").await;
+        drop(world.show(|| "/other").await);
     }
     assert!(world.session.cache().peek(&World::query(&world.asked, "/a")).is_none());
 }
