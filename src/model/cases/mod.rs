@@ -2,6 +2,7 @@
 
 mod case;
 mod check;
+pub mod cost;
 mod evidence;
 pub mod file;
 mod import;

@@ -14,12 +14,19 @@ pub struct Versions {
     pub deployed: Option<u32>,
     /// Without one, only the deployed revision is played.
     pub draft: Option<DraftVersion>,
+    /// A hash of the draft. One that is discarded and begun anew counts its versions from the start.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub draft_hash: Option<u64>,
 }
 
 impl Versions {
+    pub fn is_another_draft_than(self, other: Self) -> bool {
+        self.draft != other.draft || self.draft_hash.zip(other.draft_hash).is_some_and(|(own, its)| own != its)
+    }
+
     /// A draft that appears later changes nothing for a run that tests none.
     pub fn change_to(self, now: Self) -> Option<Halt> {
-        if self.draft.is_some() && now.draft != self.draft {
+        if self.draft.is_some() && self.is_another_draft_than(now) {
             return Some(Halt::DraftChanged);
         }
         match (self.deployed, now.deployed) {
@@ -85,7 +92,8 @@ pub enum Halt {
 pub struct PendingWrite {
     pub tool: String,
     pub request: String,
-    pub error: ApiError,
+    /// `None` where the server took the rejection, and lists the write all the same.
+    pub error: Option<ApiError>,
 }
 
 impl Halt {
@@ -123,10 +131,15 @@ impl Halt {
             }
             Self::NotRejected(writes) => {
                 let names = writes.iter().map(|write| format!("{} (request {})", write.tool, write.request));
-                let cause = writes.first().map(|write| write.error.cause()).unwrap_or_default();
+                let cause = match writes.iter().find_map(|write| write.error.as_ref()) {
+                    Some(error) if error.status() == Some(403) => {
+                        format!("{} Rejecting needs the Admin role on the agent.", error.cause())
+                    }
+                    Some(error) => error.cause(),
+                    None => "The API took the rejection, and still lists the write.".into(),
+                };
                 format!(
-                    "Left pending: {}. {cause} Rejecting needs the Admin role on the agent. \
-                     Have it rejected in the Fruxon console: it runs if anyone approves it.",
+                    "Left pending: {}. {cause} Have it rejected in the Fruxon console: it runs if anyone approves it.",
                     names.collect::<Vec<_>>().join(", ")
                 )
             }

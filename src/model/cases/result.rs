@@ -1,5 +1,6 @@
 //! What a run has found out about one case.
 
+use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
 use super::{Case, Evidence, Finding, Standing, Tally, Verdict};
@@ -91,6 +92,11 @@ impl CaseResult {
     pub fn counts(&self) -> String {
         let counts = self.sides().iter().map(|side| format!("{} {}", side.label(), self.tally(*side)));
         counts.collect::<Vec<_>>().join(", ")
+    }
+
+    /// Each tool that any attempt asked for, once.
+    pub fn tools_seen(&self) -> Vec<String> {
+        self.samples.iter().flat_map(|sample| &sample.evidence.tools).unique().cloned().collect()
     }
 
     /// The same verdicts in far less room.

@@ -2,7 +2,7 @@
 //!
 //! Nothing here can answer a held write, and after a reload nothing starts until `Event::GoOn`.
 
-use std::collections::{HashMap, VecDeque};
+use std::collections::{HashMap, HashSet, VecDeque};
 
 use api::{ids::Id, judge::Judgement, wire::Millis};
 use serde::{Deserialize, Serialize};
@@ -10,6 +10,7 @@ use serde::{Deserialize, Serialize};
 use super::{Case, CaseResult, Ending, Evidence, Halt, Played, Question, Sample, Score, Scores, Versions, findings};
 use crate::{
     fork::{MOST_ATTEMPTS, Side},
+    format::{count, counted},
     stored::Stored,
 };
 
@@ -34,10 +35,8 @@ pub enum Event {
     Stop,
     /// With what the agent has now.
     GoOn(Versions),
-    /// What the agent is now known to have.
-    VersionsAre(Versions),
-    /// The case was deleted or changed, so its waiting attempts are dropped.
-    Withdraw(Id),
+    /// The cases that are still as they were. The waiting attempts of any other are dropped.
+    KeepOnly(HashSet<Id>),
     Played(Ticket, Played),
     Scored(Question, Result<Judgement, String>),
 }
@@ -144,6 +143,11 @@ impl Run {
         self.queue.len() + self.playing.iter().filter(|(_, job)| job.is_some()).count() + self.judging.len()
     }
 
+    /// `12 of 60 attempts done`
+    pub fn progress(&self) -> String {
+        format!("{} of {} done", count(self.done as u64), counted(self.done + self.attempts_left(), "attempt"))
+    }
+
     pub fn update(&mut self, event: Event) -> Vec<Command> {
         let mut commands = Vec::new();
         match event {
@@ -154,12 +158,7 @@ impl Run {
             }
             Event::Start(_) | Event::GoOn(_) => {}
             Event::Stop => self.halt(Halt::Stop, &mut commands),
-            Event::VersionsAre(now) => {
-                if let Some(halt) = self.state.versions.change_to(now) {
-                    self.halt(halt, &mut commands);
-                }
-            }
-            Event::Withdraw(case) => self.queue.retain(|(id, _)| *id != case),
+            Event::KeepOnly(cases) => self.queue.retain(|(id, _)| cases.contains(id)),
             Event::Played(ticket, played) => self.on_played(ticket, played, &mut commands),
             Event::Scored(question, answer) => self.scores.answer(question, answer),
         }
@@ -217,15 +216,15 @@ impl Run {
             (Phase::Halted(Halt::NotRejected(known)), Halt::NotRejected(more)) => known.extend(more),
             // A write that is left pending matters more than the first reason.
             (Phase::Halted(first), halt @ Halt::NotRejected(_)) => *first = halt,
-            (Phase::Halted(first), halt) if !halt.allows_going_on() && !matches!(first, Halt::NotRejected(_)) => {
-                *first = halt;
-            }
             _ => {}
         }
     }
 
     fn on_played(&mut self, ticket: Ticket, played: Played, commands: &mut Vec<Command>) {
         let Some(job) = self.playing.iter().find(|(own, _)| *own == ticket).map(|(_, job)| job.clone()) else { return };
+        if let Played::Done { ran_on, .. } = &played {
+            self.learn_which_draft_runs(*ran_on);
+        }
         match (played, job) {
             (Played::Halted(halt), _) => self.halt(halt, commands),
             (_, None) => {}
@@ -241,6 +240,15 @@ impl Run {
             }
         }
         self.playing.retain(|(own, _)| *own != ticket);
+    }
+
+    /// An operator can have a draft on each revision, and only a sandbox says which of them a turn runs.
+    fn learn_which_draft_runs(&mut self, ran_on: Versions) {
+        let (Some(guessed), Some(actual)) = (self.state.versions.draft, ran_on.draft) else { return };
+        let has_draft_attempts = |result: &CaseResult| !result.samples_of(Side::Draft).is_empty();
+        if guessed.base != actual.base && !self.results.values().any(has_draft_attempts) {
+            self.state.versions = Versions { draft: Some(actual), draft_hash: None, ..self.state.versions };
+        }
     }
 
     fn give_up_on(&mut self, case: Id, why: String, commands: &mut Vec<Command>) {

@@ -41,6 +41,10 @@ impl Summary {
         self.count(|standing| standing == Standing::Regressed)
     }
 
+    pub fn is_all_good(&self) -> bool {
+        self.running + self.not_run + self.count(|standing| !standing.is_good()) == 0
+    }
+
     pub fn has_results(&self) -> bool {
         !self.standings.is_empty() || self.running > 0
     }

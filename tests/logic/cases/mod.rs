@@ -1,4 +1,5 @@
 mod checks;
+mod cost;
 mod file;
 mod import;
 mod report;

@@ -80,14 +80,24 @@ fn a_draft_that_is_saved_again_ends_the_run_for_good() {
 
 #[test]
 fn a_halted_run_does_not_go_on_with_other_versions() {
-    for (now, halt) in
-        [(SAVED_AGAIN, Halt::DraftChanged), (Versions { deployed: Some(7), ..WITH_DRAFT }, Halt::DeployChanged)]
-    {
+    for (now, halt) in [
+        (SAVED_AGAIN, Halt::DraftChanged),
+        (Versions { draft_hash: Some(2), ..WITH_DRAFT }, Halt::DraftChanged),
+        (Versions { deployed: Some(7), ..WITH_DRAFT }, Halt::DeployChanged),
+    ] {
         let mut run = Run::default();
         play_out(&mut run, start(&[case("a")], 3, WITH_DRAFT), |_, _| Played::Halted(Halt::OverBudget(None)));
         assert_eq!((run.attempts_done(), run.attempts_left(), run.can_go_on()), (0, 6, true));
         assert_eq!((run.update(Event::GoOn(now)), &run.state().phase), (vec![], &Phase::Halted(halt)));
     }
+}
+
+#[test]
+fn with_several_drafts_the_sandbox_says_which_one_is_tested() {
+    let (mut run, guessed) =
+        (Run::default(), Versions { draft: Some(DraftVersion { base: 2, version: 9 }), ..WITH_DRAFT });
+    play_out(&mut run, start(&[case("rr")], 3, guessed), by_its_id);
+    assert_eq!((run.state().versions.draft, &run.state().phase), (WITH_DRAFT.draft, &Phase::Finished));
 }
 
 #[test]
@@ -104,7 +114,7 @@ fn every_write_that_stays_pending_is_named_even_after_stop() {
     let under_way = tickets(&run.update(start(&[case("a")], 1, WITH_DRAFT)));
     run.update(Event::Stop);
     for ticket in under_way {
-        let error = ApiError::from_status(403, b"", None, None);
+        let error = Some(ApiError::from_status(403, b"", None, None));
         let write = PendingWrite { tool: "crm.refund".into(), request: format!("r{}", ticket.0), error };
         run.update(Event::Played(ticket, Played::Halted(Halt::NotRejected(vec![write]))));
     }
@@ -167,7 +177,7 @@ fn other_results_stay_only_while_they_are_for_the_same_versions() {
 fn a_deleted_case_starts_no_more_attempts() {
     let mut run = Run::default();
     run.update(start(&[case("a"), case("b")], 5, WITH_DRAFT));
-    run.update(Event::Withdraw("b".into()));
+    run.update(Event::KeepOnly(["a".into()].into()));
     assert_eq!(run.attempts_left(), 10);
 }
 
@@ -204,7 +214,7 @@ proptest! {
                     run = Run::restored(run.state().clone(), run.results().values().cloned().collect());
                     waiting.clear();
                     may_start = false;
-                    Event::VersionsAre(WITH_DRAFT)
+                    Event::KeepOnly(["rw".into(), "rr".into()].into())
                 }
                 2 => Event::GoOn(WITH_DRAFT),
                 _ if waiting.is_empty() => continue,

@@ -6,8 +6,9 @@ use model::{
     fork::Side,
 };
 
-pub const WITH_DRAFT: Versions = Versions { deployed: Some(6), draft: Some(DraftVersion { base: 6, version: 3 }) };
-pub const DEPLOYED_ONLY: Versions = Versions { draft: None, ..WITH_DRAFT };
+pub const WITH_DRAFT: Versions =
+    Versions { deployed: Some(6), draft: Some(DraftVersion { base: 6, version: 3 }), draft_hash: Some(1) };
+pub const DEPLOYED_ONLY: Versions = Versions { draft: None, draft_hash: None, ..WITH_DRAFT };
 
 /// A case that wants the word "right".
 pub fn case(id: &str) -> Case {

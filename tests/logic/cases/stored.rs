@@ -28,7 +28,7 @@ fn a_stored_run_opens_paused_and_goes_on_with_what_it_lacks() {
     let result: CaseResult = opened_whole(include_str!("../../fixtures/case-result-v1.json"));
     let mut run = Run::restored(state, vec![result]);
     assert_eq!((&run.state().phase, run.attempts_done(), run.attempts_left()), (&Phase::Halted(Halt::Reload), 2, 4));
-    assert_eq!(run.update(Event::VersionsAre(WITH_DRAFT)), []);
+    assert_eq!(run.update(Event::KeepOnly(["cafe-hours".into()].into())), []);
     assert_eq!(run.update(Event::GoOn(WITH_DRAFT)).len(), 4);
 }
 

@@ -1,0 +1,33 @@
+//! What is said before a run starts.
+
+use api::call::decode;
+use model::cases::{Case, Check, cost};
+
+use super::samples::{DEPLOYED_ONLY, WITH_DRAFT, case};
+
+#[test]
+fn the_real_runs_and_the_judges_calls_are_counted() {
+    let judged = Case { expect: vec![Check::ReplyJudge { metric: "tone".into(), min_score: 0.5 }], ..case("b") };
+    assert_eq!(
+        cost::runs(&[case("a"), judged], 3, WITH_DRAFT),
+        "12 real runs: 2 cases, 3 attempts each on Deployed and Draft. \
+         The judge is paid for each different reply, at most 6 times."
+    );
+    assert_eq!(
+        cost::runs(&[case("a")], 1, DEPLOYED_ONLY),
+        "1 real run: 1 case, 1 attempt each on Deployed alone, as you have no draft."
+    );
+}
+
+#[test]
+fn the_tightest_test_budget_is_named() {
+    let left = |json: &str| cost::budget_left(&decode::<Vec<_>>(json.as_bytes()).unwrap());
+    let budgets = r#"[
+        {"origin": "PRODUCTION", "period": "DAILY", "amount": 1, "currentPeriodCost": 1},
+        {"origin": "TEST", "period": "DAILY", "amount": "50.00", "currentPeriodCost": "0.25"},
+        {"origin": "TEST", "period": "MONTHLY", "amount": 100, "currentPeriodCost": 97.5, "enforceLimit": true}
+    ]"#;
+    assert_eq!(left(budgets).unwrap(), "$2.50 is left of the monthly test budget of $100.00.");
+    assert!(left(&budgets.replace("97.5", "101")).unwrap().ends_with("so Fruxon will reject the runs."));
+    assert_eq!([left("[]"), left(r#"[{"origin": "TEST", "amount": 5}]"#)], [None, None]);
+}
