@@ -16,6 +16,14 @@ pub struct Options {
     #[arg(long, value_name = "N", default_value_t = 350)]
     pub frame_delay_ms: u64,
 
+    /// Leave the runs of forks out of the run list
+    #[arg(long)]
+    pub hide_fork_runs: bool,
+
+    /// How many runs arrive after a deploy, one for each pause between frames
+    #[arg(long, value_name = "N", default_value_t = 200)]
+    pub runs_after_deploy: u32,
+
     /// Add this many small agents
     #[arg(long, value_name = "N", default_value_t = 0, value_parser = clap::value_parser!(u32).range(..=5_000))]
     pub extra_agents: u32,

@@ -40,6 +40,11 @@ impl Problem {
         Self::new(StatusCode::UNAUTHORIZED, "The token is missing, unknown or expired.")
     }
 
+    /// A refusal that is not about a scope.
+    pub fn forbidden(detail: &str) -> Self {
+        Self::new(StatusCode::FORBIDDEN, detail)
+    }
+
     pub fn insufficient_scope(required: &str, granted: &[&str]) -> Self {
         Self::new(StatusCode::FORBIDDEN, format!("The token lacks the scope {required}."))
             .with("error", json!("insufficient_scope"))
@@ -47,7 +52,7 @@ impl Problem {
             .with("granted", json!(granted))
     }
 
-    fn with(mut self, key: &'static str, value: Value) -> Self {
+    pub fn with(mut self, key: &'static str, value: Value) -> Self {
         self.extra_keys.push((key, value));
         self
     }

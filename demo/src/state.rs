@@ -11,6 +11,8 @@ use crate::{Options, controls::Controls, sandbox::Sandboxes, workspace::Workspac
 pub struct Demo {
     world: Arc<Mutex<World>>,
     pub frame_delay: Duration,
+    pub hides_fork_runs: bool,
+    pub runs_after_deploy: u32,
 }
 
 pub struct World {
@@ -23,7 +25,12 @@ impl Demo {
     pub fn new(options: &Options, now: i64) -> Self {
         let workspace = Workspace::generate(options, now);
         let world = World { sandboxes: Sandboxes::new(&workspace), workspace, controls: Controls::default() };
-        Self { world: Arc::new(Mutex::new(world)), frame_delay: Duration::from_millis(options.frame_delay_ms) }
+        Self {
+            world: Arc::new(Mutex::new(world)),
+            frame_delay: Duration::from_millis(options.frame_delay_ms),
+            hides_fork_runs: options.hide_fork_runs,
+            runs_after_deploy: options.runs_after_deploy,
+        }
     }
 
     pub fn lock(&self) -> MutexGuard<'_, World> {

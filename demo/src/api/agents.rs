@@ -1,4 +1,4 @@
-//! Agents, their revisions and their deploys.
+//! Agents.
 
 use axum::{
     Json,
@@ -35,51 +35,11 @@ fn agent_json(agent: &Agent) -> Value {
         "displayName": agent.name,
         "description": agent.script.description,
         "enabled": agent.script.deleted.is_none(),
-        "currentRevision": agent.current_revision(),
+        "currentRevision": agent.history.current(),
+        "managedBy": agent.script.managed_by.as_ref().map(|owner| {
+            json!({ "ownership": "MANAGED", "ownerKind": "KNOWLEDGE_SOURCE", "ownerDisplayName": owner })
+        }),
         "tags": agent.script.tags,
         "deletedAt": agent.script.deleted.map(|moment| moment.resolve(agent.today)),
     })
-}
-
-pub async fn history(State(demo): State<Demo>, Path(agent): Path<String>, Query(paging): Query<Paging>) -> Answer {
-    let world = demo.lock();
-    let agent = world.workspace.agent(&agent)?;
-    paging.page(numbers_newest_first(agent), |number| history_json(agent, number))
-}
-
-pub async fn revisions(State(demo): State<Demo>, Path(agent): Path<String>, Query(paging): Query<Paging>) -> Answer {
-    let world = demo.lock();
-    let agent = world.workspace.agent(&agent)?;
-    paging.page(numbers_newest_first(agent), |number| {
-        let last_deploy = agent.successful_deploys().rfind(|deploy| deploy.revision == number);
-        let mut revision = history_json(agent, number);
-        revision["isCurrent"] = json!(number == agent.current_revision());
-        revision["lastDeployedAt"] = json!(last_deploy.map(|deploy| deploy.at.resolve(agent.today)));
-        revision
-    })
-}
-
-fn numbers_newest_first(agent: &Agent) -> impl ExactSizeIterator<Item = u32> {
-    (1..agent.script.revisions.len() as u32 + 1).rev()
-}
-
-fn history_json(agent: &Agent, number: u32) -> Value {
-    let revision = &agent.script.revisions[number as usize - 1];
-    json!({ "agentRevision": number, "comment": revision.comment, "createdAt": revision.created.resolve(agent.today) })
-}
-
-pub async fn deploys(State(demo): State<Demo>, Path(agent): Path<String>) -> Answer {
-    let world = demo.lock();
-    let agent = world.workspace.agent(&agent)?;
-    let deploys = agent.script.deploys.iter().rev().map(|deploy| {
-        let at = deploy.at.resolve(agent.today);
-        json!({
-            "previousRevision": agent.revision_at(at - 1),
-            "targetRevision": deploy.revision,
-            "status": if deploy.failure.is_some() { "FAILED" } else { "SUCCESS" },
-            "createdAt": at,
-            "failureReason": deploy.failure,
-        })
-    });
-    Ok(Json(deploys.collect()))
 }

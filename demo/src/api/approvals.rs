@@ -3,7 +3,6 @@
 use axum::{
     Extension, Json,
     extract::{Path, State},
-    http::StatusCode,
 };
 use serde::Deserialize;
 use serde_json::{Value, json};
@@ -53,8 +52,8 @@ pub async fn respond(
 ) -> Answer {
     let sandboxes = &mut demo.lock().sandboxes;
     let approval = find(&mut sandboxes.approvals, &agent, id_before(":respond", &segment)?)?;
-    if caller != Caller::Admin {
-        return Err(Problem::new(StatusCode::FORBIDDEN, "Answering an approval needs the Admin role on this agent."));
+    if !caller.is_admin {
+        return Err(Problem::forbidden("Answering an approval needs the Admin role on this agent."));
     }
     if approval.verdict.is_some() {
         return Err(Problem::conflict("The approval is no longer pending."));

@@ -3,15 +3,22 @@
 mod agents;
 mod approvals;
 mod auth;
+mod deploys;
+mod drafts;
 pub mod extract;
 mod fork;
+mod judge;
 pub mod paging;
+mod participants;
 mod reliability;
+mod revisions;
 mod runs;
 mod sessions;
 mod system_blocks;
 mod topics;
 mod trace;
+mod turns;
+mod upkeep;
 
 use axum::{
     Router,
@@ -25,13 +32,19 @@ use crate::{problem::Problem, state::Demo};
 
 pub fn routes(demo: &Demo) -> Router<Demo> {
     let agent = Router::new()
-        .route("/", get(agents::get))
-        .route("/history", get(agents::history))
-        .route("/revisions", get(agents::revisions))
-        .route("/revisions/deploys", get(agents::deploys))
+        .route("/", get(agents::get).post(judge::judge))
+        .route("/history", get(revisions::history))
+        .route("/revisions", get(revisions::list).post(revisions::publish))
+        .route("/revisions/deploys", get(deploys::list))
+        .route("/revisions/{revision}", get(revisions::get).post(deploys::deploy))
+        .route("/revisions/{revision}/draft", get(drafts::get).put(drafts::save).delete(drafts::discard))
         .route("/revisions/{revision}/reliabilityTimeseries", get(reliability::timeseries))
         .route("/revisions/{revision}/systemBlocks", get(system_blocks::of_revision))
         .route("/revisions/{revision}/draft:previewSystemBlocks", post(system_blocks::of_draft))
+        .route("/drafts", get(drafts::list))
+        .route("/budget/all", get(upkeep::budgets))
+        .route("/llmConfigHealth", get(upkeep::model_health))
+        .route("/credentialHealth", get(upkeep::credential_health))
         .route("/executionRecords", get(runs::list))
         .route("/executionRecords/{run}", get(runs::get))
         .route("/executionRecords/{run}/trace", get(trace::get))
@@ -45,14 +58,16 @@ pub fn routes(demo: &Demo) -> Router<Demo> {
         .route("/sessions:forkConversation", post(fork::fork_conversation))
         .route("/sessions/{session}", post(sessions::close))
         .route("/sessions/{session}/stream", get(sessions::stream))
-        .route("/sessions/{session}/turns", post(sessions::send_turn))
+        .route("/sessions/{session}/turns", post(turns::send))
         .route("/sessions/{session}/draft", get(sessions::draft))
         .route("/sessions/{session}/messages", get(sessions::messages))
         .route("/sessions/{session}/consults/{consult}", post(sessions::resolve_consult));
     let workspace = Router::new()
         .route("/auth/health", get(auth::health))
         .route("/agents", get(agents::list))
-        .route("/participants/{participant}", get(topics::participant))
+        .route("/evaluationMetrics", get(judge::metrics))
+        .route("/participants", get(participants::list))
+        .route("/participants/{participant}", get(participants::get))
         .route("/pendingApprovals", get(approvals::list))
         .nest("/agents/{agent}", agent)
         .nest("/fruxon", sandbox);

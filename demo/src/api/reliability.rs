@@ -39,7 +39,7 @@ pub async fn timeseries(
 ) -> Answer {
     let world = demo.lock();
     let agent = world.workspace.agent(&agent)?;
-    let revision = if revision == "*" { None } else { Some(agent.revision(&revision)?) };
+    let revision = if revision == "*" { None } else { Some(agent.history.number(&revision)?) };
     let origin = query.origin.unwrap_or(Origin::Production);
     let to = query.to.unwrap_or_else(now_ms);
     let from = query.from.unwrap_or(to.saturating_sub(30 * DAY));

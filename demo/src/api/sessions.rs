@@ -12,7 +12,6 @@ use axum::{
 use futures::{StreamExt, stream};
 use serde::Deserialize;
 use serde_json::json;
-use uuid::Uuid;
 
 use super::{
     extract::{Body, NoKeys, Query, id_before},
@@ -20,8 +19,7 @@ use super::{
 };
 use crate::{
     problem::{Answer, Problem},
-    sandbox::{Frame, Turn},
-    script::FILLER,
+    sandbox::Frame,
     state::{Demo, World},
 };
 
@@ -41,80 +39,18 @@ fn event(frame: Frame) -> Result<Event, axum::Error> {
     Event::default().event(name).json_data(frame)
 }
 
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields, rename_all = "camelCase")]
-pub struct TurnRequest {
-    participant_id: Uuid,
-    text: String,
-    confirm_tool_calls: Option<bool>,
-    revision_policy: Option<RevisionPolicy>,
-    async_execution_mode: Option<AsyncExecutionMode>,
-}
-
-#[derive(Deserialize, PartialEq)]
-#[serde(rename_all = "SCREAMING_SNAKE_CASE")]
-enum RevisionPolicy {
-    Unspecified,
-    Draft,
-}
-
-#[derive(Deserialize, PartialEq)]
-#[serde(rename_all = "SCREAMING_SNAKE_CASE")]
-enum AsyncExecutionMode {
-    Unspecified,
-    ForceAwait,
-}
-
-pub async fn send_turn(
-    State(demo): State<Demo>,
-    Path(session): Path<String>,
-    Body(request): Body<TurnRequest>,
-) -> Answer<StatusCode> {
-    let World { workspace, sandboxes, .. } = &mut *demo.lock();
-    let session = sandboxes.open_session(&session)?;
-    let on_draft = request.revision_policy == Some(RevisionPolicy::Draft);
-    if request.text.trim().is_empty() {
-        return Err(Problem::invalid_field("text", "must not be empty"));
-    }
-    if request.participant_id != session.participant {
-        return Err(Problem::invalid_field("participantId", "is not the participant of this session"));
-    }
-    if on_draft && workspace.agent(&session.agent)?.script.draft_base.is_none() {
-        return Err(Problem::bad_request("You have no draft of this agent."));
-    }
-    if session.is_running {
-        return Err(Problem::conflict("The previous turn has not finished."));
-    }
-
-    session.is_running = true;
-    session.record("user", request.text);
-    let (session, row) = (session.id, session.upcoming.pop_front());
-    let turn = Turn {
-        demo: demo.clone(),
-        session,
-        take: match row {
-            Some(row) => row.entry.take(on_draft, sandboxes.next_attempt(row.id, on_draft)),
-            None => &FILLER.end_of_script,
-        },
-        order: row.map_or(0, |row| row.order),
-        holds_writes: request.confirm_tool_calls == Some(true),
-        awaits_consults: request.async_execution_mode == Some(AsyncExecutionMode::ForceAwait),
-    };
-    tokio::spawn(turn.play());
-    Ok(StatusCode::ACCEPTED)
-}
-
 pub async fn draft(State(demo): State<Demo>, Path(session): Path<String>) -> Answer {
     let World { workspace, sandboxes, .. } = &mut *demo.lock();
     let agent = workspace.agent(&sandboxes.open_session(&session)?.agent)?;
-    let base = agent.script.draft_base;
+    let (draft, current) = (agent.history.runnable_draft(), agent.history.current());
+    let (base, version) = draft.map(|draft| (draft.base, draft.version)).unzip();
     Ok(Json(json!({
         "hasDraft": base.is_some(),
         "baseRevision": base,
-        "seqNo": base.map(|_| 3),
-        "version": base.map(|_| 3),
-        "agentRevision": agent.current_revision(),
-        "onCurrentRevision": base == Some(agent.current_revision()),
+        "seqNo": version,
+        "version": version,
+        "agentRevision": current,
+        "onCurrentRevision": base == Some(current),
     })))
 }
 
@@ -182,7 +118,9 @@ pub async fn resolve_consult(
 /// A running turn goes on and its approvals stay pending: the worst that the platform might do.
 pub async fn close(State(demo): State<Demo>, Path(segment): Path<String>, _: Body<NoKeys>) -> Answer {
     let sandboxes = &mut demo.lock().sandboxes;
-    let id = sandboxes.open_session(id_before(":close", &segment)?)?.id;
+    let session = sandboxes.open_session(id_before(":close", &segment)?)?;
+    session.is_gone = true;
+    let id = session.id;
     sandboxes.closed_sessions.push(id);
     Ok(Json(json!({})))
 }

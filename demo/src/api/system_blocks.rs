@@ -10,15 +10,16 @@ use serde_json::{Value, json};
 use super::extract::{Body, Query};
 use crate::{
     problem::{Answer, Problem},
-    script::Block,
     state::Demo,
-    workspace::Agent,
+    workspace::{Agent, Payload},
 };
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields, rename_all = "camelCase")]
 pub struct Purpose {
     run_kind: Option<String>,
+    /// Only in a preview.
+    payload: Option<Value>,
 }
 
 pub async fn of_revision(
@@ -28,43 +29,54 @@ pub async fn of_revision(
 ) -> Answer {
     let world = demo.lock();
     let agent = world.workspace.agent(&agent)?;
-    prompt(agent, &agent.revision(&revision)?.to_string(), &purpose)
+    blocks(agent, &agent.history.revision(agent.history.number(&revision)?).payload, &purpose)
 }
 
 pub async fn of_draft(
     State(demo): State<Demo>,
     Path((agent, base)): Path<(String, String)>,
-    Body(purpose): Body<Purpose>,
+    Body(mut purpose): Body<Purpose>,
 ) -> Answer {
     let world = demo.lock();
     let agent = world.workspace.agent(&agent)?;
-    if agent.script.draft_base != Some(agent.revision(&base)?) {
-        return Err(Problem::not_found("A draft of that revision"));
-    }
-    prompt(agent, "draft", &purpose)
+    let base = agent.history.number(&base)?;
+    let unsaved = purpose.payload.take().map(Payload);
+    let payload = unsaved.as_ref().or(agent.history.draft(base).map(|draft| &draft.payload));
+    blocks(agent, payload.ok_or_else(|| Problem::not_found("A draft of that revision"))?, &purpose)
 }
 
-fn prompt(agent: &Agent, version: &str, purpose: &Purpose) -> Answer {
+fn blocks(agent: &Agent, payload: &Payload, purpose: &Purpose) -> Answer {
     if purpose.run_kind.as_deref().is_some_and(|kind| kind != "CONVERSATION") {
         return Err(Problem::invalid_field("runKind", "must be CONVERSATION"));
     }
-    let is_in_version = |block: &&Block| block.only_in.as_ref().is_none_or(|only| only.iter().any(|v| v == version));
-    let blocks: Vec<_> = agent.script.blocks.iter().filter(is_in_version).enumerate().map(block_json).collect();
+    let Some(template) = payload.template() else { return failure("NO_DEFINITION", "The agent has no prompt.") };
+    if let Some(fault) = payload.template_fault() {
+        return failure("TEMPLATE_ERROR", &fault);
+    }
+    let active = [
+        ("identity", "Identity", agent.script.identity.as_deref().unwrap_or(&agent.name), true),
+        ("author_prompt", "Your prompt", template, agent.script.shows_prompt_text),
+        ("natural_silence", "Natural silence", "When a message needs no answer, send none.", true),
+    ];
+    let active = active.into_iter().enumerate().map(|(ordinal, (descriptor, title, text, is_shown))| {
+        let chars = text.chars().count();
+        let mut block =
+            json!({ "descriptor": descriptor, "title": title, "state": "ACTIVE", "ordinal": ordinal, "chars": chars });
+        if is_shown {
+            block["text"] = json!(text);
+        }
+        block
+    });
+    let inactive = json!({
+        "descriptor": "knowledge_base",
+        "title": "Knowledge base",
+        "state": "NOT_APPLICABLE",
+        "why": "No knowledge base is attached.",
+    });
+    let blocks: Vec<_> = active.chain([inactive]).collect();
     Ok(Json(json!({ "steps": [{ "stepId": "respond", "stepName": "Respond", "blocks": blocks }] })))
 }
 
-fn block_json((ordinal, block): (usize, &Block)) -> Value {
-    let mut wire = json!({ "descriptor": block.descriptor, "title": block.title });
-    if let Some(why) = &block.why_inactive {
-        wire["state"] = json!("NOT_APPLICABLE");
-        wire["why"] = json!(why);
-        return wire;
-    }
-    wire["state"] = json!("ACTIVE");
-    wire["ordinal"] = json!(ordinal);
-    wire["chars"] = json!(block.text.as_ref().map(|text| text.chars().count()).or(block.chars));
-    if let Some(text) = &block.text {
-        wire["text"] = json!(text);
-    }
-    wire
+fn failure(kind: &str, message: &str) -> Answer {
+    Ok(Json(json!({ "steps": [], "error": { "kind": kind, "message": message } })))
 }

@@ -1,4 +1,4 @@
-//! Conversations, their messages and episodes, and the people in them.
+//! Conversations, their messages and their episodes.
 
 use std::cmp::Reverse;
 
@@ -28,7 +28,9 @@ pub struct Filter {
 }
 
 #[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
 pub struct Search {
+    participant_id: Option<Uuid>,
     query: String,
     limit: Option<usize>,
 }
@@ -58,7 +60,12 @@ pub async fn search(State(demo): State<Demo>, Path(agent): Path<String>, Query(s
     }
     let world = demo.lock();
     let topics = latest_first(world.workspace.agent(&agent)?, |topic| {
-        topic.outcome.into_iter().chain([topic.goal]).any(|text| topic.fill(text).to_lowercase().contains(&query))
+        search.participant_id.is_none_or(|id| id == topic.participant)
+            && topic
+                .outcome
+                .into_iter()
+                .chain([topic.goal])
+                .any(|text| topic.fill(text).to_lowercase().contains(&query))
     });
     let limit = search.limit.filter(|limit| *limit > 0).unwrap_or(10).min(MOST_SEARCH_RESULTS);
     let items: Vec<_> = topics.into_iter().take(limit).map(topic_json).collect();
@@ -103,7 +110,7 @@ fn message_json(topic: &Topic, row: &Row) -> Value {
     // The API spells roles in either case.
     let (role, author) = match row.speaker {
         Speaker::Customer => ("user", "PARTICIPANT"),
-        Speaker::Agent => ("assistant", "AGENT"),
+        Speaker::Agent | Speaker::AgentFirst => ("assistant", "AGENT"),
         Speaker::AgentNote => ("tool", "AGENT"),
         Speaker::Colleague => ("ASSISTANT", "HUMAN_OPERATOR"),
         Speaker::Platform => ("system", "PLATFORM"),
@@ -136,11 +143,4 @@ pub async fn episodes(
             "endCause": episode.ended.map_or("UNSPECIFIED", |(_, cause)| cause),
         })
     })
-}
-
-pub async fn participant(State(demo): State<Demo>, Path(id): Path<String>) -> Answer {
-    let (world, id) = (demo.lock(), id.parse().ok());
-    let mut topics = world.workspace.agents.iter().flat_map(|agent| &agent.topics);
-    let topic = topics.find(|topic| Some(topic.participant) == id).ok_or(Problem::not_found("The participant"))?;
-    Ok(Json(json!({ "id": topic.participant, "displayName": topic.customer, "kind": "PERSON" })))
 }

@@ -25,9 +25,9 @@ pub async fn get(State(demo): State<Demo>, Path((agent, run)): Path<(String, Str
 }
 
 fn flow_step(run: &Run) -> Value {
-    // A run that did not complete stopped short of its first write.
-    let was_reached = |call: &&Call| run.status == Status::Completed || call.kind != CallKind::Write;
-    let calls: Vec<_> = run.entry.agent.calls().take_while(was_reached).collect();
+    let calls = run.calls();
+    let failure = run.failure.map(|template| run.error_text(template));
+    let stumble = calls.iter().rposition(|call| !call.errors.is_empty()).zip(run.tool_error);
 
     let mut steps = Vec::new();
     let mut time_left = run.duration;
@@ -39,18 +39,27 @@ fn flow_step(run: &Run) -> Value {
     if !calls.is_empty() {
         steps.push(step("Choose tools", "LLM_STEP", spend(28), None));
     }
-    steps.extend(calls.iter().map(|call| tool_step(call, run.order, spend(17))));
-    if matches!(run.status, Status::Completed | Status::Failed) {
-        steps.push(step("Write the answer", "LLM_STEP", spend(100), run.failure));
+    for (index, call) in calls.iter().enumerate() {
+        if let Some((_, error)) = stumble.filter(|(at, _)| *at == index) {
+            steps.push(tool_step(call, run.order, spend(17), Some(&run.error_text(error))));
+            if run.status == Status::Failed {
+                break;
+            }
+        }
+        let error = (call.kind == CallKind::Broken).then_some(call.result.as_str());
+        steps.push(tool_step(call, run.order, spend(17), error));
     }
-    let mut flow = step("Respond", "FLOW_STEP", run.duration, run.failure);
+    // A run that a tool brought down never got to its answer.
+    if run.status == Status::Completed || (run.status == Status::Failed && !run.has_tool_error()) {
+        steps.push(step("Write the answer", "LLM_STEP", spend(100), failure.as_deref()));
+    }
+    let mut flow = step("Respond", "FLOW_STEP", run.duration, failure.as_deref());
     flow["steps"] = json!(steps);
     flow
 }
 
-fn tool_step(call: &Call, order: u32, duration: i64) -> Value {
+fn tool_step(call: &Call, order: u32, duration: i64, error: Option<&str>) -> Value {
     let result = fill(&call.result, order);
-    let error = (call.kind == CallKind::Broken).then_some(result.as_str());
     let (integration, tool) = call.tool.split_once('.').unwrap_or_default();
     let mut step = step(&call.title, "TOOL", duration, error);
     step["toolTrace"] =

@@ -7,7 +7,7 @@ use axum::{
     body::{Body, Bytes, to_bytes},
     extract::Query,
     http::{
-        StatusCode, Uri,
+        Method, StatusCode, Uri,
         header::{CONTENT_TYPE, LOCATION, RETRY_AFTER},
     },
     response::{AppendHeaders, Html, IntoResponse, Response},
@@ -30,8 +30,8 @@ const EVENT_STREAM: &str = "text/event-stream";
 const START_OF_A_FRAME: &str = "event: reply\ndata: {\"kind\":\"REPLY\",\"at\":1,\"text\":\"";
 const START_OF_A_BODY: &str = "{\"items\":[],\"note\":\"";
 
-pub fn forbidden(path: &str) -> Response {
-    let required = required_scope(path);
+pub fn forbidden(method: &Method, path: &str) -> Response {
+    let required = required_scope(method, path);
     let granted: Vec<_> = SCOPES.into_iter().filter(|scope| *scope != required).collect();
     Problem::insufficient_scope(required, &granted).into_response()
 }

@@ -33,6 +33,7 @@ pub struct Rule {
 enum Fault {
     Unauthorized,
     Forbidden,
+    ForbiddenPlain,
     RateLimited,
     RateLimitedRetryAfter,
     ServerError,
@@ -66,7 +67,8 @@ pub async fn inject_faults(State(demo): State<Demo>, request: Request, next: Nex
         Fault::RepeatingPageToken => return broken::repeat_last_page_token(next.run(request).await, &uri).await,
         Fault::NoAnswer => None,
         Fault::Unauthorized => Some(Problem::unauthorized().into_response()),
-        Fault::Forbidden => Some(broken::forbidden(uri.path())),
+        Fault::Forbidden => Some(broken::forbidden(request.method(), uri.path())),
+        Fault::ForbiddenPlain => Some(Problem::forbidden("You have no access to this agent.").into_response()),
         Fault::RateLimited => Some(broken::rate_limited(false)),
         Fault::RateLimitedRetryAfter => Some(broken::rate_limited(true)),
         Fault::ServerError => Some(broken::server_error()),

@@ -1,6 +1,8 @@
 //! `/_demo`: what tests use to watch the server and to break it. None of it needs a token.
 
 mod broken_answers;
+mod console;
+mod events;
 mod faults;
 
 use std::collections::HashSet;
@@ -9,7 +11,7 @@ use axum::{
     Json, Router,
     body::to_bytes,
     extract::{Request, State},
-    http::StatusCode,
+    http::{StatusCode, header::IF_MATCH},
     middleware::Next,
     response::Response,
     routing::{get, post},
@@ -40,6 +42,8 @@ struct LoggedRequest {
     path: String,
     /// Raw text, so that a test can check the digits of a large integer.
     body: String,
+    #[serde(rename = "ifMatch", skip_serializing_if = "Option::is_none")]
+    if_match: Option<String>,
 }
 
 pub fn routes() -> Router<Demo> {
@@ -47,6 +51,13 @@ pub fn routes() -> Router<Demo> {
         .route("/log", get(log))
         .route("/drop-streams", post(drop_streams))
         .route("/expire-token", post(expire_token))
+        .route("/expire-sandboxes", post(events::expire_sandboxes))
+        .route("/finish-slow-tools", post(events::finish_slow_tools))
+        .route("/spend-budget", post(events::spend_budget))
+        .route("/health", post(events::set_health))
+        .route("/runs", post(events::add_runs))
+        .route("/answer-approvals", post(console::answer_approvals))
+        .route("/draft", get(console::read_prompt).post(console::save_prompt))
         .route("/faults", post(faults::add).delete(faults::clear))
 }
 
@@ -62,6 +73,7 @@ pub async fn record_request(State(demo): State<Demo>, request: Request, next: Ne
         method: parts.method.to_string(),
         path: parts.uri.to_string(),
         body: String::from_utf8_lossy(&body).into_owned(),
+        if_match: parts.headers.get(IF_MATCH).map(|value| String::from_utf8_lossy(value.as_bytes()).into_owned()),
     });
     Ok(next.run(Request::from_parts(parts, body.into())).await)
 }
@@ -70,15 +82,18 @@ async fn log(State(demo): State<Demo>) -> Json<Value> {
     let world = demo.lock();
     let sandboxes = &world.sandboxes;
     let pending_in_forks: Vec<_> = (sandboxes.approvals.iter())
-        .filter(|approval| approval.verdict.is_none() && approval.waiting_turn.is_some())
+        .filter(|approval| approval.is_pending_in_fork())
         .map(|approval| approval.id)
         .collect();
+    let open_sessions: Vec<_> =
+        sandboxes.sessions.values().filter(|session| !session.is_gone).map(|open| open.id).collect();
     Json(json!({
         "requests": world.controls.requests,
         "writes": sandboxes.writes,
         "openStreams": sandboxes.open_streams(),
         "mostOpenStreams": sandboxes.most_open_streams,
         "pendingApprovals": pending_in_forks,
+        "openSessions": open_sessions,
         "closedSessions": sandboxes.closed_sessions,
     }))
 }

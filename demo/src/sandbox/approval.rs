@@ -66,6 +66,10 @@ impl Approval {
         }
     }
 
+    pub fn is_pending_in_fork(&self) -> bool {
+        self.verdict.is_none() && self.waiting_turn.is_some()
+    }
+
     pub fn decide(&mut self, verdict: Verdict) {
         self.verdict = Some(verdict);
         if let Some(turn) = &self.waiting_turn {

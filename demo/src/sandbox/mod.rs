@@ -1,6 +1,7 @@
 //! Forks: their sessions, the turns that they play and the writes that they hold.
 
 mod approval;
+mod gates;
 mod player;
 mod session;
 
@@ -8,6 +9,7 @@ use std::collections::HashMap;
 
 use serde::Serialize;
 use serde_json::Value;
+use tokio::sync::oneshot;
 use uuid::Uuid;
 
 pub use approval::{Approval, ApprovalStatus, Verdict};
@@ -29,6 +31,8 @@ pub struct Sandboxes {
     pub closed_sessions: Vec<Uuid>,
     pub most_open_streams: usize,
     pub copied_rows: i64,
+    /// Ends the slow tools that are running.
+    pub slow_tools: Vec<oneshot::Sender<()>>,
     /// How often each customer row was replayed, on the draft or not. It picks the next take.
     attempts: HashMap<(i64, bool), usize>,
 }
@@ -50,8 +54,8 @@ impl Sandboxes {
     pub fn open_session(&mut self, id: &str) -> Answer<&mut Session> {
         id.parse()
             .ok()
-            .filter(|id| !self.closed_sessions.contains(id))
             .and_then(|id| self.sessions.get_mut(&id))
+            .filter(|session| !session.is_gone)
             .ok_or_else(|| Problem::not_found("The sandbox session"))
     }
 

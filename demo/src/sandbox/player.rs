@@ -1,35 +1,36 @@
 //! Plays one take into a session, frame by frame, stopping at its gates.
 
-use std::{collections::HashMap, time::Duration};
+use std::time::Duration;
 
 use serde_json::{Value, json};
 use tokio::{
-    sync::{mpsc::unbounded_channel, oneshot},
-    time::{Instant, sleep, timeout_at},
+    sync::oneshot,
+    time::{sleep, timeout},
 };
 use uuid::Uuid;
 
-use super::{Approval, Session, Verdict, Write, fresh_id, session::Consult};
+use super::{Session, Write, fresh_id};
 use crate::{
     clock::now_ms,
     script::{Call, CallKind, Take, fill, summarize},
     state::Demo,
+    workspace::{Replay, Run, Status},
 };
-
-const APPROVAL_LIFETIME: Duration = Duration::from_secs(30 * 60);
 
 pub struct Turn {
     pub demo: Demo,
     pub session: Uuid,
+    pub agent: String,
+    pub run: Uuid,
     pub take: &'static Take,
     pub order: u32,
     pub holds_writes: bool,
     pub awaits_consults: bool,
 }
 
-struct StartedCall {
-    id: String,
-    script: &'static Call,
+pub(super) struct StartedCall {
+    pub id: String,
+    pub script: &'static Call,
     arguments: Value,
 }
 
@@ -38,6 +39,9 @@ impl Turn {
         self.emit("TYPING", "");
         self.pause().await;
         self.emit("STATUS", "Reading the conversation");
+        if let Some(reply) = &self.take.first_reply {
+            self.emit("REPLY", fill(reply, self.order));
+        }
 
         // For each gate, whether it let the call through.
         let mut gates = Vec::new();
@@ -46,7 +50,7 @@ impl Turn {
         for batch in calls.chunk_by(|left, right| left.kind == CallKind::Write && right.kind == CallKind::Write) {
             self.pause().await;
             let started: Vec<_> = batch.iter().map(|call| self.start(call)).collect();
-            self.pause().await;
+            self.work_on(batch[0]).await;
             match batch[0].kind {
                 CallKind::Write if self.holds_writes => gates.extend(self.hold(&started).await),
                 CallKind::Consult if self.awaits_consults => gates.push(self.consult(&started[0]).await),
@@ -58,6 +62,20 @@ impl Turn {
         self.pause().await;
         self.pause().await;
         self.finish(&gates);
+    }
+
+    /// The turn of a run that was rejected, and never starts.
+    pub fn refuse(self, reason: &str) {
+        self.emit("FAILED", reason);
+        self.end("failed");
+    }
+
+    async fn work_on(&self, call: &Call) {
+        let Some(seconds) = call.seconds else { return self.pause().await };
+        let (finish, finished) = oneshot::channel();
+        self.demo.lock().sandboxes.slow_tools.push(finish);
+        // It ends when its time is up, or sooner by a control.
+        let _ = timeout(Duration::from_secs(seconds), finished).await;
     }
 
     fn start(&self, script: &'static Call) -> StartedCall {
@@ -82,79 +100,6 @@ impl Turn {
         self.report_result(call);
     }
 
-    async fn hold(&self, calls: &[StartedCall]) -> Vec<bool> {
-        let (sender, mut verdicts) = unbounded_channel();
-        let (agent, episode) = self.with_session(|session| (session.agent.clone(), session.target));
-        let mut held = HashMap::new();
-        for call in calls {
-            let (id, created) = (fresh_id(), now_ms());
-            self.demo.lock().sandboxes.approvals.push(Approval {
-                id,
-                agent: agent.clone(),
-                episode,
-                tool_call_id: call.id.clone(),
-                write: self.write(call),
-                created,
-                expires: created + APPROVAL_LIFETIME.as_millis() as i64,
-                verdict: None,
-                waiting_turn: Some(sender.clone()),
-            });
-            let message = format!("The agent asks to run “{}”.", call.script.title);
-            self.emit(
-                "PENDING_APPROVAL",
-                json!({ "requestId": id, "toolKey": call.script.tool, "message": message, "gateType": "PRE_TOOL" }),
-            );
-            held.insert(id, call);
-        }
-
-        let deadline = Instant::now() + APPROVAL_LIFETIME;
-        let mut gates = Vec::new();
-        while gates.len() < calls.len() {
-            if verdicts.is_empty() {
-                self.emit("TURN_COMPLETE", "suspended");
-            }
-            let Ok(Some((id, verdict))) = timeout_at(deadline, verdicts.recv()).await else {
-                self.expire_approvals(episode);
-                continue;
-            };
-            self.pause().await;
-            match verdict {
-                Verdict::Approved => self.report_result(held[&id]),
-                Verdict::Rejected => self.report(held[&id], "refused", "refusalReason", "rejected"),
-                Verdict::Expired => self.report(held[&id], "refused", "refusalReason", "expired"),
-            }
-            gates.push(verdict == Verdict::Approved);
-        }
-        gates
-    }
-
-    fn expire_approvals(&self, episode: Uuid) {
-        for approval in &mut self.demo.lock().sandboxes.approvals {
-            if approval.episode == episode && approval.verdict.is_none() {
-                approval.decide(Verdict::Expired);
-            }
-        }
-    }
-
-    async fn consult(&self, call: &StartedCall) -> bool {
-        let (id, advisor) = (fresh_id(), call.argument("advisor"));
-        let advisor_is_agent = self.demo.lock().workspace.agent(&advisor).is_ok();
-        let (sender, answer) = oneshot::channel();
-        let consult = Consult { advisor_is_agent, scripted_advice: call.script.result.clone(), answer: Some(sender) };
-        self.with_session(|session| session.consults.insert(id, consult));
-        let question = call.argument("question");
-        self.emit(
-            "PENDING_CONSULT",
-            json!({ "operationId": id, "advisor": advisor, "question": question, "advisorIsAgent": advisor_is_agent }),
-        );
-        self.emit("TURN_COMPLETE", "suspended");
-
-        let advice = answer.await.ok().flatten();
-        self.pause().await;
-        self.report(call, "completed", "resultSummary", advice.as_deref().unwrap_or("The advisor declined."));
-        advice.is_some()
-    }
-
     fn finish(&self, gates: &[bool]) {
         let take = self.take;
         let reply = match (gates.contains(&true), gates.contains(&false)) {
@@ -168,24 +113,38 @@ impl Turn {
                 "failed"
             }
             (None, Some(reply)) => {
-                self.emit("REPLY", fill(reply, self.order));
+                let reply = fill(reply, self.order);
+                self.emit("REPLY", &reply);
+                self.with_replay(|replay| replay.reply = Some(reply));
                 "replied"
             }
             (None, None) => "silent",
         };
+        self.with_run(|run| {
+            run.failure = take.failure.as_deref();
+            run.status = if run.failure.is_some() { Status::Failed } else { Status::Completed };
+            run.duration = now_ms() - run.start;
+        });
+        self.end(outcome);
+    }
+
+    fn end(&self, outcome: &str) {
         self.with_session(|session| session.is_running = false);
         self.emit("TURN_COMPLETE", outcome);
     }
 
-    fn write(&self, call: &StartedCall) -> Write {
+    pub(super) fn write(&self, call: &StartedCall) -> Write {
         Write { tool: &call.script.tool, arguments: call.arguments.clone(), session_id: self.session }
     }
 
-    fn report_result(&self, call: &StartedCall) {
+    pub(super) fn report_result(&self, call: &StartedCall) {
         self.report(call, "completed", "resultSummary", &fill(&call.script.result, self.order));
     }
 
-    fn report(&self, call: &StartedCall, outcome: &str, detail_key: &str, detail: &str) {
+    pub(super) fn report(&self, call: &StartedCall, outcome: &str, detail_key: &str, detail: &str) {
+        if outcome != "refused" {
+            self.with_replay(|replay| replay.calls.push(call.script));
+        }
         let result = json!({
             "outcome": outcome,
             "toolName": call.frame_name(),
@@ -196,16 +155,26 @@ impl Turn {
         self.emit("TOOL_RESULT", result);
     }
 
-    fn emit(&self, kind: &'static str, text: impl ToString) {
+    pub(super) fn emit(&self, kind: &'static str, text: impl ToString) {
         self.with_session(|session| session.emit(kind, text.to_string(), None));
     }
 
     /// Reaches a closed session too: closing cancels nothing.
-    fn with_session<T>(&self, action: impl FnOnce(&mut Session) -> T) -> T {
+    pub(super) fn with_session<T>(&self, action: impl FnOnce(&mut Session) -> T) -> T {
         action(self.demo.lock().sandboxes.sessions.get_mut(&self.session).expect("sessions are never removed"))
     }
 
-    async fn pause(&self) {
+    pub(super) fn with_run(&self, change: impl FnOnce(&mut Run)) {
+        let mut world = self.demo.lock();
+        let run = world.workspace.agent_mut(&self.agent).ok().and_then(|agent| agent.run_mut(self.run));
+        change(run.expect("runs are never removed"));
+    }
+
+    pub(super) fn with_replay(&self, change: impl FnOnce(&mut Replay)) {
+        self.with_run(|run| change(run.replay.get_or_insert_default()));
+    }
+
+    pub(super) async fn pause(&self) {
         sleep(self.demo.frame_delay).await;
     }
 }
@@ -215,7 +184,7 @@ impl StartedCall {
         self.script.tool.replace('.', "__")
     }
 
-    fn argument(&self, name: &str) -> String {
+    pub(super) fn argument(&self, name: &str) -> String {
         self.arguments[name].as_str().unwrap_or_default().to_owned()
     }
 }

@@ -19,6 +19,8 @@ pub struct Session {
     /// The source's customer rows from the anchor on. Each turn plays the next, whatever its text.
     pub upcoming: VecDeque<Row>,
     pub is_running: bool,
+    /// Closed or expired.
+    pub is_gone: bool,
     pub recorded: Vec<RecordedMessage>,
     pub consults: HashMap<Uuid, Consult>,
     pub streams: Vec<UnboundedSender<Frame>>,

@@ -14,6 +14,14 @@ pub struct AgentScript {
     #[serde(default)]
     pub tags: Vec<String>,
     pub deleted: Option<Moment>,
+    /// Whoever owns a managed agent, which refuses drafts, revisions and deploys.
+    pub managed_by: Option<String>,
+    pub credential: Option<Credential>,
+    /// The platform's own first block of the system prompt.
+    pub identity: Option<String>,
+    /// Whether the system blocks give the author's prompt, or only its length.
+    #[serde(default)]
+    pub shows_prompt_text: bool,
     /// The revision that the caller's draft is based on, if there is a draft.
     pub draft_base: Option<u32>,
     pub traffic: Traffic,
@@ -22,8 +30,12 @@ pub struct AgentScript {
     /// Oldest first.
     #[serde(default)]
     pub deploys: Vec<Deploy>,
+    pub regression: Option<Regression>,
+    /// Lines of the author's prompt. An agent without any has no definition.
     #[serde(default)]
-    pub blocks: Vec<Block>,
+    pub prompt: Vec<PromptPart>,
+    #[serde(default)]
+    pub payload: Vec<PayloadPart>,
     /// Work that involves no customer. An entry's text is the subject of its runs.
     #[serde(default)]
     pub jobs: Vec<Entry>,
@@ -57,13 +69,13 @@ pub struct Traffic {
 pub struct Revision {
     pub created: Moment,
     pub comment: String,
-    pub regression: Option<Regression>,
 }
 
-/// How a bad revision behaves while it is deployed.
+/// How a revision behaves while it is deployed, if its prompt has the phrase.
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Regression {
+    pub prompt_says: String,
     pub error_rate: f64,
     pub slowdown: f64,
     pub failures: Vec<String>,
@@ -77,16 +89,41 @@ pub struct Deploy {
     pub failure: Option<String>,
 }
 
-/// A part of the system prompt.
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct Block {
-    pub descriptor: String,
-    pub title: String,
-    pub text: Option<String>,
-    /// The length of a block whose text the API withholds.
-    pub chars: Option<usize>,
-    pub why_inactive: Option<String>,
-    /// Revision numbers, or `draft`. Without it, every version has the block.
-    pub only_in: Option<Vec<String>>,
+pub struct Credential {
+    pub integration: String,
+    pub name: String,
+    pub health: String,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct PromptPart {
+    pub text: String,
+    #[serde(default)]
+    pub only_in: Versions,
+}
+
+/// What a revision holds beside its prompt.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct PayloadPart {
+    /// Merged over the parts before it. It is JSON in a string, so that numbers keep their digits.
+    pub json: Option<String>,
+    /// Each is `integration.tool`.
+    #[serde(default)]
+    pub tools: Vec<String>,
+    #[serde(default)]
+    pub only_in: Versions,
+}
+
+/// Revision numbers, or `draft`. An empty list means every version.
+#[derive(Default, Deserialize)]
+pub struct Versions(Vec<String>);
+
+impl Versions {
+    pub fn include(&self, version: &str) -> bool {
+        self.0.is_empty() || self.0.iter().any(|listed| listed == version)
+    }
 }

@@ -1,9 +1,11 @@
 //! A conversation's script: what was said in production, and what a fork says instead.
 
+use std::slice;
+
 use serde::Deserialize;
 use serde_json::Value;
 
-use super::{CALLS, fill};
+use super::{CALLS, Prompt, fill};
 
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -29,10 +31,20 @@ pub struct Entry {
     pub after_minutes: i64,
     /// What the agent did in production.
     pub agent: Take,
-    /// What successive forks do on the deployed revision. Without any, they repeat production.
-    pub deployed: Vec<Take>,
-    /// The same for the draft. Without any, it behaves like the deployed revision.
-    pub draft: Vec<Take>,
+    /// The reply never reached the customer.
+    pub is_undelivered: bool,
+    /// What successive forks do. Without any, they repeat production.
+    pub replays: Vec<Take>,
+    /// What they do instead under certain prompts. The first that applies wins.
+    pub when: Vec<Reaction>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Reaction {
+    /// Any one of these phrases is enough.
+    prompt_says: Vec<String>,
+    takes: Vec<Take>,
 }
 
 #[derive(Clone, Copy, Default, Deserialize, PartialEq)]
@@ -65,6 +77,8 @@ pub enum EntryKind {
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Take {
+    /// Sent before any tool runs.
+    pub first_reply: Option<String>,
     /// Names from `calls.toml`.
     calls: Vec<String>,
     pub reply: Option<String>,
@@ -86,6 +100,10 @@ pub struct Call {
     arguments: String,
     /// JSON in a string, plain text, or the error of a `broken` call.
     pub result: String,
+    /// How long a slow tool takes in a fork.
+    pub seconds: Option<u64>,
+    #[serde(default)]
+    pub errors: Vec<String>,
 }
 
 #[derive(Clone, Copy, Default, Deserialize, PartialEq)]
@@ -102,10 +120,14 @@ pub enum CallKind {
 }
 
 impl Entry {
-    /// What the fork numbered `attempt`, from 0, does with this turn.
-    pub fn take(&self, on_draft: bool, attempt: usize) -> &Take {
-        let takes = if on_draft && !self.draft.is_empty() { &self.draft } else { &self.deployed };
-        takes.get(attempt % takes.len().max(1)).unwrap_or(&self.agent)
+    /// What successive forks do with this turn under `prompt`.
+    pub fn takes(&self, prompt: &Prompt) -> &[Take] {
+        let applies = |reaction: &&Reaction| reaction.prompt_says.iter().any(|phrase| prompt.says(phrase));
+        match self.when.iter().find(applies) {
+            Some(reaction) => &reaction.takes,
+            None if self.replays.is_empty() => slice::from_ref(&self.agent),
+            None => &self.replays,
+        }
     }
 }
 
@@ -131,7 +153,9 @@ mod tests {
         let conversations = WRITTEN_CONVERSATIONS.iter().chain(&*ROUTINE_CONVERSATIONS).chain([&FILLER.long_topic]);
         let jobs = AGENTS.iter().chain([&FILLER.extra_agent]).flat_map(|agent| &agent.jobs);
         for entry in conversations.flat_map(|conversation| &conversation.entries).chain(jobs) {
-            for take in entry.deployed.iter().chain(&entry.draft).chain([&entry.agent]) {
+            for take in
+                entry.when.iter().flat_map(|reaction| &reaction.takes).chain(&entry.replays).chain([&entry.agent])
+            {
                 assert!(take.calls().all(|call| call.arguments(1).is_object()));
             }
         }

@@ -2,13 +2,15 @@
 
 mod agent;
 mod conversation;
+mod prompt;
 
 use std::{collections::HashMap, sync::LazyLock};
 
 use serde::{Deserialize, de::DeserializeOwned};
 
-pub use agent::{AgentScript, Block, Deploy, Traffic};
+pub use agent::{AgentScript, Regression, Traffic};
 pub use conversation::{Call, CallKind, Conversation, Entry, EntryKind, Take};
+pub use prompt::Prompt;
 
 macro_rules! data_file {
     ($name:literal) => {
@@ -50,6 +52,7 @@ static CALLS: LazyLock<HashMap<String, Call>> = LazyLock::new(|| data_file!("cal
 pub struct Filler {
     pub first_names: Vec<String>,
     pub last_names: Vec<String>,
+    pub curated_participants: Vec<String>,
     pub end_of_script: Take,
     pub extra_agent_places: Vec<String>,
     pub extra_agent: AgentScript,

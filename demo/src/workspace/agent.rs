@@ -1,10 +1,11 @@
 use fastrand::Rng;
+use uuid::Uuid;
 
-use super::{Run, Topic};
+use super::{History, Run, Topic, Upkeep};
 use crate::{
     clock::{DAY, floor_to},
     problem::{Answer, Problem},
-    script::{AgentScript, Deploy},
+    script::AgentScript,
 };
 
 /// Older runs survive only as summarized buckets.
@@ -19,6 +20,8 @@ pub struct Agent {
     /// Scales the script's volume and error rate, so that agents that share a script differ.
     pub volume_factor: f64,
     pub error_factor: f64,
+    pub history: History,
+    pub upkeep: Upkeep,
     /// Oldest first.
     pub runs: Vec<Run>,
     pub topics: Vec<Topic>,
@@ -33,34 +36,16 @@ impl Agent {
             today: floor_to(now, DAY),
             volume_factor: 1.0,
             error_factor: 1.0,
+            history: History::scripted(script, floor_to(now, DAY)),
+            upkeep: Upkeep::scripted(script),
             runs: Vec::new(),
             topics: Vec::new(),
         }
     }
 
-    pub fn successful_deploys(&self) -> impl DoubleEndedIterator<Item = &'static Deploy> {
-        self.script.deploys.iter().filter(|deploy| deploy.failure.is_none())
-    }
-
-    pub fn revision_at(&self, time: i64) -> u32 {
-        self.successful_deploys().rfind(|deploy| deploy.at.resolve(self.today) <= time).map_or(1, |last| last.revision)
-    }
-
-    pub fn current_revision(&self) -> u32 {
-        self.revision_at(i64::MAX)
-    }
-
-    /// Reads a revision number from a path.
-    pub fn revision(&self, text: &str) -> Answer<u32> {
-        let number: u32 = text.parse().map_err(|_| Problem::invalid_field("revision", "must be a number"))?;
-        let exists = (1..=self.script.revisions.len()).contains(&(number as usize));
-        exists.then_some(number).ok_or_else(|| Problem::not_found("The revision"))
-    }
-
     /// A duration for a run of `revision`: most are near the typical one, and a few are far slower.
     pub fn draw_duration(&self, revision: u32, rng: &mut Rng) -> i64 {
-        let regression = &self.script.revisions[revision as usize - 1].regression;
-        let slowdown = regression.as_ref().map_or(1.0, |regression| regression.slowdown);
+        let slowdown = self.history.revision(revision).regression.map_or(1.0, |regression| regression.slowdown);
         let spread = 0.6 + 0.35 * (rng.f64() + rng.f64()) + 1.6 * rng.f64().powi(12);
         (self.script.traffic.typical_duration_ms * slowdown * spread) as i64
     }
@@ -75,6 +60,24 @@ impl Agent {
 
     pub fn listable_runs(&self) -> &[Run] {
         self.runs_since(self.retention_start())
+    }
+
+    pub fn add_run(&mut self, run: Run) {
+        self.runs.insert(self.runs.partition_point(|earlier| earlier.start <= run.start), run);
+    }
+
+    pub fn run_mut(&mut self, id: Uuid) -> Option<&mut Run> {
+        self.runs.iter_mut().rfind(|run| run.id == id)
+    }
+
+    /// Refuses a write to an agent that the platform manages.
+    pub fn check_writable(&self) -> Answer<()> {
+        match &self.script.managed_by {
+            Some(owner) => {
+                Err(Problem::conflict(&format!("This agent is managed by “{owner}”, and cannot be changed.")))
+            }
+            None => Ok(()),
+        }
     }
 
     pub fn topic(&self, id: &str) -> Answer<&Topic> {

@@ -2,10 +2,14 @@
 
 mod agent;
 mod fixtures;
+mod history;
+mod mishaps;
+mod payload;
 mod run;
 mod staging;
 mod topic;
 mod traffic;
+mod upkeep;
 
 use std::hash::{DefaultHasher, Hash, Hasher};
 
@@ -13,8 +17,12 @@ use fastrand::Rng;
 use uuid::Uuid;
 
 pub use agent::Agent;
-pub use run::{Origin, Run, Status};
+pub use history::{Draft, History};
+pub use payload::Payload;
+pub use run::{Origin, Replay, Run, Status};
 pub use topic::{Episode, Row, Speaker, Topic};
+pub use traffic::add_live_run;
+pub use upkeep::{FORK_RUN_COST, Upkeep, dollars};
 
 use crate::{
     Options,
@@ -55,7 +63,7 @@ impl Workspace {
 }
 
 /// The same seed gives the same numbers on every start, so ids and links survive a restart.
-fn seeded(seed: impl Hash) -> Rng {
+pub fn seeded(seed: impl Hash) -> Rng {
     let mut hasher = DefaultHasher::new();
     seed.hash(&mut hasher);
     Rng::with_seed(hasher.finish())

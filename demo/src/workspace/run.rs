@@ -1,7 +1,8 @@
 use serde::{Deserialize, Serialize};
 use uuid::Uuid;
 
-use crate::script::Entry;
+use super::FORK_RUN_COST;
+use crate::script::{Call, CallKind, Entry, fill};
 
 pub struct Run {
     pub id: Uuid,
@@ -17,6 +18,20 @@ pub struct Run {
     pub order: u32,
     pub participant: Option<Uuid>,
     pub episode: Option<Uuid>,
+    /// The error of the last call that can have one. In a run that completed, a second try worked.
+    pub tool_error: Option<&'static str>,
+    pub is_undelivered: bool,
+    /// Set for the run of a fork's turn.
+    pub replay: Option<Box<Replay>>,
+}
+
+/// What a fork's turn has done so far.
+#[derive(Default)]
+pub struct Replay {
+    pub input: String,
+    pub calls: Vec<&'static Call>,
+    pub reply: Option<String>,
+    pub waiting_for: Option<&'static str>,
 }
 
 #[derive(Clone, Copy, Deserialize, PartialEq, Serialize)]
@@ -39,6 +54,66 @@ pub enum Status {
 }
 
 impl Run {
+    /// A production run that completed, with no customer.
+    pub fn new(id: Uuid, revision: u32, start: i64, duration: i64, entry: &'static Entry, order: u32) -> Self {
+        Self {
+            id,
+            revision,
+            origin: Origin::Production,
+            status: Status::Completed,
+            start,
+            duration,
+            pre_gated: false,
+            failure: None,
+            entry,
+            order,
+            participant: None,
+            episode: None,
+            tool_error: None,
+            is_undelivered: false,
+            replay: None,
+        }
+    }
+
+    pub fn input(&self) -> String {
+        self.replay.as_ref().map_or_else(|| fill(&self.entry.text, self.order), |replay| replay.input.clone())
+    }
+
+    pub fn output(&self) -> Option<String> {
+        match &self.replay {
+            Some(replay) => replay.reply.clone(),
+            None if self.status == Status::Completed => Some(fill(self.entry.agent.reply.as_ref()?, self.order)),
+            None => None,
+        }
+    }
+
+    /// The calls that ran. A run that did not complete stopped short of its first write.
+    pub fn calls(&self) -> Vec<&'static Call> {
+        let was_reached = |call: &&Call| self.status == Status::Completed || call.kind != CallKind::Write;
+        match &self.replay {
+            Some(replay) => replay.calls.clone(),
+            None if self.pre_gated || self.status == Status::Rejected => Vec::new(),
+            None => self.entry.agent.calls().take_while(was_reached).collect(),
+        }
+    }
+
+    pub fn has_tool_error(&self) -> bool {
+        self.tool_error.is_some() || self.calls().iter().any(|call| call.kind == CallKind::Broken)
+    }
+
+    pub fn waiting_for(&self) -> Option<&'static str> {
+        let gate = self.replay.as_ref().map_or(Some("APPROVAL"), |replay| replay.waiting_for);
+        gate.filter(|_| self.status == Status::WaitingForAsync)
+    }
+
+    /// A fork's run pays a flat price at its start, so that a budget lasts for a known number of turns.
+    pub fn cost(&self) -> Option<i64> {
+        if self.replay.is_some() && self.status != Status::Rejected {
+            return Some(FORK_RUN_COST);
+        }
+        self.measured_duration().map(|duration| duration * 3)
+    }
+
     pub fn end(&self) -> Option<i64> {
         let is_running = matches!(self.status, Status::InProgress | Status::WaitingForAsync);
         (!is_running).then_some(self.start + self.duration)

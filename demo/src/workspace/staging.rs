@@ -2,7 +2,7 @@
 
 use fastrand::Rng;
 
-use super::{Agent, Episode, Origin, Row, Run, Speaker, Status, Topic, random_id, seeded};
+use super::{Agent, Episode, Row, Run, Speaker, Status, Topic, random_id, seeded};
 use crate::{
     clock::{MINUTE, SECOND},
     script::{Conversation, Entry, EntryKind},
@@ -84,22 +84,21 @@ impl Stage<'_> {
         };
         let episode = self.open_episode().id;
         let start = self.time + self.rng.i64(80..400);
-        let revision = self.agent.revision_at(start);
+        let revision = self.agent.history.deployed_at(start);
         let (id, duration) = (random_id(self.rng), self.agent.draw_duration(revision, self.rng));
         self.agent.runs.push(Run {
-            id,
-            revision,
-            origin: Origin::Production,
             status,
-            start,
-            duration,
-            pre_gated: false,
             failure,
-            entry,
-            order: self.casting.order,
             participant: Some(self.topic.participant),
             episode: Some(episode),
+            is_undelivered: entry.is_undelivered,
+            ..Run::new(id, revision, start, duration, entry, self.casting.order)
         });
+        if entry.agent.first_reply.is_some() {
+            self.time = start + duration / 4;
+            let row = Row { run: Some(id), ..self.next_row(Speaker::AgentFirst, entry) };
+            self.topic.rows.push(row);
+        }
         self.time = start + duration;
         if status == Status::Completed && entry.agent.reply.is_some() {
             let row = Row { run: Some(id), ..self.next_row(Speaker::Agent, entry) };

@@ -39,6 +39,8 @@ pub struct Row {
 pub enum Speaker {
     Customer,
     Agent,
+    /// The agent, before its tools have run.
+    AgentFirst,
     AgentNote,
     Colleague,
     Platform,
@@ -79,6 +81,7 @@ impl Topic {
     pub fn content(&self, row: &Row) -> String {
         let text = match row.speaker {
             Speaker::Agent => row.entry.agent.reply.as_deref().unwrap_or_default(),
+            Speaker::AgentFirst => row.entry.agent.first_reply.as_deref().unwrap_or_default(),
             _ => &row.entry.text,
         };
         let text = fill(text, row.order);

@@ -3,7 +3,7 @@
 use fastrand::Rng;
 
 use super::{
-    Agent, Origin, Run, Status, random_id, seeded,
+    Agent, Origin, Run, Status, mishaps, random_id, seeded,
     staging::{Casting, stage},
 };
 use crate::{
@@ -20,6 +20,7 @@ const WRITTEN_ONLY: i64 = 8 * HOUR;
 
 pub fn generate(agent: &mut Agent, agent_index: usize, now: i64) {
     let traffic = &agent.script.traffic;
+    let written_runs = agent.runs.len();
     let mut generator = Generator {
         routines: ROUTINE_CONVERSATIONS.iter().filter(|routine| routine.agent == agent.id).collect(),
         rng: seeded(&agent.id),
@@ -32,6 +33,40 @@ pub fn generate(agent: &mut Agent, agent_index: usize, now: i64) {
     };
     for days_ago in (0..=traffic.days).rev().filter(|day| !traffic.silent_days.contains(day)) {
         generator.day(generator.agent.today - days_ago * DAY);
+    }
+    for run in &mut agent.runs[written_runs..] {
+        mishaps::deal(run, agent.history.revision(run.revision).regression.is_some());
+    }
+}
+
+/// Adds a run of the deployed revision that ends at `now`. It is told whether to fail by the revision's error rate.
+pub fn add_live_run(agent: &mut Agent, now: i64, fails: impl FnOnce(f64) -> bool) {
+    let (revision, mut rng) = (agent.history.current(), Rng::new());
+    if agent.script.jobs.is_empty() {
+        return;
+    }
+    let mut run = background_run(agent, now, revision, &mut rng);
+    let deployed = agent.history.successful_deploys().next_back().map_or(0, |deploy| deploy.at);
+    run.start = (now - run.duration).max(deployed);
+    run.duration = (now - run.start).max(0);
+    let (rate, reasons) = failure_odds(agent, revision);
+    if fails(rate) {
+        (run.status, run.failure) = (Status::Failed, Some(pick(reasons, &mut rng).as_str()));
+    }
+    agent.add_run(run);
+}
+
+fn background_run(agent: &Agent, start: i64, revision: u32, rng: &mut Rng) -> Run {
+    let (id, duration) = (random_id(rng), agent.draw_duration(revision, rng));
+    Run::new(id, revision, start, duration, pick(&agent.script.jobs, rng), rng.u32(20_000..48_000))
+}
+
+/// The share of a revision's runs that fail, and the errors that they fail with.
+fn failure_odds(agent: &Agent, revision: u32) -> (f64, &'static [String]) {
+    let traffic = &agent.script.traffic;
+    match agent.history.revision(revision).regression {
+        Some(regression) => (regression.error_rate, &regression.failures),
+        None => (traffic.error_rate * agent.error_factor, &traffic.failures),
     }
 }
 
@@ -62,8 +97,8 @@ impl Generator<'_> {
     }
 
     fn arrival(&mut self, start: i64, may_converse: bool) {
-        let revision = self.agent.revision_at(start);
-        let mut run = self.background_run(start, revision);
+        let revision = self.agent.history.deployed_at(start);
+        let mut run = background_run(self.agent, start, revision, &mut self.rng);
         if start + run.duration > self.now {
             return;
         }
@@ -90,28 +125,8 @@ impl Generator<'_> {
         self.agent.runs.push(run);
     }
 
-    fn background_run(&mut self, start: i64, revision: u32) -> Run {
-        Run {
-            id: random_id(&mut self.rng),
-            revision,
-            origin: Origin::Production,
-            status: Status::Completed,
-            start,
-            duration: self.agent.draw_duration(revision, &mut self.rng),
-            pre_gated: false,
-            failure: None,
-            entry: pick(&self.agent.script.jobs, &mut self.rng),
-            order: self.rng.u32(20_000..48_000),
-            participant: None,
-            episode: None,
-        }
-    }
-
     fn next_failure(&mut self, revision: u32) -> Option<&'static str> {
-        let (rate, reasons) = match &self.agent.script.revisions[revision as usize - 1].regression {
-            Some(regression) => (regression.error_rate, &regression.failures),
-            None => (self.traffic.error_rate * self.agent.error_factor, &self.traffic.failures),
-        };
+        let (rate, reasons) = failure_odds(self.agent, revision);
         self.failure_debt += rate;
         if self.failure_debt < 0.0 {
             return None;

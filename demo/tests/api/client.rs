@@ -3,7 +3,7 @@ use std::time::Duration;
 use axum::{
     Router,
     body::{Body, BodyDataStream, to_bytes},
-    http::Request,
+    http::{Request, request::Builder},
     response::Response,
 };
 use clap::Parser;
@@ -40,7 +40,11 @@ impl Client {
 
     /// A path without a leading slash is inside the workspace.
     pub async fn send(&self, method: &str, path: &str, body: Option<Value>) -> Response {
-        let request = Request::builder()
+        self.send_with(Request::builder(), method, path, body).await
+    }
+
+    async fn send_with(&self, request: Builder, method: &str, path: &str, body: Option<Value>) -> Response {
+        let request = request
             .method(method)
             .uri(if path.starts_with('/') { path.to_owned() } else { format!("/v1/tenants/demo/{path}") })
             .header("authorization", format!("Bearer {}", self.token))
@@ -61,6 +65,19 @@ impl Client {
 
     pub async fn post(&self, path: &str, body: Value) -> (u16, Value) {
         read(self.send("POST", path, Some(body)).await).await
+    }
+
+    pub async fn put(&self, path: &str, if_match: Option<&str>, body: &Value) -> (u16, Value) {
+        let request = if_match.into_iter().fold(Request::builder(), |request, tag| request.header("if-match", tag));
+        read(self.send_with(request, "PUT", path, Some(body.clone())).await).await
+    }
+
+    /// Replaces a text in the prompt of `order-support`'s draft.
+    pub async fn edit_draft(&self, old: &str, new: &str) {
+        let draft = self.get("/_demo/draft?agent=order-support").await;
+        assert!(text(&draft["prompt"]).contains(old));
+        let edit = json!({ "agent": "order-support", "prompt": text(&draft["prompt"]).replace(old, new) });
+        assert_eq!(self.post("/_demo/draft", edit).await.0, 204);
     }
 
     /// Every row of a list. The path must have its `?`.

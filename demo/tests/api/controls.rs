@@ -42,6 +42,7 @@ async fn each_fault_strikes_as_often_as_asked() {
     let cases = [
         ("unauthorized", 401, true),
         ("forbidden", 403, true),
+        ("forbidden-plain", 403, true),
         ("rate-limited", 429, true),
         ("rate-limited-retry-after", 429, true),
         ("server-error", 500, true),

@@ -9,6 +9,7 @@ async fn tokens_are_bound_to_a_workspace_and_to_scopes() {
     let client = Client::start();
     assert_eq!(client.with_token("other").status("auth/health").await, 401);
     assert_eq!(client.status("/v1/tenants/other/auth/health").await, 403);
+    assert_eq!(client.status("/v1/tenants/nowhere/auth/health").await, 404);
 
     let reader = client.with_token("demo-read-only");
     assert!(!list(&reader.get("auth/health").await["scopes"]).contains(&json!("agents:test")));
@@ -66,7 +67,7 @@ async fn only_an_agent_with_a_draft_can_show_or_run_one() {
     let purpose = json!({ "runKind": "CONVERSATION" });
     let deployed = client.get(&format!("{AGENT}/revisions/6/systemBlocks?runKind=CONVERSATION")).await;
     let (_, draft) = client.post(&format!("{AGENT}/revisions/6/draft:previewSystemBlocks"), purpose.clone()).await;
-    assert!(draft.to_string().contains("get_return_policy") && !deployed.to_string().contains("get_return_policy"));
+    assert!(draft.to_string().contains("like a person") && !deployed.to_string().contains("like a person"));
     assert_eq!(client.post("agents/billing-help/revisions/3/draft:previewSystemBlocks", purpose).await.0, 404);
 
     let (_, fork) = client.post(FORK, json!({ "agentId": "billing-help", "anchorMessageId": 3002 })).await;
