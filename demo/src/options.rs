@@ -16,9 +16,8 @@ pub struct Options {
     #[arg(long, value_name = "N", default_value_t = 350)]
     pub frame_delay_ms: u64,
 
-    /// Leave the runs of forks out of the run list
-    #[arg(long)]
-    pub hide_fork_runs: bool,
+    #[command(flatten)]
+    pub quirks: Quirks,
 
     /// How many runs arrive after a deploy, one for each pause between frames
     #[arg(long, value_name = "N", default_value_t = 200)]
@@ -31,4 +30,20 @@ pub struct Options {
     /// Add the topic `long`, with this many messages, to the second agent
     #[arg(long, value_name = "N", default_value_t = 0, value_parser = clap::value_parser!(u32).range(..=250_000))]
     pub long_topic: u32,
+}
+
+/// Other ways in which the real API might behave.
+#[derive(clap::Args, Clone, Copy)]
+pub struct Quirks {
+    /// Leave the runs of forks out of the run list
+    #[arg(long)]
+    pub hide_fork_runs: bool,
+
+    /// Count a bucket whole, even where the window cuts it
+    #[arg(long)]
+    pub whole_buckets: bool,
+
+    /// Give a fork's approvals a session id that is not the fork's
+    #[arg(long)]
+    pub misfile_approvals: bool,
 }

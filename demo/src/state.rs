@@ -5,13 +5,13 @@ use std::{
     time::Duration,
 };
 
-use crate::{Options, controls::Controls, sandbox::Sandboxes, workspace::Workspace};
+use crate::{Options, controls::Controls, options::Quirks, sandbox::Sandboxes, workspace::Workspace};
 
 #[derive(Clone)]
 pub struct Demo {
     world: Arc<Mutex<World>>,
     pub frame_delay: Duration,
-    pub hides_fork_runs: bool,
+    pub quirks: Quirks,
     pub runs_after_deploy: u32,
 }
 
@@ -28,7 +28,7 @@ impl Demo {
         Self {
             world: Arc::new(Mutex::new(world)),
             frame_delay: Duration::from_millis(options.frame_delay_ms),
-            hides_fork_runs: options.hide_fork_runs,
+            quirks: options.quirks,
             runs_after_deploy: options.runs_after_deploy,
         }
     }

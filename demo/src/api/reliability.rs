@@ -53,7 +53,11 @@ pub async fn timeseries(
         Interval::Week => WEEK,
     };
 
-    let runs: Vec<_> = (agent.runs_since(from).iter().take_while(|run| run.start < to))
+    let (first, end) = match demo.quirks.whole_buckets {
+        true => (floor_to(from, step), floor_to(to - 1, step).saturating_add(step)),
+        false => (from, to),
+    };
+    let runs: Vec<_> = (agent.runs_since(first).iter().take_while(|run| run.start < end))
         .filter(|run| !run.pre_gated && run.origin == origin && revision.is_none_or(|number| number == run.revision))
         .collect();
     let points: Vec<_> = runs

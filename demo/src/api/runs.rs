@@ -96,7 +96,7 @@ pub async fn list(
     let agent = world.workspace.agent(&agent)?;
     filter.query = filter.query.trim().to_lowercase();
     filter.check_search_window()?;
-    let is_hidden = |run: &Run| demo.hides_fork_runs && run.replay.is_some();
+    let is_hidden = |run: &Run| demo.quirks.hide_fork_runs && run.replay.is_some();
     let runs: Vec<_> = agent.listable_runs().iter().rev().filter(|run| !is_hidden(run) && filter.admits(run)).collect();
     paging.page(runs, |run| run_json(agent, run))
 }

@@ -18,13 +18,14 @@ impl Turn {
     /// For each call, whether it was approved.
     pub(super) async fn hold(&self, calls: &[StartedCall]) -> Vec<bool> {
         let (sender, mut verdicts) = unbounded_channel();
-        let (agent, episode) = self.with_session(|session| (session.agent.clone(), session.target));
+        let target = self.with_session(|session| session.target);
+        let episode = if self.demo.quirks.misfile_approvals { fresh_id() } else { target };
         let mut held = HashMap::new();
         for call in calls {
             let (id, created) = (fresh_id(), now_ms());
             self.demo.lock().sandboxes.approvals.push(Approval {
                 id,
-                agent: agent.clone(),
+                agent: self.agent.clone(),
                 episode,
                 tool_call_id: call.id.clone(),
                 write: self.write(call),

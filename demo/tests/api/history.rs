@@ -129,3 +129,12 @@ async fn the_fixtures_add_agents_and_a_long_topic() {
     assert!(text(&rows[0]["content"]).contains("Message 2501:"));
     assert!(rows.is_sorted_by(|newer, older| text(&newer["id"]) > text(&older["id"])));
 }
+
+#[tokio::test]
+async fn a_flag_counts_cut_buckets_whole() {
+    let client = Client::start_with(&["--whole-buckets"], retake_demo::now_ms());
+    let day = client.now / DAY * DAY - 3 * DAY;
+    let whole = points(&client, "*", &format!("from={day}&to={}", day + DAY)).await;
+    assert_eq!(whole.len(), 1);
+    assert_eq!(points(&client, "*", &format!("from={}&to={}", day + HOUR, day + 2 * HOUR)).await, whole);
+}
