@@ -18,7 +18,6 @@ const HTML: &str = "text/html; charset=utf-8";
 const CSS: &str = "text/css; charset=utf-8";
 const JAVASCRIPT: &str = "text/javascript; charset=utf-8";
 const JSON: &str = "application/json";
-const SAMPLE_CASES: &str = "/_demo/cases/order-support.json";
 
 pub fn routes(options: &Options) -> Router<Demo> {
     let mut router = Router::new()
@@ -26,18 +25,12 @@ pub fn routes(options: &Options) -> Router<Demo> {
         .route("/host/", file(HTML, include_str!("../../embed/example/index.html")))
         .route("/host/example.css", file(CSS, include_str!("../../embed/example/example.css")))
         .route("/host/example.js", file(JAVASCRIPT, include_str!("../../embed/example/example.js")))
-        .route(SAMPLE_CASES, file(JSON, include_str!("../data/sample-cases.json")))
+        .route("/sample-cases.json", file(JSON, include_str!("../data/sample-cases.json")))
         .route("/retake-host.js", file(JAVASCRIPT, include_str!("../../embed/retake-host.js")));
     if let Some(site) = &options.site {
         let origins = ["localhost", "127.0.0.1"].map(|host| format!("http://{host}:{}", options.port));
-        let config = json!({
-            "apiBase": "/",
-            "demo": true,
-            "embedOrigins": origins,
-            "sampleCases": { "order-support": SAMPLE_CASES },
-        });
         router = router
-            .route("/config.json", get(Json(config)))
+            .route("/config.json", get(Json(json!({ "apiBase": "/", "demo": true, "embedOrigins": origins }))))
             .fallback_service(ServeDir::new(site).precompressed_br().precompressed_gzip());
     }
     // A rebuilt app shows on the next reload.

@@ -58,7 +58,7 @@ async fn judge(client: &Client, metric: &Value, reply: &str) -> f64 {
 /// The ids of the sample cases that fail a check.
 async fn failing_samples(client: &Client, options: Value) -> Vec<String> {
     let mut failing = Vec::new();
-    for case in list(&client.get("/_demo/cases/order-support.json").await["cases"]) {
+    for case in list(&client.get("/sample-cases.json").await["cases"]) {
         let mut fork = client.fork(text(&case["message"]).parse().unwrap()).await;
         assert_eq!(fork.answer["topicId"], case["topic"]);
         let frames = fork.turn(options.clone()).await;
