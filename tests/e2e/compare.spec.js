@@ -27,7 +27,8 @@ async function sendInOrder(page, side, count) {
 const changed = async (card, role) => (await card.getByRole(role).allTextContents()).join("|");
 const summaryRow = (page, side) => page.getByRole("table", { name: "Summary" }).getByRole("row", { name: side });
 
-test("a reply is compared side by side, inline, or with no diff", async ({ page }) => {
+test("a reply is compared side by side, inline, or with no diff", async ({ page, demo }) => {
+  await demo.halfMendDraft();
   await openFork(page, rows.wrongAnswer);
   await sendInOrder(page, "Draft", 1);
   const card = attempt(page, "Draft 1");
@@ -68,7 +69,8 @@ for (const { script, message, added, kept, direction } of [
   });
 }
 
-test("tools are compared with production's, or with another attempt's", async ({ page }) => {
+test("tools are compared with production's, or with another attempt's", async ({ page, demo }) => {
+  await demo.halfMendDraft();
   await openFork(page, rows.wrongAnswer);
   await sendInOrder(page, "Draft", 5);
   await expect(attempt(page, "Draft 1")).toContainText(
@@ -127,7 +129,8 @@ test("the time to reply leaves out the wait for approval", async ({ page }) => {
   await expect(summaryRow(page, "Deployed").getByRole("cell").last()).toHaveText(/^(\d+ ms|\d\d?(\.\d+)? s)$/);
 });
 
-test("identical replies are grouped, and marks are counted for each side", async ({ page }) => {
+test("identical replies are grouped, and marks are counted for each side", async ({ page, demo }) => {
+  await demo.halfMendDraft();
   await openFork(page, rows.wrongAnswer);
   await send(page, { side: "Both", each: 3 });
   await expectReplies(page, 6);
@@ -153,7 +156,8 @@ test("identical replies are grouped, and marks are counted for each side", async
   await expect(forkPanel(page)).not.toContainText(/fixed/i);
 });
 
-test("the prompt's changes are shown by block, and by length where there is no text", async ({ page }) => {
+test("the prompt's changes are shown by block", async ({ page, demo }) => {
+  await demo.halfMendDraft();
   await openFork(page, rows.wrongAnswer);
   await page.getByText("What changed in the prompt").click();
   await expect(forkPanel(page)).toContainText("Revision 6 ran the original and is still deployed.");
@@ -161,12 +165,19 @@ test("the prompt's changes are shown by block, and by length where there is no t
   await radio(page, "Draft").check();
   await expect(forkPanel(page)).toContainText("Revision 6 against your draft");
   await expect(forkPanel(page)).toContainText(/Identity\s*Same/);
-  await expect(forkPanel(page)).toContainText("compared by length only: 1,630 characters before, 1,712 now");
   expect(await changed(forkPanel(page), "insertion")).toContain("get_return_policy");
   expect(await changed(forkPanel(page), "deletion")).toContain("30 days");
 });
 
+test("a block that comes without its text is compared by length", async ({ page }) => {
+  await openFork(page, { agent: "gear-advisor", topic: "first-tent", message: "4002" });
+  await page.getByText("What changed in the prompt").click();
+  await radio(page, "Draft").check();
+  await expect(forkPanel(page)).toContainText("compared by length only: 195 characters before, 222 now");
+});
+
 test("the report has the link, texts, tools and marks, and never the token", async ({ page, context, demo }) => {
+  await demo.halfMendDraft();
   const [token, text] = ["demo-session-secret", "Return it?\n```\n# Not a heading"];
   await context.grantPermissions(["clipboard-read", "clipboard-write"]);
   await openFork(page, rows.wrongAnswer, token);

@@ -5,6 +5,7 @@ import { startNginx } from "./support/nginx.js";
 import { startStatic } from "./support/static.js";
 
 test("the main job works under a sub-path of a plain file server", async ({ page, context, demo, own }) => {
+  await demo.halfMendDraft();
   await context.grantPermissions(["clipboard-read", "clipboard-write"]);
   const site = await own(startStatic({ path: "/tools/retake/", config: { apiBase: "/" } }));
   // The page's policy allows no other plain-http origin, so the browser stands in for a proxy.

@@ -157,6 +157,7 @@ async function leaveAndReturn(page) {
 
 for (const [name, interrupt] of Object.entries({ "a reload": reload, "another page": leaveAndReturn })) {
   test(`text, choices, results and marks outlast ${name}`, async ({ page, demo }) => {
+    await demo.halfMendDraft();
     await openFork(page, rows.wrongAnswer);
     await send(page, { side: "Both" });
     await expectReplies(page, 2);

@@ -172,6 +172,7 @@ test("an edited message runs in a fresh fork, and earlier results keep their tex
 });
 
 test("an attempt continues in its own sandbox, from the customer's real next message", async ({ page, demo }) => {
+  await demo.halfMendDraft();
   await openFork(page, rows.wrongAnswer);
   await send(page, { side: "Draft" });
   const card = attempt(page, "Draft 1");
