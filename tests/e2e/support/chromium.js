@@ -5,9 +5,9 @@ export const loopbackHosts = ["127.0.0.1", "localhost"];
 
 /** Options for `chromium.launch`, with the system's browser rather than a download. */
 export function launchOptions() {
-  const executablePath =
-    process.env.CHROMIUM ||
-    ["chromium", "chromium-browser"].map((name) => which.sync(name, { nothrow: true })).find(Boolean);
+  // The headless shell has no browser interface to load for each test.
+  const names = ["chromium-headless-shell", "chromium", "chromium-browser"];
+  const executablePath = process.env.CHROMIUM || names.map((name) => which.sync(name, { nothrow: true })).find(Boolean);
   if (!executablePath) throw new Error("Chromium is not on PATH. Install it, or set CHROMIUM to its path.");
 
   const exceptions = loopbackHosts.map((host) => `EXCLUDE ${host}`).join(", ");
