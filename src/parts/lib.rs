@@ -7,4 +7,5 @@ pub mod listing;
 pub mod loaded;
 pub mod moment;
 pub mod open_conversation;
+pub mod prompt_editor;
 pub mod tool_calls;

@@ -33,3 +33,7 @@ impl Latest {
         self.0.try_set_value(None);
     }
 }
+
+pub async fn pause(ms: u32) {
+    gloo_timers::future::TimeoutFuture::new(ms).await;
+}

@@ -19,7 +19,7 @@ pub fn DisconnectButton(label: &'static str, #[prop(optional)] class: &'static s
             return sessions.disconnect();
         }
         let question = Question {
-            title: "Disconnect and discard the fork?",
+            title: "Disconnect and discard your open work?",
             text: losses.join(" "),
             action: "Discard and disconnect",
         };

@@ -4,6 +4,7 @@
 pub mod agent;
 pub mod announcer;
 pub mod config;
+pub mod drafts;
 pub mod forks;
 pub mod host;
 pub mod mutation;

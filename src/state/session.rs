@@ -80,7 +80,7 @@ impl Session {
                 token_refused: tokens.is_refused.clone().into(),
                 tokens: StoredValue::new_local(tokens),
                 health: Lasting::new(health),
-                services: RwSignal::new_local(Vec::new()),
+                services: RwSignal::new_local(vec![Rc::new(crate::drafts::kept::Kept)]),
                 owner: StoredValue::new(owner.downgrade()),
                 has_forks: RwSignal::new(crate::forks::are_stored()),
             };

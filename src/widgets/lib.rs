@@ -10,6 +10,7 @@ pub mod icon;
 pub mod lasting_for;
 pub mod message_text;
 pub mod on_sight;
+pub mod prompt_diff;
 pub mod status;
 pub mod table;
 pub mod text_fields;

@@ -1,9 +1,6 @@
 //! Why a write that changes an agent is off.
 
-use api::{
-    agents::{Agent, Health},
-    drafts, revisions,
-};
+use api::{agents::Agent, drafts, revisions};
 
 use crate::config::Config;
 
@@ -19,7 +16,12 @@ pub enum Action {
 pub const NO_DEFINITION: &str = "This revision has no definition with a prompt that Retake can edit. Use the console.";
 
 /// `None` where nothing is known to stand in the way. The server may still refuse.
-pub fn why_off(action: Action, config: &Config, token: &Health, agent: Option<&Agent>) -> Option<String> {
+pub fn why_off(
+    action: Action,
+    config: &Config,
+    token_allows: &dyn Fn(&str) -> bool,
+    agent: Option<&Agent>,
+) -> Option<String> {
     if !config.authoring {
         return Some(
             "Saving, publishing and deploying are turned off here: config.json has \"authoring\": false.".into(),
@@ -33,7 +35,7 @@ pub fn why_off(action: Action, config: &Config, token: &Health, agent: Option<&A
         Action::Publish => ("Publishing", revisions::PUBLISH_SCOPE, "developer"),
         Action::Deploy => ("Deploying or rolling back", revisions::DEPLOY_SCOPE, "maintainer"),
     };
-    if token.allows(scope) {
+    if token_allows(scope) {
         return None;
     }
     Some(format!("{doing} needs the {scope} scope, which this token lacks. The {preset} preset has it."))

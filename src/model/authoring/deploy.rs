@@ -28,7 +28,14 @@ impl Plan {
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Live {
     pub revision: Option<u32>,
-    pub deploys: Vec<Deploy>,
+    /// `None` if the list could not be read.
+    pub deploys: Option<Vec<Deploy>>,
+}
+
+impl Live {
+    pub fn latest_deploy_at(&self) -> Option<Millis> {
+        Some(self.deploys.as_ref()?.iter().map(|deploy| deploy.created_at).max().unwrap_or(Millis::MIN))
+    }
 }
 
 /// A deploy that has left.
@@ -61,11 +68,11 @@ pub enum Deploying {
 
 impl Deploying {
     /// Why the request must not leave, given the read just before it.
-    pub fn objection(plan: Plan, deployed: Result<Option<u32>, ApiError>) -> Option<Self> {
-        match deployed {
-            Ok(revision) if revision == plan.from => None,
-            Ok(revision) => Some(Self::Overtaken(revision)),
-            Err(error) => Some(Self::Refused(error)),
+    pub fn objection(plan: Plan, live: &Result<Live, ApiError>) -> Option<Self> {
+        match live {
+            Ok(live) if live.revision == plan.from => None,
+            Ok(live) => Some(Self::Overtaken(live.revision)),
+            Err(error) => Some(Self::Refused(error.clone())),
         }
     }
 
@@ -87,7 +94,7 @@ impl Deploying {
                 && deploy.status == DeployStatus::Failed
                 && sent.latest_before.is_some_and(|before| deploy.created_at > before)
         };
-        match seen.deploys.iter().find(is_its_failure) {
+        match seen.deploys.iter().flatten().find(is_its_failure) {
             Some(failure) => Self::Failed(failure.failure_reason.clone()),
             None => Self::Unknown { sent, live },
         }

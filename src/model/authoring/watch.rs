@@ -1,23 +1,30 @@
 //! The new revision's runs against the period before its deploy.
 
-use api::{agents::Deploy, wire::Millis};
+use api::{agents::Deploy, reliability::Window, wire::Millis};
 
 use crate::{
-    calendar::{HOUR, WEEK},
+    calendar::{HOUR, MINUTE, WEEK},
     reliability::{
         deploys::{self, Side},
         statistics::{Estimate, FEWEST_RUNS_FOR_A_VERDICT, Failures, RateChange, Verdict},
     },
 };
 
-/// The periods of What changed. The later one reaches past `now`, so that a slow clock here hides no run.
-pub fn periods(deploy: &Deploy, all: &[Deploy], now: Millis) -> Option<[Side; 2]> {
-    deploys::sides(deploy, all, now.max(deploy.created_at).saturating_add(HOUR))
+/// The period before the deploy, as What changed has it.
+pub fn before(deploy: &Deploy, all: &[Deploy]) -> Option<Side> {
+    deploys::sides(deploy, all, Millis::MAX).map(|[before, _]| before)
 }
 
-/// After a week the comparison takes in no more runs.
-pub fn is_filling(deploy: &Deploy, now: Millis) -> bool {
-    now < deploy.created_at.saturating_add(WEEK)
+/// Up to a week from the deploy. It reaches past `now`, so that a slow clock here hides no run.
+pub fn since(deploy: &Deploy, now: Millis) -> Side {
+    let from = deploy.created_at;
+    let to = now.max(from).saturating_add(HOUR).min(from.saturating_add(WEEK));
+    Side { revision: deploy.target_revision, window: Window { from, to } }
+}
+
+/// Someone is waiting for the first minutes after a deploy. Later the figures move slowly.
+pub fn refresh_seconds(deploy: &Deploy, now: Millis) -> u32 {
+    if now.saturating_sub(deploy.created_at) < 5 * MINUTE { 3 } else { 30 }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]

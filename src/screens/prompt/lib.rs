@@ -1,11 +1,12 @@
-//! The Prompt tab.
+//! The Prompt screen: read and compare an agent's revisions, edit its draft, publish, deploy, and watch the result.
 #![cfg(target_arch = "wasm32")]
 
-use leptos::prelude::*;
-use state::agent::use_agent;
+mod comparison;
+mod deploy_dialog;
+mod head;
+mod history;
+mod publish_dialog;
+mod screen;
+mod watch;
 
-#[component]
-pub fn PromptScreen() -> impl IntoView {
-    use_agent().set_title(|| "Prompt".into());
-    view! { <div class="page"></div> }
-}
+pub use screen::PromptScreen;

@@ -1,6 +1,7 @@
 //! What the screens read, by resource. Each query's key, lane and lifetime is decided here, once.
 
 pub mod agents;
+pub mod authoring;
 pub mod conversations;
 pub mod reliability;
 pub mod runs;

@@ -16,7 +16,7 @@ const ACTIONS: [Action; 3] = [Action::Edit, Action::Publish, Action::Deploy];
 fn a_missing_scope_is_named_with_its_preset() {
     let reasons = |scopes: &[&str]| {
         let token = Health { scopes: scopes.iter().map(ToString::to_string).collect() };
-        ACTIONS.map(|action| why_off(action, &Config::default(), &token, None))
+        ACTIONS.map(|action| why_off(action, &Config::default(), &|scope| token.allows(scope), None))
     };
     let needs = [["drafts:write", "developer"], ["revisions:write", "developer"], ["revisions:deploy", "maintainer"]];
     for (reason, words) in reasons(&["agents:read"]).into_iter().zip(needs) {
@@ -30,7 +30,7 @@ fn a_missing_scope_is_named_with_its_preset() {
 fn the_config_turns_every_write_off_and_cannot_be_misspelt_into_leaving_them_on() {
     let config = Config::parse(r#"{"authoring":false}"#).unwrap();
     for action in ACTIONS {
-        assert!(why_off(action, &config, &Health::default(), None).unwrap().contains("config.json"));
+        assert!(why_off(action, &config, &|_| true, None).unwrap().contains("config.json"));
     }
     for text in [r#"{"authoring":"false"}"#, r#"{"Authoring":false}"#] {
         assert!(Config::parse(text).unwrap_err().contains("authoring"));
@@ -41,7 +41,7 @@ fn the_config_turns_every_write_off_and_cannot_be_misspelt_into_leaving_them_on(
 fn a_managed_agent_is_off_and_a_linked_one_is_not() {
     let reason = |ownership: &str| {
         let agent: Agent = wire(json!({ "id": "a", "managedBy": { "ownership": ownership } }));
-        why_off(Action::Edit, &Config::default(), &Health::default(), Some(&agent))
+        why_off(Action::Edit, &Config::default(), &|_| true, Some(&agent))
     };
     assert!(reason("MANAGED").unwrap().contains("managed"));
     assert_eq!(reason("LINKED"), None);

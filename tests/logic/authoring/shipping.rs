@@ -59,15 +59,16 @@ const PLAN: Plan = Plan { from: Some(6), to: 7 };
 
 #[test]
 fn a_deploy_leaves_only_if_the_revision_that_the_dialog_named_is_still_deployed() {
-    assert_eq!(Deploying::objection(PLAN, Ok(Some(6))), None);
-    assert_eq!(Deploying::objection(PLAN, Ok(Some(8))), Some(Deploying::Overtaken(Some(8))));
-    assert_eq!(Deploying::objection(PLAN, Err(status(500))), Some(Deploying::Refused(status(500))));
+    let live = |revision| Ok(Live { revision: Some(revision), deploys: None });
+    assert_eq!(Deploying::objection(PLAN, &live(6)), None);
+    assert_eq!(Deploying::objection(PLAN, &live(8)), Some(Deploying::Overtaken(Some(8))));
+    assert_eq!(Deploying::objection(PLAN, &Err(status(500))), Some(Deploying::Refused(status(500))));
 }
 
 #[test]
 fn a_deploys_outcome_is_what_the_api_shows_afterwards() {
     let outcome = |answer: Result<(), ApiError>, live: Option<(u32, Vec<Deploy>)>| {
-        let live = live.map(|(revision, deploys)| Live { revision: Some(revision), deploys });
+        let live = live.map(|(revision, deploys)| Live { revision: Some(revision), deploys: Some(deploys) });
         Deploying::outcome(deploy::Sent { plan: PLAN, latest_before: Some(100), answer }, live)
     };
     let is_unknown = |outcome: Deploying| matches!(outcome, Deploying::Unknown { .. });
@@ -112,7 +113,8 @@ fn the_watch_counts_up_to_a_verdict() {
 #[test]
 fn a_slow_clock_hides_no_run_from_the_watch() {
     let deploys = [deploy(10 * DAY, 6, 7, "SUCCESS"), deploy(8 * DAY, 4, 6, "SUCCESS")];
-    let [before, after] = watch::periods(&deploys[0], &deploys, 10 * DAY - 300_000).unwrap();
+    let (before, after) =
+        (watch::before(&deploys[0], &deploys).unwrap(), watch::since(&deploys[0], 10 * DAY - 300_000));
     assert_eq!((before.revision, before.window.from, before.window.to), (6, 8 * DAY, 10 * DAY));
     assert_eq!((after.revision, after.window.from, after.window.to), (7, 10 * DAY, 10 * DAY + HOUR));
 }

@@ -1,0 +1,177 @@
+//! The draft's prompt in a text box, for the Prompt screen and the fork panel.
+
+mod changes;
+mod conflict;
+mod notices;
+
+pub use changes::DraftChanges;
+use conflict::Conflict;
+use leptos::{html::Textarea, prelude::*};
+use model::{
+    authoring::{
+        access::{Action, NO_DEFINITION},
+        editor::{Editor, Status},
+    },
+    format::counted,
+};
+pub use notices::OtherPromptNotice;
+use notices::{DiscardProblem, OtherDrafts, OtherPrompt, SaveProblem};
+use state::{
+    announcer::use_announcer,
+    drafts::{Discarded, Draft, use_access},
+    query::QueryResult,
+};
+use web_sys::KeyboardEvent;
+use widgets::{
+    button::Button,
+    dialog::{Question, use_dialogs},
+    fields::unique_id,
+    status::{Badge, Empty, Notice, Skeleton, Tone},
+};
+
+use crate::loaded::LoadFailure;
+
+/// `draft` and `reading` come from `use_draft`.
+#[component]
+pub fn PromptEditor(
+    draft: Draft,
+    reading: QueryResult<Vec<u32>>,
+    /// Whether the text box takes the focus when it appears.
+    #[prop(optional)]
+    focused: bool,
+) -> impl IntoView {
+    let nothing_yet = move || {
+        if reading.status.has_data() {
+            let advice = "Create its first revision in the console.";
+            return view! { <Empty title="This agent has no revision to start from" advice /> }.into_any();
+        }
+        reading.is_loading().then(|| view! { <Skeleton lines=6 /> }).into_any()
+    };
+    view! {
+        <div class="prompt-editor stack">
+            <LoadFailure query=reading what="your draft" />
+            <Show when=move || draft.status().is_some() fallback=nothing_yet>
+                <Form draft focused />
+                <OtherDrafts draft reading />
+            </Show>
+        </div>
+    }
+}
+
+#[component]
+fn Form(draft: Draft, focused: bool) -> impl IntoView {
+    let (access, announcer, id) = (use_access(), use_announcer(), unique_id());
+    let why_off = Memo::new(move |_| {
+        let has_no_definition = draft.source().is_some_and(|source| !source.payload.can_hold_a_prompt());
+        access.why_off(Action::Edit).or(has_no_definition.then(|| NO_DEFINITION.into()))
+    });
+    let text = Memo::new(move |_| draft.read(Editor::text).unwrap_or_default());
+    let text_box = NodeRef::<Textarea>::new();
+    // Setting the value while the reader types would cost them their undo history.
+    Effect::new(move || {
+        if let Some(text_box) = text_box.get().filter(|text_box| text_box.value() != *text.read()) {
+            text_box.set_value(&text.read());
+        }
+        text.track();
+    });
+    Effect::new(move || {
+        if let Some(text_box) = text_box.get().filter(|_| focused) {
+            let _ = text_box.set_selection_range(0, 0);
+            let _ = text_box.focus();
+        }
+    });
+    let save = move || draft.save(access, move || announcer.say("The draft is saved.".into()));
+    let on_key = move |event: KeyboardEvent| {
+        if (event.ctrl_key() || event.meta_key())
+            && matches!(event.key().as_str(), "s" | "Enter")
+            && !event.is_composing()
+        {
+            event.prevent_default();
+            if !event.repeat() {
+                save();
+            }
+        }
+    };
+    let cannot_save = move || why_off.read().is_some() || draft.is_busy() || draft.status() != Some(Status::Unsaved);
+    let discarded = RwSignal::new(None);
+    view! {
+        <div class="inline spread">
+            <label class="title" for=id.clone()>"System prompt"</label>
+            <div class="inline">
+                <span class="note">{move || size_of(&text.read())}</span>
+                {move || draft.status().map(|status| view! { <StatusBadge status /> })}
+            </div>
+        </div>
+        <textarea
+            node_ref=text_box
+            id=id
+            dir="auto"
+            spellcheck="false"
+            readonly=move || why_off.read().is_some()
+            on:input=move |event| draft.type_text(event_target_value(&event))
+            on:keydown=on_key
+        ></textarea>
+        <div class="inline">
+            <Button class="primary" once=true unavailable=Signal::derive(cannot_save) on_click=save>"Save draft"</Button>
+            <span class="note pointer-only">"Ctrl or Cmd + S. Customers get none of it."</span>
+            <div class="actions">
+                <RevertButton draft />
+                <DiscardButton draft discarded />
+            </div>
+        </div>
+        {move || why_off.get().map(|text| view! { <Notice text /> })}
+        <SaveProblem draft />
+        <DiscardProblem discarded />
+        <Show when=move || draft.status() == Some(Status::Conflict)><Conflict draft /></Show>
+        <OtherPrompt draft />
+    }
+}
+
+fn size_of(text: &str) -> String {
+    format!("{}, {}", counted(text.chars().count(), "character"), counted(text.lines().count(), "line"))
+}
+
+#[component]
+fn StatusBadge(status: Status) -> impl IntoView {
+    let (label, tone) = match status {
+        Status::NoDraft => ("No draft yet".into(), Tone::Neutral),
+        Status::Saved(version) => (format!("Saved as {version}"), Tone::Ok),
+        Status::Unsaved | Status::Conflict => ("Unsaved".into(), Tone::Warn),
+        Status::Saving => ("Saving…".into(), Tone::Accent),
+    };
+    view! { <Badge label tone /> }
+}
+
+#[component]
+fn RevertButton(draft: Draft) -> impl IntoView {
+    let dialogs = use_dialogs();
+    let ask = move || {
+        let text = "The text box goes back to what is saved.".into();
+        dialogs.confirm(Question { title: "Drop your unsaved text?", text, action: "Drop the text" }, move || {
+            draft.revert()
+        });
+    };
+    let unavailable = Signal::derive(move || draft.status() != Some(Status::Unsaved));
+    view! { <Button class="quiet" unavailable on_click=ask>"Revert"</Button> }
+}
+
+#[component]
+fn DiscardButton(draft: Draft, discarded: RwSignal<Option<Discarded>>) -> impl IntoView {
+    let (access, dialogs) = (use_access(), use_dialogs());
+    let ask = move || {
+        let Some(seen) = untrack(|| draft.source()) else { return };
+        let text = format!(
+            "Your draft on revision {} is deleted, here and in the console, with all its changes and any unsaved text. \
+             This cannot be undone. Published revisions stay.",
+            seen.base
+        );
+        dialogs.confirm(Question { title: "Discard the draft?", text, action: "Discard draft" }, move || {
+            if discarded.try_set(None).is_none() {
+                draft.discard(access, seen.clone(), move |outcome| drop(discarded.try_set(Some(outcome))));
+            }
+        });
+    };
+    let unavailable =
+        Signal::derive(move || draft.version().is_none() || draft.is_busy() || !access.allows(Action::Edit));
+    view! { <Button class="quiet" unavailable on_click=ask>"Discard draft"</Button> }
+}

@@ -1,0 +1,110 @@
+//! Where things stand, in one line, and the steps that take a draft to customers.
+
+use leptos::prelude::*;
+use model::authoring::{
+    access::{Action, NO_DEFINITION},
+    changes::are_alike,
+    history::rolled_back_at,
+    view::{PromptView, Version},
+};
+use parts::loaded::LoadFailure;
+use state::{agent::use_agent, drafts::use_access, queries, query::use_query};
+use widgets::button::Button;
+
+use crate::{
+    publish_dialog::PublishDialog,
+    screen::{PromptPage, use_page},
+};
+
+#[component]
+pub fn Head() -> impl IntoView {
+    let (page, agent, access) = (use_page(), use_agent(), use_access());
+    // A revision that was taken back is not waiting for a deploy.
+    let waiting = Memo::new(move |_| {
+        let newest =
+            page.revision_numbers().first().copied().filter(|newest| Some(*newest) > agent.deployed_revision())?;
+        let is_known = agent.details.data().is_some() && (page.deploys.data().is_some() || !page.deploys.is_loading());
+        (is_known && rolled_back_at(&page.deploys.data().unwrap_or_default(), newest).is_none()).then_some(newest)
+    });
+    let to_deploy = Memo::new(move |_| match page.view.get().head {
+        Some(Version::Revision(shown)) if Some(shown) != agent.deployed_revision() => Some(shown),
+        _ => waiting.get(),
+    });
+    let why_no_publish =
+        Memo::new(move |_| access.why_off(Action::Publish).or_else(|| draft_obstacle(page).map(String::from)));
+    let why_no_deploy = Memo::new(move |_| {
+        let nothing = "To deploy, publish the draft or pick a revision from the history.";
+        access.why_off(Action::Deploy).or(to_deploy.get().is_none().then(|| nothing.into()))
+    });
+    let reasons = move || {
+        let mut reasons: Vec<String> = [why_no_publish.get(), why_no_deploy.get()].into_iter().flatten().collect();
+        reasons.dedup();
+        reasons.join(" ")
+    };
+    let publishing = RwSignal::new(None);
+    let cannot_publish = Signal::derive(move || why_no_publish.read().is_some() || page.draft.version().is_none());
+    view! {
+        <div class="prompt-head">
+            <Finding waiting />
+            <div class="actions">
+                <a class="button" href=page.link(PromptView::EDITOR) aria-current=move || page.is_editing().then_some("page")>
+                    "Edit draft"
+                </a>
+                <Button
+                    unavailable=cannot_publish
+                    on_click=move || publishing.set(untrack(|| page.draft.version()).map(|version| version.base))
+                >
+                    "Publish"
+                </Button>
+                <Button
+                    class="primary"
+                    unavailable=Signal::derive(move || why_no_deploy.read().is_some())
+                    on_click=move || page.set_deploy_dialog(to_deploy.get_untracked())
+                >
+                    "Deploy"
+                </Button>
+            </div>
+            <p class="note own-line">{reasons}</p>
+        </div>
+        <LoadFailure query=agent.details what="which revision is deployed" />
+        <For each=move || publishing.get() key=|base| *base let:base>
+            <PublishDialog base on_close=move || publishing.set(None) />
+        </For>
+    }
+}
+
+fn draft_obstacle(page: PromptPage) -> Option<&'static str> {
+    let Some(source) = page.draft.source() else {
+        return page.draft_reading.error().map(|_| "Your draft could not be read, so it cannot be published.");
+    };
+    if !source.payload.can_hold_a_prompt() {
+        return Some(NO_DEFINITION);
+    }
+    if page.draft.has_unsaved_text() {
+        return Some("To publish, save your text first.");
+    }
+    source.version.is_none().then_some("To publish, save a draft first.")
+}
+
+#[component]
+fn Finding(waiting: Memo<Option<u32>>) -> impl IntoView {
+    let (page, agent) = (use_page(), use_agent());
+    let latest = Memo::new(move |_| waiting.get().or(agent.deployed_revision()));
+    let latest_payload = use_query(move || Some(queries::authoring::revision(&agent.id(), latest.get()?)));
+    let about_customers = move || match (agent.details.data(), agent.deployed_revision()) {
+        (None, _) => "Prompt".to_owned(),
+        (_, Some(deployed)) => format!("Customers get revision {deployed}."),
+        (_, None) => "No revision is deployed.".to_owned(),
+    };
+    let about_waiting =
+        move || waiting.get().map(|waiting| format!(" Revision {waiting} is published and not deployed."));
+    let about_draft = move || {
+        if page.draft.has_unsaved_text() {
+            return Some(" Your draft has unsaved text.".to_owned());
+        }
+        let draft = page.draft.source().filter(|source| source.version.is_some())?.payload.publishable()?;
+        let is_published = are_alike(&*latest_payload.data()?, &draft);
+        (!is_published).then(|| format!(" Your draft differs from revision {}.", latest.get().unwrap_or_default()))
+    };
+    view! { <h2>{about_customers} <span class="muted">{about_waiting} {about_draft}</span></h2> }
+}

@@ -1,0 +1,178 @@
+//! Publish: all that will change, what was tested, and one click that makes a revision of exactly that.
+
+use api::drafts::DraftVersion;
+use leptos::prelude::*;
+use model::authoring::{
+    access::Action,
+    changes::are_alike,
+    publish::{Proposal, Publishing},
+    view::PromptView,
+};
+use parts::loaded::Pending;
+use state::{
+    agent::use_agent,
+    announcer::use_announcer,
+    drafts::{Publisher, use_access},
+    queries,
+    query::use_query,
+};
+use widgets::{
+    button::Button,
+    dialog::Dialog,
+    fields::{Field, unique_id},
+    prompt_diff::PayloadDiff,
+    status::{Alert, Notice, Tone},
+};
+
+use crate::screen::use_page;
+
+#[component]
+pub fn PublishDialog(base: u32, #[prop(into)] on_close: Callback<()>) -> impl IntoView {
+    let (page, agent, access, announcer) = (use_page(), use_agent(), use_access(), use_announcer());
+    let (publisher, comment_id) = (Publisher::for_current_agent(), unique_id());
+    let query = use_query(move || Some(queries::authoring::proposal(&agent.id(), base)));
+    let proposal = Memo::new(move |_| (*query.data()?).clone());
+    let typed = RwSignal::new(None::<String>);
+    let comment = move || {
+        typed.get().or_else(|| Some(proposal.read().as_ref()?.suggested_comment().to_owned())).unwrap_or_default()
+    };
+    Effect::new(move || {
+        if let Publishing::Done(revision) = publisher.state() {
+            announcer.say(format!("Revision {revision} is published. It is not deployed."));
+            page.show(PromptView::comparing(
+                proposal.get_untracked().and_then(|shown| shown.deployed_revision()),
+                revision,
+            ));
+            on_close.run(());
+        }
+    });
+    let unavailable = Signal::derive(move || {
+        let is_current = proposal.read().is_some() && !query.is_loading() && query.error().is_none();
+        !(is_current && publisher.state().can_send() && access.allows(Action::Publish))
+    });
+    let publish = move || {
+        if let Some(shown) = proposal.get_untracked() {
+            publisher.publish(&shown, &untrack(comment));
+        }
+    };
+    view! {
+        <Dialog title="Publish your draft" class="wide" on_close>
+            <p>"This makes a new revision of " <bdi>{move || agent.name()}</bdi> ". It deploys nothing: customers get it only when you deploy it."</p>
+            <Field label="Comment" control=comment_id.clone()>
+                <input
+                    id=comment_id
+                    dir="auto"
+                    placeholder="What changed, and why"
+                    prop:value=comment
+                    on:input=move |event| typed.set(Some(event_target_value(&event)))
+                />
+            </Field>
+            <div class="dialog-body stack" role="group" aria-label="What will change" tabindex="0">
+                <Pending query what="your draft" lines=4 />
+                <Show when=move || query.data().is_some_and(|found| found.is_none())>
+                    <Alert title="There is nothing to publish" cause="The draft was discarded elsewhere." />
+                </Show>
+                {move || proposal.get().map(|proposal| view! { <Details proposal /> })}
+            </div>
+            {move || view! { <Problem state=publisher.state() publisher /> }}
+            <div class="actions">
+                <Button on_click=on_close>{move || if publisher.state() == Publishing::Working { "Close" } else { "Cancel" }}</Button>
+                <Button class="primary" once=true unavailable on_click=publish>"Publish revision"</Button>
+            </div>
+        </Dialog>
+    }
+}
+
+#[component]
+fn Details(proposal: Proposal) -> impl IntoView {
+    let (is_behind, base) = (proposal.is_behind(), proposal.version.base);
+    let (deployed, old) = proposal.deployed.unwrap_or((base, proposal.base.clone()));
+    let undone = is_behind.then(|| {
+        let warning = format!("The draft began as revision {base}, which is older than the deployed revision {deployed}.");
+        if are_alike(&proposal.base, &old) {
+            return view! { <Notice tone=Tone::Warn text=format!("{warning} The two are alike, so nothing would be undone.") /> }.into_any();
+        }
+        let text = format!("{warning} Deploying it would undo what changed in between, unless the draft makes the same change.");
+        let (began_as, old) = (proposal.base, old.clone());
+        view! {
+            <Notice tone=Tone::Warn text />
+            <h3>{format!("What would be undone: revision {base} to {deployed}")}</h3>
+            <PayloadDiff old=began_as new=old />
+        }
+        .into_any()
+    });
+    let left_out = (!proposal.left_out.is_empty()).then(|| {
+        let text = format!(
+            "A revision cannot hold these keys of the draft, so they are left out: {}.",
+            proposal.left_out.join(", ")
+        );
+        view! { <Notice tone=Tone::Warn text /> }
+    });
+    view! {
+        <Tested version=proposal.version />
+        {undone}
+        <h3>{format!("What changes from revision {deployed}")}</h3>
+        <PayloadDiff old new=proposal.payload />
+        {left_out}
+    }
+}
+
+#[component]
+fn Tested(version: DraftVersion) -> impl IntoView {
+    let draft = use_page().draft;
+    let tests = move || {
+        let tests = draft.tests_of(version);
+        if tests.is_empty() {
+            let text = format!("Nothing was tested on {version} of the draft in this tab.");
+            return view! { <Notice tone=Tone::Warn text /> }.into_any();
+        }
+        let rows =
+            tests.into_iter().map(|test| view! { <li><bdi>{test.summary}</bdi> " " <a href=test.link>"Open"</a></li> });
+        view! { <ul class="tested">{rows.collect_view()}</ul> }.into_any()
+    };
+    view! {
+        <h3>{format!("Tested on {version}")}</h3>
+        {tests}
+    }
+}
+
+#[component]
+fn Problem(state: Publishing, publisher: Publisher) -> impl IntoView {
+    match state {
+        Publishing::Asking | Publishing::Done(_) => ().into_any(),
+        Publishing::Working => view! { <p class="note" role="status">"Working…"</p> }.into_any(),
+        Publishing::Overtaken => {
+            let cause =
+                "Someone deployed another revision while this was open. It now shows the changes from that one.";
+            view! { <Alert title="Nothing was published" cause /> }.into_any()
+        }
+        Publishing::Failed(error) if error.field_errors().is_empty() => {
+            view! { <Alert title="Nothing was published" cause=error.to_string() /> }.into_any()
+        }
+        Publishing::Failed(error) => {
+            let fields = error.field_errors().to_vec().into_iter();
+            view! {
+                <Alert title="Nothing was published" cause="The API found the revision invalid:">
+                    <ul class="field-errors own-line">
+                        {fields.map(|(field, problem)| view! { <li><code>{field}</code> ": " <bdi>{problem}</bdi></li> }).collect_view()}
+                    </ul>
+                </Alert>
+            }
+            .into_any()
+        }
+        Publishing::Unknown { error, list_was_read, .. } => {
+            let seen = if list_was_read {
+                "No such revision is listed so far"
+            } else {
+                "The revisions could not be read either"
+            };
+            let cause = format!("{} {seen}. Retake has not sent it again.", error.cause());
+            view! {
+                <Alert title="It is not known whether the draft was published" cause>
+                    <Button once=true on_click=move || publisher.look_again()>"Check again"</Button>
+                </Alert>
+            }
+            .into_any()
+        }
+    }
+}

@@ -1,0 +1,103 @@
+//! The screen's layout, and what its parts share.
+
+use api::agents::Deploy;
+use leptos::prelude::*;
+use model::{
+    authoring::view::{PromptView, Version},
+    route::AgentPage,
+};
+use state::{
+    agent::{CurrentAgent, use_agent},
+    drafts::{Draft, use_draft},
+    navigation::{Navigation, use_navigation},
+    queries,
+    query::{QueryResult, use_query},
+};
+use widgets::status::Alert;
+
+use crate::{comparison::Comparison, deploy_dialog::DeployDialog, head::Head, history::History, watch::WatchPanel};
+
+#[derive(Clone, Copy)]
+pub struct PromptPage {
+    agent: CurrentAgent,
+    navigation: Navigation,
+    pub view: Memo<PromptView>,
+    pub deploys: QueryResult<Vec<Deploy>>,
+    pub draft: Draft,
+    pub draft_reading: QueryResult<Vec<u32>>,
+}
+
+pub fn use_page() -> PromptPage {
+    expect_context()
+}
+
+impl PromptPage {
+    pub fn link(self, view: PromptView) -> String {
+        self.agent.link(AgentPage::Prompt, &view.query())
+    }
+
+    pub fn show(self, view: PromptView) {
+        self.navigation.go(&self.link(view));
+    }
+
+    /// It leaves no step in the history, so that Back does not bring a dialog up again.
+    pub fn show_in_place(self, view: PromptView) {
+        self.navigation.replace(&self.link(view));
+    }
+
+    pub fn set_deploy_dialog(self, deploy: Option<u32>) {
+        self.show_in_place(PromptView { deploy, ..self.view.get_untracked() });
+    }
+
+    pub fn is_editing(self) -> bool {
+        self.view.get().head == Some(Version::Draft)
+    }
+
+    /// Highest first.
+    pub fn revision_numbers(self) -> Vec<u32> {
+        let Some(revisions) = self.agent.revisions.data() else { return Vec::new() };
+        let mut numbers: Vec<u32> = revisions.iter().map(|revision| revision.agent_revision).collect();
+        numbers.sort_unstable_by_key(|number| std::cmp::Reverse(*number));
+        numbers.dedup();
+        numbers
+    }
+}
+
+#[component]
+pub fn PromptScreen() -> impl IntoView {
+    let (agent, navigation) = (use_agent(), use_navigation());
+    agent.set_title(|| "Prompt".into());
+    // The header read these when the agent was opened, which may be long ago.
+    let _ = use_query(move || Some(queries::agents::details(&agent.id())));
+    let _ = use_query(move || Some(queries::agents::revisions(&agent.id())));
+
+    let query = navigation.page_query();
+    let parsed = Memo::new(move |_| PromptView::from_query(&query.read()));
+    let (draft, draft_reading) = use_draft();
+    let page = PromptPage {
+        agent,
+        navigation,
+        view: Memo::new(move |_| parsed.get().unwrap_or_default()),
+        deploys: use_query(move || Some(queries::agents::deploys(&agent.id()))),
+        draft,
+        draft_reading,
+    };
+    provide_context(page);
+
+    view! {
+        <div class="page">
+            {move || parsed.get().err().map(|cause| view! { <Alert title="This link cannot be followed" cause /> })}
+            <Head />
+            <div class="prompt-layout">
+                <div class="prompt-main">
+                    <Show when=move || !page.is_editing()><WatchPanel /></Show>
+                    <Comparison />
+                </div>
+                <History />
+            </div>
+            <For each=move || page.view.get().deploy key=|revision| *revision let:revision>
+                <DeployDialog revision />
+            </For>
+        </div>
+    }
+}
