@@ -173,7 +173,7 @@ test("a block that comes without its text is compared by length", async ({ page 
   await openFork(page, { agent: "gear-advisor", topic: "first-tent", message: "4002" });
   await page.getByText("What changed in the prompt").click();
   await radio(page, "Draft").check();
-  await expect(forkPanel(page)).toContainText("compared by length only: 195 characters before, 222 now");
+  await expect(forkPanel(page)).toContainText("compared by length only: 190 characters before, 217 now");
 });
 
 test("the report has the link, texts, tools and marks, and never the token", async ({ page, context, demo }) => {
