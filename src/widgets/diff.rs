@@ -7,11 +7,11 @@ use model::{
         tools::{self, CallChange},
         words::{self, WordDiff},
     },
-    transcript::markdown::wording,
+    transcript::reading::{same_wording, wording},
 };
 
 use crate::{
-    message_text::MessageText,
+    message_text::{MessageText, PlainText},
     status::{Badge, Tone},
 };
 
@@ -31,8 +31,19 @@ pub fn TextDiff(
     #[prop(into)] new_name: String,
     #[prop(into)] new: String,
     layout: Layout,
+    /// For a text that a model reads, to which markup and spacing matter too.
+    #[prop(optional)]
+    as_written: bool,
 ) -> impl IntoView {
-    let diff = (layout != Layout::NoDiff).then(|| words::diff(&wording(&old), &wording(&new), platform::text::words));
+    let diff = match layout {
+        Layout::NoDiff => None,
+        _ if as_written => Some(words::diff(&old, &new, platform::text::words)),
+        _ if same_wording(&old, &new) => Some(WordDiff::Identical),
+        _ => Some(words::diff(&wording(&old), &wording(&new), platform::text::words)),
+    };
+    let whole = move |text: String| {
+        if as_written { view! { <PlainText text /> }.into_any() } else { view! { <MessageText text /> }.into_any() }
+    };
     let why_plain = match diff {
         Some(WordDiff::Pieces(pieces)) if layout == Layout::Inline => {
             return view! { <Side name=format!("From {old_name} to {new_name}")><Marked pieces /></Side> }.into_any();
@@ -56,8 +67,8 @@ pub fn TextDiff(
     view! {
         {why_plain.map(|why| view! { <p class="note">{why}</p> })}
         <div class="diff-sides">
-            <Side name=old_name><MessageText text=old /></Side>
-            <Side name=new_name><MessageText text=new /></Side>
+            <Side name=old_name>{whole(old)}</Side>
+            <Side name=new_name>{whole(new)}</Side>
         </div>
     }
     .into_any()

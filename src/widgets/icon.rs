@@ -17,6 +17,7 @@ pub enum Shape {
     Warning,
     Help,
     Refresh,
+    Code,
 }
 
 #[component]
@@ -36,6 +37,7 @@ pub fn Icon(shape: Shape) -> impl IntoView {
         Shape::External => "M9 3h4v4M13 3L7.5 8.5M11.5 9.5V13H3V4.5h3.5",
         Shape::Warning => "M8 2.5l6 11H2zM8 7v3M8 11.8v.1",
         Shape::Refresh => "M13 8a5 5 0 11-1.6-3.7M12 1.8v2.9H9.1",
+        Shape::Code => "M5.5 4.5L2 8l3.5 3.5M10.5 4.5L14 8l-3.5 3.5",
         Shape::Help => {
             "M8 1.8a6.2 6.2 0 100 12.4A6.2 6.2 0 008 1.8zM6.2 6.3C6.4 4.3 9.8 4.4 9.8 6.4 9.8 7.7 8 7.7 8 9.2M8 11.3v.1"
         }

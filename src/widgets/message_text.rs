@@ -1,7 +1,10 @@
 //! Text that someone else wrote. It only ever becomes text nodes, never markup.
 
+use std::ops::Range;
+
 use leptos::{html::custom, prelude::*};
 use model::{
+    folding::{fold, places},
     format::size,
     transcript::{
         find::highlight,
@@ -10,33 +13,72 @@ use model::{
 };
 use platform::text::head;
 
-use crate::button::Button;
+use crate::{
+    button::Button,
+    icon::{Icon, Shape},
+};
 
 const PREVIEW_BYTES: usize = 600;
 /// Laying out megabytes at once would freeze the page, so they come in steps.
 const STEP_BYTES: usize = 100_000;
 
-/// A message as Markdown, or collapsed and plain where it is too long or too deep for that.
+/// A reply as Markdown, with a switch to its raw text. It is collapsed and plain where it is too long or too deep.
 #[component]
 pub fn MessageText(
     #[prop(into)] text: String,
-    /// What a search is looking for. Its matches are marked.
+    /// What a search is looking for, folded. Its matches are marked.
     #[prop(optional)]
     needle: String,
     /// How much of a collapsed message is open. A windowed row passes its own, so that the message stays open.
     #[prop(optional, into)]
     shown_bytes: RwSignal<usize>,
+    /// Whether the reader asked for the raw text. A windowed row passes its own.
+    #[prop(optional, into)]
+    raw: RwSignal<bool>,
 ) -> impl IntoView {
     if text.len() > MOST_RENDERED_BYTES {
         return view! { <Collapsed class="plain" text needle shown_bytes /> }.into_any();
     }
-    match markdown::parse(&text) {
-        Some(nodes) => view! { <div class="prose" dir="auto">{marked(nodes, &needle)}</div> }.into_any(),
-        None => {
-            let why = format!(" It is nested over {DEEPEST_NESTING} levels deep.");
-            view! { <Collapsed class="plain" text needle shown_bytes why /> }.into_any()
+    let Some(mut nodes) = markdown::parse(&text) else {
+        let why = format!(" It is nested over {DEEPEST_NESTING} levels deep.");
+        return view! { <Collapsed class="plain" text needle shown_bytes why /> }.into_any();
+    };
+    // A match in an address or in the markup can be shown only in the raw text.
+    let is_marked = highlight(&mut nodes, &needle);
+    let hides_match = RwSignal::new(!is_marked && !needle.is_empty() && fold(&text).contains(&needle));
+    let is_raw = move || raw.get() || hides_match.get();
+    let switch = move || {
+        raw.set(!untrack(is_raw));
+        hides_match.set(false);
+    };
+    let body = move || {
+        if is_raw() {
+            return view! { <PlainText text=text.clone() needle=needle.clone() /> }.into_any();
         }
+        view! { <div class="prose" dir="auto">{nodes.iter().cloned().map(render).collect_view()}</div> }.into_any()
+    };
+    view! {
+        <div class="markdown">
+            <Button class="quiet small square" label="Raw text" pressed=is_raw on_click=switch>
+                <Icon shape=Shape::Code />
+            </Button>
+            {body}
+        </div>
     }
+    .into_any()
+}
+
+/// Every character as it was typed, as for a customer's turn. Its props are those of [`MessageText`].
+#[component]
+pub fn PlainText(
+    #[prop(into)] text: String,
+    #[prop(optional)] needle: String,
+    #[prop(optional, into)] shown_bytes: RwSignal<usize>,
+) -> impl IntoView {
+    if text.len() > MOST_RENDERED_BYTES {
+        return view! { <Collapsed class="plain" text needle shown_bytes /> }.into_any();
+    }
+    view! { <p class="plain" dir="auto">{marked(text, &needle)}</p> }.into_any()
 }
 
 /// Arguments, results and errors, exactly as they are.
@@ -56,15 +98,21 @@ fn Collapsed(
     #[prop(optional)] shown_bytes: RwSignal<usize>,
     #[prop(optional)] why: String,
 ) -> impl IntoView {
-    let whole = text.len();
-    let shown = Memo::new(move |_| head(&text, shown_bytes.get().max(PREVIEW_BYTES)).to_owned());
+    let (whole, first_match) = (text.len(), places(&text, &needle).into_iter().next());
+    let shown = Memo::new(move |_| {
+        let part = shown_part(&text, shown_bytes.get(), first_match.clone());
+        (text.get(part.clone()).unwrap_or_default().to_owned(), part)
+    });
+    let extent = move || {
+        let part = shown.read().1.clone();
+        let place = if part.start == 0 { "" } else { ", from just before the match" };
+        format!("Showing {} of {}{place}, as plain text.{why}", size(part.len()), size(whole))
+    };
     view! {
-        <div class=class dir="auto">{move || marked(vec![Node::Text(shown.get())], &needle)}</div>
+        <div class=class dir="auto">{move || marked(shown.get().0, &needle)}</div>
         <div class="inline">
-            <p class="note">
-                {move || format!("Showing {} of {}, as plain text.{why}", size(shown.read().len()), size(whole))}
-            </p>
-            <Show when=move || shown.read().len() < whole>
+            <p class="note">{extent}</p>
+            <Show when=move || shown.read().1.end != whole>
                 <Button class="small" on_click=move || *shown_bytes.write() += STEP_BYTES>"Show more"</Button>
             </Show>
             <Show when=move || shown_bytes.get() != 0>
@@ -74,7 +122,20 @@ fn Collapsed(
     }
 }
 
-fn marked(mut nodes: Vec<Node>, needle: &str) -> Vec<AnyView> {
+/// What the reader opened, and always the first match. The text before a match that lies far in is left out.
+fn shown_part(text: &str, opened_bytes: usize, first_match: Option<Range<usize>>) -> Range<usize> {
+    let end_after = |start: usize, bytes: usize| start + head(text.get(start..).unwrap_or_default(), bytes).len();
+    let Some(found) = first_match else { return 0..end_after(0, opened_bytes.max(PREVIEW_BYTES)) };
+    let start = if found.start < STEP_BYTES {
+        0
+    } else {
+        end_after(text.floor_char_boundary(found.start - 2 * PREVIEW_BYTES), PREVIEW_BYTES)
+    };
+    start..end_after(start, found.end - start + opened_bytes.max(PREVIEW_BYTES))
+}
+
+fn marked(text: String, needle: &str) -> Vec<AnyView> {
+    let mut nodes = [Node::Text(text)];
     highlight(&mut nodes, needle);
     nodes.into_iter().map(render).collect()
 }
@@ -85,9 +146,15 @@ fn render(node: Node) -> AnyView {
         Node::Element(element, children) => (element, children.into_iter().map(render).collect()),
     };
     match element {
+        // A table that is wider than its panel scrolls, which the keyboard must be able to do too.
+        Element::Plain("table") => {
+            view! { <div class="wide-table" role="group" aria-label="Table" tabindex="0"><table>{children}</table></div> }
+                .into_any()
+        }
         Element::Plain(tag) => custom(tag).child(children).into_any(),
         Element::Heading => view! { <div class="heading">{children}</div> }.into_any(),
-        Element::NumberedList(first) => view! { <ol start=first.to_string()>{children}</ol> }.into_any(),
+        Element::ItemNumber => view! { <span class="item-number">{children}</span> }.into_any(),
+        Element::Caption => view! { <p class="note">{children}</p> }.into_any(),
         Element::Link(address) => {
             view! { <a href=address.clone() title=address target="_blank" rel="noopener noreferrer">{children}</a> }
                 .into_any()

@@ -3,7 +3,7 @@ use platform::text::{head, preview, words};
 use wasm_bindgen_test::wasm_bindgen_test;
 use widgets::{
     diff::{Layout, TextDiff, ToolDiff},
-    message_text::MessageText,
+    message_text::{MessageText, PlainText},
 };
 
 use crate::stage::Stage;
@@ -30,9 +30,9 @@ async fn markup_script_links_and_images_stay_visible_text() {
 
 #[wasm_bindgen_test]
 async fn markdown_becomes_elements_and_links_leak_no_referrer() {
-    let stage = Stage::show(|| prose("**Two** ways:\n\n3. [help](https://example.com)\n4. `code`")).await;
+    let stage = Stage::show(|| prose("**Two** ways:\n\n3. [help](https://example.com)\n7. `code`")).await;
     assert_eq!(stage.texts("strong"), ["Two"]);
-    assert_eq!(stage.texts("ol[start='3'] li"), ["help", "code"]);
+    assert_eq!(stage.texts("ol li"), ["3. help", "7. code"]);
     assert_eq!(stage.all("a")[0].get_attribute("rel").unwrap(), "noopener noreferrer");
 }
 
@@ -55,6 +55,46 @@ async fn ten_thousand_nested_quotes_are_shown_plainly() {
 async fn search_hits_are_marked_in_any_letter_case() {
     let stage = Stage::show(|| view! { <MessageText text="Refund the **REFUND**" needle="refund".into() /> }).await;
     assert_eq!(stage.texts("mark"), ["Refund", "REFUND"]);
+}
+
+#[wasm_bindgen_test]
+async fn plain_text_is_never_read_as_markdown() {
+    const TYPED: &str = "60*45*15 _B92_\n2. blue\n5. green\n> 80\n[Booking]: K-2291";
+    let stage = Stage::show(|| view! { <PlainText text=TYPED /> }).await;
+    assert_eq!((stage.texts("*"), stage.text()), (vec![TYPED.to_owned()], TYPED.to_owned()));
+}
+
+#[wasm_bindgen_test]
+async fn a_reply_switches_to_its_raw_text_and_back() {
+    let stage = Stage::show(|| prose("**30** days")).await;
+    for shown in ["**30** days", "30 days"] {
+        stage.click("[aria-label='Raw text']").await;
+        assert_eq!(stage.text(), shown);
+    }
+}
+
+#[wasm_bindgen_test]
+async fn a_match_is_shown_in_an_address_and_at_the_end_of_a_collapsed_message() {
+    let long = "word ".repeat(200_000) + "Café";
+    for text in ["[a](https://example.com/Café)".to_owned(), long] {
+        let stage = Stage::show(|| view! { <MessageText text needle="cafe".into() /> }).await;
+        assert_eq!(stage.texts("mark"), ["Café"]);
+        assert!(stage.text().len() < 2_000);
+    }
+}
+
+#[wasm_bindgen_test]
+async fn a_diff_says_formatting_only_just_where_the_meaning_is_the_same() {
+    for (old, new, is_formatting) in [
+        ("~~$90~~ $70", "$90 ~~$70~~", false),
+        ("1. Pack\n2. Post", "1. Pack\n5. Post", false),
+        ("* **30** days\n* free", "- 30 days\n\n- free", true),
+    ] {
+        let stage =
+            Stage::show(move || view! { <TextDiff old_name="Old" old new_name="New" new layout=Layout::Inline /> })
+                .await;
+        assert_eq!(stage.text().contains("formatting only"), is_formatting, "{old}");
+    }
 }
 
 #[wasm_bindgen_test]

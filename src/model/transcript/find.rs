@@ -1,4 +1,4 @@
-//! Finding text in the loaded rows, whatever its letter case, spacing and Markdown.
+//! Finding text in the loaded rows, as [`crate::folding`] reads it and whatever its Markdown.
 
 use std::ops::Range;
 
@@ -6,8 +6,9 @@ use api::ids::MessageId;
 
 use super::{
     markdown::{self, Element, Node},
-    rows::Rows,
+    rows::{Row, Rows},
 };
+use crate::folding::{fold, places};
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Search {
@@ -19,61 +20,34 @@ pub struct Search {
 
 impl Search {
     pub fn new(typed: &str) -> Self {
-        Self { needle: folded(&typed.split_whitespace().collect::<Vec<_>>().join(" ")), ..Self::default() }
+        Self { needle: fold(typed), ..Self::default() }
     }
 
     /// Searches the older rows that were loaded since the last call.
     pub fn catch_up(&mut self, rows: &Rows) {
         if !self.needle.is_empty() {
             let unsearched = rows.iter().take(rows.len().saturating_sub(self.searched)).rev();
-            self.hits.extend(unsearched.filter(|row| contains(&row.text, &self.needle)).map(|row| row.id));
+            self.hits.extend(unsearched.filter(|row| contains(row, &self.needle)).map(|row| row.id));
             self.searched = rows.len();
         }
     }
 }
 
-/// Lower case that keeps each character's length in bytes, so that a place in it is a place in the text.
-pub fn folded(text: &str) -> String {
-    let fold = |character: char| match character {
-        'ς' => 'σ',
-        _ => character
-            .to_lowercase()
-            .next()
-            .filter(|lower| lower.len_utf8() == character.len_utf8())
-            .unwrap_or(character),
-    };
-    if text.is_ascii() { text.to_ascii_lowercase() } else { text.chars().map(fold).collect() }
-}
-
-fn contains(text: &str, needle: &str) -> bool {
-    let source = folded(text);
-    let is_in_rendering = || {
-        let mut nodes = markdown::rendered(text).unwrap_or_default();
-        places(&as_read(&leaves(&mut nodes)), needle).next().is_some()
-    };
-    // Parsing every row for each letter typed would be slow, and markup falls between words.
-    needle.split(|letter: char| !letter.is_alphanumeric()).all(|word| source.contains(word))
-        && (places(&source, needle).next().is_some() || is_in_rendering())
-}
-
-/// Where `needle` is in folded text. Each of its spaces stands for any run of white space.
-fn places<'a>(text: &'a str, needle: &'a str) -> impl Iterator<Item = Range<usize>> {
-    let mut words = needle.split(' ');
-    let first = words.next().unwrap_or_default();
-    let mut from = 0;
-    std::iter::from_fn(move || {
-        loop {
-            let start = from + text.get(from..)?.find(first)?;
-            let rest = words.clone().try_fold(text.get(start + first.len()..)?, |rest, word| {
-                rest.strip_prefix(char::is_whitespace)?.trim_start().strip_prefix(word)
-            });
-            from = start + first.chars().next()?.len_utf8();
-            if let Some(rest) = rest {
-                from = text.len() - rest.len();
-                return Some(start..from);
-            }
-        }
-    })
+fn contains(row: &Row, needle: &str) -> bool {
+    let mut source = fold(&row.text);
+    if source.contains(needle) {
+        return true;
+    }
+    if row.is_customer_turn() {
+        return false;
+    }
+    // Parsing every reply for each letter typed would be slow, so one that lacks a word is passed over.
+    source.retain(|character| !matches!(character, '*' | '~' | '\'' | '['));
+    if !needle.split(|letter: char| !letter.is_alphanumeric()).all(|word| source.contains(word)) {
+        return false;
+    }
+    let mut nodes = markdown::rendered(&row.text).unwrap_or_default();
+    fold(&joined(&leaves(&mut nodes))).contains(needle)
 }
 
 /// The text nodes in reading order, with `None` at each edge of a block.
@@ -97,17 +71,18 @@ fn text_of<'a>(leaf: &'a Option<&mut Node>) -> &'a str {
     if let Some(Node::Text(text)) = leaf { text } else { " " }
 }
 
-fn as_read(leaves: &[Option<&mut Node>]) -> String {
-    folded(&leaves.iter().map(text_of).collect::<String>())
+fn joined(leaves: &[Option<&mut Node>]) -> String {
+    leaves.iter().map(text_of).collect()
 }
 
-/// Puts a `mark` around each match of a [`Search`]'s needle. One that crosses markup gets a mark for each part.
-pub fn highlight(nodes: &mut [Node], needle: &str) {
+/// Puts a `mark` around each match of a [`Search`]'s needle, and says whether there was one. A match that crosses markup
+/// gets a mark for each part.
+pub fn highlight(nodes: &mut [Node], needle: &str) -> bool {
     if needle.is_empty() {
-        return;
+        return false;
     }
     let leaves = leaves(nodes);
-    let matches: Vec<Range<usize>> = places(&as_read(&leaves), needle).collect();
+    let matches = places(&joined(&leaves), needle);
     let mut end = 0;
     for leaf in leaves {
         let (start, text) = (end, text_of(&leaf));
@@ -126,4 +101,5 @@ pub fn highlight(nodes: &mut [Node], needle: &str) {
             *node = Node::Element(Element::Plain("span"), pieces);
         }
     }
+    !matches.is_empty()
 }

@@ -50,7 +50,8 @@ impl Finder {
     fn go_to(self, index: usize) {
         if let Some(id) = self.search.read_untracked().hits.get(index).copied() {
             self.place.set(Some(index));
-            self.transcript.show(id);
+            self.transcript.current.set(Some(id));
+            self.transcript.messages.scroller.reveal_match(id);
         }
     }
 

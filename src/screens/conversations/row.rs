@@ -23,7 +23,7 @@ use widgets::{
     button::CopyButton,
     disclosure::Disclosure,
     icon::{Icon, Shape},
-    message_text::MessageText,
+    message_text::{MessageText, PlainText},
     status::{Badge, Notice, Tone},
 };
 
@@ -59,7 +59,15 @@ fn Message(row: Arc<Row>) -> impl IntoView {
         Author::Platform | Author::Unknown => "other",
     };
     let run = row.run.clone().filter(|_| !row.is_customer_turn());
-    let (shown_bytes, shown_row) = (RwSignal::from(opened.bytes), row.clone());
+    let (shown_bytes, raw, shown_row) = (RwSignal::from(opened.bytes), RwSignal::from(opened.raw), row.clone());
+    let words = move || {
+        let (text, needle) = (shown_row.text.clone(), transcript.needle.get());
+        if shown_row.is_customer_turn() {
+            view! { <PlainText text needle shown_bytes /> }.into_any()
+        } else {
+            view! { <MessageText text needle shown_bytes raw /> }.into_any()
+        }
+    };
     view! {
         <article
             class=format!("message {kind}")
@@ -69,7 +77,7 @@ fn Message(row: Arc<Row>) -> impl IntoView {
             tabindex="-1"
         >
             <MessageHead row=row.clone() />
-            {move || view! { <MessageText text=shown_row.text.clone() needle=transcript.needle.get() shown_bytes /> }}
+            {words}
             {run.map(|run| view! { <RunTools run open=opened.tools /> })}
             {move || transcript.linked_run(id).map(|run| view! { <MatchedByTime run /> })}
         </article>

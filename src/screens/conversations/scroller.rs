@@ -17,6 +17,8 @@ const LOAD_AHEAD: f64 = 1_200.0;
 enum Pin {
     Latest,
     Row(MessageId),
+    /// The first mark in the row.
+    Match(MessageId),
 }
 
 #[derive(Clone, Copy)]
@@ -138,6 +140,12 @@ impl Scroller {
         }
     }
 
+    pub fn reveal_match(self, id: MessageId) {
+        self.pin_to(Some(Pin::Match(id)));
+        // The marks of a new search are not in the page yet.
+        self.request_frame();
+    }
+
     pub fn first_in_view(self) -> Option<MessageId> {
         let index = self.viewport.read_value().index_at(self.sight()?.0);
         self.rows.read_untracked().get(index).map(|row| row.id)
@@ -160,6 +168,9 @@ impl Scroller {
         let wanted = match pin {
             Some(Pin::Latest) => viewport.total_height(),
             Some(Pin::Row(id)) => viewport.top_of(pinned_row(id)) - height / 4.0,
+            Some(Pin::Match(id)) => {
+                viewport.top_of(pinned_row(id)) + depth_of_mark(&window, id).unwrap_or(0.0) - height / 3.0
+            }
             None => viewport.top_of(reading_row) - distance,
         };
         set_pixels(&space, "height", viewport.total_height());
@@ -209,6 +220,18 @@ impl Scroller {
             });
         }
     }
+}
+
+/// How far below the row's top its first mark lies. A wide table that holds it is scrolled sideways to it.
+fn depth_of_mark(window: &HtmlDivElement, id: MessageId) -> Option<f64> {
+    let row = window.query_selector(&format!("[data-row='{id}']")).ok()??;
+    let mark = row.query_selector("mark").ok()??;
+    let place = mark.get_bounding_client_rect();
+    if let Ok(Some(table)) = mark.closest(".wide-table") {
+        let frame = table.get_bounding_client_rect();
+        table.scroll_by_with_x_and_y(place.left() - frame.left() - (frame.width() - place.width()) / 2.0, 0.0);
+    }
+    Some(place.top() - row.get_bounding_client_rect().top())
 }
 
 fn set_pixels(element: &web_sys::HtmlElement, property: &str, pixels: f64) {

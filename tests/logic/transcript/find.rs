@@ -56,3 +56,23 @@ fn a_phrase_is_found_as_it_reads_whatever_its_markup_and_spacing() {
     assert_eq!(found("aaa b", "aa b").unwrap(), "a[aa b]");
     assert_eq!([found("- one\n- two", "onetwo"), found("days: 30", "30 days")], [None, None]);
 }
+
+#[test]
+fn a_match_is_marked_whatever_its_accents_and_apostrophes() {
+    assert_eq!(
+        found("Cafe\u{301} in **İstanbul** won’t", "café in istanbul won't").unwrap(),
+        "[Cafe\u{301} in ][İstanbul][ won’t]"
+    );
+    assert_eq!(found("请**注意**安全", "请注意").unwrap(), "[请][注意]安全");
+    assert_eq!(found("2. Pack it\n5. Post it", "5. post").unwrap(), "2. Pack it[5. ][Post] it");
+}
+
+#[test]
+fn a_customers_turn_is_searched_as_typed_and_not_as_markdown() {
+    let is_found = |typed| {
+        let mut search = Search::new(typed);
+        search.catch_up(&rows(vec![message(1, "PARTICIPANT", "a **b** c", Value::Null)]));
+        !search.hits.is_empty()
+    };
+    assert_eq!(["a **b", "a b c"].map(is_found), [true, false]);
+}

@@ -4,4 +4,5 @@ mod exchange;
 mod find;
 mod framing;
 mod markdown;
+mod reading;
 mod rows;
