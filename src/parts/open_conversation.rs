@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use api::runs::Run;
 use leptos::prelude::*;
-use model::{route::AgentPage, runs::locate::MOST_MESSAGE_PAGES};
+use model::route::AgentPage;
 use platform::task::Latest;
 use state::{agent::use_agent, navigation::use_navigation, queries, session::use_session};
 use widgets::button::Button;
@@ -21,11 +21,8 @@ pub fn OpenConversation(run: Arc<Run>, class: &'static str) -> impl IntoView {
             let found = session.cache().fetch(query).await;
             searching.set(false);
             match found.as_deref() {
-                Ok(Some(place)) => navigation.go(&agent.link(AgentPage::Topic(place.topic.clone()), &place.query())),
-                Ok(None) => problem.set(Some(format!(
-                    "No conversation was found for this run. The search reads at most {MOST_MESSAGE_PAGES} pages of \
-                     this customer's messages. Look for them by name under Conversations."
-                ))),
+                Ok(Ok(place)) => navigation.go(&agent.link(AgentPage::Topic(place.topic.clone()), &place.query())),
+                Ok(Err(why)) => problem.set(Some(why.to_string())),
                 Err(error) => problem.set(Some(error.to_string())),
             }
         });

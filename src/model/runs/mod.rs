@@ -2,5 +2,6 @@
 
 pub mod list;
 pub mod locate;
+pub mod notes;
 pub mod outline;
 pub mod trace;

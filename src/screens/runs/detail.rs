@@ -9,7 +9,7 @@ use api::{
 use leptos::prelude::*;
 use model::{
     format::{NO_VALUE, duration, or_none},
-    runs::trace::failure,
+    runs::{notes, trace::failure},
 };
 use parts::{customer::CustomerName, loaded::Loaded, open_conversation::OpenConversation};
 use platform::text::preview;
@@ -19,7 +19,7 @@ use state::{
 use widgets::{
     button::ExternalLink,
     message_text::CodeBlock,
-    status::{Empty, Figure, RunBadge},
+    status::{Empty, Figure, Notice, RunBadge, Tone},
 };
 
 use crate::trace::Trace;
@@ -90,7 +90,9 @@ fn Facts(run: Arc<Run>) -> impl IntoView {
 /// Why the run failed or never ran, and its trace.
 #[component]
 fn Outcome(run: Arc<Run>) -> impl IntoView {
-    let (agent, id, rejection) = (use_agent(), run.id.clone(), run.rejection_reason.clone());
+    let (agent, id, rejection) = (use_agent(), run.id.clone(), notes::rejection(&run));
+    let caveats =
+        [notes::waiting(&run).map(|text| (text, Tone::Accent)), notes::delivery(&run).map(|text| (text, Tone::Warn))];
     let (failed, ran) = (run.status == RunStatus::Failed, run.status != RunStatus::Rejected);
     let trace = use_query(move || ran.then(|| queries::runs::trace(&agent.id(), &id)));
     let reason = move || {
@@ -104,6 +106,7 @@ fn Outcome(run: Arc<Run>) -> impl IntoView {
         })
     };
     view! {
+        {caveats.into_iter().flatten().map(|(text, tone)| view! { <Notice text tone /> }).collect_view()}
         {reason}
         <section class="panel">
             <div class="panel-head"><h2>"Trace"</h2></div>

@@ -1,19 +1,23 @@
 //! From a run to its row.
 
-use api::{ids::Id, topics::Message};
+use api::{
+    ids::Id,
+    reliability::Origin,
+    topics::{Message, Topic},
+};
 use model::{
     calendar::{DAY, SECOND},
     route::Query,
     runs::locate::Locator,
 };
-use serde_json::json;
+use serde_json::{Value, json};
 
 use crate::samples::{message, query, wire};
 
 const START: i64 = 100 * DAY;
 
 fn locator() -> Locator {
-    Locator::new(&wire(json!({ "id": "r", "startTime": START })))
+    Locator::new(&wire(json!({ "id": "r", "startTime": START })), Origin::Production)
 }
 
 fn row(id: i64, author: &str, seconds: i64, run: &str) -> Message {
@@ -23,7 +27,7 @@ fn row(id: i64, author: &str, seconds: i64, run: &str) -> Message {
 fn found(page: Vec<Message>) -> Option<Query> {
     let mut locator = locator();
     locator.look(&"t".into(), page);
-    locator.best().map(|place| place.query())
+    locator.best().ok().map(|place| place.query())
 }
 
 #[test]
@@ -69,4 +73,60 @@ fn the_topic_that_was_open_comes_first_and_a_sandbox_never() {
     };
     let topics = vec![topic("later", 102, 103), topic("fork", 99, 101), topic("open", 99, 101), topic("old", 1, 2)];
     assert_eq!(locator().candidates(topics), ["open", "later", "old"].map(Id::from));
+}
+
+fn turn(id: i64, ms: i64) -> Message {
+    message(id, "PARTICIPANT", "", json!({ "createdAt": START + ms }))
+}
+
+fn topic(id: &str) -> Topic {
+    wire(json!({ "id": id, "createdAt": START, "lastActivityAt": START, "isSandbox": id == "sandbox" }))
+}
+
+/// Each topic holds the same rows.
+fn found_for(mut run: Value, origin: Origin, topics: &[&str], page: &[Message]) -> Option<Id> {
+    (run["id"], run["startTime"]) = (json!("r"), json!(START));
+    let mut locator = Locator::new(&wire(run), origin);
+    for topic in locator.candidates(topics.iter().copied().map(topic).collect()) {
+        locator.look(&topic, page.to_vec());
+    }
+    locator.best().ok().map(|place| place.topic)
+}
+
+#[test]
+fn no_turn_started_a_run_that_a_schedule_a_call_or_another_run_did() {
+    let is_found = |run| found_for(run, Origin::Production, &["real"], &[turn(1, -480 * SECOND)]).is_some();
+    let others = [
+        json!({ "trigger": { "kind": "SCHEDULER" } }),
+        json!({ "trigger": { "type": "API" } }),
+        json!({ "runType": "CONSULT" }),
+    ];
+    assert_eq!(others.map(is_found), [false; 3]);
+    assert!(is_found(json!({ "trigger": { "kind": "CONNECTOR" }, "runType": "ROOT" })));
+}
+
+#[test]
+fn a_turn_before_the_run_beats_a_nearer_one_after_it_unless_it_is_stale() {
+    assert_eq!(found(vec![turn(2, 500), turn(1, -3 * SECOND)]), Some(query("message=1&run=r")));
+    assert_eq!(found(vec![turn(2, 500), turn(1, -480 * SECOND)]), Some(query("message=2&run=r")));
+}
+
+#[test]
+fn a_turn_that_names_another_run_or_was_answered_already_is_not_chosen() {
+    assert_eq!(found(vec![row(1, "PARTICIPANT", -1, "other")]), None);
+    assert_eq!(
+        found(vec![row(3, "PARTICIPANT", -1, "other"), row(2, "AGENT", -20, "old"), turn(1, -30 * SECOND)]),
+        None
+    );
+    // A later run may answer the turn that this one failed at.
+    assert_eq!(found(vec![row(2, "AGENT", 20, "retry"), turn(1, -SECOND)]), Some(query("message=1&run=r")));
+}
+
+#[test]
+fn a_test_run_leads_to_a_row_that_names_it_and_never_to_the_customers_real_turn() {
+    let turn = [turn(1, -SECOND)];
+    assert_eq!(found_for(json!({}), Origin::Test, &["real", "sandbox"], &turn), None);
+    assert_eq!(found_for(json!({}), Origin::Test, &["sandbox"], &[row(1, "AGENT", 2, "r")]), Some("sandbox".into()));
+    assert_eq!(found_for(json!({}), Origin::Unknown, &["real", "sandbox"], &turn), None);
+    assert_eq!(found_for(json!({}), Origin::Unknown, &["real"], &turn), Some("real".into()));
 }

@@ -2,4 +2,5 @@
 
 mod list;
 mod locate;
+mod notes;
 mod trace;
