@@ -16,7 +16,7 @@ use gloo_net::{
     http::{Request, RequestBuilder, Response},
 };
 use gloo_timers::future::TimeoutFuture;
-use js_sys::Uint8Array;
+use js_sys::{Date, Uint8Array};
 use serde::de::DeserializeOwned;
 use wasm_bindgen::JsCast;
 use wasm_bindgen_futures::JsFuture;
@@ -24,14 +24,13 @@ use web_sys::{AbortController, ReadableStreamDefaultReader, ReadableStreamReadRe
 
 use crate::{
     call::{Change, Method, Read, Target, Write, decode},
+    clock,
     error::{ApiError, MOST_RESPONSE_BYTES, TIMEOUT_MS},
     frames::{Frame, FrameDecoder},
     ids::Id,
-    paging::Pager,
+    paging::{Bounded, MOST_PAGES, Pager},
+    wire::Millis,
 };
-
-/// Bounds [`Client::all`] against a server that never stops paging.
-const MOST_PAGES: usize = 200;
 
 pub trait TokenSource {
     fn token(&self) -> String;
@@ -103,15 +102,22 @@ impl Client {
         Ok(pager.accept(page))
     }
 
-    pub async fn all<T: DeserializeOwned>(&self, mut pager: Pager<T>) -> Result<Vec<T>, ApiError> {
+    /// For a list of which a part would mislead.
+    pub async fn all<T: DeserializeOwned>(&self, pager: Pager<T>) -> Result<Vec<T>, ApiError> {
+        let list = self.up_to_the_limit(pager).await?;
+        if list.is_cut {
+            Err(ApiError::WrongShape(format!("the list goes on past {MOST_PAGES} pages")))
+        } else {
+            Ok(list.items)
+        }
+    }
+
+    pub async fn up_to_the_limit<T: DeserializeOwned>(&self, mut pager: Pager<T>) -> Result<Bounded<T>, ApiError> {
         let mut items = Vec::new();
         for _ in 0..MOST_PAGES {
             items.append(&mut self.next_page(&mut pager).await?);
-            if pager.is_finished() {
-                return Ok(items);
-            }
         }
-        Err(ApiError::WrongShape(format!("the list goes on past {MOST_PAGES} pages")))
+        Ok(Bounded { items, is_cut: !pager.is_finished() })
     }
 
     /// Resolves once the stream is open, so that a turn sent after it misses no frame.
@@ -157,6 +163,7 @@ impl Client {
             .header("Accept", accept)
             .cache(RequestCache::NoStore);
         let body = fetch(request, change).await?;
+        note_the_time(&body.response);
         if body.response.ok() {
             return Ok(body);
         }
@@ -172,6 +179,14 @@ impl Client {
 
 const JSON: &str = "application/json";
 const EVENT_STREAM: &str = "text/event-stream";
+
+/// Another origin's `Date` can be read only if the server exposes it.
+fn note_the_time(response: &Response) {
+    let told = response.headers().get("date").map(|date| Date::parse(&date));
+    if let Some(told) = told.filter(|told| told.is_finite()) {
+        clock::observe(told as Millis, Date::now() as Millis);
+    }
+}
 
 /// A file beside the page, as text. `None` if the host has no such file.
 pub async fn static_text(path: &str) -> Result<Option<String>, ApiError> {

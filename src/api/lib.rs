@@ -5,6 +5,7 @@ pub mod approvals;
 pub mod call;
 #[cfg(target_arch = "wasm32")]
 pub mod client;
+pub mod clock;
 pub mod customers;
 pub mod drafts;
 pub mod error;

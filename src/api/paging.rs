@@ -1,6 +1,6 @@
 //! The one pager: which page comes next, and when to stop.
 
-use std::{collections::HashSet, marker::PhantomData};
+use std::{collections::HashSet, marker::PhantomData, ops::Deref};
 
 use serde::{Deserialize, de::DeserializeOwned};
 
@@ -11,6 +11,8 @@ use crate::{
 };
 
 const PAGE_SIZE: u32 = 100;
+/// Bounds a list that is read whole, against a server that never stops paging.
+pub const MOST_PAGES: usize = 200;
 
 #[derive(Debug, Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -53,10 +55,35 @@ impl<T> Pager<T> {
     }
 
     pub fn accept(&mut self, page: Page<T>) -> Vec<T> {
-        // Some deployments repeat a token for ever.
-        self.token = page.next_page_token.filter(|token| self.seen.insert(token.as_str().into()));
+        // Some deployments repeat a token for ever. The page that repeats it is no new one.
+        if page.next_page_token.as_ref().is_some_and(|token| !self.seen.insert(token.as_str().into())) {
+            self.finished = true;
+            return Vec::new();
+        }
+        self.token = page.next_page_token;
         self.finished = self.token.is_none();
         self.total = page.total_count.filter(|total| *total > 0).or(self.total);
         page.items
+    }
+}
+
+/// A list that was read to its end, or up to the limit of pages.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Bounded<T> {
+    pub items: Vec<T>,
+    pub is_cut: bool,
+}
+
+impl<T> Default for Bounded<T> {
+    fn default() -> Self {
+        Self { items: Vec::new(), is_cut: false }
+    }
+}
+
+impl<T> Deref for Bounded<T> {
+    type Target = Vec<T>;
+
+    fn deref(&self) -> &Vec<T> {
+        &self.items
     }
 }

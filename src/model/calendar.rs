@@ -101,6 +101,14 @@ pub fn iso(at: Millis) -> String {
     format!("{}:{:02}Z", wall.iso_minute(), wall.0.second())
 }
 
+/// What a date and time field holds. The field stores a year that was typed as `26` as `0026`.
+pub fn parse_field(value: &str, zone: &dyn Zone) -> Option<Millis> {
+    match value.strip_prefix("00") {
+        Some(rest) => parse_instant(&format!("20{rest}"), zone),
+        None => parse_instant(value, zone),
+    }
+}
+
 /// Unix milliseconds, or an ISO date or time. One without an offset is read in `zone`.
 pub fn parse_instant(text: &str, zone: &dyn Zone) -> Option<Millis> {
     // In a query string, the `+` of an offset arrives as a space.

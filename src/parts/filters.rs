@@ -14,6 +14,8 @@ use widgets::{
     text_fields::{InstantField, SearchBox},
 };
 
+use crate::loaded::PageLimit;
+
 #[component]
 pub fn SelectFilter(
     label: &'static str,
@@ -67,7 +69,10 @@ pub fn RevisionFilter() -> impl IntoView {
         }
         listed
     };
-    view! { <SelectFilter label="Revision" key="revision" default="*" choices=listed /> }
+    view! {
+        <SelectFilter label="Revision" key="revision" default="*" choices=listed />
+        <PageLimit list=agent.revisions what="revisions" />
+    }
 }
 
 #[component]

@@ -73,8 +73,10 @@ impl Extent {
         if self.read > self.shown {
             words += &format!(", from {} read", count(self.read as u64));
         }
-        if let Some(total) = self.total.filter(|_| !self.is_finished) {
-            words += &format!(" of {}", count(total));
+        match self.total {
+            _ if self.is_finished => {}
+            Some(total) => words += &format!(" of {}", count(total)),
+            None => words += " so far",
         }
         words
     }

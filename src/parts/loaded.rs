@@ -2,12 +2,14 @@
 
 use std::sync::Arc;
 
+use api::paging::{Bounded, MOST_PAGES};
 use leptos::prelude::*;
+use model::format::count;
 use state::{
     query::{QueryResult, QueryStatus},
     session::use_session,
 };
-use widgets::status::{Alert, Skeleton};
+use widgets::status::{Alert, Notice, Skeleton, Tone};
 
 /// A skeleton of `lines` lines, and then the data or the failure.
 #[component]
@@ -48,5 +50,16 @@ pub fn LoadFailure(#[prop(into)] query: QueryStatus, what: &'static str) -> impl
         Some(
             view! { <Alert title=format!("Could not load {what}") cause on_retry=move || session.cache().retry_failed() /> },
         )
+    }
+}
+
+/// Says so where a list goes on past what Retake reads. `what` is its rows' name, such as "agents".
+#[component]
+pub fn PageLimit<T: Send + Sync + 'static>(list: QueryResult<Bounded<T>>, what: &'static str) -> impl IntoView {
+    move || {
+        let read = count(list.data().filter(|list| list.is_cut)?.len() as u64);
+        let text =
+            format!("The list of {what} passes the limit of {MOST_PAGES} pages. Only its first {read} are known.");
+        Some(view! { <Notice tone=Tone::Warn text /> })
     }
 }

@@ -3,6 +3,7 @@
 use api::{
     agents::{Agent, Revision},
     ids::Id,
+    paging::Bounded,
 };
 use leptos::prelude::*;
 use model::route::{AgentPage, Query};
@@ -19,7 +20,7 @@ pub struct CurrentAgent {
     session: Session,
     id: StoredValue<Id>,
     pub details: QueryResult<Agent>,
-    pub revisions: QueryResult<Vec<Revision>>,
+    pub revisions: QueryResult<Bounded<Revision>>,
 }
 
 pub fn use_agent() -> CurrentAgent {

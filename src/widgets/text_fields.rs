@@ -3,7 +3,7 @@
 use api::wire::Millis;
 use gloo_timers::future::TimeoutFuture;
 use leptos::prelude::*;
-use model::calendar::{Utc, WallTime, Zone, parse_instant};
+use model::calendar::{Utc, WallTime, Zone, parse_field};
 use platform::{clock::LocalZone, task::Latest};
 use web_sys::{Event, HtmlInputElement, KeyboardEvent};
 
@@ -74,7 +74,7 @@ pub fn TextBox(
     }
 }
 
-/// A date and time. It applies on Enter, on leaving the field, or on a pick.
+/// A date and time. It applies on Enter, on leaving the field, or on a pick. What cannot be applied stays, and says why.
 #[component]
 pub fn InstantField(
     label: &'static str,
@@ -91,35 +91,66 @@ pub fn InstantField(
         let current = value.get().map(|at| WallTime::at(at, zone()).iso_minute()).unwrap_or_default();
         if typing.get() { last.cloned().unwrap_or(current) } else { current }
     });
+    let (problem, only_deleted) = (RwSignal::new(None::<&str>), StoredValue::new(false));
+    Effect::watch(move || shown.get(), move |_, _, _| problem.set(None), false);
     let apply = move |event: &Event| {
-        let typed = event_target_value(event);
+        let input = event_target::<HtmlInputElement>(event);
         // A field that is being removed still reports that it lost the focus.
-        if shown.try_get_untracked().is_some_and(|shown| shown != typed) {
-            on_change.run(parse_instant(&typed, untrack(zone)));
+        let Some(before) = shown.try_get_untracked() else { return };
+        // The browser hands out nothing of a date that is not whole.
+        let typed = input.value();
+        let is_partial = typed.is_empty() && input.matches(":invalid") == Ok(true);
+        let at = parse_field(&typed, untrack(zone));
+        if is_partial && !only_deleted.get_value() {
+            return problem.set(Some("it needs a whole date and a time, such as 12:00."));
         }
-        // A half-cleared date reads as empty. It must not stay, looking as if it applied.
-        if let Some(shown) = shown.try_get_untracked().filter(|_| typed.is_empty()) {
-            event_target::<HtmlInputElement>(event).set_value(&shown);
+        if !typed.is_empty() && at.is_none() {
+            return problem.set(Some("its year must be from 1900 to 8999."));
         }
-        typing.try_set(false);
+        problem.set(None);
+        // A cleared date must not stay, looking as if it applied, where the view cannot do without one.
+        input.set_value(&at.map_or(before.clone(), |at| WallTime::at(at, untrack(zone)).iso_minute()));
+        typing.set(false);
+        if !is_partial && typed != before {
+            on_change.run(at);
+        }
+    };
+    let on_key = move |event: KeyboardEvent| match event.key().as_str() {
+        "Enter" => apply(&event),
+        "Tab" | "Shift" => {}
+        key => {
+            typing.set(true);
+            only_deleted.set_value(matches!(key, "Backspace" | "Delete"));
+        }
+    };
+    let problem_id = StoredValue::new(unique_id());
+    let explanation = move || {
+        let text = format!("“{label}” was not changed: {}", problem.get()?);
+        Some(view! { <p class="bad-text field-problem" role="alert" id=problem_id.get_value()>{text}</p> })
     };
     view! {
         <Field label control=id.clone()>
             <input
                 id=id
                 type="datetime-local"
+                // Without a limit, the year would take six digits.
+                max="8999-12-31T23:59"
                 prop:value=move || shown.get()
-                on:keydown=move |event| {
-                    if event.key() == "Enter" { apply(&event) } else { typing.set(event.key() != "Tab") }
-                }
+                aria-invalid=move || problem.get().map(|_| "true")
+                aria-describedby=move || problem.get().map(|_| problem_id.get_value())
+                on:keydown=on_key
                 on:pointerdown=move |_| typing.set(false)
                 on:change=move |event| {
                     if !typing.get_untracked() {
                         apply(&event);
                     }
                 }
-                on:blur=move |event| apply(&event)
+                on:blur=move |event| {
+                    apply(&event);
+                    typing.try_set(false);
+                }
             />
         </Field>
+        {explanation}
     }
 }

@@ -78,3 +78,10 @@ fn a_hosts_messages_are_read_and_others_are_ignored() {
     assert!(matches!(from_host(&[("type", "retake:theme"), ("theme", "dark")]), Some(FromHost::Theme(Theme::Dark))));
     assert!(from_host(&[("type", "retake:theme"), ("theme", "pink")]).or(from_host(&[("type", "other")])).is_none());
 }
+
+#[test]
+fn a_date_field_takes_a_year_of_two_digits_as_this_centurys() {
+    let read = |value| model::calendar::parse_field(value, &model::calendar::Utc);
+    assert_eq!([read("0026-12-01T09:30"), read("2026-12-01T09:30")], [Some(crate::samples::at("2026-12-01T09:30")); 2]);
+    assert_eq!([read("0202-12-01T09:30"), read("")], [None; 2]);
+}

@@ -6,8 +6,11 @@ use api::{reliability::Window, wire::Millis};
 
 use crate::reliability::{
     series::{Series, Slot},
-    statistics::FEWEST_RUNS_FOR_A_VERDICT,
+    statistics::{Estimate, FEWEST_RUNS_FOR_A_VERDICT},
 };
+
+/// A bucket with this many runs always has its rate on the axis.
+const ENOUGH_RUNS_FOR_THE_AXIS: u64 = 20;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Chart {
@@ -77,7 +80,7 @@ impl Measure {
             Self::Runs => Some(slot.failures.runs as f64),
             Self::Errors => Some(slot.failures.errors as f64),
             Self::Rate => slot.failures.rate(),
-            Self::Confidence => slot.failures.estimate().map(|estimate| estimate.high),
+            Self::Confidence => band(slot).map(|estimate| estimate.high),
             Self::Average => slot.average.ms(),
             Self::Median => slot.p50_ms,
             Self::P95 => slot.p95_ms,
@@ -111,17 +114,37 @@ impl Layer {
         };
         let shape = match measure {
             Measure::Runs | Measure::Errors if !previous_period => Shape::Bars,
-            Measure::Confidence => Shape::Band(column(&|slot| slot.failures.estimate().map(|estimate| estimate.low))),
+            Measure::Confidence => Shape::Band(column(&|slot| band(slot).map(|estimate| estimate.low))),
             _ => Shape::Line,
         };
         let values = column(&|slot| measure.value(slot));
-        // The band of a bucket with two runs reaches 90%. It runs off the top, so that it does not flatten the line.
-        let sets_scale =
-            |slot: &Slot| measure != Measure::Confidence || slot.failures.runs >= FEWEST_RUNS_FOR_A_VERDICT;
         let highest =
-            values.iter().zip(slots).filter(|(_, slot)| sets_scale(slot)).map(|(value, _)| *value).fold(0.0, f64::max);
+            if measure == Measure::Rate { highest_rate(slots) } else { values.iter().copied().fold(0.0, f64::max) };
         Self { measure, shape, previous_period, spans, highest, values }
     }
+}
+
+/// The interval of a bucket with two runs reaches 90%. A night of those would hide the line, so they get no band.
+fn band(slot: &Slot) -> Option<Estimate> {
+    if slot.failures.runs < FEWEST_RUNS_FOR_A_VERDICT {
+        return None;
+    }
+    slot.failures.estimate()
+}
+
+/// One run that failed in a quiet hour is a rate of 100%, and would flatten the rest. So a bucket with fewer runs than
+/// is usual counts for the axis as if it had that many, and its own rate may lie above the axis.
+fn highest_rate(slots: &[Slot]) -> f64 {
+    let rated = slots.iter().map(|slot| slot.failures).filter(|failures| failures.rate().is_some());
+    let (buckets, runs) = rated.clone().fold((0, 0), |(buckets, runs), failures| (buckets + 1, runs + failures.runs));
+    let usual_runs = (runs / buckets.max(1)).min(ENOUGH_RUNS_FOR_THE_AXIS);
+    rated.map(|failures| failures.errors as f64 / failures.runs.max(usual_runs) as f64).fold(0.0, f64::max)
+}
+
+/// Whether a bucket's rate may lie above the axis. A band, or the previous period, can still raise the axis to it.
+pub fn has_rate_above_axis(series: &Series) -> bool {
+    let highest = highest_rate(&series.slots);
+    series.slots.iter().any(|slot| slot.failures.rate() > Some(highest))
 }
 
 #[derive(Clone, Debug, PartialEq)]

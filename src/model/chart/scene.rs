@@ -121,9 +121,19 @@ impl Scene {
         self.area.bottom - (share * f64::from(self.area.bottom - self.area.top) + 0.5) as i32
     }
 
-    /// A band that passes the axis runs off the canvas, so that it does not seem to end at the top value.
-    fn band_top(&self, value: f64) -> i32 {
-        if value > self.top_value * (1.0 + 1e-6) { 0 } else { self.y(value) }
+    /// Puts an arrowhead over each value above the axis, so that it does not seem to be the top value.
+    fn arrowheads(&self, layer: &Layer) -> Vec<Figure> {
+        if layer.measure != Measure::Rate {
+            return Vec::new();
+        }
+        let (reach, width) = (self.surface.scaled(4.0), self.surface.scaled(1.5) as u32);
+        let (tip, foot) = (self.area.top - 2 * reach, self.area.top - reach);
+        let above = layer.spans.iter().zip(&layer.values).filter(|(_, value)| **value > self.top_value * (1.0 + 1e-6));
+        let middles = above.map(|(span, _)| span.from.midpoint(span.to)).filter(|at| self.domain.contains(*at));
+        let mut places: Vec<i32> = middles.map(|at| self.x(at)).collect();
+        places.dedup_by(|later, kept| *later - *kept < 2 * reach);
+        let arrowhead = |x| Figure::Path { points: vec![(x - reach, foot), (x, tip), (x + reach, foot)], width };
+        places.into_iter().map(arrowhead).collect()
     }
 
     fn over(&self, span: Window, top: i32, bottom: i32) -> Rect {
@@ -164,6 +174,7 @@ impl Scene {
             Shape::Bars if layer.measure == Measure::Runs => 0.55,
             Shape::Bars | Shape::Line => 1.0,
         };
+        self.arrowheads(layer).into_iter().for_each(|figure| self.add(ink, opacity, figure));
         if layer.values.len() >= self.width() as usize {
             let rects = self.dense(layer);
             self.add(ink, opacity, Figure::Rects(rects));
@@ -184,10 +195,9 @@ impl Scene {
         let inset = slot_width / 8;
         let parting = i32::from(inset == 0 && slot_width > 3);
         let block = |(index, (span, value)): (usize, (&Window, &f64))| match &layer.shape {
-            Shape::Band(lows) => lows
-                .get(index)
-                .filter(|low| !low.is_nan())
-                .map(|low| self.over(*span, self.band_top(*value), self.y(*low))),
+            Shape::Band(lows) => {
+                lows.get(index).filter(|low| !low.is_nan()).map(|low| self.over(*span, self.y(*value), self.y(*low)))
+            }
             _ => (*value > 0.0).then(|| {
                 let bar = self.over(*span, self.bar_top(*value), self.area.bottom);
                 Rect { left: bar.left + inset, right: bar.right - inset - parting, ..bar }
@@ -232,7 +242,7 @@ impl Scene {
             Shape::Band(lows) => {
                 let (highs, lows) =
                     (extremes(layer.values.get(column.clone())?)?, extremes(lows.get(column.clone())?)?);
-                Some((self.band_top(highs.high), self.y(lows.low)))
+                Some((self.y(highs.high), self.y(lows.low)))
             }
         };
         let rect = |(left, column)| height(column).map(|(top, bottom)| Rect { left, top, right: left + 1, bottom });

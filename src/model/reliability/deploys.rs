@@ -7,6 +7,7 @@ use api::{
 };
 use itertools::Itertools;
 
+use super::series::Series;
 use crate::calendar::WEEK;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -75,21 +76,36 @@ impl Marker {
         self.deploys.iter().filter(|deploy| kind(deploy) == DeployKind::Failed).count()
     }
 
+    /// Of several deploys, the one that stayed live is always named.
     pub fn label(&self) -> String {
-        match (self.deploys.as_slice(), self.failures()) {
-            ([only], 0) if kind(only) == DeployKind::Rollback => format!("Back to {}", only.target_revision),
-            ([only], 0) => format!("Rev {}", only.target_revision),
-            ([only], _) => format!("Rev {} failed", only.target_revision),
-            (several, 0) => format!("{} deploys", several.len()),
-            (several, failures) => format!("{failures} of {} failed", several.len()),
+        let went_live = |deploy: &&Deploy| deploy.status == DeployStatus::Success;
+        let Some(named) = self.deploys.iter().rfind(went_live).or(self.deploys.last()) else { return String::new() };
+        let others = self.deploys.iter().filter(|deploy| !std::ptr::eq(*deploy, named)).collect_vec();
+        let failures = others.iter().filter(|deploy| kind(deploy) == DeployKind::Failed).count();
+        match (others.as_slice(), failures) {
+            ([], _) => flag(named),
+            ([_], _) => self.deploys.iter().map(flag).join(", "),
+            (_, 0) => format!("{}, {} more", flag(named), others.len()),
+            _ => format!("{}, {} more ({failures} failed)", flag(named), others.len()),
         }
     }
 }
 
-/// Merges deploys that lie closer than `least_gap`, a share of the axis.
-pub fn markers(deploys: &[Deploy], domain: Window, least_gap: f64) -> Vec<Marker> {
+fn flag(deploy: &Deploy) -> String {
+    let revision = deploy.target_revision;
+    match kind(deploy) {
+        DeployKind::Rollback => format!("Back to {revision}"),
+        DeployKind::Failed => format!("Rev {revision} failed"),
+        DeployKind::Deploy | DeployKind::Unknown => format!("Rev {revision}"),
+    }
+}
+
+/// The deploys in the series' window, which are those that "What changed" lists. The axis can reach further, to the
+/// ends of its buckets. Deploys that lie closer than `least_gap`, a share of the axis, are merged.
+pub fn markers(deploys: &[Deploy], series: &Series, least_gap: f64) -> Vec<Marker> {
+    let domain = series.domain();
     let mut markers: Vec<Marker> = Vec::new();
-    for deploy in within(deploys, domain).into_iter().rev() {
+    for deploy in within(deploys, series.window).into_iter().rev().filter(|deploy| domain.contains(deploy.created_at)) {
         let position = (deploy.created_at - domain.from) as f64 / domain.length() as f64;
         match markers.last_mut().filter(|last| position - last.position < least_gap) {
             Some(last) => last.deploys.push(deploy),

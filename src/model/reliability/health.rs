@@ -9,12 +9,15 @@ use super::{
     series::Series,
     statistics::{Failures, RateChange, Totals},
 };
-use crate::calendar::DAY;
+use crate::{calendar::DAY, route::Query};
 
 const DAYS: usize = 7;
+/// "Last 7 days" names the reliability screen's 168 hours, which is another window.
+pub const WINDOW_LABEL: &str = "Today and 6 days before";
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct AgentHealth {
+    pub from: Millis,
     /// Oldest first; the last is today so far.
     pub days: Vec<Failures>,
     pub total: Failures,
@@ -33,10 +36,21 @@ impl AgentHealth {
         }
     }
 
+    /// Where the days that a row counts begin.
+    pub fn start(now: Millis) -> Millis {
+        Self::query(now).window.from + DAYS as Millis * DAY
+    }
+
+    /// The reliability screen's view of the days that a row counts.
+    pub fn link_query(from: Millis) -> Query {
+        Query::default().with("from", from).with("interval", Interval::Day.wire())
+    }
+
     pub fn of(series: &Series) -> Self {
         let (before, recent) = series.slots.split_at(series.slots.len().saturating_sub(DAYS));
         let total = Totals::of(recent).failures;
         Self {
+            from: recent.first().map_or(series.window.from, |slot| slot.span.from),
             days: recent.iter().map(|slot| slot.failures).collect(),
             total,
             change: RateChange::between(Totals::of(before).failures, total),

@@ -5,6 +5,7 @@ pub mod deploys;
 pub mod finding;
 pub mod health;
 pub mod notices;
+pub mod previous;
 pub mod series;
 pub mod statistics;
 pub mod triage;

@@ -6,7 +6,10 @@ use model::{
     format::{count, counted},
     transcript::rows::MOST_MESSAGES,
 };
-use parts::{customer::CustomerName, loaded::LoadFailure};
+use parts::{
+    customer::CustomerName,
+    loaded::{LoadFailure, PageLimit},
+};
 use platform::text::preview;
 use state::{agent::use_agent, forks::use_forks};
 use widgets::{
@@ -52,6 +55,7 @@ pub fn ConversationScreen(id: Id) -> impl IntoView {
                 </div>
                 <div class="banners">
                     <Failures />
+                    <PageLimit list=transcript.episodes what="episodes" />
                     <PagingNotices messages />
                     <LinkProblem />
                 </div>

@@ -4,6 +4,7 @@ use std::collections::HashMap;
 
 use api::{
     ids::{Id, MessageId},
+    paging::Bounded,
     topics::{Episode, Topic},
 };
 use leptos::prelude::*;
@@ -35,12 +36,13 @@ use crate::{
 #[derive(Clone, Default)]
 pub struct Opened {
     pub bytes: ArcRwSignal<usize>,
+    pub raw: ArcRwSignal<bool>,
     pub tools: ArcRwSignal<bool>,
 }
 
 impl Opened {
     fn is_untouched(&self) -> bool {
-        self.bytes.get_untracked() == 0 && !self.tools.get_untracked()
+        self.bytes.get_untracked() == 0 && !self.raw.get_untracked() && !self.tools.get_untracked()
     }
 }
 
@@ -52,7 +54,7 @@ pub struct Transcript {
     pub topic_id: StoredValue<Id>,
     pub query: Lasting<Memo<Query>>,
     pub topic: QueryResult<Topic>,
-    pub episodes: QueryResult<Vec<Episode>>,
+    pub episodes: QueryResult<Bounded<Episode>>,
     pub messages: Messages,
     /// The row that a link, a search or the keys last led to.
     pub current: LastingSignal<Option<MessageId>>,

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use api::{agents::Agent, ids::Id};
+use api::{agents::Agent, ids::Id, paging::Bounded};
 use futures::{StreamExt, stream};
 use gloo_timers::future::TimeoutFuture;
 use leptos::prelude::*;
@@ -27,7 +27,7 @@ pub struct Figures {
 
 impl Figures {
     /// Reads the figures of all `agents` for as long as they are `wanted`.
-    pub fn new(agents: Signal<Arc<Vec<Arc<Agent>>>>, wanted: Memo<bool>) -> Self {
+    pub fn new(agents: Signal<Arc<Bounded<Arc<Agent>>>>, wanted: Memo<bool>) -> Self {
         let figures = Self {
             session: use_session(),
             unread: StoredValue::new(0),

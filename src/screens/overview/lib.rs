@@ -7,11 +7,14 @@ mod sorting;
 
 use std::sync::Arc;
 
-use api::agents::Agent;
+use api::{agents::Agent, paging::Bounded};
 use by_address::ByAddress;
 use leptos::prelude::*;
 use model::format::count;
-use parts::{filters::SearchFilter, loaded::Pending};
+use parts::{
+    filters::SearchFilter,
+    loaded::{PageLimit, Pending},
+};
 use platform::{frame::is_framed, page::set_title};
 use state::{config::use_config, navigation::use_navigation, queries, query::use_query};
 use widgets::{
@@ -41,6 +44,7 @@ pub fn OverviewScreen() -> impl IntoView {
                 </div>
                 <SearchFilter label="Search agents" />
             </div>
+            <PageLimit list=listed what="agents" />
             <div class="panel">
                 <Pending query=listed what="the agents" lines=6 />
                 <Show when=move || listed.status.has_data()>
@@ -50,14 +54,14 @@ pub fn OverviewScreen() -> impl IntoView {
                 </Show>
             </div>
             <p class="note">
-                "Production runs of the last seven UTC days, today included. The change is in error rate, against the seven days before."
+                "Production runs of today and the six days before, in UTC. The change is in error rate, against the seven days before."
             </p>
         </div>
     }
 }
 
 #[component]
-fn AgentTable(agents: Signal<Arc<Vec<Arc<Agent>>>>) -> impl IntoView {
+fn AgentTable(agents: Signal<Arc<Bounded<Arc<Agent>>>>) -> impl IntoView {
     let navigation = use_navigation();
     let query = navigation.page_query();
     let order = Memo::new(move |_| Order::of(&query.read()));

@@ -6,10 +6,14 @@ use api::agents::Agent;
 use leptos::prelude::*;
 use model::{
     format::{count, or_none, percent, signed},
-    reliability::{health::AgentHealth, statistics::Failures},
-    route::{AgentPage, Query},
+    reliability::{
+        health::{AgentHealth, WINDOW_LABEL},
+        statistics::Failures,
+    },
+    route::AgentPage,
 };
 use state::{
+    clock::server_now,
     queries,
     query::{QueryResult, use_query},
     session::use_session,
@@ -24,7 +28,7 @@ use widgets::{
 use crate::figures::Figures;
 
 pub const AGENT: Column = Column::main("Agent");
-pub const WEEK: Column = Column::text("Last 7 days");
+pub const WEEK: Column = Column::text(WINDOW_LABEL);
 pub const RUNS: Column = Column::number("Runs");
 pub const RATE: Column = Column::number("Error rate");
 pub const CHANGE: Column = Column::number("Change");
@@ -43,7 +47,11 @@ pub fn AgentRow(agent: Arc<Agent>, figures: Figures) -> impl IntoView {
         }
     });
 
-    let href = session.link(&agent.id, AgentPage::Reliability, &Query::default());
+    let linked = agent.id.clone();
+    let href = move || {
+        let from = health.data().map_or_else(|| AgentHealth::start(server_now()), |health| health.from);
+        session.link(&linked, AgentPage::Reliability, &AgentHealth::link_query(from))
+    };
     let (name, description, is_disabled) =
         (agent.name().to_owned(), agent.description.clone(), agent.enabled == Some(false));
     let failure = move |cause: String| {

@@ -18,9 +18,9 @@ use parts::{
     loaded::{LoadFailure, Pending},
     moment::Moment,
 };
-use platform::clock::now;
 use state::{
     agent::use_agent,
+    clock::server_now,
     navigation::use_navigation,
     queries::{self, reliability::Compared},
     query::use_query,
@@ -73,7 +73,7 @@ fn DeployRow(deploy: Deploy) -> impl IntoView {
         (Some(_), _) => {
             // While the later side is still filling, it ends where the charts do and grows with them.
             let sides = Memo::new(move |_| {
-                let present = page.shown().map_or(now(), |shown| shown.loaded_at);
+                let present = page.shown().map_or(server_now(), |shown| shown.loaded_at);
                 deploys::sides(&deploy, &page.deploys.data()?, present)
             });
             view! { <div class="wide"><Comparison sides /></div> }.into_any()

@@ -5,7 +5,7 @@ use leptos::{html::Canvas, prelude::*};
 use leptos_use_resize_observer::use_resize_observer;
 use model::{
     chart::{
-        plot::{Chart, Measure, Plot},
+        plot::{Chart, Measure, Plot, has_rate_above_axis},
         scene::{LEFT, RIGHT},
     },
     reliability::{series::Slot, statistics::FEWEST_RUNS_FOR_A_VERDICT},
@@ -132,8 +132,9 @@ fn MarkingsKey() -> impl IntoView {
             (
                 any(|slot| (1..FEWEST_RUNS_FOR_A_VERDICT).contains(&slot.failures.runs)),
                 "",
-                "With few runs, the band can run off the top: the readout has its ends",
+                "Under 30 runs there is no band: the readout has the interval",
             ),
+            (has_rate_above_axis(&shown.series), "", "An arrowhead: a rate from few runs, above the axis"),
             (true, "", "Click a bucket for its runs, or drag to zoom"),
         ];
         let in_use = entries.into_iter().filter(|(is_shown, ..)| *is_shown);

@@ -54,9 +54,13 @@ impl Cursor {
         self.span(self.press.get().filter(|press| press.dragging).map_or(index, |press| press.index), index)
     }
 
+    /// A deploy's flag is wider than a bucket, and all of it stands for the deploy's own.
     fn index_under(self, event: &PointerEvent) -> Option<usize> {
-        let area = event_target::<Element>(event).closest(".plot-area").ok()??.get_bounding_client_rect();
         let shown = untrack(|| self.page.shown())?;
+        if let Some(deployed_at) = event_target::<Element>(event).get_attribute("data-at") {
+            return shown.series.index_at(deployed_at.parse().ok()?);
+        }
+        let area = plot_area(event)?.get_bounding_client_rect();
         let (domain, share) = (shown.series.domain(), (f64::from(event.client_x()) - area.left()) / area.width());
         shown.series.index_at(domain.from + (share * domain.length() as f64) as i64)
     }
@@ -65,7 +69,9 @@ impl Cursor {
         let Some(index) = self.index_under(event).filter(|_| event.button() == 0) else { return };
         let opens =
             event.pointer_type() != "touch" || self.place.get_untracked().is_some_and(|(_, shown)| shown == index);
-        let _ = event_target::<Element>(event).set_pointer_capture(event.pointer_id());
+        if let Some(area) = plot_area(event) {
+            let _ = area.set_pointer_capture(event.pointer_id());
+        }
         self.press.set(Some(Press { index, x: event.client_x(), opens, dragging: false }));
         self.place.set(Some((chart, index)));
     }
@@ -106,7 +112,10 @@ impl Cursor {
             ("Home", _) | ("ArrowRight", None) => 0,
             ("End", _) | ("ArrowLeft", None) => last,
             ("Enter", Some(index)) => return self.open(index),
-            ("Escape", _) => return self.place.set(None),
+            ("Escape", _) => {
+                self.cancel();
+                return self.place.set(None);
+            }
             _ => return,
         };
         event.prevent_default();
@@ -119,4 +128,8 @@ impl Cursor {
             self.page.open_runs(&shown, slot);
         }
     }
+}
+
+fn plot_area(event: &PointerEvent) -> Option<Element> {
+    event_target::<Element>(event).closest(".plot-area").ok()?
 }

@@ -15,6 +15,7 @@ use model::{
 use platform::{clock::now, lasting::Lasting, page::on_window};
 use state::{
     agent::{CurrentAgent, use_agent},
+    clock::server_now,
     navigation::{Navigation, use_navigation},
     queries::{
         self,
@@ -55,7 +56,7 @@ impl Reliability {
         });
         let refusal = Memo::new(move |_| {
             let of_answer = || Some(ChartsAnswer::clone(&*charts.data()?).err()?.to_string());
-            view::series_query(&data_query.read(), now()).err().or_else(of_answer)
+            view::series_query(&data_query.read(), server_now()).err().or_else(of_answer)
         });
         let deploys = use_query(move || Some(queries::agents::deploys(&agent.id())));
         let page = Self { agent, navigation, query, data_query, charts, shown: Lasting(shown), deploys, refusal };
@@ -64,7 +65,8 @@ impl Reliability {
     }
 
     fn keep_fresh(self) {
-        let asked_at = StoredValue::new(self.shown().map_or(now(), |shown| shown.loaded_at));
+        let age = self.shown().map_or(0, |shown| server_now() - shown.loaded_at);
+        let asked_at = StoredValue::new(now() - age);
         Effect::new(move || {
             if self.charts.is_loading() {
                 asked_at.set_value(now());
@@ -83,7 +85,7 @@ impl Reliability {
     }
 
     pub fn ends_now(self) -> bool {
-        view::ends_now(&self.data_query.read(), now())
+        view::ends_now(&self.data_query.read(), server_now())
     }
 
     pub fn shown(self) -> Option<Arc<Charts>> {

@@ -27,7 +27,7 @@ use crate::{
 };
 
 /// Markers closer than this, in CSS pixels, merge.
-const MARKER_SPACING: f64 = 92.0;
+const MARKER_SPACING: f64 = 120.0;
 
 fn share(fraction: f64) -> String {
     format!("{}%", fraction * 100.0)
@@ -50,7 +50,7 @@ pub fn Overlay(chart: Chart, cursor: Cursor, width: Memo<f64>) -> impl IntoView 
     let page = use_reliability();
     let markers = Memo::new(move |_| {
         let (Some(shown), Some(all)) = (page.shown(), page.deploys.data()) else { return Vec::new() };
-        deploys::markers(&all, shown.series.domain(), MARKER_SPACING / width.get().max(1.0))
+        deploys::markers(&all, &shown.series, MARKER_SPACING / width.get().max(1.0))
     });
     let crosshair = move || {
         let (from, to) = place(&*page.shown()?, cursor.highlighted()?);
@@ -93,10 +93,11 @@ pub fn Overlay(chart: Chart, cursor: Cursor, width: Memo<f64>) -> impl IntoView 
 #[component]
 fn DeployMarker(marker: Marker, with_flag: bool) -> impl IntoView {
     let (agent, position, label, has_failed) = (use_agent(), marker.position, marker.label(), marker.failures() > 0);
+    let at = marker.deploys.first().map(|deploy| deploy.created_at.to_string());
     let title = move || marker.deploys.iter().map(|deploy| described(agent, deploy)).collect::<Vec<_>>().join("\n");
     view! {
         <div class=if has_failed { "marker failed" } else { "marker" } style:left=share(position) aria-hidden="true">
-            {with_flag.then(|| view! { <span title=title style:translate=share(-position)>{label}</span> })}
+            {with_flag.then(|| view! { <span title=title data-at=at style:translate=share(-position)>{label}</span> })}
         </div>
     }
 }
@@ -114,7 +115,8 @@ fn Readout(shown: Arc<Charts>, bucket: Slot) -> impl IntoView {
             </div>
         }
     });
-    let deployed = page.deploys.data().map(|all| deploys::within(&all, bucket.span)).unwrap_or_default();
+    let deployed =
+        page.deploys.data().map(|all| deploys::within(&all, shown.series.clipped(&bucket))).unwrap_or_default();
     let notes = bucket_note(&bucket)
         .map(String::from)
         .into_iter()

@@ -55,11 +55,14 @@ pub fn SlotTable() -> impl IntoView {
             <Show when=move || last_page.get() != 1>
                 <div class="list-foot">
                     {place}
-                    <div class="actions">
-                        <TurnPage label="Previous page" current to=move || (current.get() - 1).max(1) />
-                        <TurnPage label="Next page" current to=move || (current.get() + 1).min(last_page.get()) />
-                        <TurnPage label="Last page" current to=last_page />
-                    </div>
+                    // Out of sight, the table must have no stop for the keyboard.
+                    <Show when=move || is_visible.get() fallback=|| ". The Table view has the rest.">
+                        <div class="actions">
+                            <TurnPage label="Previous page" current to=move || (current.get() - 1).max(1) />
+                            <TurnPage label="Next page" current to=move || (current.get() + 1).min(last_page.get()) />
+                            <TurnPage label="Last page" current to=last_page />
+                        </div>
+                    </Show>
                 </div>
             </Show>
         </div>

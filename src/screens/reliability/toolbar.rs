@@ -6,14 +6,14 @@ use api::{
 };
 use leptos::prelude::*;
 use model::{
-    calendar::{iso, period},
+    calendar::period,
     reliability::{csv, view},
 };
 use parts::filters::{InstantFilter, OriginFilter, RevisionFilter, SelectFilter, SwitchFilter, TimeZoneSelect};
-use platform::{clock::now, transfer::download};
-use state::{agent::use_agent, navigation::use_navigation, settings::use_settings};
+use platform::{history::absolute, transfer::download};
+use state::{agent::use_agent, clock::server_now, navigation::use_navigation, settings::use_settings};
 use widgets::{
-    button::Button,
+    button::{Button, CopyButton},
     fields::{Choices, Radio, RadioGroup, Select, choices},
     icon::{Icon, Shape},
     status::{Badge, Tone},
@@ -29,7 +29,7 @@ pub fn Toolbar() -> impl IntoView {
     let window = Signal::derive(move || {
         // A window that ends now moves on with each answer.
         page.shown();
-        view::window(&page.query.read(), now()).ok()
+        view::window(&page.query.read(), server_now()).ok()
     });
     let end = move |label: &'static str, read: fn(Window) -> Millis, write: fn(Window, Millis) -> Window| {
         let set = move |at: Option<Millis>| {
@@ -91,10 +91,11 @@ fn Step(
     #[prop(optional, into)] at_end: Signal<bool>,
 ) -> impl IntoView {
     let (page, navigation) = (use_reliability(), use_navigation());
-    let asked = move || view::series_query(&page.query.read(), now()).ok();
+    let asked = move || view::series_query(&page.query.read(), server_now()).ok();
     let step = move || {
         if let Some(asked) = untrack(asked) {
-            navigation.go(&navigation.link_here(|query| view::with_step(query, next(asked, now()), now())));
+            navigation
+                .go(&navigation.link_here(|query| view::with_step(query, next(asked, server_now()), server_now())));
         }
     };
     view! {
@@ -110,8 +111,16 @@ pub fn PanelHead() -> impl IntoView {
     let show_as = move |form: &str| navigation.replace(&navigation.link_here(|query| query.with("view", form)));
     let export = move || {
         let Some(shown) = untrack(|| page.shown()) else { return };
-        let name = format!("{}-reliability-{}.csv", agent.id().encoded(), iso(shown.series.window.to).replace(':', ""));
+        let name = csv::file_name(&agent.id(), shown.asked, &shown.series);
         let _ = download(&name, "text/csv", &csv::export(&shown.series));
+    };
+    let pinned_link = move || {
+        let shown = untrack(|| page.shown().filter(|_| page.is_current()));
+        absolute(&navigation.link_here(|query| match (&shown, view::window(&query, server_now())) {
+            (Some(shown), _) => view::pinned(query, shown.asked.window, shown.loaded_at),
+            (None, Ok(window)) => view::pinned(query, window, server_now()),
+            (None, Err(_)) => query,
+        }))
     };
     view! {
         <div class="panel-head">
@@ -130,6 +139,7 @@ pub fn PanelHead() -> impl IntoView {
                     <Radio label="Charts" checked=move || !page.shows_table() on_choose=move || show_as("") />
                     <Radio label="Table" checked=move || page.shows_table() on_choose=move || show_as("table") />
                 </RadioGroup>
+                <CopyButton label="Copy link" text=pinned_link />
                 <Button unavailable=move || !page.is_current() on_click=export>"Export CSV"</Button>
             </div>
         </div>

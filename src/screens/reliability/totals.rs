@@ -2,17 +2,21 @@
 
 use leptos::prelude::*;
 use model::{
+    calendar::period,
     format::{count, counted, duration, or_none, percent, signed},
-    reliability::statistics::{Failures, RateChange, Totals},
+    reliability::{
+        previous::{self, Previous},
+        statistics::{Failures, RateChange, Totals},
+    },
 };
-use state::session::use_session;
-use widgets::status::{Alert, Figure};
+use state::{session::use_session, settings::use_settings};
+use widgets::status::{Alert, Figure, Notice};
 
 use crate::data::use_reliability;
 
 #[component]
 pub fn WindowTotals() -> impl IntoView {
-    let (page, session) = (use_reliability(), use_session());
+    let (page, session, settings) = (use_reliability(), use_session(), use_settings());
     let retry = move || {
         page.charts.refresh();
         session.cache().retry_failed();
@@ -20,8 +24,21 @@ pub fn WindowTotals() -> impl IntoView {
     move || {
         let shown = page.shown()?;
         let problem = shown.previous.as_ref().and_then(|previous| previous.as_ref().err()).map(ToString::to_string);
+        let extent = match &shown.previous {
+            Some(Ok(Previous::WholeBuckets(series))) => Some(format!(
+                "The server may count a bucket whole where the window cuts it. So that no run is counted twice, the \
+                 previous period is {}.",
+                period(series.domain(), settings.zone())
+            )),
+            Some(Ok(Previous::SameBucket)) => Some(
+                "Both periods lie in one bucket, so they cannot be compared. Pick a shorter interval or a longer window."
+                    .into(),
+            ),
+            _ => None,
+        };
         Some(view! {
             <Tiles totals=shown.totals previous=shown.previous().map(|series| Totals::of(&series.slots)) />
+            {extent.map(|text| view! { <Notice text /> })}
             {problem.map(|cause| view! { <Alert title="Could not load the previous period" cause on_retry=retry /> })}
         })
     }
@@ -60,7 +77,7 @@ fn Tiles(totals: Totals, previous: Option<Totals>) -> impl IntoView {
 fn relative_change(before: Option<f64>, after: Option<f64>, show: fn(f64) -> String) -> String {
     match (before, after) {
         (Some(before), Some(after)) if before > 0.0 => {
-            format!("{}% from {}", signed((after / before - 1.0) * 100.0, 0), show(before))
+            format!("{} from {}", previous::change(before, after), show(before))
         }
         _ => format!("Before: {}", or_none(before, show)),
     }

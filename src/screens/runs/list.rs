@@ -19,8 +19,8 @@ use parts::{
     moment::Moment,
     open_conversation::OpenConversation,
 };
-use platform::{clock::now, text::preview};
-use state::{agent::use_agent, navigation::use_navigation, queries, query::use_listing};
+use platform::text::preview;
+use state::{agent::use_agent, clock::server_now, navigation::use_navigation, queries, query::use_listing};
 use widgets::{
     fields::choices,
     status::{Notice, RunBadge, Tone},
@@ -46,7 +46,7 @@ const SLOW: [(&str, &str); 5] = [
 pub fn RunsScreen() -> impl IntoView {
     let (agent, query) = (use_agent(), use_navigation().page_query());
     agent.set_title(|| "Runs".into());
-    let asked = Memo::new(move |_| RunsView::parse(&query.read(), now()));
+    let asked = Memo::new(move |_| RunsView::parse(&query.read(), server_now()));
     let listing = use_listing(move || queries::runs::list(&agent.id(), &query.read()));
     view! {
         <div class="page">
@@ -79,8 +79,9 @@ fn Toolbar(asked: Memo<Result<RunsView, String>>) -> impl IntoView {
     let query = navigation.page_query();
     let end = move |label: &'static str, key: &'static str, read: fn(RunFilter) -> Option<Millis>| {
         let value = move || asked.get().map_or(query.read().instant(key).ok()?, |asked| read(asked.filter));
-        let set =
-            move |at: Option<Millis>| navigation.go(&navigation.link_here(|query| with_end(query, key, at, now())));
+        let set = move |at: Option<Millis>| {
+            navigation.go(&navigation.link_here(|query| with_end(query, key, at, server_now())))
+        };
         view! { <InstantFilter label value on_change=set /> }
     };
     let statuses = RunStatus::KNOWN.iter().map(|status| (status.wire(), status.label()));

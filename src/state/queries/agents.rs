@@ -5,6 +5,7 @@ use std::{collections::HashSet, sync::Arc};
 use api::{
     agents::{self, Agent, Deploy, Participant, Prompt, Revision},
     ids::Id,
+    paging::Bounded,
 };
 
 use super::agent_key;
@@ -14,11 +15,12 @@ use crate::query::{Keep, Lane, Query};
 const NAMES: Lane = Lane { name: "names", at_once: 2 };
 
 /// Each agent that is not deleted, once.
-pub fn all() -> Query<Vec<Arc<Agent>>> {
+pub fn all() -> Query<Bounded<Arc<Agent>>> {
     Query::new("/agents".into(), |client| async move {
         let mut seen = HashSet::new();
-        let listed = client.all(agents::list()).await?.into_iter();
-        Ok(listed.filter(|agent| !agent.is_deleted() && seen.insert(agent.id.clone())).map(Arc::new).collect())
+        let Bounded { items, is_cut } = client.up_to_the_limit(agents::list()).await?;
+        let living = items.into_iter().filter(|agent| !agent.is_deleted() && seen.insert(agent.id.clone()));
+        Ok(Bounded { items: living.map(Arc::new).collect(), is_cut })
     })
 }
 
@@ -26,14 +28,16 @@ pub fn details(agent: &Id) -> Query<Agent> {
     Query::of(agents::get(agent))
 }
 
-pub fn revisions(agent: &Id) -> Query<Vec<Revision>> {
+pub fn revisions(agent: &Id) -> Query<Bounded<Revision>> {
     let agent = agent.clone();
     Query::new(format!("{}/revisions", agent_key(&agent)), move |client| {
         let agent = agent.clone();
         async move {
-            match client.all(agents::revisions(&agent)).await {
+            match client.up_to_the_limit(agents::revisions(&agent)).await {
                 // An older server has the list under another name.
-                Err(error) if matches!(error.status(), Some(404 | 405)) => client.all(agents::history(&agent)).await,
+                Err(error) if matches!(error.status(), Some(404 | 405)) => {
+                    client.up_to_the_limit(agents::history(&agent)).await
+                }
                 listed => listed,
             }
         }

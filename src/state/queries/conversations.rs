@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use api::{
     ids::Id,
-    paging::Pager,
+    paging::{Bounded, Pager},
     topics::{self, Episode, Message, Topic, TopicState},
 };
 
@@ -47,11 +47,11 @@ pub fn one(agent: &Id, topic: &Id) -> Query<Topic> {
     Query::of(topics::get(agent, topic))
 }
 
-pub fn episodes(agent: &Id, topic: &Id) -> Query<Vec<Episode>> {
+pub fn episodes(agent: &Id, topic: &Id) -> Query<Bounded<Episode>> {
     let pager = topics::episodes(agent, topic);
     Query::new(format!("{}/sessions", topics::get(agent, topic).target), move |client| {
         let pager = pager.clone();
-        async move { client.all(pager).await }
+        async move { client.up_to_the_limit(pager).await }
     })
 }
 

@@ -2,7 +2,6 @@
 
 pub mod agents;
 pub mod authoring;
-pub mod cases;
 pub mod conversations;
 pub mod reliability;
 pub mod runs;

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use api::{
     client::Client,
+    clock::server_time,
     error::ApiError,
     ids::Id,
     reliability::{Interval, Origin, SeriesQuery, timeseries},
@@ -14,15 +15,16 @@ use model::{
     reliability::{
         deploys::Side,
         health::AgentHealth,
+        previous::Previous,
         series::{Refusal, Series},
         statistics::Totals,
         view,
     },
     route,
 };
-use platform::clock::now;
 
 use super::agent_key;
+use crate::clock::server_now;
 use crate::query::{Lane, Query};
 
 pub const HEALTH: Lane = Lane { name: "health", at_once: 4 };
@@ -39,12 +41,12 @@ pub struct Charts {
     pub series: Series,
     pub totals: Totals,
     /// Present when a comparison was asked for.
-    pub previous: Option<Result<Series, ApiError>>,
+    pub previous: Option<Result<Previous, ApiError>>,
 }
 
 impl Charts {
     pub fn previous(&self) -> Option<&Series> {
-        self.previous.as_ref()?.as_ref().ok()
+        self.previous.as_ref()?.as_ref().ok()?.series()
     }
 }
 
@@ -57,9 +59,9 @@ pub fn data_query(query: &route::Query) -> route::Query {
 /// `None` for a link that cannot be charted. A window that ends now is worked out anew for each read.
 pub fn charts(agent: &Id, query: &route::Query) -> Option<Query<ChartsAnswer>> {
     let (agent, query) = (agent.clone(), data_query(query));
-    let first_asked = view::series_query(&query, now()).ok()?;
+    let first_asked = view::series_query(&query, server_now()).ok()?;
     Some(Query::new(format!("{}/charts?{query}", agent_key(&agent)), move |client| {
-        let asked = view::series_query(&query, now()).unwrap_or(first_asked);
+        let asked = view::series_query(&query, server_now()).unwrap_or(first_asked);
         read_charts(client, agent.clone(), query.clone(), asked)
     }))
 }
@@ -68,7 +70,7 @@ pub fn health(agent: &Id) -> Query<AgentHealth> {
     let agent = agent.clone();
     let query = Query::new(format!("{}/health", agent_key(&agent)), move |client| {
         let agent = agent.clone();
-        async move { Ok(AgentHealth::of(&filled(&client, &agent, AgentHealth::query(now())).await?)) }
+        async move { Ok(AgentHealth::of(&filled(&client, &agent, AgentHealth::query(server_now())).await?)) }
     });
     query.in_lane(HEALTH)
 }
@@ -105,7 +107,7 @@ pub fn comparison(agent: &Id, sides: [Side; 2], origin: Origin) -> Query<Compare
 /// For a window that the app chose itself, so that a refusal can only be the answer's fault.
 pub async fn filled(client: &Client, agent: &Id, asked: SeriesQuery) -> Result<Series, ApiError> {
     let response = client.get(timeseries(agent, asked)).await?;
-    Series::fill(&response, asked.interval, now()).map_err(|refusal| ApiError::WrongShape(refusal.to_string()))
+    Series::fill(&response, asked.interval, server_now()).map_err(|refusal| ApiError::WrongShape(refusal.to_string()))
 }
 
 async fn read_charts(
@@ -114,13 +116,14 @@ async fn read_charts(
     query: route::Query,
     asked: SeriesQuery,
 ) -> Result<ChartsAnswer, ApiError> {
-    // The answer cannot count runs that came after it was asked for.
-    let loaded_at = now();
+    let asked_at = platform::clock::now();
     let previous =
-        query.is("compare", "true").then(|| filled(&client, &agent, view::previous_period(asked, loaded_at)));
+        query.is("compare", "true").then(|| filled(&client, &agent, view::previous_period(asked, server_now())));
     let (response, previous) = join(client.get(timeseries(&agent, asked)), OptionFuture::from(previous)).await;
-    let series = Series::fill(&response?, asked.interval, loaded_at);
-    Ok(series.map(|series| {
+    // The answer cannot count runs that came after it was asked for. It may be the first to tell the server's time.
+    let loaded_at = server_time(asked_at);
+    Ok(Series::fill(&response?, asked.interval, loaded_at).map(|series| {
+        let previous = previous.map(|earlier| Ok(Previous::of(earlier?, &series, loaded_at)));
         Arc::new(Charts { query, asked, loaded_at, totals: Totals::of(&series.slots), series, previous })
     }))
 }

@@ -4,6 +4,7 @@ use api::{
     client::Client,
     error::ApiError,
     ids::Id,
+    reliability::Origin,
     runs::{self, Run, TraceStep},
     topics,
 };
@@ -11,12 +12,12 @@ use model::{
     route,
     runs::{
         list::RunsView,
-        locate::{Locator, MOST_MESSAGE_PAGES, MOST_TOPIC_PAGES, Place},
+        locate::{Locator, MOST_MESSAGE_PAGES, MOST_TOPIC_PAGES, NoPlace, Place, origin_filter},
     },
 };
-use platform::clock::now;
 
 use super::agent_key;
+use crate::clock::server_now;
 use crate::query::{Keep, Listed, Listing, Query};
 
 impl Listed for Run {
@@ -27,7 +28,7 @@ impl Listed for Run {
 
 /// `None` for a link that cannot be listed.
 pub fn list(agent: &Id, query: &route::Query) -> Option<Listing<Run>> {
-    let asked = RunsView::parse(query, now()).ok()?;
+    let asked = RunsView::parse(query, server_now()).ok()?;
     let key = format!("{}/executionRecords?{query}", agent_key(agent));
     Some(Listing::new(key, asked.pagers(agent), move |run| asked.shows(run)))
 }
@@ -52,15 +53,25 @@ pub fn trace(agent: &Id, run: &Id) -> Query<Steps> {
     })
 }
 
-/// The run's row in a conversation, if the search finds one.
-pub fn place(agent: &Id, run: &Run) -> Query<Option<Place>> {
+/// The run's row in a conversation, or why there is none.
+pub fn place(agent: &Id, run: &Run) -> Query<Result<Place, NoPlace>> {
     let (agent, run) = (agent.clone(), run.clone());
     let key = format!("{}/place", runs::get(&agent, &run.id).target);
     Query::new(key, move |client| locate(client, agent.clone(), run.clone())).keep(Keep::WhileShown)
 }
 
-async fn locate(client: Client, agent: Id, run: Run) -> Result<Option<Place>, ApiError> {
-    let (mut locator, mut known, mut pages_left) = (Locator::new(&run), Vec::new(), MOST_MESSAGE_PAGES);
+async fn origin_of(client: &Client, agent: &Id, run: &Run) -> Result<Origin, ApiError> {
+    for filter in Origin::KNOWN.iter().filter_map(|origin| origin_filter(run, *origin)) {
+        if client.next_page(&mut runs::list(agent, filter)).await?.iter().any(|listed| listed.id == run.id) {
+            return Ok(filter.origin);
+        }
+    }
+    Ok(Origin::Unknown)
+}
+
+async fn locate(client: Client, agent: Id, run: Run) -> Result<Result<Place, NoPlace>, ApiError> {
+    let mut locator = Locator::new(&run, origin_of(&client, &agent, &run).await?);
+    let (mut known, mut pages_left) = (Vec::new(), MOST_MESSAGE_PAGES);
     for customer in run.customers().take(MOST_TOPIC_PAGES) {
         let mut pager = topics::list(&agent, None, Some(customer));
         for _ in 0..MOST_TOPIC_PAGES {

@@ -52,7 +52,7 @@ impl<T: Listed> Listing<T> {
     }
 
     async fn with_more(mut self, client: Client) -> Result<Self, ApiError> {
-        let wanted = self.rows.len() + ENOUGH_ROWS;
+        let (wanted, is_first_step) = (self.rows.len() + ENOUGH_ROWS, self.seen.is_empty());
         for _ in 0..MOST_PAGES_AT_ONCE {
             let Some(pager) = self.pagers.iter_mut().find(|pager| !pager.is_finished()) else { break };
             let page = client.next_page(pager).await?;
@@ -61,6 +61,15 @@ impl<T: Listed> Listing<T> {
             if self.rows.len() >= wanted {
                 break;
             }
+        }
+        // The last pager counts all rows, and those before it may be long. So its count is read ahead.
+        if is_first_step
+            && let [_, .., last] = self.pagers.as_mut_slice()
+            && last.total.is_none()
+        {
+            let mut ahead = last.clone();
+            client.next_page(&mut ahead).await?;
+            last.total = ahead.total;
         }
         Ok(self)
     }

@@ -100,10 +100,29 @@ fn a_canvas_with_no_room_is_left_blank() {
 }
 
 #[test]
-fn a_band_that_passes_the_axis_does_not_end_at_its_top_value() {
+fn only_a_bucket_with_enough_runs_has_a_band() {
     for hours in [2, 2_000] {
-        let series = hourly(hours, vec![point(0, 2, 0, 400.0), point((hours - 1) * HOUR, 1_000, 10, 400.0)]);
+        let series = hourly(hours, vec![point(0, 29, 0, 400.0), point((hours - 1) * HOUR, 30, 1, 400.0)]);
         let bands = rects(&series, Chart::ErrorRate, Measure::Confidence);
-        assert!(bands[0].top == 0 && bands.last().unwrap().top >= TOP as i32, "{bands:?}");
+        assert!(matches!(bands[..], [band] if band.left >= LEFT as i32 + 500 && band.top >= TOP as i32), "{bands:?}");
     }
+}
+
+fn rate_axis(counts: &[(u32, u32)]) -> (f64, usize) {
+    let points = (0..).zip(counts).map(|(hour, (runs, errors))| point(hour * HOUR, *runs, *errors, 1.0));
+    let series = hourly(counts.len() as i64, points.collect());
+    let is_arrowhead = |figure: &Figure| matches!(figure, Figure::Path { points, .. } if points[0].1 < TOP as i32);
+    let arrowheads = figures(&series, Chart::ErrorRate, Measure::Rate).into_iter().filter(is_arrowhead).count();
+    (Plot::new(Chart::ErrorRate, &series, None).layers.pop().unwrap().highest, arrowheads)
+}
+
+#[test]
+fn one_failed_run_in_a_quiet_hour_points_above_the_axis_and_does_not_flatten_the_rest() {
+    assert_eq!(rate_axis(&[(100, 2), (1, 1), (100, 8)]), (0.08, 1));
+}
+
+#[test]
+fn an_outage_and_an_agent_that_is_always_quiet_keep_their_rates_on_the_axis() {
+    assert_eq!(rate_axis(&[(100, 2), (20, 20), (100, 8)]), (1.0, 0));
+    assert_eq!(rate_axis(&[(1, 0), (1, 1), (2, 0)]), (1.0, 0));
 }

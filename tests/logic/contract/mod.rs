@@ -1,6 +1,7 @@
 //! The wire types, and requests as data.
 
 mod calls;
+mod clock;
 mod decoding;
 mod errors;
 mod frames;

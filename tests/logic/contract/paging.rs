@@ -45,3 +45,10 @@ fn a_total_outlasts_a_page_without_one() {
         Some(150)
     );
 }
+
+#[test]
+fn the_page_that_repeats_a_token_is_dropped() {
+    let page = json!({ "items": [{ "id": "a" }], "nextPageToken": "same" });
+    let mut pager = agents::list();
+    assert_eq!([(); 2].map(|()| pager.accept(wire(page.clone())).len()), [1, 0]);
+}

@@ -1,7 +1,7 @@
 //! The export.
 
-use api::reliability::{Interval, Point};
-use model::reliability::csv::export;
+use api::reliability::{Interval, Origin, Point, SeriesQuery};
+use model::reliability::csv::{export, file_name};
 
 use crate::samples::{at, point, series, window};
 
@@ -20,4 +20,14 @@ fn each_slot_is_a_row_and_a_missing_value_is_an_empty_cell() {
 fn no_cell_starts_like_a_formula() {
     let text = export(&series(Interval::Day, window("1969-12-31", "1970-01-02"), vec![point(0, 1, 0, -5.0)]));
     assert!(text.split([',', '\n']).all(|cell| !cell.starts_with(['=', '+', '-', '@'])), "{text}");
+}
+
+#[test]
+fn the_files_name_tells_the_revision_and_the_origin() {
+    let (interval, window) = (Interval::Day, window("2026-05-01", "2026-05-03T12:00"));
+    let name = |revision, origin| {
+        file_name(&"desk".into(), SeriesQuery { revision, interval, origin, window }, &series(interval, window, vec![]))
+    };
+    assert_eq!(name(Some(3), Origin::Test), "desk-reliability-revision-3-test-2026-05-03T120000Z.csv");
+    assert_eq!(name(None, Origin::Production), "desk-reliability-all-revisions-production-2026-05-03T120000Z.csv");
 }

@@ -1,13 +1,19 @@
 //! Deploys as markers and as periods.
 
-use api::{agents::Deploy, reliability::Window};
+use api::{
+    agents::Deploy,
+    reliability::{Interval, Window},
+};
 use model::{
     calendar::DAY,
-    reliability::deploys::{markers, sides, title},
+    reliability::{
+        deploys::{markers, sides, title},
+        series::Series,
+    },
 };
 use serde_json::json;
 
-use crate::samples::wire;
+use crate::samples::{series, wire};
 
 fn deploy(day: i64, previous: u32, target: u32, status: &str) -> Deploy {
     wire(json!({ "createdAt": day * DAY, "previousRevision": previous, "targetRevision": target, "status": status }))
@@ -41,19 +47,29 @@ fn a_failed_or_first_deploy_has_no_sides() {
     assert_eq!([sides_of(&history()[1]), sides_of(&deploy(1, 0, 1, "SUCCESS"))], [None; 2]);
 }
 
+fn days(from: i64, to: i64) -> Series {
+    series(Interval::Day, Window { from, to }, Vec::new())
+}
+
 #[test]
 fn crowded_markers_merge_and_those_outside_the_axis_are_left_out() {
-    let markers = markers(&history(), Window { from: 15 * DAY, to: 25 * DAY }, 0.15);
+    let markers = markers(&history(), &days(15 * DAY, 25 * DAY), 0.15);
     let found: Vec<_> = markers.iter().map(|marker| (marker.position, marker.deploys.len())).collect();
     assert_eq!(found, [(0.5, 2), (0.8, 1)]);
 }
 
 #[test]
-fn a_merged_marker_does_not_hide_a_failure() {
+fn a_deploy_in_a_cut_bucket_but_outside_the_window_has_no_marker() {
+    assert_eq!(markers(&history(), &days(23 * DAY + 1, 25 * DAY), 0.1), []);
+}
+
+#[test]
+fn a_merged_marker_hides_neither_a_failure_nor_the_revision_that_stayed_live() {
     let labels = |least_gap| {
-        let found = markers(&history(), Window { from: 15 * DAY, to: 25 * DAY }, least_gap);
+        let found = markers(&history(), &days(15 * DAY, 25 * DAY), least_gap);
         found.iter().map(|marker| marker.label()).collect::<Vec<_>>()
     };
     assert_eq!(labels(0.01), ["Rev 3", "Rev 4 failed", "Back to 2"]);
-    assert_eq!(labels(0.15), ["1 of 2 failed", "Back to 2"]);
+    assert_eq!(labels(0.15), ["Rev 3, Rev 4 failed", "Back to 2"]);
+    assert_eq!(labels(0.5), ["Back to 2, 2 more (1 failed)"]);
 }

@@ -4,5 +4,6 @@ mod csv;
 mod dense_fill;
 mod deploys;
 mod overview;
+mod previous;
 mod statistics;
 mod view;

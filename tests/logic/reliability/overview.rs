@@ -22,5 +22,15 @@ fn the_weeks_part_between_the_seventh_day_and_the_eighth() {
     let response = Timeseries { interval: query.interval, window: query.window, points };
     let health = AgentHealth::of(&Series::fill(&response, query.interval, now).unwrap());
     assert_eq!(health.days.iter().map(|day| day.runs).collect::<Vec<_>>(), [200, 0, 0, 0, 0, 0, 0]);
+    assert_eq!(health.from, AgentHealth::start(now));
     assert_eq!((health.total, health.change.verdict), (Failures { runs: 200, errors: 30 }, Verdict::Higher));
+}
+
+#[test]
+fn a_row_opens_the_days_that_it_counted() {
+    let now = at("2026-05-14T09:30");
+    let opened =
+        model::reliability::view::series_query(&AgentHealth::link_query(AgentHealth::start(now)), now).unwrap();
+    let counted = window("2026-05-08", "2026-05-14T09:30");
+    assert_eq!(opened, api::reliability::SeriesQuery { window: counted, ..AgentHealth::query(now) });
 }
