@@ -49,8 +49,8 @@ fn flow_step(run: &Run) -> Value {
         let error = (call.kind == CallKind::Broken).then_some(call.result.as_str());
         steps.push(tool_step(call, run.order, spend(17), error));
     }
-    // A run that a tool brought down never got to its answer.
-    if run.status == Status::Completed || (run.status == Status::Failed && !run.has_tool_error()) {
+    // A generated run that a tool brought down never got to its answer.
+    if run.status == Status::Completed || (run.status == Status::Failed && run.tool_error.is_none()) {
         steps.push(step("Write the answer", "LLM_STEP", spend(100), failure.as_deref()));
     }
     let mut flow = step("Respond", "FLOW_STEP", run.duration, failure.as_deref());
