@@ -8,10 +8,15 @@
  * @param {RetakeOptions} options
  * @returns {RetakeHandle}
  */
-export function mountRetake({ container, url, workspace, getToken, route, theme, onRoute, onError = reportError }) {
+export function mountRetake(options) {
+  const { container, url, workspace, getToken, linkTemplate, history, onRoute, onError = reportError } = options;
+  let { route, theme } = options;
   const address = new URL(url, document.baseURI);
   if (address.protocol !== "https:" && address.protocol !== "http:") {
     throw new TypeError(`Retake's url must be an http or https address, not ${address.protocol}`);
+  }
+  if (linkTemplate !== undefined && !/^https?:\/\/[^\s<>]*\{(route|encodedRoute)\}[^\s<>]*$/.test(linkTemplate)) {
+    throw new TypeError("Retake's linkTemplate must be an http or https address with {route} or {encodedRoute} in it");
   }
   if (route !== undefined) address.hash = route;
 
@@ -28,7 +33,7 @@ export function mountRetake({ container, url, workspace, getToken, route, theme,
   let isSignedIn = false;
   let latestTokenRequest = 0;
 
-  /** @param {{ type: string, [key: string]: string }} message */
+  /** @param {{ type: string, [key: string]: string | undefined }} message */
   function post(message) {
     frame.contentWindow?.postMessage(message, address.origin);
   }
@@ -37,8 +42,9 @@ export function mountRetake({ container, url, workspace, getToken, route, theme,
     if (isReady && theme !== undefined) post({ type: "retake:theme", theme });
   }
 
-  function sendRoute() {
-    if (isSignedIn && route !== undefined) post({ type: "retake:navigate", route });
+  /** @param {"traverse"} [step] */
+  function sendRoute(step) {
+    if (isSignedIn && route !== undefined) post({ type: "retake:navigate", route, step });
   }
 
   /** @param {TokenReason} reason */
@@ -48,13 +54,15 @@ export function mountRetake({ container, url, workspace, getToken, route, theme,
       const token = await getToken(reason);
       if (request !== latestTokenRequest) return;
       if (typeof token !== "string" || token.trim() === "") throw new TypeError("getToken gave no token for Retake");
-      post({ type: "retake:auth", workspace, token });
+      post({ type: "retake:auth", workspace, token, linkTemplate, history });
       if (!isSignedIn) {
         isSignedIn = true;
         sendRoute();
       }
     } catch (error) {
-      if (request === latestTokenRequest) onError(error);
+      if (request !== latestTokenRequest) return;
+      post({ type: "retake:auth-failed" });
+      onError(error);
     }
   }
 
@@ -71,7 +79,7 @@ export function mountRetake({ container, url, workspace, getToken, route, theme,
     } else if (data?.type === "retake:route" && typeof data.route === "string" && isSignedIn) {
       // Before sign-in, a route is only where the frame happened to start, and must not replace a held one.
       route = data.route;
-      onRoute?.(data.route);
+      onRoute?.(data.route, data.step === "push" ? "push" : "replace");
     }
   }
 
@@ -79,9 +87,9 @@ export function mountRetake({ container, url, workspace, getToken, route, theme,
   container.append(frame);
 
   return {
-    navigate(nextRoute) {
+    navigate(nextRoute, step) {
       route = nextRoute;
-      sendRoute();
+      sendRoute(step);
     },
     setTheme(nextTheme) {
       theme = nextTheme;

@@ -17,6 +17,8 @@ const retake = mountRetake({
   url: retakeUrl,
   workspace: "demo",
   route: currentRoute(),
+  linkTemplate: `${location.origin}${location.pathname}#{route}`,
+  history: "host",
   // A real console would return its user's session token here.
   getToken() {
     token = `demo-session-${crypto.randomUUID()}`;
@@ -24,15 +26,21 @@ const retake = mountRetake({
     status.textContent = `Gave Retake token ${tokensIssued}.`;
     return token;
   },
-  onRoute(route) {
-    // The frame has already added the history entry.
-    history.replaceState(null, "", `#${route}`);
-    markCurrentLink();
-  },
+  onRoute: showInAddress,
 });
 
 function currentRoute() {
   return location.hash.slice(1) || "/demo/agents";
+}
+
+/**
+ * @param {string} route
+ * @param {"push" | "replace"} step
+ */
+function showInAddress(route, step) {
+  if (step === "push" && route !== currentRoute()) history.pushState(null, "", `#${route}`);
+  else history.replaceState(null, "", `#${route}`);
+  markCurrentLink();
 }
 
 function markCurrentLink() {
@@ -64,12 +72,12 @@ async function expireToken() {
 for (const link of document.querySelectorAll("a")) {
   link.addEventListener("click", (event) => {
     if (event.ctrlKey || event.metaKey || event.shiftKey) return;
-    // Following the link as well would add a second history entry for one step.
     event.preventDefault();
+    showInAddress(link.hash.slice(1), "push");
     retake.navigate(link.hash.slice(1));
   });
 }
-window.addEventListener("hashchange", () => retake.navigate(currentRoute()));
+window.addEventListener("hashchange", () => retake.navigate(currentRoute(), "traverse"));
 themeSelect.addEventListener("change", applyTheme);
 expireButton.addEventListener("click", expireToken);
 applyTheme();

@@ -135,7 +135,7 @@ impl ApiError {
             Self::Status { status: 429, retry_after_s: Some(seconds), .. } => {
                 return format!("Wait {seconds} s, then try again.");
             }
-            Self::Status { status: 401, .. } => "Enter a valid token, then try again.",
+            Self::Status { status: 401, .. } => "Try again once the token is replaced.",
             Self::Status { status: 403, missing_scope: Some(_), .. } => "Use a token of this workspace that has it.",
             Self::Status { status: 403, .. } => "Check that the token belongs to this workspace.",
             Self::Status { status: 404, .. } | Self::UnusableId(_) => "Check the link and the workspace.",

@@ -75,6 +75,21 @@ impl Config {
         Ok(config)
     }
 
+    /// Whether the token would cross a network in plain http, from a page with this origin.
+    pub fn sends_token_unencrypted(&self, page_origin: &str) -> bool {
+        let api = if self.api_base.contains("://") { &self.api_base } else { page_origin };
+        let Some(rest) = api.strip_prefix("http://") else { return false };
+        let authority = rest.split('/').next().unwrap_or_default().to_ascii_lowercase();
+        let host = authority
+            .rsplit_once(':')
+            .filter(|(_, port)| !port.ends_with(']'))
+            .map_or(authority.as_str(), |(host, _)| host);
+        let is_numeric = host.bytes().all(|byte| byte.is_ascii_digit() || byte == b'.');
+        !(matches!(host, "localhost" | "[::1]")
+            || host.ends_with(".localhost")
+            || (is_numeric && host.starts_with("127.")))
+    }
+
     pub fn run_link(&self, workspace: &Id, agent: &Id, run: &Id) -> String {
         let (workspace, agent, run) = (workspace.encoded(), agent.encoded(), run.encoded());
         format!("{}/agents/{agent}?tab=executions&id={run}&workspace={workspace}", self.console_url)

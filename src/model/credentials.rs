@@ -22,7 +22,8 @@ impl Credentials {
     }
 
     pub fn parse(workspace: &str, token: &str) -> Result<Self, &'static str> {
-        let workspace = Id::from(workspace.trim_matches(is_padding));
+        // A slug is in lower case, but phones and people begin a word with a capital.
+        let workspace = Id::from(workspace.trim_matches(is_padding).to_ascii_lowercase().as_str());
         let mut words = token.split(is_padding).filter(|word| !word.is_empty()).peekable();
         words.next_if(|word| word.eq_ignore_ascii_case("bearer"));
         // A token holds no spaces, so a break inside one comes from a wrapped line.

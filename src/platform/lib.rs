@@ -8,6 +8,7 @@ pub mod history;
 pub mod lasting;
 pub mod page;
 pub mod storage;
+pub mod tab_order;
 pub mod task;
 pub mod text;
 pub mod transfer;

@@ -3,7 +3,8 @@
 use gloo_events::{EventListener, EventListenerOptions};
 use gloo_timers::callback::Timeout;
 use leptos::prelude::*;
-use web_sys::{Event, MouseEvent};
+use wasm_bindgen::JsCast;
+use web_sys::{Element, Event, MouseEvent};
 
 /// Listens on the window for as long as the calling view exists.
 pub fn on_window(event: &'static str, listener: impl FnMut(&Event) + 'static) {
@@ -63,4 +64,18 @@ pub fn set_theme(name: &str) {
     if let Some(root) = document().document_element() {
         let _ = root.set_attribute("data-theme", name);
     }
+}
+
+/// Takes over plain clicks on links to a `#` address, for as long as the calling view exists.
+pub fn on_route_link(follow: impl Fn(&str) + 'static) {
+    on_window("click", move |event| {
+        let Some(click) = event.dyn_ref::<MouseEvent>() else { return };
+        let opens_elsewhere = click.ctrl_key() || click.meta_key() || click.shift_key() || click.alt_key();
+        let link = || click.target()?.dyn_into::<Element>().ok()?.closest("a[href^='#']:not([target])").ok()?;
+        let href = link().and_then(|link| link.get_attribute("href"));
+        if let Some(href) = href.filter(|_| !opens_elsewhere && !click.default_prevented()) {
+            click.prevent_default();
+            follow(&href);
+        }
+    });
 }

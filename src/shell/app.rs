@@ -21,12 +21,13 @@ use widgets::{
 };
 
 use crate::{
-    connect::{ConnectScreen, TokenRenewal},
+    connect::ConnectScreen,
     on_demand::{OnDemand, Screens, use_screens},
     pages::Pages,
     prefetch,
     splash::{Splash, Waiting},
     storage_notices::StorageNotices,
+    token_form::TokenRenewal,
     top_bar::TopBar,
 };
 

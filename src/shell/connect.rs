@@ -2,63 +2,20 @@
 
 use leptos::prelude::*;
 use model::credentials::Credentials;
-use platform::{page::set_title, task::Latest};
-use state::{
-    config::use_config,
-    navigation::use_navigation,
-    session::use_session,
-    sessions::{Sessions, use_sessions},
-};
-use web_sys::SubmitEvent;
+use platform::page::set_title;
+use state::{config::use_config, navigation::use_navigation, sessions::use_sessions};
 use widgets::{
     button::Button,
-    fields::{Field, unique_id},
-    status::Alert,
+    dialog::{Dialog, Question, use_dialogs},
 };
 
-use crate::{splash::Waiting, top_bar::Brand};
+use crate::{
+    splash::Waiting,
+    token_form::{PlainInput, SignIn, TokenForm},
+    top_bar::Brand,
+};
 
-/// What was typed, and how the check of it is going.
-#[derive(Clone, Copy)]
-struct SignIn {
-    sessions: Sessions,
-    workspace: RwSignal<String>,
-    token: RwSignal<String>,
-    checking: RwSignal<bool>,
-    problem: RwSignal<Option<String>>,
-    check: Latest,
-}
-
-impl SignIn {
-    fn new(workspace: String, token: String) -> Self {
-        Self {
-            sessions: use_sessions(),
-            workspace: RwSignal::new(workspace),
-            token: RwSignal::new(token),
-            checking: RwSignal::new(false),
-            problem: RwSignal::new(None),
-            check: Latest::default(),
-        }
-    }
-
-    fn connect(self, credentials: Credentials) {
-        self.problem.set(None);
-        self.checking.set(true);
-        self.check.run(async move {
-            let error = self.sessions.connect(credentials).await.err();
-            self.problem.set(error.map(|error| error.to_string()));
-            self.checking.set(false);
-        });
-    }
-
-    fn submit(self, event: &SubmitEvent) {
-        event.prevent_default();
-        match Credentials::parse(&self.workspace.read_untracked(), &self.token.read_untracked()) {
-            Ok(credentials) => self.connect(credentials),
-            Err(why) => self.problem.set(Some(why.into())),
-        }
-    }
-}
+const WRITES_STAY: &str = "Discarding here rejects nothing: a held write stays in the approval queue until it expires or is answered in the console.";
 
 #[component]
 pub fn ConnectScreen() -> impl IntoView {
@@ -82,74 +39,103 @@ pub fn ConnectScreen() -> impl IntoView {
 
 #[component]
 fn ConnectCard(sign_in: SignIn) -> impl IntoView {
-    let config = use_config();
+    let (config, sessions) = (use_config(), use_sessions());
     let api = if config.api_base.contains("://") { config.api_base.as_str() } else { "this site's own API address" };
     let promise = format!("The token stays in this tab, and is sent only to {api}.");
-    let has_demo = config.demo;
+    // Whoever signs in with another token may be another person.
+    let newcomer = RwSignal::new(None);
+    let connect = Callback::new(move |credentials: Credentials| {
+        if sessions.has_stored_work() && sessions.stored_credentials().as_ref() != Some(&credentials) {
+            newcomer.set(Some(credentials));
+        } else {
+            sign_in.connect(credentials);
+        }
+    });
+    let demo_entry = config.demo.then(|| {
+        view! {
+            <div class="demo-entry">
+                <Button class="primary" unavailable=sign_in.checking on_click=move || connect.run(Credentials::demo())>
+                    "Try the demo"
+                </Button>
+                <p class="note">"The demo is scripted: its shop and its customers are made up, and no model runs."</p>
+            </div>
+        }
+    });
     view! {
         <main class="connect">
             <div class="panel">
                 <h1 class="brand"><Brand /></h1>
                 <p class="lead">"From an error spike to a tested fix, for your agents on Fruxon."</p>
-                <Show when=move || has_demo>
-                    <div class="demo-entry">
-                        <Button class="primary" unavailable=sign_in.checking on_click=move || sign_in.connect(Credentials::demo())>
-                            "Try the demo"
-                        </Button>
-                        <p class="note">"The demo is scripted: its shop and its customers are made up, and no model runs."</p>
-                    </div>
-                </Show>
-                <TokenForm sign_in class="stack">
+                {demo_entry}
+                <TokenForm sign_in class="stack" on_submit=connect>
                     <PlainInput label="Workspace" kind="text" value=sign_in.workspace />
                 </TokenForm>
                 <p class="note">{promise}</p>
+                <LastSession sign_in />
             </div>
+            <Show when=move || newcomer.read().is_some()>
+                <HandOver sign_in newcomer />
+            </Show>
         </main>
     }
 }
 
-/// Takes another token without leaving the page, so that the forks and the typed text stay.
+/// A session whose token has expired can still be ended.
 #[component]
-pub fn TokenRenewal() -> impl IntoView {
-    let sign_in = SignIn::new(use_session().workspace().to_string(), String::new());
+fn LastSession(sign_in: SignIn) -> impl IntoView {
+    let (sessions, dialogs) = (use_sessions(), use_dialogs());
+    let is_stored = RwSignal::new(sessions.stored_credentials().is_some() || sessions.has_stored_work());
+    let forget = move || {
+        sessions.forget_stored();
+        sign_in.token.set(String::new());
+        sign_in.problem.set(None);
+        is_stored.set(false);
+    };
+    let ask = move || {
+        if !sessions.has_stored_work() {
+            return forget();
+        }
+        let text = format!("This tab's open forks and unsaved prompts are deleted. {WRITES_STAY}");
+        dialogs.confirm(
+            Question { title: "Disconnect and discard your open work?", text, action: "Discard and disconnect" },
+            forget,
+        );
+    };
     view! {
-        <TokenForm sign_in class="notice warn renewal">
-            <div class="notice-text">"The token was refused. Enter another to go on; nothing here is lost."</div>
-        </TokenForm>
+        <Show when=move || is_stored.get()>
+            <div class="last-session">
+                <p class="note">"This tab still holds the last session."</p>
+                <Button once=true on_click=ask>"Disconnect"</Button>
+            </div>
+        </Show>
     }
 }
 
-/// The children stand above the token's field.
 #[component]
-fn TokenForm(sign_in: SignIn, class: &'static str, children: Children) -> impl IntoView {
+fn HandOver(sign_in: SignIn, newcomer: RwSignal<Option<Credentials>>) -> impl IntoView {
+    let sessions = use_sessions();
+    let connect = move || {
+        if let Some(credentials) = newcomer.write().take() {
+            sign_in.connect(credentials);
+        }
+    };
+    let discard_and_connect = move || {
+        sessions.forget_stored();
+        connect();
+    };
+    let cancel = Callback::new(move |()| newcomer.set(None));
     view! {
-        <form class=class on:submit=move |event| sign_in.submit(&event) aria-busy=move || sign_in.checking.get().to_string()>
-            {children()}
-            <PlainInput label="Token" kind="password" value=sign_in.token />
-            <button class="button primary" type="submit">"Connect"</button>
-            <Show when=move || sign_in.checking.get()>
-                <p class="note">"Checking the token…"</p>
-            </Show>
-            {move || sign_in.problem.get().map(|cause| view! { <Alert title="Could not connect" cause /> })}
-        </form>
-    }
-}
-
-/// A field that the browser neither completes nor corrects.
-#[component]
-fn PlainInput(label: &'static str, kind: &'static str, value: RwSignal<String>) -> impl IntoView {
-    let id = unique_id();
-    view! {
-        <Field label control=id.clone()>
-            <input
-                id=id
-                type=kind
-                autocomplete="off"
-                autocapitalize="none"
-                spellcheck="false"
-                prop:value=move || value.get()
-                on:input=move |event| value.set(event_target_value(&event))
-            />
-        </Field>
+        <Dialog title="Keep the last session's forks?" on_close=cancel>
+            <p>
+                "This tab holds open forks or unsaved prompts from another token. They can contain customers' \
+                 messages and held writes. Keep them only if they are yours."
+            </p>
+            <p class="note">{WRITES_STAY}</p>
+            <div class="actions">
+                <Button on_click=cancel>"Cancel"</Button>
+                <Button once=true on_click=discard_and_connect>"Discard and connect"</Button>
+                <Button class="primary" once=true on_click=connect>"Keep and connect"</Button>
+            </div>
+        </Dialog>
     }
 }

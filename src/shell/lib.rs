@@ -11,6 +11,7 @@ mod prefetch;
 mod scrolling;
 mod splash;
 mod storage_notices;
+mod token_form;
 mod top_bar;
 
 use leptos::prelude::*;

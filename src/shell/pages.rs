@@ -45,7 +45,9 @@ pub fn Pages() -> impl IntoView {
     scrolling::follow_visits();
 
     let section = Memo::new(move |_| match (&navigation.route.read().workspace, page.get()) {
-        (Some(other), _) if *other != session.workspace() => Section::OtherWorkspace(other.clone()),
+        (Some(other), _) if !other.as_str().eq_ignore_ascii_case(session.workspace().as_str()) => {
+            Section::OtherWorkspace(other.clone())
+        }
         (_, Page::Agents) => Section::Agents,
         (_, Page::Agent(agent, _)) => Section::Agent(agent),
         (_, Page::NotFound) => Section::NotFound,

@@ -8,12 +8,15 @@ use std::{
 };
 
 use leptos::prelude::*;
-use model::route::{Query, Route, link};
+use model::{
+    embed::HostOptions,
+    route::{Query, Route, link},
+};
 use platform::{
     clock::now,
     history,
     lasting::{Lasting, LastingSignal},
-    page::on_window,
+    page::{on_route_link, on_window},
 };
 
 /// Browsers keep this many entries of a tab's history.
@@ -32,6 +35,7 @@ pub struct Visit {
 
 struct Entry {
     number: u64,
+    route: Route,
     scroll: f64,
     /// Entries that differ only in their query share this, since one view stays mounted across them.
     memory: Rc<RefCell<HashMap<&'static str, Box<dyn Any>>>>,
@@ -43,6 +47,9 @@ pub struct Navigation {
     pub visit: LastingSignal<Visit>,
     /// The current entry is last.
     entries: StoredValue<VecDeque<Entry>, LocalStorage>,
+    pub(crate) host: StoredValue<HostOptions>,
+    /// The reader has moved, and a host that keeps the history has not been told yet.
+    pub(crate) owes_host_a_step: StoredValue<bool>,
 }
 
 pub fn use_navigation() -> Navigation {
@@ -56,16 +63,39 @@ impl Navigation {
             route: Lasting::new(Route::parse(&history::hash())),
             visit: Lasting::default(),
             entries: StoredValue::new_local(VecDeque::new()),
+            host: StoredValue::default(),
+            owes_host_a_step: StoredValue::new(false),
         };
         navigation.follow_address();
         on_window("hashchange", move |_| navigation.follow_address());
+        on_route_link(move |link| navigation.go(link));
         navigation
     }
 
     /// Back undoes it.
     pub fn go(self, link: &str) {
-        history::push(link);
+        if !self.host.read_value().keeps_history {
+            history::push(link);
+        } else if Route::parse(link) != *self.route.read_untracked() {
+            self.owes_host_a_step.set_value(true);
+            history::replace(link, None);
+        }
         self.follow_address();
+    }
+
+    /// Shows the route that the host names. If the host's Back or Forward led there, the page returns as it was.
+    pub(crate) fn follow_host(self, link: &str, returning: bool) {
+        let route = Route::parse(link);
+        if route != *self.route.read_untracked() {
+            let known = self.entries.read_value().iter().rfind(|entry| entry.route == route).map(|entry| entry.number);
+            history::replace(link, known.filter(|_| returning));
+            self.follow_address();
+        }
+    }
+
+    /// `link` as an address that a colleague can open. In a frame that is the host's own, if the host says how.
+    pub fn shareable(self, link: &str) -> String {
+        self.host.read_value().links.as_ref().map_or_else(|| history::absolute(link), |links| links.link_to(link))
     }
 
     /// Leaves no step in the history.
@@ -108,6 +138,9 @@ impl Navigation {
         if history::tag() != Some(self.visit.get_untracked().entry) {
             self.begin_visit(route.page == self.route.read_untracked().page);
         }
+        if let Some(entry) = self.entries.write_value().back_mut() {
+            entry.route = route.clone();
+        }
         if route != *self.route.read_untracked() {
             self.route.set(route);
         }
@@ -126,7 +159,7 @@ impl Navigation {
             let number = entries.iter().map(|entry| entry.number + 1).fold(now().unsigned_abs(), u64::max);
             let shared = entries.back().filter(|_| on_same_page).map(|left| left.memory.clone());
             history::replace(&history::hash(), Some(number));
-            Entry { number, scroll: 0.0, memory: shared.unwrap_or_default() }
+            Entry { number, route: self.route.get_untracked(), scroll: 0.0, memory: shared.unwrap_or_default() }
         });
         self.visit.update(|visit| *visit = Visit { entry: entry.number, step: visit.step + 1, returned_to });
         entries.push_back(entry);

@@ -145,6 +145,10 @@ impl Session {
         self.recover();
     }
 
+    pub(crate) fn give_up_renewal(self) {
+        self.tokens.read_value().give_up();
+    }
+
     pub(crate) fn end(self) {
         self.tokens.read_value().host_renews.set(false);
         self.cache().clear();

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use api::{agents, client::Client, error::ApiError};
 use leptos::prelude::*;
-use model::credentials::Credentials;
+use model::{authoring::unsaved::UnsavedPrompts, credentials::Credentials, stored::Stored};
 use platform::{frame::is_framed, page::after_render};
 
 use crate::{
@@ -60,6 +60,16 @@ impl Sessions {
     /// What this tab was connected with before a reload.
     pub fn stored_credentials(self) -> Option<Credentials> {
         self.storage.read(Area::Tab)
+    }
+
+    /// Whether forks or unsaved prompts from before a reload wait in this tab for the next session.
+    pub fn has_stored_work(self) -> bool {
+        crate::forks::are_stored() || Area::Tab.get(UnsavedPrompts::KEY).is_some()
+    }
+
+    /// Clears the token and all work that this tab has stored. It asks nothing of the API, so it needs no valid token.
+    pub fn forget_stored(self) {
+        self.storage.clear(Area::Tab);
     }
 
     /// Checks the credentials. For the workspace that is already open, only the token changes and the forks stay.

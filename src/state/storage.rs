@@ -45,6 +45,11 @@ impl Storage {
         }
     }
 
+    pub fn clear(self, area: Area) {
+        let left_alone = self.from_later_release.get_untracked();
+        area.keys("retake.").iter().filter(|key| !left_alone.contains(&key.as_str())).for_each(|key| area.remove(key));
+    }
+
     /// Another tab, running a later release, can write to the device's storage at any time. The tab's own storage
     /// changes only through this page, so what the first read found still holds.
     fn is_from_later_release<T: Stored>(self, area: Area) -> bool {

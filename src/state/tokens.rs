@@ -16,6 +16,7 @@ const RENEWAL_WAIT_MS: u32 = 10_000;
 
 pub struct Tokens {
     current: RefCell<String>,
+    /// It is set again by each refusal, so that a host whose renewal failed is asked again.
     pub is_refused: ArcRwSignal<bool>,
     /// A host can renew a token without the reader, so reads wait for it.
     pub host_renews: Cell<bool>,
@@ -30,6 +31,11 @@ impl Tokens {
             host_renews: Cell::new(host_renews),
             waiting: RefCell::default(),
         }
+    }
+
+    /// No token is coming, so the reads that wait for one fail now.
+    pub fn give_up(&self) {
+        self.waiting.take();
     }
 
     pub fn renew(&self, token: String) {
@@ -50,9 +56,7 @@ impl TokenSource for Tokens {
         if token != self.token() {
             return async { true }.boxed_local();
         }
-        if !self.is_refused.get_untracked() {
-            self.is_refused.set(true);
-        }
+        self.is_refused.set(true);
         let (sender, renewal) = oneshot::channel();
         if self.host_renews.get() {
             self.waiting.borrow_mut().push(sender);

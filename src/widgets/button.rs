@@ -1,8 +1,8 @@
 //! Buttons, and the link that leaves Retake.
 
 use gloo_timers::future::TimeoutFuture;
-use leptos::prelude::*;
-use platform::{page::is_repeat, task::Latest, transfer::copy};
+use leptos::{html, prelude::*};
+use platform::{page::is_repeat, tab_order::hand_focus_up, task::Latest, transfer::copy};
 
 use crate::{
     dialog::use_dialogs,
@@ -11,7 +11,7 @@ use crate::{
 
 const COPIED_MS: u32 = 1_500;
 
-/// A key that is held down on it counts as one press.
+/// A key that is held down on it counts as one press. If it goes while it has the focus, the focus stays nearby.
 #[component]
 pub fn Button(
     #[prop(into)] on_click: Callback<()>,
@@ -30,8 +30,15 @@ pub fn Button(
     once: bool,
     children: Children,
 ) -> impl IntoView {
+    let element = NodeRef::<html::Button>::new();
+    on_cleanup(move || {
+        if let Some(button) = element.try_get_untracked().flatten() {
+            hand_focus_up(&button);
+        }
+    });
     view! {
         <button
+            node_ref=element
             type="button"
             class=format!("button {class}")
             aria-label=label

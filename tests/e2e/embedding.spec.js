@@ -176,3 +176,98 @@ test("the host script stops after a few bad tokens, keeps early calls, and destr
   await expect(page.locator("iframe")).toHaveCount(0);
   await expect.poll(async () => (await demo.log()).openStreams).toBe(0);
 });
+
+/** Mounts Retake with a `getToken` that fails while `window.failing` is set. */
+async function mountFlakyHost(page, demo, failing) {
+  await openSilentHost(page);
+  await page.evaluate(
+    async ([url, failing]) => {
+      const { mountRetake } = await import("/embed/retake-host.js");
+      Object.assign(window, { failing, issued: 0 });
+      const getToken = () => (window.failing ? Promise.reject(new Error("Down")) : `demo-session-${++window.issued}`);
+      mountRetake({ container: document.querySelector("main"), url, workspace: "demo", getToken, onError() {} });
+    },
+    [appOrigin(demo), failing],
+  );
+}
+
+test("when getToken fails, at the start or later, Try again asks the host again", async ({ page, demo, guard }) => {
+  guard.expectFailedRequests("status of 401");
+  const app = retake(page);
+  const signInAlert = app.getByRole("alert").filter({ hasText: "could not get a token" });
+  await mountFlakyHost(page, demo, true);
+  await expect(signInAlert).toBeVisible();
+  await page.evaluate(() => (window.failing = false));
+  await button(app, "Try again").click();
+  await expect(app.getByRole("img", { name: "Runs per day" })).toHaveCount(4);
+
+  await page.evaluate(() => (window.failing = true));
+  await demo.expireToken("demo-session-1");
+  await link(app, "Order support").click();
+  await expect(signInAlert).toBeVisible();
+  const chartsAlert = app.getByRole("alert").filter({ hasText: "Could not load the charts" });
+  await expect(chartsAlert).toBeVisible();
+  await expect(app.getByText("Enter a valid token")).toHaveCount(0);
+
+  await page.evaluate(() => (window.failing = false));
+  await button(chartsAlert, "Try again").click();
+  await expect(button(app, "Export CSV")).toBeVisible();
+  await expect(app.getByRole("alert")).toHaveCount(0);
+});
+
+test("a host that never answers is named, and asked again", async ({ page, demo }) => {
+  await openSilentHost(page);
+  await addFrame(page, appOrigin(demo));
+  await expect(retake(page).getByRole("alert")).toContainText("has not sent a token", { timeout: 20_000 });
+  await button(retake(page), "Try again").click();
+  await expect.poll(() => page.evaluate(() => window.heard.at(-1))).toEqual({ type: "retake:auth-expired" });
+});
+
+test("a write that met an expired token is offered again, and not repeated", async ({ page, demo, guard }) => {
+  guard.expectFailedRequests("status of 401");
+  const app = retake(page);
+  await page.goto(`/host/#${agentRoute("topics/wrong-return-window")}`);
+  const panel = await forkAt(app, 1004);
+  await demo.addFault({ method: "POST", path: "/turns", fault: "unauthorized", times: 1 });
+  await button(panel, "Send").click();
+  await expect(page.getByRole("status")).toHaveText("Gave Retake token 2.");
+  await expect(panel.getByRole("alert")).toContainText("HTTP 401");
+  expect(await requestsFor(demo, "/turns")).toHaveLength(1);
+
+  await button(panel.getByRole("alert"), "Try again").click();
+  await expect(panel).toContainText("Replied");
+  expect(await requestsFor(demo, "/turns")).toHaveLength(2);
+});
+
+test("Copy link gives the host's own address", async ({ page, context, demo }) => {
+  await context.grantPermissions(["clipboard-read", "clipboard-write"]);
+  await page.goto(`/host/#${agentRoute("topics/wrong-return-window")}`);
+  await button(message(retake(page), 1004), "Copy link").click();
+  await expect(button(retake(page), "Copied")).toBeVisible();
+  const copied = await page.evaluate(() => navigator.clipboard.readText());
+  expect(copied).toBe(`${demo.url}/host/#${agentRoute("topics/wrong-return-window?message=1004")}`);
+});
+
+test("each Back undoes one step, in the sidebar or the frame, also after the host reloads", async ({ page }) => {
+  const app = retake(page);
+  const [health, wrong] = [button(app, "Export CSV"), message(app, 1004)];
+  await page.goto("/host/");
+  await expect(heading(app, "Agents")).toBeVisible();
+  await link(page, "Order support health").click();
+  await expect(health).toBeVisible();
+  await link(app, "Runs").click();
+  await expect(page).toHaveURL(`/host/#${agentRoute("runs")}`);
+  await link(page, "A wrong answer").click();
+  await expect(wrong).toBeVisible();
+  await link(page, "A held refund").click();
+  await expect(message(app, "9007199254740996")).toBeVisible();
+
+  await page.goBack();
+  await expect(wrong).toBeVisible();
+  await page.reload();
+  await expect(wrong).toBeVisible();
+  for (const shown of [app.getByRole("table", { name: "Runs" }), health, heading(app, "Agents")]) {
+    await page.goBack();
+    await expect(shown).toBeVisible();
+  }
+});

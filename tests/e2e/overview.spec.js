@@ -71,13 +71,16 @@ test.describe("with 500 agents", () => {
     await enterDemo(page);
     // Among this many elements, finding a row by role and waiting for visibility are both slow.
     const rows = page.locator("tbody > tr");
-    await expect(rows).toHaveCount(500);
+    await expect(page.locator("table")).toHaveAttribute("aria-rowcount", "501");
+    expect(await rows.count()).toBeLessThan(60);
     await expect.poll(() => held.length).toBe(4);
     await nextPaint(page);
     expect(held).toHaveLength(4);
 
     release();
     await expect(rows.nth(8).getByRole("img", { name: "Runs per day" })).toHaveCount(1);
+    await page.keyboard.press("End");
+    await expect(rows.last()).toHaveAttribute("aria-rowindex", "501");
     await rows.last().scrollIntoViewIfNeeded();
     await expect(rows.last().getByRole("img", { name: "Runs per day" })).toHaveCount(1);
 

@@ -13,6 +13,7 @@ mod failures;
 mod folding;
 mod fork;
 mod format;
+mod layers;
 mod reliability;
 mod routes;
 mod runs;

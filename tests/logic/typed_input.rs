@@ -72,9 +72,9 @@ fn console_links_encode_their_ids() {
 #[test]
 fn a_hosts_messages_are_read_and_others_are_ignored() {
     let auth = from_host(&[("type", "retake:auth"), ("workspace", "demo"), ("token", "Bearer demo")]);
-    assert!(matches!(auth, Some(FromHost::Auth(Ok(credentials))) if credentials == Credentials::demo()));
+    assert!(matches!(auth, Some(FromHost::Auth(Ok(credentials), _)) if credentials == Credentials::demo()));
     let navigate = from_host(&[("type", "retake:navigate"), ("route", "#/w/agents")]);
-    assert!(matches!(navigate, Some(FromHost::Navigate(route)) if route == "/w/agents"));
+    assert!(matches!(navigate, Some(FromHost::Navigate { route, returning: false }) if route == "/w/agents"));
     assert!(matches!(from_host(&[("type", "retake:theme"), ("theme", "dark")]), Some(FromHost::Theme(Theme::Dark))));
     assert!(from_host(&[("type", "retake:theme"), ("theme", "pink")]).or(from_host(&[("type", "other")])).is_none());
 }
@@ -84,4 +84,36 @@ fn a_date_field_takes_a_year_of_two_digits_as_this_centurys() {
     let read = |value| model::calendar::parse_field(value, &model::calendar::Utc);
     assert_eq!([read("0026-12-01T09:30"), read("2026-12-01T09:30")], [Some(crate::samples::at("2026-12-01T09:30")); 2]);
     assert_eq!([read("0202-12-01T09:30"), read("")], [None; 2]);
+}
+
+#[test]
+fn a_workspace_may_be_typed_with_capitals() {
+    assert!(Credentials::parse(" Demo", "demo") == Ok(Credentials::demo()));
+}
+
+#[test]
+fn a_hosts_link_template_is_used_only_if_it_is_a_web_address_with_a_place_for_the_route() {
+    let link = |template: &str| match from_host(&[("type", "retake:auth"), ("linkTemplate", template)]) {
+        Some(FromHost::Auth(_, options)) => options.links.map(|links| links.link_to("#/w/agents?q=a&sort=runs")),
+        _ => panic!(),
+    };
+    assert_eq!(link("https://host.example/ops#{route}").unwrap(), "https://host.example/ops#/w/agents?q=a&sort=runs");
+    assert_eq!(
+        link("https://h.example/?r={encodedRoute}").unwrap(),
+        "https://h.example/?r=%2Fw%2Fagents%3Fq%3Da%26sort%3Druns"
+    );
+    assert_eq!(["", "https://host.example", "javascript:{route}", "https://h/>{route}"].map(link), [const { None }; 4]);
+}
+
+#[test]
+fn plain_http_is_unencrypted_except_on_loopback() {
+    let warns =
+        |api: &str, page: &str| Config { api_base: api.into(), ..Config::default() }.sends_token_unencrypted(page);
+    for page in ["http://ops.example", "http://10.0.0.5:8080", "http://127.0.0.1.example", "http://[2001:db8::1]"] {
+        assert!(warns("", page) && !warns("https://api.example", page), "{page}");
+    }
+    for page in ["https://ops.example", "http://localhost:8080", "http://127.0.0.1", "http://[::1]", "http://[::1]:80"]
+    {
+        assert!(!warns("/proxy", page) && warns("http://api.example", page), "{page}");
+    }
 }

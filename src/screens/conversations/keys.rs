@@ -5,7 +5,11 @@ use wasm_bindgen::JsCast;
 use web_sys::{Element, KeyboardEvent};
 
 use api::ids::MessageId;
-use platform::{focus::focus, page::on_window};
+use platform::{
+    focus::focus,
+    page::{after_render, on_window},
+    tab_order::skip_stops_out_of_view,
+};
 use state::session::{Session, use_session};
 use widgets::{
     button::Button,
@@ -52,6 +56,9 @@ fn listen(transcript: Transcript, session: Session, help_is_open: RwSignal<bool>
     on_window("keydown", move |event| {
         // Autofill sends a key event that is no `KeyboardEvent`.
         let Some(event) = event.dyn_ref::<KeyboardEvent>() else { return };
+        if event.key() == "Tab" {
+            return keep_tab_in_view(transcript);
+        }
         let within = |selector: &str| event.target()?.dyn_into::<Element>().ok()?.closest(selector).ok()?;
         let is_for_something_else = within("input, textarea, select, dialog, .fork-panel").is_some();
         if is_for_something_else || event.ctrl_key() || event.meta_key() || event.alt_key() || event.is_composing() {
@@ -70,6 +77,20 @@ fn listen(transcript: Transcript, session: Session, help_is_open: RwSignal<bool>
         }
         event.prevent_default();
     });
+}
+
+/// Tab visits the controls in view and then leaves the transcript. `j` and `k` lead to the other rows.
+fn keep_tab_in_view(transcript: Transcript) {
+    let find = |selector: &str| document().query_selector(selector).ok().flatten();
+    if find(".scroller").is_none_or(|scroller| skip_stops_out_of_view(&scroller)) {
+        return;
+    }
+    // One tall row fills the view, so the row itself is the stop.
+    let row = transcript.messages.scroller.first_in_view().and_then(|id| find(&format!("[data-message-id='{id}']")));
+    if let Some(row) = row {
+        let _ = row.set_attribute("tabindex", "0");
+        after_render(move || row.set_attribute("tabindex", "-1").unwrap_or_default());
+    }
 }
 
 fn step(transcript: Transcript, from: Option<MessageId>, by: isize) {
