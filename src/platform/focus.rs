@@ -10,6 +10,12 @@ pub fn focus(selector: &str) {
     }
 }
 
+pub fn focus_within(parent: &Element, selector: &str) {
+    if let Ok(Some(element)) = parent.query_selector(selector) {
+        let _ = element.unchecked_ref::<HtmlElement>().focus();
+    }
+}
+
 /// Gives `element` the focus if nothing has it, as after the focused element was removed. The page stays still.
 pub fn refocus(element: Option<Element>) {
     let lost = document().active_element().is_none_or(|element| element.tag_name() == "BODY");

@@ -1,6 +1,7 @@
 //! Words and characters as the reader's browser cuts them. It knows Japanese and Thai words, and its tables cost no download.
 
 use js_sys::{Array, Intl::Segmenter, Object, Reflect};
+use wasm_bindgen::prelude::wasm_bindgen;
 
 fn segmenter(granularity: &str) -> Segmenter {
     let options = Object::new();
@@ -36,4 +37,14 @@ pub fn preview(text: &str, most_bytes: usize) -> String {
     let start = head(text, most_bytes);
     let ellipsis = if start.len() < text.len() { "…" } else { "" };
     start.split_whitespace().collect::<Vec<_>>().join(" ") + ellipsis
+}
+
+/// What the reader has selected in the page.
+pub fn selected_text() -> String {
+    #[wasm_bindgen]
+    extern "C" {
+        #[wasm_bindgen(js_name = getSelection)]
+        fn selection() -> Option<Object>;
+    }
+    selection().map(|selection| selection.to_string().into()).unwrap_or_default()
 }

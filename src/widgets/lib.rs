@@ -14,5 +14,6 @@ pub mod prompt_diff;
 pub mod status;
 pub mod table;
 pub mod text_fields;
+pub mod text_line;
 pub mod tool_details;
 pub mod windowed;
