@@ -30,7 +30,7 @@ mod modules {
 
     pub fn screens() -> Screens {
         use cases::CasesScreen;
-        use conversations::{ConversationScreen, ConversationsScreen, DiscardedForks, ForkBanner};
+        use conversations::{ConversationScreen, ConversationsScreen, DiscardedForks, ForkBanner, OpenForks};
         use failures::FailuresScreen;
         use overview::OverviewScreen;
         use prompt::PromptScreen;
@@ -49,6 +49,7 @@ mod modules {
             prompt: module!(prompt, prompt_entry, (), |()| view! { <PromptScreen /> }.into_any()),
             failures: module!(failures, failures_entry, (), |()| view! { <FailuresScreen /> }.into_any()),
             fork_banner: module!(forks, banner_entry, (), |()| view! { <ForkBanner /> }.into_any()),
+            open_forks: module!(forks, open_forks_entry, (), |()| view! { <OpenForks /> }.into_any()),
             discarded_forks: module!(forks, discarded_entry, (), |()| view! { <DiscardedForks /> }.into_any()),
         }
     }

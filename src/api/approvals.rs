@@ -32,6 +32,8 @@ pub struct Approval {
     pub expires_at: Option<Millis>,
     #[serde(default, deserialize_with = "ids::optional")]
     pub session_id: Option<Id>,
+    #[serde(default, deserialize_with = "ids::optional")]
+    pub tool_call_id: Option<Id>,
 }
 
 fn approval_at(agent: &Id, request: &Id) -> Target {

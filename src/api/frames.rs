@@ -8,10 +8,12 @@ use sse_core::{SseDecoder, SseEvent};
 use crate::{
     error::{ApiError, MOST_FRAME_BYTES},
     ids::Id,
+    json,
+    wire::Millis,
 };
 
 #[derive(Clone, Debug, PartialEq)]
-pub enum Frame {
+pub enum FrameKind {
     Reply(String),
     Typing,
     Status(String),
@@ -43,6 +45,13 @@ pub enum Frame {
     TurnComplete(TurnEnd),
     /// It may have been a reply or a held write, so the sandbox's record has to be read.
     Unreadable,
+}
+
+/// `at` is when the server says that it sent it.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Frame {
+    pub kind: FrameKind,
+    pub at: Option<Millis>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -78,7 +87,7 @@ impl FrameDecoder {
     pub fn finish(&mut self) -> Vec<Result<Frame, ApiError>> {
         let mut frames = self.push(b"\n\n");
         // Half a frame only shows that the stream was cut.
-        frames.retain(|frame| *frame != Ok(Frame::Unreadable));
+        frames.retain(|frame| !matches!(frame, Ok(Frame { kind: FrameKind::Unreadable, .. })));
         frames
     }
 }
@@ -93,22 +102,30 @@ fn field(object: &Value, key: &str) -> Option<String> {
 
 /// `None` for a kind that this version does not know.
 fn parse(data: &str) -> Option<Frame> {
-    let Ok(frame @ Value::Object(_)) = serde_json::from_slice(data.as_bytes()) else {
-        return (!data.trim().is_empty()).then_some(Frame::Unreadable);
+    if data.trim().is_empty() {
+        return None;
+    }
+    let Ok(object @ Value::Object(_)) = json::parse(data.as_bytes()) else {
+        return Some(Frame { kind: FrameKind::Unreadable, at: None });
     };
+    let at = object.get("at").and_then(Value::as_i64).filter(|at| *at > 0);
+    Some(Frame { kind: by_kind(&object)?, at })
+}
+
+fn by_kind(frame: &Value) -> Option<FrameKind> {
     let (Some(kind), Value::String(_) | Value::Null) =
         (frame.get("kind")?.as_str(), frame.get("text").unwrap_or(&Value::Null))
     else {
-        return Some(Frame::Unreadable);
+        return Some(FrameKind::Unreadable);
     };
-    let text = field(&frame, "text").unwrap_or_default();
+    let text = field(frame, "text").unwrap_or_default();
     Some(match kind.to_ascii_uppercase().as_str() {
-        "REPLY" => Frame::Reply(text),
-        "TYPING" => Frame::Typing,
-        "STATUS" => Frame::Status(text),
-        "BLOCKED" => Frame::Blocked { text, target: field(&frame, "target") },
-        "FAILED" => Frame::Failed(text),
-        "TURN_COMPLETE" => Frame::TurnComplete(match text.trim().to_ascii_lowercase().as_str() {
+        "REPLY" => FrameKind::Reply(text),
+        "TYPING" => FrameKind::Typing,
+        "STATUS" => FrameKind::Status(text),
+        "BLOCKED" => FrameKind::Blocked { text, target: field(frame, "target") },
+        "FAILED" => FrameKind::Failed(text),
+        "TURN_COMPLETE" => FrameKind::TurnComplete(match text.trim().to_ascii_lowercase().as_str() {
             "replied" => TurnEnd::Replied,
             "silent" => TurnEnd::Silent,
             "failed" => TurnEnd::Failed,
@@ -123,21 +140,21 @@ fn parse(data: &str) -> Option<Frame> {
     })
 }
 
-fn with_json(text: &str, read: fn(&Value) -> Option<Frame>) -> Frame {
-    serde_json::from_slice(text.as_bytes()).ok().as_ref().and_then(read).unwrap_or(Frame::Unreadable)
+fn with_json(text: &str, read: fn(&Value) -> Option<FrameKind>) -> FrameKind {
+    json::parse(text.as_bytes()).ok().as_ref().and_then(read).unwrap_or(FrameKind::Unreadable)
 }
 
 fn id(object: &Value, key: &str) -> Option<Id> {
     field(object, key).map(|text| text.as_str().into())
 }
 
-fn tool_call(body: &Value) -> Option<Frame> {
+fn tool_call(body: &Value) -> Option<FrameKind> {
     let name = field(body, "toolName")?;
-    Some(Frame::ToolCall { name, call: id(body, "toolCallId"), summary: field(body, "argsSummary") })
+    Some(FrameKind::ToolCall { name, call: id(body, "toolCallId"), summary: field(body, "argsSummary") })
 }
 
-fn tool_result(body: &Value) -> Option<Frame> {
-    Some(Frame::ToolResult {
+fn tool_result(body: &Value) -> Option<FrameKind> {
+    Some(FrameKind::ToolResult {
         name: field(body, "toolName").or_else(|| field(body, "displayName")),
         call: id(body, "toolCallId"),
         outcome: field(body, "outcome")?.to_ascii_lowercase(),
@@ -145,12 +162,15 @@ fn tool_result(body: &Value) -> Option<Frame> {
     })
 }
 
-fn pending_approval(body: &Value) -> Option<Frame> {
-    Some(Frame::PendingApproval { request: id(body, "requestId")?, tool: field(body, "toolKey").unwrap_or_default() })
+fn pending_approval(body: &Value) -> Option<FrameKind> {
+    Some(FrameKind::PendingApproval {
+        request: id(body, "requestId")?,
+        tool: field(body, "toolKey").unwrap_or_default(),
+    })
 }
 
-fn pending_consult(body: &Value) -> Option<Frame> {
-    Some(Frame::PendingConsult {
+fn pending_consult(body: &Value) -> Option<FrameKind> {
+    Some(FrameKind::PendingConsult {
         operation: id(body, "operationId")?,
         advisor: field(body, "advisor").unwrap_or_else(|| "an advisor".into()),
         question: field(body, "question").unwrap_or_default(),

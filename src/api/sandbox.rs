@@ -6,7 +6,8 @@ use serde_json::{Map, Value, json};
 use crate::{
     call::{Read, Target, Write},
     ids::{self, Id, MessageId},
-    paging::Pager,
+    paging::{Page, Pager},
+    runs::Run,
     wire::Millis,
 };
 
@@ -72,6 +73,7 @@ pub struct Draft {
     #[serde(default)]
     pub has_draft: bool,
     pub base_revision: Option<u32>,
+    pub version: Option<u64>,
     pub on_current_revision: Option<bool>,
 }
 
@@ -90,6 +92,13 @@ pub struct Recorded {
 
 pub fn recorded(session: &Id) -> Pager<Recorded> {
     session_at(session).then("/messages").pages()
+}
+
+/// The sandbox's runs, newest first. That they are listed at all is an assumption, so an empty list proves nothing.
+pub fn runs(agent: &Id, sandbox: &Sandbox) -> Read<Page<Run>> {
+    let session = sandbox.target_session_id.as_ref().unwrap_or(&sandbox.session_id);
+    let runs = Target::agent(agent).then("/executionRecords").needs("executions:read");
+    runs.with("origin", "TEST").with("sessionId", session).with("pageSize", 100).read()
 }
 
 /// `None` declines.

@@ -9,6 +9,11 @@ pub fn now() -> Millis {
     Date::now() as Millis
 }
 
+/// The time since the page was loaded. Unlike [`now`], it never jumps when the date is set, so deadlines use it.
+pub fn monotonic() -> Millis {
+    leptos::prelude::window().performance().map_or_else(Date::now, |performance| performance.now()) as Millis
+}
+
 pub struct LocalZone;
 
 thread_local! {

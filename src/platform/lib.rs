@@ -6,6 +6,7 @@ pub mod focus;
 pub mod frame;
 pub mod history;
 pub mod lasting;
+pub mod locks;
 pub mod page;
 pub mod storage;
 pub mod tab_order;

@@ -28,6 +28,13 @@ impl Area {
         self.open().is_some_and(|storage| storage.set_item(key, text).is_ok())
     }
 
+    /// Those that begin with `prefix`.
+    pub fn keys(self, prefix: &str) -> Vec<String> {
+        let Some(storage) = self.open() else { return Vec::new() };
+        let all = (0..storage.length().unwrap_or(0)).filter_map(|index| storage.key(index).ok()?);
+        all.filter(|key| key.starts_with(prefix)).collect()
+    }
+
     pub fn remove(self, key: &str) {
         if let Some(storage) = self.open() {
             let _ = storage.remove_item(key);

@@ -47,6 +47,7 @@ pub struct Screens {
     pub prompt: &'static Module,
     pub failures: &'static Module,
     pub fork_banner: &'static Module,
+    pub open_forks: &'static Module,
     pub discarded_forks: &'static Module,
 }
 

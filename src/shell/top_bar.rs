@@ -9,7 +9,10 @@ use widgets::{
     status::{Badge, Tone},
 };
 
-use crate::disconnect::DisconnectButton;
+use crate::{
+    disconnect::DisconnectButton,
+    on_demand::{OnDemand, use_screens},
+};
 
 #[component]
 pub fn Brand() -> impl IntoView {
@@ -21,7 +24,7 @@ pub fn Brand() -> impl IntoView {
 
 #[component]
 pub fn TopBar() -> impl IntoView {
-    let (session, settings) = (use_session(), use_settings());
+    let (session, settings, screens) = (use_session(), use_settings(), use_screens());
     let themes = choices(Theme::ALL.map(Theme::name).into_iter().zip(["System", "Light", "Dark"]));
     let set_theme =
         move |name: String| settings.prefer(|preferences| preferences.theme = Theme::parse(&name).unwrap_or_default());
@@ -31,6 +34,9 @@ pub fn TopBar() -> impl IntoView {
             <span class="workspace" dir="auto">{session.workspace().to_string()}</span>
             {use_config().demo.then(|| view! { <Badge label="Scripted demo" tone=Tone::Warn /> })}
             <div class="actions">
+                <Show when=move || session.has_forks.get()>
+                    <OnDemand module=screens.open_forks props=() what="your open forks" skeleton=false />
+                </Show>
                 <Select label="Theme" choices=themes value=move || settings.preferences().theme.name() on_change=set_theme />
                 <DisconnectButton label="Disconnect" class="quiet" />
             </div>

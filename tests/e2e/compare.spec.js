@@ -8,11 +8,12 @@ import {
   endingIn,
   exactText,
   expectReplies,
-  expectState,
+  listForks,
   openFork,
   radio,
   rows,
   send,
+  side,
 } from "./support/fork.js";
 
 /** Runs attempts one after another, since the demo hands out its replies in the order in which turns arrive. */
@@ -25,9 +26,9 @@ async function sendInOrder(page, side, count) {
 }
 
 const changed = async (card, role) => (await card.getByRole(role).allTextContents()).join("|");
-const summaryRow = (page, side) => page.getByRole("table", { name: "Summary" }).getByRole("row", { name: side });
 
-test("a reply is compared side by side, inline, or with no diff", async ({ page, demo }) => {
+
+test("a reply is compared by its new words, side by side, inline, or with no diff", async ({ page, demo }) => {
   await demo.halfMendDraft();
   await openFork(page, rows.wrongAnswer);
   await sendInOrder(page, "Draft", 1);
@@ -35,6 +36,10 @@ test("a reply is compared side by side, inline, or with no diff", async ({ page,
   const removed = card.getByRole("deletion").filter({ hasText: "30" });
   const added = card.getByRole("insertion").filter({ hasText: "60" });
   const shared = card.getByText("your order arrived 41 days ago");
+  await expect(added).toBeVisible();
+  await expect(removed).toHaveCount(0);
+
+  await radio(page, "Side by side").check();
   await expect(shared).toHaveCount(2);
   const [left, right] = [await removed.boundingBox(), await added.boundingBox()];
   expect(left.x + left.width).toBeLessThan(right.x);
@@ -42,11 +47,12 @@ test("a reply is compared side by side, inline, or with no diff", async ({ page,
   await radio(page, "Inline").check();
   await expect(shared).toHaveCount(1);
   await expect(removed).toHaveCSS("text-decoration-line", "line-through");
-  await expect(added).toBeVisible();
+  const [before, after] = [await removed.boundingBox(), await added.boundingBox()];
+  expect(after.x - before.x - before.width, "room between a removed word and the added one").toBeGreaterThan(2);
 
   await radio(page, "No diff").check();
   await expect(removed.or(added)).toHaveCount(0);
-  await expect(card.getByRole("strong")).toHaveText(["30 days", "60 days"]);
+  await expect(card.getByRole("strong")).toHaveText(["60 days"]);
 });
 
 for (const { script, message, added, kept, direction } of [
@@ -69,18 +75,24 @@ for (const { script, message, added, kept, direction } of [
   });
 }
 
-test("tools are compared with production's, or with another attempt's", async ({ page, demo }) => {
+test("tools are compared with the original's, or with another attempt's", async ({ page, demo }) => {
   await demo.halfMendDraft();
   await openFork(page, rows.wrongAnswer);
   await sendInOrder(page, "Draft", 5);
   await expect(attempt(page, "Draft 1")).toContainText(
-    /Tools against production, by name only:\s*Same\s*orders\.get_order\s*Added\s*policies\.get_return_policy/,
+    /Tools against the original:\s*Added\s*policies\.get_return_policy/,
   );
 
   await page.getByRole("combobox", { name: "Compare with" }).selectOption({ label: "Draft 1" });
   await expect(attempt(page, "Draft 4")).toContainText(/Tools against Draft 1.*Missing\s*policies\.get_return_policy/);
-  await expect(attempt(page, "Draft 5")).toContainText(/Tools against Draft 1.*Other order/);
+  await expect(attempt(page, "Draft 5")).toContainText(/Tools against Draft 1.*In a different order/);
+  await radio(page, "Inline").check();
   expect(await changed(attempt(page, "Draft 2"), "deletion")).toContain("Good news");
+
+  await button(page, "Hide the panel").click();
+  await button(await listForks(page), "Show").click();
+  await expect(radio(page, "Inline")).toBeChecked();
+  await expect(attempt(page, "Draft 4")).toContainText("Tools against Draft 1");
 });
 
 test("a trace that is gone is not taken for a run without tools", async ({ page, guard }) => {
@@ -89,13 +101,16 @@ test("a trace that is gone is not taken for a run without tools", async ({ page,
   await openFork(page, rows.wrongAnswer);
   await sendInOrder(page, "Deployed", 1);
   await expect(forkPanel(page)).toContainText("This run's trace is gone");
-  await expect(attempt(page)).toContainText("the tool calls cannot be compared");
+  await expect(attempt(page)).toContainText("cannot be compared");
   await expect(forkPanel(page)).not.toContainText(/no tool|Added/i);
 });
 
-test("where production left no reply, the attempts are compared with each other", async ({ page }) => {
+test("where the original left no reply, the attempts are compared with each other", async ({ page }) => {
   await openFork(page, rows.awaitingApproval);
+  await expect(forkPanel(page).getByRole("group", { name: "Original" })).toContainText(/waiting for an approval/);
+  await expect(forkPanel(page)).not.toContainText(/silent|failed/);
   await send(page, { each: 2 });
+  await radio(page, "Side by side").check();
   await button(attempt(page), "Approve").click();
   await expectReplies(page, 1);
   await button(attempt(page, "Deployed 2"), "Reject").click();
@@ -105,16 +120,15 @@ test("where production left no reply, the attempts are compared with each other"
   await expect(attempts(page).getByRole("insertion")).toHaveCount(0);
 });
 
-for (const [outcome, row, state, cells] of [
-  ["silence", rows.silent, "No reply", ["0 of 2", "2 of 2", "0 of 2", "0 of 2", "0"]],
-  ["failures", rows.failing, "Failed", ["0 of 2", "0 of 2", "2 of 2", "0 of 2", "0"]],
-  ["writes", rows.twoRefunds, "Waiting for you", ["0 of 2", "0 of 2", "0 of 2", "0 of 2", "4"]],
+for (const [outcome, row, counts] of [
+  ["silence", rows.silent, "0 of 2 replied, 2 silent"],
+  ["failures", rows.failing, "0 of 2 replied, 2 failed"],
+  ["writes", rows.twoRefunds, "0 of 2 replied, 2 unfinished · 4 writes asked for"],
 ]) {
-  test(`the summary counts ${outcome}`, async ({ page }) => {
+  test(`a side counts its ${outcome}`, async ({ page }) => {
     await openFork(page, row);
     await send(page, { each: 2 });
-    await expectState(attempt(page, "Deployed 2"), state);
-    await expect(summaryRow(page, "Deployed").getByRole("cell")).toContainText(cells);
+    await expect(side(page, "Deployed")).toContainText(counts);
   });
 }
 
@@ -126,34 +140,58 @@ test("the time to reply leaves out the wait for approval", async ({ page }) => {
   await page.clock.fastForward("10:00");
   await button(page, "Reject").click();
   await expectReplies(page, 1);
-  await expect(summaryRow(page, "Deployed").getByRole("cell").last()).toHaveText(/^(\d+ ms|\d\d?(\.\d+)? s)$/);
+  await attempt(page).getByText("Steps and timings").click();
+  await expect(attempt(page).getByText(/ to reply$/)).toHaveText(/^(\d+ ms|\d(\.\d+)? s) to reply$/);
 });
 
-test("identical replies are grouped, and marks are counted for each side", async ({ page, demo }) => {
-  await demo.halfMendDraft();
+test("attempts that did the same share a card and a mark", async ({ page, demo }) => {
+  await page.setViewportSize({ width: 1440, height: 900 });
+  await demo.mendDraft();
   await openFork(page, rows.wrongAnswer);
-  await send(page, { side: "Both", each: 3 });
-  await expectReplies(page, 6);
-  await expect(summaryRow(page, "Draft").getByRole("cell")).toContainText(["3 of 3", "0 of 3", "0 of 3", "0 of 3"]);
-  // Two of the draft's three replies are the same. Which two depends on the order in which the turns arrive.
-  const twins = /Draft \d, Draft \d/;
-  const [first, second] = (await page.getByText(/^Identical replies/).filter({ hasText: twins }).textContent())
-    .match(twins)[0]
-    .split(", ");
-  const twin = attempt(page, second);
-  await expect(twin).not.toContainText("Good news");
-  await twin.getByText(`The same reply as ${first}`).click();
-  await expect(twin).toContainText("Good news");
+  await send(page, { side: "Both", each: 5 });
+  await expectReplies(page, 10);
+  const [deployed, draft] = [side(page, "Deployed"), side(page, "Draft")];
+  await expect(deployed).toContainText("5 of 5 replied");
+  const [left, right] = [await deployed.boundingBox(), await draft.boundingBox()];
+  expect([right.y, right.x > left.x + left.width]).toEqual([left.y, true]);
 
-  for (const number of [1, 2, 3]) {
-    await button(attempt(page, `Deployed ${number}`), "Bad").click();
-    await button(attempt(page, `Draft ${number}`), "Good").click();
-  }
-  await expect(exactText(page, "Marked draft: 3 of 3 good, deployed: 0 of 3 good")).toBeVisible();
-  await button(twin, "Good").click();
-  await expect(button(twin, "Good")).toHaveAttribute("aria-pressed", "false");
-  await expect(forkPanel(page)).toContainText("draft: 2 of 3 good (1 not marked)");
+  const merged = deployed.getByRole("group").filter({ has: exactText(page, "2 of 5") });
+  await button(merged, "Bad").click();
+  await expect(deployed).toContainText("0 of 5 good (3 not marked)");
+  await merged.getByText("Steps and timings").click();
+  await expect(merged.getByText(/ to reply$/)).toHaveCount(2);
   await expect(forkPanel(page)).not.toContainText(/fixed/i);
+
+  await button(page, "Widen").click();
+  expect((await forkPanel(page).boundingBox()).width).toBe(1440);
+});
+
+test("ten attempts with three different replies fit a 1440 × 900 window", async ({ page }) => {
+  await page.setViewportSize({ width: 1440, height: 900 });
+  // The demo words its answer in more ways than three, so the streams are played from here.
+  const replies = ["I'm sorry, Maya.", "Sorry, Maya.", "Good news, Maya."].map(
+    (opening) => `${opening} The return window is **30 days** from delivery, and your order arrived 41 days ago.`,
+  );
+  await page.addInitScript((replies) => {
+    const [realFetch, streams] = [window.fetch, new Map()];
+    let turns = 0;
+    window.fetch = async (request, ...options) => {
+      const [, session, call] = request.url?.match(/sessions\/([^/]+)\/(stream|turns)$/) ?? [];
+      if (!call) return realFetch(request, ...options);
+      if (call === "stream") {
+        const body = new ReadableStream({ start: (stream) => void streams.set(session, stream) });
+        return new Response(body, { headers: { "content-type": "text/event-stream" } });
+      }
+      const frames = [["REPLY", replies[turns++ % 3]], ["TURN_COMPLETE", "replied"]];
+      const text = frames.map(([kind, text]) => `data: ${JSON.stringify({ kind, text })}\n\n`).join("");
+      streams.get(session).enqueue(new TextEncoder().encode(text));
+      return new Response(null, { status: 202 });
+    };
+  }, replies);
+  await openFork(page, rows.wrongAnswer);
+  await send(page, { side: "Both", each: 5 });
+  await expectReplies(page, 10);
+  for (const card of await attempts(page).all()) await expect(card).toBeInViewport({ ratio: 1 });
 });
 
 test("the prompt's changes are shown by block", async ({ page, demo }) => {
@@ -188,13 +226,14 @@ test("the report has the link, texts, tools and marks, and never the token", asy
   await expect(button(forkPanel(page), "Copied")).toBeVisible();
 
   const report = await page.evaluate(() => navigator.clipboard.readText());
+  expect(report).toMatch(/^# Draft: 1 of 1 good\. Deployed: 1 of 1 replied\.\n\n- Draft \(version 4, based on revision 6\)/);
   for (const part of [
     `<${demo.url}/#/demo/agents/order-support/topics/wrong-return-window?message=1004>`,
     "It was a present and it's too small.",
     "## Original (revision 6)",
     `\`\`\`\`text\n${text}\n\`\`\`\``,
-    "### Deployed 1\n",
-    "### Draft 1, marked good",
+    "### Deployed 1: replied\n",
+    "### Draft 1: replied, marked good",
     "Tools: `orders.get_order`, `policies.get_return_policy`",
     "Good news, Maya",
   ]) {
@@ -209,5 +248,5 @@ test("without a clipboard, the report is shown to be copied by hand", async ({ p
   await send(page);
   await expectReplies(page, 1);
   await button(page, "Copy report").click();
-  await expect(page.getByRole("dialog").getByRole("textbox")).toHaveValue(/^# Fork of a conversation/);
+  await expect(page.getByRole("dialog").getByRole("textbox")).toHaveValue(/^# Deployed: 1 of 1 replied/);
 });

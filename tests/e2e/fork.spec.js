@@ -9,7 +9,6 @@ import {
   confirm,
   delay,
   discard,
-  disconnect,
   endingIn,
   expectLog,
   expectReplies,
@@ -95,6 +94,17 @@ test("Enter sends nothing, even for an input method; Ctrl or Cmd with Enter send
   expect(await sentTurns(demo)).toMatchObject([{ text: "one\ntwo" }, { text: "three" }]);
 });
 
+test("Enter held down on Send starts one run", async ({ page, demo }) => {
+  await openFork(page, rows.wrongAnswer);
+  await button(page, "Send").focus();
+  await page.keyboard.down("Enter");
+  await expectReplies(page, 1);
+  for (let repeat = 0; repeat < 5; repeat++) await page.keyboard.down("Enter");
+  await page.keyboard.up("Enter");
+  await expect(attempt(page, "Deployed 2")).toHaveCount(0);
+  expect(await sentTurns(demo)).toHaveLength(1);
+});
+
 test("a blank message cannot be sent", async ({ page, demo }) => {
   await openFork(page, rows.wrongAnswer);
   await customerMessage(page).fill(" \n");
@@ -105,7 +115,7 @@ test("a blank message cannot be sent", async ({ page, demo }) => {
   expect(await sentTurns(demo)).toMatchObject([{ text: "Hello" }]);
 });
 
-test("the turn waits for its stream, and the reply stands beside production's", async ({ page, demo }) => {
+test("the turn waits for its stream, and the reply stands below the original", async ({ page, demo }) => {
   await openFork(page, rows.wrongAnswer);
   const stream = await delay(page, calls.stream);
   await send(page);
@@ -116,7 +126,7 @@ test("the turn waits for its stream, and the reply stands beside production's", 
   stream.release();
   await expectReplies(page, 1);
   await expect(attempt(page)).toContainText("orders.get_order");
-  await expect(attempt(page)).toContainText("your order arrived 41 days ago");
+  await expect(forkPanel(page).getByRole("group", { name: "Original" })).toContainText("your order arrived 41 days ago");
   await expect(attempt(page)).toContainText("your order was delivered 41 days ago");
   await expect(page.getByRole("status").filter({ hasText: "Deployed 1, turn 1: replied." })).toBeAttached();
   await expectLog(demo, { openStreams: 0 });
@@ -160,7 +170,7 @@ test("silence is a result, and a status frame is no reply", async ({ page }) => 
   await expect(button(page, "Stop")).toHaveCount(0);
 });
 
-test("a failed run is a result, shown beside production's error", async ({ page }) => {
+test("a failed run is a result, shown beside the original's error", async ({ page }) => {
   const reason = "The tool shipping.track_international failed";
   await enterDemo(page, agentRoute("runs?status=FAILED"));
   await page.getByRole("link", { name: /Norwegian customs/ }).click();
@@ -174,11 +184,11 @@ test("a failed run is a result, shown beside production's error", async ({ page 
 });
 
 test("a blocked send shows its target, and is no part of the reply", async ({ page }) => {
-  await openFork(page, { topic: "blocked-send", message: "1402" });
+  await openFork(page, rows.blockedSend);
   await send(page);
   await expectReplies(page, 1);
   await expect(attempt(page)).toContainText(/blocked a send to #warehouse\s*Order LF-48201 is a gift/);
-  await expect(attempt(page)).toContainText("The two are identical.");
+  await expect(attempt(page)).toContainText("Identical to the original.");
 });
 
 test("a person's consult can be answered", async ({ page, demo }) => {
@@ -189,7 +199,7 @@ test("a person's consult can be answered", async ({ page, demo }) => {
   await expect(button(consult, "Answer")).toBeDisabled();
   await consult.getByRole("textbox", { name: "Your answer" }).fill("Yes, replace it.");
   await button(consult, "Answer").click();
-  await expect(attempt(page)).toContainText("The two are identical.");
+  await expect(attempt(page)).toContainText("Identical to the original.");
   await expectState(consult, "Answered");
   expect(await received(demo, ":answer")).toMatchObject([{ body: '{"text":"Yes, replace it."}' }]);
 });
@@ -206,9 +216,8 @@ test("an agent's consult can be declined, and its advisor is never run", async (
 });
 
 for (const [action, leave] of Object.entries({
-  "Discard it and fork": (page) => forkButton(page, { message: "1005" }).click(),
   "Discard the fork": discard,
-  "Discard and disconnect": disconnect,
+  "Discard and disconnect": (page) => button(page, "Disconnect").click(),
 })) {
   test(`a marked result goes only after "${action}"`, async ({ page, demo }) => {
     await openFork(page, rows.wrongAnswer);

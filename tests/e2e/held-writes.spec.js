@@ -35,7 +35,7 @@ test("a write waits for Approve, and then runs once", async ({ page, demo }) => 
   const write = await holdRefund(page);
   await expect(write).toContainText("payments.issue_refund");
   await expect(write).toContainText("Arrived damaged: bent pot support and cracked valve");
-  await expect(write).toContainText("Production already ran this tool");
+  await expect(write).toContainText("The original run called this tool with the same arguments");
   await expect(page.getByRole("status").filter({ hasText: "holds a write for your approval" })).toBeAttached();
   await expectLog(demo, { writes: 0, pendingApprovals: 1, openStreams: 0 });
 
@@ -65,6 +65,58 @@ test("two calls to one tool are two cards, each with its own answer", async ({ p
   await button(heldWrites(page).last(), "Approve").click();
   await expect(attempt(page)).toContainText("Only one of the two refunds went through");
   expect((await demo.log()).writes).toMatchObject([{ arguments: { item: "Steel flask" } }]);
+});
+
+test("a held write lists the arguments that differ from the original run's", async ({ page }) => {
+  await page.route(/pendingApprovals\/[^/:]+$/, async (route) => {
+    const response = await route.fetch();
+    await route.fulfill({ response, body: (await response.text()).replace("9007199254741997", "9007199254741996") });
+  });
+  const write = await holdRefund(page);
+  await expect(write).toContainText("with different arguments");
+  await expect(write.getByRole("row")).toHaveText([/^Argument/, "paymentId90071992547419979007199254741996"]);
+});
+
+test("Reject all answers every held write of the fork", async ({ page, demo }) => {
+  await openFork(page, rows.twoRefunds);
+  await send(page, { each: 3 });
+  await expect(heldWrites(page)).toHaveCount(6);
+  await button(page, "Reject all").click();
+  await expectReplies(page, 3);
+  await expectLog(demo, { writes: 0, pendingApprovals: 0 });
+});
+
+test("a write that a colleague approved before Discard is named, and the next fork asks", async ({ page, demo, guard }) => {
+  guard.expectFailedRequests(calls.respond);
+  await holdRefund(page);
+  await demo.answerInConsole("approve");
+  await discard(page);
+  await expect(page.getByRole("alert")).toContainText(/payments\.issue_refund.*the write ran/);
+
+  await forkButton(page, rows.refund).click();
+  await send(page);
+  await button(heldWrites(page), "Approve").click();
+  await expect(page.getByRole("dialog")).toContainText("An earlier fork of this conversation may have made a write.");
+  await expectLog(demo, { writes: 1 });
+});
+
+test("a sandbox that cannot be closed is named, and closed on a second try", async ({ page, demo, guard }) => {
+  guard.expectFailedRequests(calls.close);
+  await demo.addFault({ path: calls.close, fault: "server-error", times: 1 });
+  await openFork(page, rows.wrongAnswer);
+  await discard(page);
+  await button(page.getByRole("alert").filter({ hasText: "could not be closed" }), "Try again").click();
+  await expectLog(demo, { closedSessions: 1 });
+  await expect(page.getByRole("alert")).toHaveCount(0);
+});
+
+test("a rejection that only seemed to be taken is named after Discard", async ({ page, demo, guard }) => {
+  guard.expectFailedRequests(calls.respond);
+  await holdRefund(page);
+  await demo.addFault({ path: calls.respond, fault: "cut-body", times: 1 });
+  await discard(page);
+  await button(page, "Reject again").click({ timeout: 15_000 });
+  await expectLog(demo, { writes: 0, pendingApprovals: 0, closedSessions: 1 });
 });
 
 test("holding stays on unless the question is confirmed", async ({ page, demo }) => {

@@ -1,5 +1,6 @@
 // Nothing is lost, and nothing runs twice, when a stream drops, a page reloads or storage fails.
 
+import { readFileSync } from "node:fs";
 import { button, connect, customerMessage, forkPanel } from "./support/app.js";
 import { expect, test } from "./support/fixtures.js";
 import {
@@ -8,6 +9,7 @@ import {
   attempts,
   attemptsField,
   calls,
+  confirm,
   delay,
   disconnect,
   exactText,
@@ -17,6 +19,7 @@ import {
   forkButton,
   heldWrites,
   holdRefund,
+  listForks,
   openFork,
   radio,
   received,
@@ -84,14 +87,10 @@ test.describe("with the clock in hand", () => {
     await expectLog(demo, { writes: 1 });
   });
 
-  test("silence in the gap is an unknown outcome, after a stated wait", async ({ page, demo }) => {
+  test("silence in the gap is an ended turn once the run's record says so", async ({ page, demo }) => {
     await openFork(page, rows.silent);
     await sendIntoAGap(page, demo);
-    await expect(attempt(page)).toContainText("for 20 seconds at most");
-    await advanceUntil(page, attempt(page).getByRole("alert"));
-    await expect(attempt(page).getByRole("alert")).toContainText(/Outcome unknown.*may have ended in silence/);
-    const cells = page.getByRole("table", { name: "Summary" }).getByRole("cell");
-    await expect(cells).toContainText(["0 of 1", "0 of 1", "0 of 1", "1 of 1"]);
+    await advanceUntil(page, exactText(attempt(page), "No reply"));
   });
 
   test("Check again finds a reply that could not be read before", async ({ page, demo, guard }) => {
@@ -140,7 +139,7 @@ test("an approval whose answer is lost is not repeated, and its state is read", 
   await demo.addFault({ path: calls.respond, fault: "connection-reset", times: 1 });
   await demo.addFault({ path: calls.respond, fault: "connection-reset", after: true });
   await button(write, "Approve").click();
-  await expect(write.getByRole("alert")).toContainText("The outcome is unknown");
+  await expect(write.getByRole("alert")).toContainText("The write is still held");
   await expectLog(demo, { writes: 0 });
 
   await button(write, "Approve").click();
@@ -152,7 +151,7 @@ test("an approval whose answer is lost is not repeated, and its state is read", 
 
 async function leaveAndReturn(page) {
   await visit(page, "Runs");
-  await button(page, "Show it").click();
+  await button(await listForks(page), "Show").click();
 }
 
 for (const [name, interrupt] of Object.entries({ "a reload": reload, "another page": leaveAndReturn })) {
@@ -204,6 +203,8 @@ test("another page says that a write is waiting", async ({ page }) => {
   await holdRefund(page);
   await visit(page, "Reliability");
   await expect(page.getByText("A fork is open, with 1 held write waiting for your answer.")).toBeVisible();
+  await button(page, "Show it").click();
+  await expect(heldWrites(page)).toBeVisible();
 });
 
 test("a reload does not start attempts that were queued", async ({ page, demo }) => {
@@ -217,6 +218,32 @@ test("a reload does not start attempts that were queued", async ({ page, demo })
   await button(attempt(page), "Start it").click();
   await expectReplies(page, 1);
   expect(await sentTurns(demo)).toHaveLength(1);
+});
+
+test("a fork stored by version 1 opens whole, and its held write can be answered", async ({ page, demo }) => {
+  await holdRefund(page);
+  // The sample gets this sandbox and this write, so that the server knows them.
+  const stored = await page.evaluate(() => Object.entries(sessionStorage).find(([key]) => key.includes("attempt"))[1]);
+  const { state, turns } = JSON.parse(stored).data;
+  const sample = JSON.parse(readFileSync(new URL("../fixtures/fork-v1.json", import.meta.url), "utf8"));
+  const held = { ...sample.data.attempts[5], agent: "order-support", sandbox: state.Open };
+  held.turns = [{ ...held.turns[0], text: turns[0].text, steps: held.turns[0].steps.slice(1, 2) }];
+  held.turns[0].steps[0].Hold.id = turns[0].gates[0].id;
+  sample.data.attempts = [sample.data.attempts[0], held];
+  sample.data.bench.anchor = { agent: "order-support", ...rows.refund };
+  sample.data.bench.production.run = null;
+  await page.addInitScript((text) => {
+    for (const key of Object.keys(sessionStorage)) if (key.startsWith("retake.fork")) sessionStorage.removeItem(key);
+    sessionStorage.setItem("retake.fork", text);
+  }, JSON.stringify(sample));
+  await reload(page);
+
+  await expect(customerMessage(page)).toHaveValue("Please refund my order");
+  await expect(attempt(page)).toContainText("Refunded.");
+  await button(attempt(page, "Draft 3"), "Approve").click();
+  await confirm(page, "Approve this write too");
+  await expectState(attempt(page, "Draft 3"), "Replied");
+  await expectLog(demo, { writes: 1, pendingApprovals: 0 });
 });
 
 test("a stored fork that cannot be read is dropped", async ({ page }) => {

@@ -9,6 +9,7 @@ import {
   calls,
   confirm,
   delay,
+  endingIn,
   exactText,
   expectLog,
   expectReplies,
@@ -20,6 +21,7 @@ import {
   rows,
   send,
   sentTurns,
+  side,
 } from "./support/fork.js";
 
 /** Counts in the page, since a server learns only later that a stream was closed. */
@@ -39,7 +41,7 @@ async function countStreams(page) {
   return () => page.evaluate(() => window.mostOpenStreams);
 }
 
-test("Both with 3 attempts makes six forks and six turns, on three streams at most", async ({ page, demo }) => {
+test("Both with 3 attempts makes six forks and six turns, on four streams at most", async ({ page, demo }) => {
   const mostStreams = await countStreams(page);
   await openFork(page, rows.wrongAnswer);
   await expect(forkPanel(page)).toContainText("Revision 6 ran the original. Revision 6 is deployed now.");
@@ -49,20 +51,20 @@ test("Both with 3 attempts makes six forks and six turns, on three streams at mo
   const turns = await delay(page, calls.turn);
   await send(page);
   await expect(forkPanel(page).getByRole("status")).toHaveText("0 of 6 finished");
-  await expectLog(demo, { openStreams: 3 });
-  await expect(exactText(attempts(page), "Queued")).toHaveCount(3);
+  await expectLog(demo, { openStreams: 4 });
+  await expect(exactText(attempts(page), "Queued")).toHaveCount(2);
 
   turns.release();
   await expectReplies(page, 6);
   await expectLog(demo, { openStreams: 0 });
-  expect(await mostStreams()).toBe(3);
+  expect(await mostStreams()).toBe(4);
   const forks = await received(demo, calls.fork);
   expect(forks.map(({ body }) => JSON.parse(body).anchorMessageId)).toEqual(Array(6).fill(1004));
   expect(new Set((await received(demo, calls.turn)).map(({ path }) => path)).size).toBe(6);
   const sent = await sentTurns(demo);
   expect(sent).toMatchObject(Array(6).fill({ confirmToolCalls: true }));
   expect(sent.filter((turn) => turn.revisionPolicy === "DRAFT")).toHaveLength(3);
-  await expect(attempt(page, "Draft 1").getByRole("insertion").first()).toBeVisible();
+  await expect(side(page, "Draft").getByRole("insertion").first()).toBeVisible();
 });
 
 test("attempts that wait at a gate give up their streams, so all six can be answered", async ({ page, demo }) => {
@@ -78,7 +80,7 @@ test("attempts that wait at a gate give up their streams, so all six can be answ
   await button(page, "Stop").click();
   await expectReplies(page, 6);
   await expectLog(demo, { writes: 1, pendingApprovals: 0 });
-  expect(await mostStreams()).toBeLessThanOrEqual(3);
+  expect(await mostStreams()).toBeLessThanOrEqual(4);
 });
 
 test("a number of attempts outside 1 to 10 is refused", async ({ page }) => {
@@ -110,15 +112,15 @@ test("Stop starts no more attempts and rejects the writes of those that run", as
   await openFork(page, rows.refund);
   const turns = await delay(page, calls.turn);
   await send(page, { each: 5 });
-  await expect(exactText(attempts(page), "Running")).toHaveCount(3);
+  await expect(exactText(attempts(page), "Running")).toHaveCount(4);
   await button(page, "Stop").click();
   turns.release();
 
-  await expectReplies(page, 3);
-  await expect(exactText(heldWrites(page), "Rejected")).toHaveCount(3);
-  await expect(exactText(attempts(page), "Not sent")).toHaveCount(2);
+  await expectReplies(page, 4);
+  await expectState(heldWrites(attempt(page, "Deployed 1, 2, 3 and 4")), "Rejected");
+  await expect(exactText(attempts(page), "Not sent")).toHaveCount(1);
   await expectLog(demo, { writes: 0, pendingApprovals: 0, openStreams: 0 });
-  expect(await sentTurns(demo)).toHaveLength(3);
+  expect(await sentTurns(demo)).toHaveLength(4);
 
   await button(attempt(page, "Deployed 5"), "Start it").click();
   await expect(button(attempt(page, "Deployed 5"), "Approve")).toBeEnabled();
@@ -167,7 +169,7 @@ test("an edited message runs in a fresh fork, and earlier results keep their tex
   await expectReplies(page, 2);
   await expect(forkPanel(page)).toContainText(/In answer to\s*Can I return it\?.*Deployed 1/s);
   await expect(forkPanel(page)).toContainText(/In answer to\s*I am in Trail Club\..*Deployed 2/s);
-  await expect(forkPanel(page).getByRole("table", { name: "Summary" })).toHaveCount(2);
+  await expect(side(page, "Deployed")).toHaveCount(2);
   expect(await received(demo, calls.fork)).toHaveLength(2);
 });
 
@@ -198,4 +200,36 @@ test("a further turn's write is held too", async ({ page, demo }) => {
   await page.keyboard.press("Control+Enter");
   await expect(button(heldWrites(page), "Approve")).toBeEnabled();
   await expectLog(demo, { writes: 0, pendingApprovals: 1 });
+});
+
+test("a further turn that is refused has its text back in the box", async ({ page, guard }) => {
+  guard.expectFailedRequests(calls.turn);
+  await openFork(page, rows.wrongAnswer);
+  await send(page);
+  await attempt(page).getByText("Continue this attempt").click();
+  await page.route(endingIn(calls.turn), (route) => route.fulfill({ status: 400, json: { detail: "Too long" } }));
+  const box = page.getByRole("textbox", { name: "Next message" });
+  await box.fill("And then?");
+  await button(page, "Continue").click();
+  await expect(attempt(page).getByRole("alert")).toContainText("Too long");
+  await expect(box).toHaveValue("And then?");
+});
+
+test("each Send names what it tested, and one from before an edit is marked", async ({ page, demo }) => {
+  await openFork(page, rows.wrongAnswer);
+  await send(page, { side: "Both" });
+  await expectReplies(page, 2);
+  await demo.mendDraft();
+  await send(page, { side: "Draft" });
+  await expectReplies(page, 3);
+  await expect(side(page, "Deployed")).toContainText("revision 6");
+  await expect(side(page, "Draft")).toContainText([/version 4, based on revision 6/, /version 3.*The draft has changed/]);
+  await expect(page.getByText("The draft has changed")).toHaveCount(1);
+});
+
+test("an agent with prefetch tools is said to run none of them, once", async ({ page }) => {
+  await openFork(page, { agent: "billing-help", topic: "charged-twice", message: "3002" });
+  await send(page, { each: 2 });
+  await expectReplies(page, 2);
+  await expect(page.getByText("runs none of this agent's prefetch tools")).toHaveCount(1);
 });

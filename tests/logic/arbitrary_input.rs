@@ -4,9 +4,9 @@
 use api::frames::FrameDecoder;
 use model::{
     calendar::MINUTE,
-    compare::report::{self, ProductionRun},
+    compare::report::{self, Surroundings},
     config::Config,
-    fork::{Click, Command, Event, Machine},
+    fork::{Click, Command, Event, ForkId, Machine},
     reliability::view,
     route::{Page, Route, link},
     runs::list::RunsView,
@@ -23,7 +23,10 @@ use proptest::{
 };
 use serde_json::{Value, json};
 
-use crate::{seeded, stored::FORK};
+use crate::{
+    fork::{shelf::MemoryShelf, storage::VERSION_1 as FORK},
+    seeded,
+};
 
 const NOW: i64 = 1_780_000_000_000;
 
@@ -48,6 +51,10 @@ fn pointers(value: &Value, path: &str) -> Vec<String> {
         _ => Vec::new(),
     };
     children.into_iter().flat_map(|(path, child)| pointers(child, &path).into_iter().chain([path])).collect()
+}
+
+fn load(text: &str) -> Result<Option<Machine>, stored::Unreadable> {
+    Machine::load(&MemoryShelf::with_forks(text), &"demo".into(), NOW)
 }
 
 /// A value of the same type, so that most damaged forks still open and reach the machine.
@@ -129,10 +136,10 @@ proptest! {
     #[test]
     fn a_stored_fork_that_is_cut_short_or_of_a_later_version_does_not_open(end in any::<Index>(), version in 100..u64::MAX) {
         let cut = &FORK[..FORK.floor_char_boundary(end.index(FORK.trim_end().len()))];
-        prop_assert_eq!(stored::decode::<Machine>(cut).err(), Some(stored::Unreadable::Damaged));
+        prop_assert_eq!(load(cut).err(), Some(stored::Unreadable::Damaged));
         let mut later: Value = serde_json::from_str(FORK).unwrap();
         later["version"] = version.into();
-        prop_assert_eq!(stored::decode::<Machine>(&later.to_string()).err(), Some(stored::Unreadable::LaterVersion));
+        prop_assert_eq!(load(&later.to_string()).err(), Some(stored::Unreadable::LaterVersion));
     }
 }
 
@@ -148,11 +155,12 @@ proptest! {
                 *old = damaged(old, pick);
             }
         }
-        let Ok(machine) = stored::decode::<Machine>(&value.to_string()) else { return Ok(()) };
-        let mut machine = machine.restored(NOW);
-        let events = [Event::Tick, Event::Tick, Event::Click(Click::Stop), Event::Click(Click::Discard), Event::Tick];
+        let Ok(Some(mut machine)) = load(&value.to_string()) else { return Ok(()) };
+        let events = [Event::Tick, Event::Tick, Event::Click(Click::Stop(ForkId(0))), Event::Click(Click::DiscardAll), Event::Tick];
         for (minutes, event) in (0..).zip(events) {
-            report::markdown(&machine, "", &ProductionRun::default());
+            for fork in machine.forks() {
+                report::markdown(fork, machine.attempts_of(fork.id), &Surroundings::default());
+            }
             for command in machine.update(event, NOW + minutes * 3 * MINUTE) {
                 let starts = matches!(command, Command::Fork { .. } | Command::PostTurn { .. } | Command::Respond { approve: true, .. });
                 prop_assert!(!starts, "{command:?}");

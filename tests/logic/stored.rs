@@ -2,13 +2,11 @@
 
 use model::{
     credentials::Credentials,
-    fork::{Command, Event, Machine},
     preferences::{Preferences, Theme},
     stored::{Migration, Stored, Unreadable, decode, encode},
 };
 use serde_json::Value;
 
-pub const FORK: &str = include_str!("../fixtures/fork-v1.json");
 const CONNECTION: &str = include_str!("../fixtures/connection-v1.json");
 const PREFERENCES: &str = include_str!("../fixtures/preferences-v1.json");
 
@@ -29,27 +27,6 @@ fn a_stored_connection_opens_whole() {
 #[test]
 fn stored_preferences_open_whole() {
     assert_eq!(opened_whole::<Preferences>(PREFERENCES), Preferences { theme: Theme::Dark, local_time: true });
-}
-
-#[test]
-fn a_stored_fork_opens_whole() {
-    let machine: Machine = opened_whole(FORK);
-    assert_eq!(machine.fork.as_ref().unwrap().anchor.message.0, 9_007_199_254_740_993);
-    let states: Vec<_> = machine.results().flat_map(|attempt| &attempt.turns).map(|turn| turn.state_label()).collect();
-    let expected =
-        "Replied, No reply, Failed, Queued, Running, Waiting for you, Waiting for you, Outcome unknown, Not sent";
-    assert_eq!((states.join(", ").as_str(), machine.discarded().count()), (expected, 1));
-}
-
-#[test]
-fn a_restored_fork_only_reads_and_listens() {
-    let now = 1_780_000_000_000;
-    let commands = decode::<Machine>(FORK).unwrap().restored(now).update(Event::Tick, now);
-    let only_reads = |command: &Command| {
-        use Command::{OpenStream, ReadApproval, ReadDraft, ReadRecord};
-        matches!(command, OpenStream { .. } | ReadApproval { .. } | ReadDraft { .. } | ReadRecord { .. })
-    };
-    assert!(!commands.is_empty() && commands.iter().all(only_reads), "{commands:?}");
 }
 
 #[test]

@@ -1,5 +1,7 @@
 //! Attempts against production and each other: words, tools, prompts, counts, and the report of them all.
 
+pub mod arguments;
+pub mod original;
 pub mod prompt;
 pub mod report;
 mod sequence;

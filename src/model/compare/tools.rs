@@ -29,7 +29,7 @@ impl CallChange {
             Self::Same => "Same",
             Self::Added => "Added",
             Self::Missing => "Missing",
-            Self::Moved => "Other order",
+            Self::Moved => "In a different order",
         }
     }
 }

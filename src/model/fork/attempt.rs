@@ -1,20 +1,19 @@
-//! One fresh fork of the anchor, and the turns that it was sent.
+//! One sandbox, and the turns that it was sent.
 
-use api::{
-    error::ApiError,
-    ids::{Id, MessageId},
-    sandbox::Sandbox,
-    wire::Millis,
-};
+use api::{error::ApiError, ids::Id, wire::Millis};
 use serde::{Deserialize, Serialize};
 
-use super::{Anchor, Hold, Phase, Step, Turn, schedule::UNSEEN_END_WATCH};
+use super::{
+    Anchor, Doubt, ForkId, Gate, Observed, Step, Tested, Turn, TurnState,
+    lifecycle::AttemptState,
+    traffic::{Sight, Traffic},
+};
 use crate::compare::tools::same_tool;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct AttemptId(pub u32);
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Side {
     Deployed,
     Draft,
@@ -35,88 +34,76 @@ pub enum Mark {
     Bad,
 }
 
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Origin {
+    Fork(ForkId),
+    /// Its result goes to whoever has the ticket.
+    Unattended {
+        ticket: u64,
+    },
+}
+
+/// Who answers an attempt's gates.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub(super) enum Control {
+    Operator,
+    /// It was stopped or is unattended, so each write is rejected and each consult declined as it comes.
+    Rejecting,
+    /// It rejects as well, until its turn ends or `close_by` comes. Then its sandbox is closed.
+    Discarded {
+        #[serde(skip)]
+        close_by: Millis,
+        /// The operator has given up on what it leaves behind.
+        dismissed: bool,
+    },
+}
+
+/// A time in which the sandbox is listened to although no turn is known to be running, since a run may be.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub(super) struct Watch {
+    #[serde(skip)]
+    pub until: Millis,
+}
+
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Attempt {
     pub id: AttemptId,
-    pub agent: Id,
-    pub(super) anchor: MessageId,
+    pub origin: Origin,
+    pub anchor: Anchor,
     pub side: Side,
-    /// Counts from 1 on each side.
+    /// Counts from 1 on each side of its fork.
     pub number: u32,
     /// Which Send started it. The draft or the deployed revision may change between two, so they are counted apart.
     pub round: u32,
-    pub(super) sandbox: Option<Sandbox>,
+    pub(super) state: AttemptState,
+    pub(super) control: Control,
     pub turns: Vec<Turn>,
-    pub follow_up: String,
     pub mark: Option<Mark>,
-    /// Stopped or discarded: every write is rejected as it comes.
-    pub rejecting: bool,
-    /// Set once discarded: when the sandbox is closed at the latest.
-    pub(super) close_by: Option<Millis>,
-    pub(super) closed: bool,
-    /// The turn's end was not seen, so the record is read until then. 0 once it is seen.
-    pub(super) watch_until: Millis,
-    /// A turn was sent while an earlier run may have been going. Frames name no run, so no end is certain any more.
-    pub(super) runs_may_overlap: bool,
-    /// Texts that got a server error. They may have arrived all the same, and then the record lists them.
-    pub(super) strays: Vec<String>,
+    /// The text in its box for a further turn.
+    pub follow_up: String,
+    /// Why that text came back to the box.
+    pub follow_up_error: Option<ApiError>,
+    pub(super) watch: Option<Watch>,
     #[serde(skip)]
     pub(super) traffic: Traffic,
 }
 
-/// The requests under way. A reload ends them all, so none of this is stored.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub(super) struct Traffic {
-    pub fork_wanted: bool,
-    pub forking: bool,
-    pub stream: Stream,
-    pub stream_failures: u32,
-    pub reconnect_at: Millis,
-    pub sight: Sight,
-    pub heard_at: Millis,
-    pub record_wanted: bool,
-    pub reading_record: bool,
-    pub record_read_at: Millis,
-}
-
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(super) enum Stream {
-    #[default]
-    Closed,
-    Opening,
-    Open,
-}
-
-/// Whether the turn's end would be seen.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(super) enum Sight {
-    #[default]
-    Live,
-    /// Frames may have been missed, and none has come since.
-    Blind,
-    /// Still no frame, but the record has been read.
-    CaughtUp,
-}
-
 impl Attempt {
-    pub(super) fn new(id: AttemptId, anchor: &Anchor) -> Self {
+    pub(super) fn new(id: AttemptId, origin: Origin, anchor: Anchor) -> Self {
         Self {
             id,
-            agent: anchor.agent.clone(),
-            anchor: anchor.message,
+            origin,
+            anchor,
             side: Side::Deployed,
             number: 0,
             round: 0,
-            sandbox: None,
+            state: AttemptState::Unforked,
+            control: Control::Operator,
             turns: Vec::new(),
-            follow_up: String::new(),
             mark: None,
-            rejecting: false,
-            close_by: None,
-            closed: false,
-            watch_until: 0,
-            runs_may_overlap: false,
-            strays: Vec::new(),
+            follow_up: String::new(),
+            follow_up_error: None,
+            watch: None,
             traffic: Traffic::default(),
         }
     }
@@ -125,135 +112,134 @@ impl Attempt {
         format!("{} {}", self.side.label(), self.number)
     }
 
-    pub fn phase(&self) -> Option<&Phase> {
-        self.turns.last().map(|turn| &turn.phase)
+    /// Only the first turn replays the original one.
+    pub fn observed(&self) -> Observed {
+        self.turns.first().map(Turn::observed).unwrap_or_default()
     }
 
-    pub fn holds(&self) -> impl Iterator<Item = &Hold> {
-        self.turns.iter().flat_map(Turn::holds)
+    pub fn tested(&self) -> Tested {
+        self.turns.first().map(|turn| turn.tested).unwrap_or_default()
     }
 
-    pub(super) fn holds_mut(&mut self) -> impl Iterator<Item = &mut Hold> {
-        let steps = self.turns.iter_mut().flat_map(|turn| &mut turn.steps);
-        steps.filter_map(|step| if let Step::Hold(hold) = step { Some(hold) } else { None })
+    /// The state of its last turn.
+    pub fn turn_state(&self) -> Option<&TurnState> {
+        self.turns.last().map(Turn::state)
     }
 
-    pub(super) fn hold_mut(&mut self, id: &Id) -> Option<&mut Hold> {
-        self.holds_mut().find(|hold| hold.id == *id)
+    /// The last turn that may have reached the sandbox. Frames and the record are about that one.
+    pub(super) fn live_turn(&self) -> Option<&Turn> {
+        self.turns.iter().rev().find(|turn| turn.may_have_arrived())
+    }
+
+    pub(super) fn live_turn_mut(&mut self) -> Option<&mut Turn> {
+        self.turns.iter_mut().rev().find(|turn| turn.may_have_arrived())
+    }
+
+    pub(super) fn live_state(&self) -> Option<&TurnState> {
+        self.live_turn().map(Turn::state)
+    }
+
+    pub fn gates(&self) -> impl Iterator<Item = &Gate> {
+        self.turns.iter().flat_map(|turn| &turn.gates)
+    }
+
+    pub fn gate(&self, id: &Id) -> Option<&Gate> {
+        self.gates().find(|gate| gate.id == *id)
+    }
+
+    pub(super) fn gates_mut(&mut self) -> impl Iterator<Item = &mut Gate> {
+        self.turns.iter_mut().flat_map(|turn| &mut turn.gates)
+    }
+
+    pub(super) fn gate_mut(&mut self, id: &Id) -> Option<&mut Gate> {
+        self.gates_mut().find(|gate| gate.id == *id)
     }
 
     pub(super) fn is_at_a_gate(&self) -> bool {
-        self.holds().any(|hold| !hold.is_settled())
+        self.gates().any(|gate| !gate.is_settled())
     }
 
-    pub(super) fn is_discarded(&self) -> bool {
-        self.close_by.is_some()
+    pub fn is_rejecting(&self) -> bool {
+        self.control != Control::Operator
     }
 
-    /// No turn is known to have reached its sandbox. One that may have is only ever followed by the same again.
-    pub(super) fn can_take(&self, text: &str, side: Side) -> bool {
-        let is_a_retry = self.side == side && self.strays.iter().all(|stray| stray == text);
-        !self.is_discarded()
-            && self.turns.iter().all(|turn| matches!(turn.phase, Phase::NotSent(_)))
-            && (self.strays.is_empty() || is_a_retry)
+    pub fn is_discarded(&self) -> bool {
+        matches!(self.control, Control::Discarded { .. })
     }
 
-    /// Whether a write could still be held without its frame being seen.
-    pub fn may_hold_unseen(&self, now: Millis) -> bool {
-        !self.closed && (self.is_unfinished() || now < self.watch_until || self.phase() == Some(&Phase::Unknown))
+    pub fn is_expired(&self) -> bool {
+        matches!(self.state, AttemptState::Expired(_))
     }
 
-    /// Why nobody knows what a closed attempt left in the approval queue.
-    pub fn unchecked_because(&self) -> Option<&ApiError> {
-        self.turns
-            .last()?
-            .record_error
-            .as_ref()
-            .filter(|_| self.closed && (self.end_is_unseen() || self.is_unfinished()))
+    /// Whether a run is going, or may be, as far as its turn's own state tells.
+    pub(super) fn may_be_running(&self) -> bool {
+        match self.live_state() {
+            Some(TurnState::Unknown(doubt)) => *doubt != Doubt::SandboxExpired,
+            state => matches!(state, Some(TurnState::Posting | TurnState::Running | TurnState::Waiting)),
+        }
+    }
+
+    /// Whether a write is held in its sandbox, or could still be.
+    pub fn may_hold_a_write(&self) -> bool {
+        self.may_be_running() || self.is_at_a_gate() || self.watch.is_some()
+    }
+
+    pub fn is_unfinished(&self) -> bool {
+        self.is_queued() || self.is_at_a_gate() || self.may_be_running()
+    }
+
+    pub(super) fn is_queued(&self) -> bool {
+        matches!(self.turn_state(), Some(TurnState::Queued { .. }))
+    }
+
+    /// Whether a turn is on its way or is known to be running. One that waits at a gate does not count.
+    pub fn is_busy(&self) -> bool {
+        match self.turn_state() {
+            Some(TurnState::Queued { .. } | TurnState::Posting) => true,
+            Some(TurnState::Running) => !self.is_at_a_gate(),
+            _ => false,
+        }
+    }
+
+    pub fn can_continue(&self) -> bool {
+        matches!(self.turn_state(), Some(TurnState::Ended(_) | TurnState::Unknown(Doubt::EndUnseen)))
+            && matches!(self.state, AttemptState::Open(_))
+            && !self.is_at_a_gate()
+            && !self.is_discarded()
+    }
+
+    pub fn can_retry(&self) -> bool {
+        let can_be_sent = |turn: &Turn| turn.is_unsent() && !turn.text_is_cut;
+        // A fresh sandbox lacks the earlier turns, and giving up the old one would lose sight of a run in it.
+        let has_a_sandbox = !self.is_expired() || self.live_turn().is_none();
+        self.turns.last().is_some_and(can_be_sent) && has_a_sandbox && !self.is_discarded()
+    }
+
+    /// Whether frames were missed, and nothing has yet shown that the run is still going.
+    pub fn is_catching_up(&self) -> bool {
+        self.turn_state() == Some(&TurnState::Running) && self.traffic.sight == Sight::Blind
+    }
+
+    /// Why what was missed could not be read.
+    pub fn catch_up_error(&self) -> Option<&ApiError> {
+        let has_gap = self.live_turn()?.gap.is_some();
+        let record = &self.traffic.record;
+        record.approvals_error.as_ref().or(record.messages_error.as_ref()).filter(|_| has_gap && !self.is_expired())
+    }
+
+    /// Whether `tool` is known to have run here, or to have been approved.
+    pub fn ran(&self, tool: &str) -> bool {
+        let completed = |step: &Step| match step {
+            Step::Tool { name, outcome: Some(outcome), .. } => outcome.is_completed() && same_tool(name, tool),
+            _ => false,
+        };
+        self.gates().any(|gate| gate.was_approved() && gate.tool().is_some_and(|own| same_tool(own, tool)))
+            || self.turns.iter().filter(|turn| turn.ran_unheld).flat_map(Turn::steps).any(completed)
     }
 
     /// With holding off, nothing tells a write from a read, and one may run in a part of the turn that is not seen.
     pub(super) fn may_have_written(&self) -> bool {
-        let may_use_tools = |turn: &Turn| {
-            let unseen = turn.gap.is_some() || turn.is_unknown() || self.end_is_unseen();
-            unseen
-                || matches!(turn.phase, Phase::Posting | Phase::Running | Phase::Suspended)
-                || !turn.tool_names().is_empty()
-        };
-        self.holds().any(Hold::may_have_run) || self.turns.iter().any(|turn| !turn.held && may_use_tools(turn))
-    }
-
-    /// Whether the last turn's writes wait for an answer, and so can be rejected.
-    pub fn holds_writes(&self) -> bool {
-        self.turns.last().is_none_or(|turn| turn.held)
-    }
-
-    pub(super) fn is_busy(&self) -> bool {
-        self.turns.last().is_some_and(|turn| match turn.phase {
-            Phase::Queued | Phase::Posting => true,
-            Phase::Running => turn.unconfirmed.is_none(),
-            _ => false,
-        })
-    }
-
-    pub fn is_unfinished(&self) -> bool {
-        self.is_at_a_gate()
-            || matches!(self.phase(), Some(Phase::Queued | Phase::Posting | Phase::Running | Phase::Suspended))
-    }
-
-    pub fn can_continue(&self) -> bool {
-        matches!(self.phase(), Some(Phase::Ended(_))) && !self.is_at_a_gate() && !self.is_discarded()
-    }
-
-    pub fn is_reconnecting(&self) -> bool {
-        self.phase() == Some(&Phase::Running) && self.traffic.sight != Sight::Live
-    }
-
-    /// Whether `tool` ran here, or was allowed to.
-    pub fn ran(&self, tool: &str) -> bool {
-        self.turns.iter().any(|turn| {
-            turn.steps.iter().any(|step| match step {
-                Step::Hold(hold) => hold.may_have_run() && hold.tool().is_some_and(|own| same_tool(own, tool)),
-                Step::Tool { name, outcome, .. } => {
-                    same_tool(name, tool) && outcome.as_ref().map_or(!turn.held, |outcome| outcome.is_completed())
-                }
-                _ => false,
-            })
-        })
-    }
-
-    pub(super) fn queue(&mut self, text: String, held: bool) {
-        self.turns.push(Turn::new(text, held));
-        self.rejecting = false;
-        self.runs_may_overlap |= self.end_is_unseen();
-        (self.traffic.sight, self.traffic.stream_failures) = (Sight::Live, 0);
-    }
-
-    pub(super) fn end_is_unseen(&self) -> bool {
-        self.watch_until > 0
-    }
-
-    /// Reads the record for a while, and a discarded fork's until it is closed.
-    pub(super) fn watch(&mut self, now: Millis) {
-        self.watch_until = (now + UNSEEN_END_WATCH).max(self.close_by.unwrap_or(0));
-    }
-
-    /// The run is going again, or is found to be.
-    pub(super) fn resume(&mut self, now: Millis) {
-        self.traffic.heard_at = now;
-        if let Some(turn) = self.turns.last_mut() {
-            (turn.phase, turn.unconfirmed) = (Phase::Running, None);
-        }
-    }
-
-    /// Frames may have been missed; `why` is shown with the turn.
-    pub(super) fn lose_sight(&mut self, why: String, now: Millis) {
-        if self.traffic.sight == Sight::Live {
-            self.traffic.heard_at = now;
-        }
-        (self.traffic.sight, self.traffic.record_wanted) = (Sight::Blind, true);
-        if let Some(turn) = self.turns.last_mut() {
-            turn.gap.get_or_insert(why);
-        }
+        let may_use_tools = |turn: &Turn| turn.may_lack_steps() || turn.tool_count() > 0;
+        self.gates().any(Gate::may_have_run) || self.turns.iter().any(|turn| turn.ran_unheld && may_use_tools(turn))
     }
 }

@@ -1,164 +1,253 @@
 //! What the operator's actions do. One that does not fit the state, such as a second click, does nothing.
 
-use api::{ids::Id, wire::Millis};
+use api::{error::ApiError, wire::Millis};
 
 use super::{
-    Anchor, Answer, Attempt, AttemptId, Click, DISCARD_WATCH, Fork, Gate, Hold, MOST_ATTEMPTS, Machine, Opening, Phase,
-    Sides,
+    Anchor, Attempt, AttemptId, Click, Fork, ForkId, MOST_ATTEMPTS, Machine, Opening, Origin, Reading, Side, Sides,
+    Subject, Turn,
+    attempt::Control,
+    lifecycle::{AttemptEvent, TurnEvent},
+    traffic::Depth,
 };
 use crate::transcript::exchange::Exchange;
 
 impl Machine {
     pub(super) fn on_click(&mut self, click: Click, now: Millis) {
         match click {
-            Click::Fork(anchor, production) => self.fork(anchor, production, now),
-            Click::Edit(text) => self.change_bench(|fork| fork.text = text),
-            Click::Choose(sides) => self.change_bench(|fork| {
-                fork.sides = if fork.has_draft() { sides } else { Sides::Deployed };
+            Click::Open { anchor, original, text } => self.open(anchor, original, text, now),
+            Click::Select(id) => self.select(id),
+            Click::Edit(id, text) => self.change_fork(id, |fork| fork.text = text),
+            Click::Choose(id, sides) => self.change_fork(id, |fork| {
+                fork.sides = if fork.draft().is_some() { sides } else { Sides::Deployed };
             }),
-            Click::SetAttempts(each) => self.change_bench(|fork| fork.attempts_each = each.clamp(1, MOST_ATTEMPTS)),
-            Click::HoldWrites => self.change_bench(|fork| fork.unheld = false),
-            Click::ConfirmUnheld => self.change_bench(|fork| fork.unheld = true),
-            Click::CheckDraft => self.change_bench(|fork| fork.draft_asked = false),
-            Click::Send => self.send(),
-            Click::Retry(id) => self.queue_turn(id, |attempt| {
-                attempt.turns.pop_if(|turn| matches!(turn.phase, Phase::NotSent(_))).map(|turn| turn.text)
-            }),
+            Click::SetAttempts(id, each) => {
+                self.change_fork(id, |fork| fork.attempts_each = each.clamp(1, MOST_ATTEMPTS));
+            }
+            Click::HoldWrites(id) => self.change_fork(id, |fork| fork.unheld = false),
+            Click::ConfirmUnheld(id) => self.change_fork(id, |fork| fork.unheld = true),
+            Click::CompareWith(id, attempt) => self.change_fork(id, |fork| fork.compare_with = attempt),
+            Click::SetLayout(id, layout) => self.change_fork(id, |fork| fork.layout = layout),
+            Click::Send(id) => self.send(id, now),
+            Click::RejectAll(id) => self.change_members(id, |attempt| attempt.reject_writes(now)),
+            Click::Stop(id) => self.change_members(id, Attempt::stop),
+            Click::Discard(id) => self.discard(id, now),
+
+            Click::Retry(id) => self.retry(id),
             Click::EditFollowUp(id, text) => self.change_attempt(id, |attempt| attempt.follow_up = text),
-            Click::SendFollowUp(id) => self.queue_turn(id, |attempt| {
-                let ready = attempt.can_continue() && !attempt.follow_up.trim().is_empty();
-                ready.then(|| std::mem::take(&mut attempt.follow_up))
-            }),
-            Click::Answer { attempt, hold, answer, confirmed } => self.answer(attempt, &hold, answer, confirmed),
-            Click::EditAdvice(id, hold, text) => self.change_attempt(id, |attempt| {
-                if let Some(hold) = attempt.hold_mut(&hold) {
-                    hold.advice = text;
+            Click::SendFollowUp(id) => self.send_follow_up(id),
+            Click::EditAdvice(id, gate, text) => self.change_attempt(id, |attempt| {
+                if let Some(Subject::Consult { typed, .. }) = attempt.gate_mut(&gate).map(|gate| &mut gate.subject) {
+                    *typed = text;
                 }
             }),
+            Click::Answer { attempt, gate, answer, confirmed } => self.answer(attempt, &gate, answer, confirmed, now),
             Click::CheckAgain(id) => self.change_attempt(id, |attempt| attempt.check_again(now)),
             Click::Mark(id, mark) => self.change_attempt(id, |attempt| attempt.mark = mark),
-            Click::Stop => self.attempts.iter_mut().for_each(|attempt| attempt.stop(now)),
-            Click::Discard => self.discard(now),
-            Click::Dismiss(id) => self.change_attempt(id, |attempt| {
-                if attempt.is_discarded() {
-                    attempt.close_by = Some(now);
-                    attempt.turns.clear();
-                }
-            }),
+            Click::CleanUpAgain(id) => self.change_attempt(id, Attempt::clean_up_again),
+            Click::Dismiss(id) => self.change_attempt(id, |attempt| attempt.dismiss(now)),
+
+            Click::Play { ticket, attempt } => self.play(ticket, attempt),
+            Click::StopUnattended => self.stop_unattended(),
+            Click::DraftChanged(agent) => {
+                let forks = self.forks.iter_mut().filter(|fork| fork.anchor.agent == agent);
+                forks.for_each(|fork| fork.draft_reading.want());
+            }
+            Click::CheckAll => {
+                self.forks.iter_mut().for_each(|fork| fork.draft_reading.want());
+                self.change_attempts(|_| true, |attempt| attempt.check_again(now));
+            }
+            Click::DiscardAll => {
+                self.discard_where(|_| true, now);
+                self.stop_unattended();
+            }
         }
     }
 
-    fn change_bench(&mut self, change: impl FnOnce(&mut Fork)) {
-        if let Some(fork) = &mut self.fork {
+    fn change_fork(&mut self, id: ForkId, change: impl FnOnce(&mut Fork)) {
+        if let Some(fork) = self.fork_mut(id) {
             change(fork);
             // Each of several unheld attempts would repeat the write.
             fork.unheld &= fork.runs() == 1;
         }
     }
 
-    fn change_attempt(&mut self, id: AttemptId, change: impl FnOnce(&mut Attempt)) {
-        self.attempt_mut(id).map(change);
+    fn change_members(&mut self, fork: ForkId, change: impl FnMut(&mut Attempt)) {
+        self.change_attempts(|attempt| attempt.origin == Origin::Fork(fork) && !attempt.is_discarded(), change);
     }
 
-    fn add_attempt(&mut self, anchor: &Anchor) -> AttemptId {
-        self.last_id = self.last_id.wrapping_add(1);
-        self.attempts.push(Attempt::new(AttemptId(self.last_id), anchor));
-        AttemptId(self.last_id)
-    }
-
-    fn fork(&mut self, anchor: Anchor, production: Exchange, now: Millis) {
-        let is_open = |fork: &Fork| fork.anchor == anchor && !matches!(fork.opening, Opening::Failed(_));
-        if self.fork.as_ref().is_some_and(is_open) {
+    fn select(&mut self, id: ForkId) {
+        if self.selected == Some(id) || self.fork(id).is_none() {
             return;
         }
-        self.discard(now);
-        let first = self.add_attempt(&anchor);
-        self.change_attempt(first, |attempt| attempt.traffic.fork_wanted = true);
-        self.fork = Some(Fork {
-            anchor,
-            production,
-            opening: Opening::Forking,
-            text: String::new(),
-            sides: Sides::Deployed,
-            attempts_each: 1,
-            draft: None,
-            draft_asked: false,
-            unheld: false,
-        });
+        self.selected = Some(id);
+        // A confirmation to run unheld is not left standing in a fork that is out of sight.
+        self.forks.iter_mut().for_each(|fork| fork.unheld = false);
+        self.note_forks_changed();
     }
 
-    fn send(&mut self) {
-        let Some(fork) = self.fork.clone().filter(|_| self.can_send()) else { return };
-        self.change_bench(|fork| fork.unheld = false);
-        let round = self.results().map(|attempt| attempt.round).max().unwrap_or(0).saturating_add(1);
-        for side in fork.sides.each().iter().copied().cycle().take(fork.runs()) {
-            // A fork that no turn has reached is used before a new one is made.
-            let unused = self.attempts.iter().find(|attempt| attempt.can_take(&fork.text, side));
-            let id = unused.map(|attempt| attempt.id).unwrap_or_else(|| self.add_attempt(&fork.anchor));
-            let others = self.results().filter(|other| other.side == side && !other.can_take(&fork.text, side));
+    fn open(&mut self, anchor: Anchor, original: Exchange, text: Option<String>, now: Millis) {
+        self.discard_where(|fork| matches!(fork.opening, Opening::Failed(_)), now);
+        if let Some(id) = self.fork_at(&anchor).map(|fork| fork.id) {
+            self.change_fork(id, |fork| {
+                // The row is now known to belong to a run, whose error and tools can then be shown.
+                if anchor.linked_run.is_some() {
+                    (fork.anchor, fork.original, fork.original_is_lost) = (anchor, original, false);
+                }
+                let is_unedited = fork.customer_words().unwrap_or_default() == fork.text;
+                if let Some(text) = text.filter(|_| is_unedited) {
+                    fork.text = text;
+                }
+            });
+            return self.select(id);
+        }
+        if !self.has_room_for(&anchor) {
+            return;
+        }
+        let id = ForkId(self.next_id());
+        let first = self.add_attempt(Origin::Fork(id), anchor.clone());
+        self.change_attempt(first, |attempt| attempt.traffic.fork_is_wanted = true);
+        self.forks.push(Fork::new(id, anchor, original, text.unwrap_or_default()));
+        self.select(id);
+    }
+
+    fn discard(&mut self, id: ForkId, now: Millis) {
+        self.change_members(id, |attempt| attempt.discard(now));
+        self.forks.retain(|fork| fork.id != id);
+        self.selected = self.selected.filter(|selected| *selected != id);
+        self.note_forks_changed();
+    }
+
+    fn discard_where(&mut self, which: impl Fn(&Fork) -> bool, now: Millis) {
+        let ids: Vec<ForkId> = self.forks.iter().filter(|fork| which(fork)).map(|fork| fork.id).collect();
+        ids.into_iter().for_each(|id| self.discard(id, now));
+    }
+
+    fn send(&mut self, id: ForkId, now: Millis) {
+        if !self.can_send(id) {
+            return;
+        }
+        let Some(fork) = self.fork_mut(id) else { return };
+        let hold_writes = !std::mem::take(&mut fork.unheld);
+        let (anchor, text, sides, runs) = (fork.anchor.clone(), fork.text.clone(), fork.sides, fork.runs());
+        let round = self.attempts_of(id).map(|attempt| attempt.round).max().unwrap_or(0).saturating_add(1);
+        // An attempt that was never sent becomes a spare, so that its sandbox and its name are used again.
+        let is_unused = |attempt: &Attempt| {
+            attempt.origin == Origin::Fork(id) && !attempt.is_discarded() && attempt.live_turn().is_none()
+        };
+        self.change_attempts(is_unused, |attempt| {
+            attempt.turns.clear();
+            if attempt.is_expired() {
+                attempt.discard(now);
+            }
+        });
+        for side in sides.each().iter().copied().cycle().take(runs) {
+            let reused = self.members(id).find(|attempt| attempt.can_take(&text, side)).map(|attempt| attempt.id);
+            let chosen = reused.unwrap_or_else(|| self.add_attempt(Origin::Fork(id), anchor.clone()));
+            let others = self.attempts_of(id).filter(|other| other.side == side && other.id != chosen);
             let number = others.map(|other| other.number).max().unwrap_or(0).saturating_add(1);
-            self.change_attempt(id, |attempt| {
-                (attempt.side, attempt.number, attempt.round, attempt.mark) = (side, number, round, None);
-                attempt.turns.clear();
-                attempt.queue(fork.text.clone(), fork.holds_writes());
+            self.change_attempt(chosen, |attempt| {
+                (attempt.side, attempt.round, attempt.mark) = (side, round, None);
+                if attempt.turns.is_empty() {
+                    attempt.number = number;
+                    attempt.queue(text.clone(), hold_writes);
+                } else {
+                    attempt.queue_again(hold_writes);
+                }
             });
         }
-        // What is left over from a stopped Send would now share its name with a new attempt.
-        self.attempts
-            .iter_mut()
-            .filter(|attempt| attempt.can_take("", attempt.side))
-            .for_each(|attempt| attempt.turns.clear());
     }
 
-    fn queue_turn(&mut self, id: AttemptId, take_text: fn(&mut Attempt) -> Option<String>) {
-        // Among several attempts, it would not be plain which turn a confirmation to run unheld was meant for.
-        let is_alone = self.results().count() == 1;
-        let Some(fork) = &mut self.fork else { return };
-        let attempt = self.attempts.iter_mut().find(|attempt| attempt.id == id && !attempt.is_discarded());
-        if let Some((text, attempt)) = attempt.and_then(|attempt| Some((take_text(attempt)?, attempt))) {
-            attempt.queue(text, !(std::mem::take(&mut fork.unheld) && is_alone));
-        }
+    /// Uses up the confirmation to run unheld, and says whether this attempt's next turn holds its writes. Among
+    /// several attempts it would not be plain which one a confirmation was meant for, so there it always does.
+    fn take_holding(&mut self, id: AttemptId) -> Option<bool> {
+        let Origin::Fork(fork) = self.attempt(id)?.origin else { return None };
+        let is_alone = self.attempts_of(fork).count() == 1;
+        let is_confirmed = std::mem::take(&mut self.fork_mut(fork)?.unheld);
+        Some(!(is_confirmed && is_alone))
     }
 
-    fn answer(&mut self, id: AttemptId, hold_id: &Id, answer: Answer, confirmed: bool) {
-        let Some(attempt) = self.attempt(id) else { return };
-        let may_approve = |hold: &Hold| {
-            !attempt.is_discarded() && (confirmed || self.earlier_writes(Some(id), hold.tool()).is_empty())
-        };
-        let allowed = |hold: &Hold| hold.accepts(&answer) && (answer != Answer::Approve || may_approve(hold));
-        if attempt.holds().any(|hold| hold.id == *hold_id && allowed(hold))
-            && let Some(hold) = self.attempt_mut(id).and_then(|attempt| attempt.hold_mut(hold_id))
+    fn retry(&mut self, id: AttemptId) {
+        if self.attempt(id).is_some_and(Attempt::can_retry)
+            && let Some(hold_writes) = self.take_holding(id)
         {
-            (hold.gate, hold.error) = (Gate::Queued(answer), None);
+            self.change_attempt(id, |attempt| attempt.queue_again(hold_writes));
         }
     }
 
-    fn discard(&mut self, now: Millis) {
-        let mut wrote = false;
-        for attempt in self.attempts.iter_mut().filter(|attempt| !attempt.is_discarded()) {
-            attempt.close_by = Some(now + DISCARD_WATCH);
-            attempt.stop(now);
-            wrote |= attempt.may_have_written();
-        }
-        let topic = self.fork.take().map(|fork| fork.anchor.topic);
-        if let Some(topic) = topic.filter(|topic| wrote && !self.written_topics.contains(topic)) {
-            self.written_topics.push(topic);
+    fn send_follow_up(&mut self, id: AttemptId) {
+        if self.attempt(id).is_some_and(|attempt| attempt.can_continue() && !attempt.follow_up.trim().is_empty())
+            && let Some(hold_writes) = self.take_holding(id)
+        {
+            self.change_attempt(id, |attempt| {
+                let text = std::mem::take(&mut attempt.follow_up);
+                attempt.queue(text, hold_writes);
+            });
         }
     }
 }
 
 impl Attempt {
-    fn stop(&mut self, now: Millis) {
-        if self.end_is_unseen() {
-            self.watch(now);
+    /// A spare can take any turn. A sandbox that a failed POST may have reached only ever gets the same turn again.
+    fn can_take(&self, text: &str, side: Side) -> bool {
+        match self.turns.as_slice() {
+            [] => true,
+            [only] => self.can_retry() && self.side == side && only.text == text,
+            _ => false,
         }
-        self.rejecting = true;
-        if let Some(turn) = self.turns.last_mut().filter(|turn| turn.phase == Phase::Queued) {
-            turn.phase = Phase::NotSent(None);
+    }
+
+    pub(super) fn queue(&mut self, text: String, hold_writes: bool) {
+        self.turns.push(Turn::queued(text, hold_writes));
+        self.prepare_to_post();
+    }
+
+    fn queue_again(&mut self, hold_writes: bool) {
+        if let Some(turn) = self.turns.last_mut() {
+            turn.state.advance(TurnEvent::Requeued { hold_writes });
         }
-        // Each click earns one rejection, whatever became of an earlier one.
-        for hold in self.holds_mut().filter(|hold| matches!(hold.gate, Gate::Open | Gate::Queued(_))) {
-            (hold.gate, hold.rejected_unasked) = (Gate::Open, false);
+        self.state.advance(AttemptEvent::Renewed);
+        self.prepare_to_post();
+    }
+
+    fn prepare_to_post(&mut self) {
+        (self.control, self.follow_up_error) = (Control::Operator, None);
+        (self.traffic.stream_failures, self.traffic.reconnect_at) = (0, 0);
+        self.traffic.version.want();
+    }
+
+    /// Takes back a turn that has not left.
+    pub(super) fn withdraw(&mut self, error: Option<ApiError>) {
+        if self.turns.last_mut().is_some_and(|turn| turn.state.advance(TurnEvent::Withdrawn(error.clone()))) {
+            self.return_follow_up(error);
+        }
+    }
+
+    /// Puts the text of a further turn that never arrived back into its box, where it can be changed.
+    pub(super) fn return_follow_up(&mut self, error: Option<ApiError>) {
+        if self.turns.len() > 1
+            && let Some(turn) = self.turns.pop_if(|turn| !turn.may_have_arrived())
+        {
+            (self.follow_up, self.follow_up_error) = (turn.text, error);
+        }
+    }
+
+    pub(super) fn stop(&mut self) {
+        if self.control == Control::Operator {
+            self.control = Control::Rejecting;
+        }
+        self.withdraw(None);
+        self.allow_another_rejection();
+    }
+
+    pub(super) fn check_again(&mut self, now: Millis) {
+        (self.traffic.stream_failures, self.traffic.reconnect_at) = (0, now);
+        for gate in self.gates_mut() {
+            if gate.is_write() && (!gate.is_settled() || matches!(gate.reading, Reading::Failed(_))) {
+                gate.reading.want();
+            }
+        }
+        if self.may_hold_a_write() || self.catch_up_error().is_some() || self.is_discarded() {
+            self.traffic.record.want(Depth::Everything);
         }
     }
 }

@@ -1,122 +1,174 @@
 //! What a stream's frames do to the turn that is running.
 
 use api::{
-    frames::{Frame, TurnEnd},
+    frames::{Frame, FrameKind, TurnEnd},
     ids::Id,
     wire::Millis,
 };
 
-use super::{Attempt, Hold, Outcome, Phase, Step, Subject, ToolOutcome, Turn, attempt::Sight};
-use crate::compare::tools::same_tool;
+use super::{
+    Answer, Attempt, Doubt, Gate, GateState, Lapse, Outcome, Step, Subject, ToolOutcome, Turn, TurnState,
+    lifecycle::{GateEvent, TurnEvent},
+    traffic::{Depth, Sight},
+};
 
 impl Attempt {
-    pub(super) fn on_frame(&mut self, frame: Frame, now: Millis) {
-        if frame == Frame::Unreadable {
-            return self.lose_sight("A frame of the stream had an unexpected format.".into(), now);
+    pub(super) fn on_frame(&mut self, Frame { kind: frame, at }: Frame, now: Millis) {
+        if frame == FrameKind::Unreadable {
+            self.traffic.record.want(Depth::Everything);
+            return self.lose_sight("A frame of the stream had an unexpected format.", now);
         }
-        // A status line alone does not prove that a turn whose POST is still out will be accepted.
-        let is_work = !matches!(frame, Frame::Typing | Frame::Status(_));
-        match self.phase() {
-            Some(Phase::Running | Phase::Suspended) => self.resume(now),
-            Some(Phase::Posting) if is_work => self.resume(now),
-            Some(Phase::Posting) => {}
-            _ => return,
+        self.traffic.stream_failures = 0;
+        if self.went_on_unseen(&frame) {
+            self.lose_sight("The run went on while the stream was closed.", now);
         }
-        (self.traffic.sight, self.traffic.stream_failures) = (Sight::Live, 0);
-        let Some(turn) = self.turns.last_mut() else { return };
-        turn.status = None;
-        match frame {
-            Frame::Typing | Frame::Unreadable => {}
-            Frame::Status(status) => turn.status = Some(status),
-            Frame::Reply(text) => {
-                turn.reply_ms = Some(turn.stopwatch.elapsed(now));
-                turn.add_message(&text, Step::Reply { text: text.clone(), recovered: false });
+        let is_known_gate = match &frame {
+            FrameKind::PendingApproval { request: id, .. } | FrameKind::PendingConsult { operation: id, .. } => {
+                self.gate(id).is_some()
             }
-            Frame::Blocked { text, target } => turn.add_message(&text, Step::Blocked { text: text.clone(), target }),
-            Frame::Failed(reason) => turn.steps.push(Step::Failure(reason)),
-            Frame::ToolCall { name, call, summary } => turn.add_call(name, call, summary),
-            Frame::ToolResult { name, call, outcome, summary } => {
-                let refused = outcome == "refused";
-                turn.add_result(name, call, ToolOutcome { word: outcome, summary });
-                if refused {
-                    self.holds_mut().for_each(Hold::doubt);
-                }
-            }
-            Frame::PendingApproval { request, tool } => self.add_hold(Hold::write(request, tool)),
-            Frame::PendingConsult { operation, advisor, question } => {
-                self.add_hold(Hold::new(operation, Subject::Consult { advisor, question }));
-            }
-            Frame::TurnComplete(end) => self.on_turn_complete(end, now),
-        }
-    }
-
-    pub(super) fn add_hold(&mut self, hold: Hold) {
-        if self.hold_mut(&hold.id).is_none()
-            && let Some(turn) = self.turns.last_mut()
-        {
-            turn.steps.push(Step::Hold(hold));
-        }
-    }
-
-    fn on_turn_complete(&mut self, end: TurnEnd, now: Millis) {
-        let at_a_gate = self.is_at_a_gate();
-        let Some(turn) = self.turns.last_mut() else { return };
-        turn.phase = match end {
-            TurnEnd::Suspended if at_a_gate => Phase::Suspended,
-            // The gate was answered before this frame came, or its own frame was missed.
-            TurnEnd::Suspended => Phase::Running,
-            TurnEnd::Replied => Phase::Ended(Outcome::Replied),
-            TurnEnd::Silent => Phase::Ended(Outcome::Silent),
-            TurnEnd::Failed => Phase::Ended(Outcome::Failed),
-            TurnEnd::Other => turn.evident_outcome().map_or(Phase::Unknown, Phase::Ended),
+            _ => false,
         };
-        let reply_is_missing = end == TurnEnd::Replied && turn.reply().is_none();
-        let gate_is_missing = end == TurnEnd::Suspended && !at_a_gate;
-        self.traffic.record_wanted |= turn.gap.is_some() || reply_is_missing || gate_is_missing;
-        self.watch_until = 0;
-        if reply_is_missing || end == TurnEnd::Other || self.runs_may_overlap {
-            self.watch(now);
+        let is_watched = self.watch.is_some();
+        let Some(turn) = self.live_turn_mut() else { return };
+        let is_under_way = match turn.state {
+            TurnState::Ended(_) if !is_watched => return,
+            TurnState::Unknown(Doubt::Unconfirmed(_)) => false,
+            TurnState::Running | TurnState::Unknown(_) => true,
+            _ => false,
+        };
+        // A status line alone does not prove that a turn was accepted, or that a paused one goes on.
+        if is_under_way || !matches!(frame, FrameKind::Typing | FrameKind::Status(_)) {
+            turn.state.advance(TurnEvent::SignOfLife);
         }
-        if end != TurnEnd::Suspended {
-            self.holds_mut().for_each(Hold::doubt);
+        let has_open_gate = turn.gates.iter().any(Gate::is_open);
+        turn.stopwatch.observe(&frame, at, has_open_gate);
+        turn.status = None;
+        if matches!(frame, FrameKind::Reply(_) | FrameKind::ToolCall { .. }) {
+            turn.settle_lost_advice();
         }
+        let mut end = None;
+        match frame {
+            FrameKind::Typing | FrameKind::Unreadable => {}
+            FrameKind::Status(status) => turn.status = Some(status),
+            FrameKind::Reply(text) => {
+                turn.reply_ms = turn.stopwatch.elapsed();
+                turn.steps.add_message(Step::Reply(text));
+            }
+            FrameKind::Blocked { text, target } => turn.steps.add_message(Step::Blocked { text, target }),
+            FrameKind::Failed(reason) => turn.steps.push(Step::Failure(reason)),
+            FrameKind::ToolCall { name, call, summary } => turn.steps.add_call(name, call, summary),
+            FrameKind::ToolResult { name, call, outcome, summary } => {
+                let outcome = ToolOutcome { word: outcome, summary };
+                turn.settle_write(call.as_ref(), &outcome);
+                turn.steps.add_result(name, call, outcome);
+            }
+            FrameKind::PendingApproval { .. } | FrameKind::PendingConsult { .. } if is_known_gate => {}
+            FrameKind::PendingApproval { request, tool } => turn.add_gate(Gate::write(request, tool)),
+            FrameKind::PendingConsult { operation, advisor, question } => {
+                turn.add_gate(Gate::consult(operation, advisor, question));
+            }
+            FrameKind::TurnComplete(word) => end = Some(word),
+        }
+        self.traffic.hear(now);
+        self.traffic.sight = Sight::Live;
+        match end {
+            None => {}
+            Some(TurnEnd::Suspended) => self.on_suspended(now),
+            Some(TurnEnd::Replied) => self.on_turn_complete(Outcome::Replied, now),
+            Some(TurnEnd::Silent) => self.on_turn_complete(Outcome::Silent, now),
+            Some(TurnEnd::Failed) => self.on_turn_complete(Outcome::Failed, now),
+            // Like `suspended`, a word that is new may not mean the end.
+            Some(TurnEnd::Other) => {
+                self.advance_turn(TurnEvent::Doubted(Doubt::EndUnseen));
+                self.traffic.record.want(Depth::Everything);
+            }
+        }
+    }
+
+    /// Whether this frame shows that somebody else answered while the paused turn had no stream. After an answer from
+    /// here, a write's first frame is about its tool.
+    fn went_on_unseen(&self, frame: &FrameKind) -> bool {
+        if !self.traffic.has_waited_unwatched || self.live_state() != Some(&TurnState::Waiting) {
+            return false;
+        }
+        let is_about_a_tool = matches!(frame, FrameKind::ToolCall { .. } | FrameKind::ToolResult { .. });
+        let explains_it = |gate: &Gate| gate.may_have_been_passed() && (is_about_a_tool || !gate.is_write());
+        !matches!(frame, FrameKind::Typing | FrameKind::Status(_)) && !self.gates().any(explains_it)
+    }
+
+    fn on_suspended(&mut self, now: Millis) {
+        if self.is_at_a_gate() {
+            self.traffic.paused_since_answer = true;
+            self.advance_turn(TurnEvent::Paused);
+        } else if self.live_turn().is_some_and(|turn| turn.gates.is_empty() || turn.gap.is_some()) {
+            // The gate's own frame may have been missed. Otherwise it was answered before this frame came.
+            self.lose_sight("The run paused, and the reason was not seen.", now);
+            self.traffic.record.want(Depth::Everything);
+        }
+    }
+
+    fn on_turn_complete(&mut self, outcome: Outcome, now: Millis) {
+        let Some(turn) = self.live_turn_mut() else { return };
+        if outcome == Outcome::Replied && !turn.has_reply() {
+            turn.note_gap("The reply did not come over the stream.");
+        }
+        // The record has what a gap hid, the reason for a rejected run, and whether another run is going.
+        if turn.gap.is_some() || turn.may_overlap || outcome == Outcome::Failed {
+            self.traffic.record.want(Depth::Everything);
+        }
+        self.end_turn(outcome, now);
+    }
+
+    pub(super) fn end_turn(&mut self, outcome: Outcome, now: Millis) {
+        let Some(turn) = self.live_turn_mut() else { return };
+        if matches!(outcome, Outcome::Replied | Outcome::Silent) {
+            turn.settle_lost_advice();
+        }
+        turn.state.advance(TurnEvent::Ended(outcome));
+        turn.sort_recovered_messages();
+        if turn.may_overlap {
+            self.start_watch(now);
+        } else {
+            self.watch = None;
+        }
+        for gate in self.gates_mut() {
+            if gate.is_write() {
+                gate.read_again();
+            } else if !matches!(gate.state, GateState::Sending(_)) {
+                gate.state.advance(GateEvent::FoundLapsed(Lapse::Gone));
+            }
+        }
+    }
+
+    pub(super) fn advance_turn(&mut self, event: TurnEvent) -> bool {
+        self.live_turn_mut().is_some_and(|turn| turn.state.advance(event))
     }
 }
 
 impl Turn {
-    /// The record can be read before the frame of the same message arrives.
-    fn add_message(&mut self, text: &str, step: Step) {
-        let recovered =
-            |known: &&mut Step| matches!(known, Step::Reply { text: known, recovered: true } if known == text);
-        match self.steps.iter_mut().find(recovered) {
-            Some(twin) => *twin = step,
-            None => self.steps.push(step),
-        }
+    pub(super) fn add_gate(&mut self, gate: Gate) {
+        self.steps.push(Step::Gate(gate.id.clone()));
+        self.gates.push(gate);
     }
 
-    fn add_call(&mut self, name: String, call: Option<Id>, summary: Option<String>) {
-        // A call may be announced again when its run resumes.
-        let is_repeat =
-            |step: &Step| matches!(step, Step::Tool { call: known @ Some(_), outcome: None, .. } if *known == call);
-        if !self.steps.iter().any(is_repeat) {
-            self.steps.push(Step::Tool { name, call, summary, outcome: None });
-        }
-    }
-
-    fn add_result(&mut self, result_name: Option<String>, result_call: Option<Id>, result: ToolOutcome) {
-        for step in &mut self.steps {
-            if let Step::Tool { name, call, outcome: outcome @ None, .. } = step {
-                let is_its_call = match (&*call, &result_call) {
-                    (Some(call), Some(answered)) => call == answered,
-                    _ => result_name.as_ref().is_none_or(|answered| same_tool(name, answered)),
-                };
-                if is_its_call {
-                    *outcome = Some(result);
-                    return;
-                }
+    /// A consult's state cannot be read. That the run has moved on shows that an answer with no response arrived.
+    fn settle_lost_advice(&mut self) {
+        for gate in self.gates.iter_mut().filter(|gate| !gate.is_write()) {
+            if let GateState::Unknown { answer, .. } = gate.state.clone() {
+                gate.state.advance(GateEvent::FoundAnswered(answer));
             }
         }
-        let name = result_name.unwrap_or_else(|| "Unnamed tool".into());
-        self.steps.push(Step::Tool { name, call: result_call, summary: None, outcome: Some(result) });
+    }
+
+    /// A tool's result can show what became of a held write before any response does.
+    fn settle_write(&mut self, call: Option<&Id>, outcome: &ToolOutcome) {
+        for gate in self.gates.iter_mut().filter(|gate| !gate.is_settled()) {
+            let is_its_call = matches!(&gate.subject, Subject::Write { call: Some(own), .. } if Some(own) == call);
+            if is_its_call && outcome.is_completed() && !matches!(gate.state, GateState::Sending(_)) {
+                gate.state.advance(GateEvent::FoundAnswered(Answer::Approve));
+            } else if !outcome.is_completed() && !gate.is_being_answered() {
+                gate.read_again();
+            }
+        }
     }
 }

@@ -5,16 +5,19 @@ use api::{
     error::ApiError,
     frames::Frame,
     ids::{Id, MessageId},
+    runs::Run,
     sandbox::{Draft, Recorded, Sandbox, TurnRequest},
 };
 
-use super::{Anchor, Answer, AttemptId, Mark, Sides};
+use super::{Anchor, Answer, AttemptId, DiffLayout, ForkId, Mark, Side, Sides, Unattended, UnattendedResult};
 use crate::transcript::exchange::Exchange;
 
 #[derive(Clone, Debug)]
 pub enum Event {
     Click(Click),
     Response(AttemptId, Response),
+    /// The answer to [`Command::ReadDraft`].
+    Draft(ForkId, Result<Draft, ApiError>),
     /// Time has passed.
     Tick,
 }
@@ -22,16 +25,26 @@ pub enum Event {
 /// What the operator asks for.
 #[derive(Clone, Debug)]
 pub enum Click {
-    /// Discards any other fork. On the same anchor it only repeats a fork call that failed.
-    Fork(Anchor, Exchange),
-    Edit(String),
-    Choose(Sides),
-    SetAttempts(u8),
-    HoldWrites,
+    /// `text` takes the place of the customer's words. On a row that has a fork, this selects that one.
+    Open {
+        anchor: Anchor,
+        original: Exchange,
+        text: Option<String>,
+    },
+    Select(ForkId),
+    Edit(ForkId, String),
+    Choose(ForkId, Sides),
+    SetAttempts(ForkId, u8),
+    HoldWrites(ForkId),
     /// The confirmation that the next turn, and only that one, runs with its writes unheld.
-    ConfirmUnheld,
-    CheckDraft,
-    Send,
+    ConfirmUnheld(ForkId),
+    CompareWith(ForkId, Option<AttemptId>),
+    SetLayout(ForkId, DiffLayout),
+    Send(ForkId),
+    RejectAll(ForkId),
+    Stop(ForkId),
+    Discard(ForkId),
+
     Retry(AttemptId),
     EditFollowUp(AttemptId, String),
     SendFollowUp(AttemptId),
@@ -39,23 +52,36 @@ pub enum Click {
     /// `confirmed` is needed to approve after another attempt's write.
     Answer {
         attempt: AttemptId,
-        hold: Id,
+        gate: Id,
         answer: Answer,
         confirmed: bool,
     },
     CheckAgain(AttemptId),
     Mark(AttemptId, Option<Mark>),
-    Stop,
-    Discard,
-    /// Gives up on a discarded attempt whose writes could not be rejected.
+    /// Tries once more to reject a discarded attempt's writes and to close its sandbox.
+    CleanUpAgain(AttemptId),
+    /// Puts away the notices about a discarded attempt.
     Dismiss(AttemptId),
+
+    /// Starts an attempt that belongs to no fork. Its result comes as [`Command::Deliver`], with the same ticket.
+    Play {
+        ticket: u64,
+        attempt: Unattended,
+    },
+    StopUnattended,
+    /// The draft of this agent may have been saved or discarded.
+    DraftChanged(Id),
+    /// Reads the state of everything again, as after a time offline.
+    CheckAll,
+    DiscardAll,
 }
 
 /// What the API said about one attempt.
 #[derive(Clone, Debug)]
 pub enum Response {
     Forked(Result<Sandbox, ApiError>),
-    Draft(Result<Draft, ApiError>),
+    /// `None` where it could not be read, which does not keep the turn back.
+    Version(Option<Version>),
     StreamOpened,
     Frame(Frame),
     /// It broke, or would not open.
@@ -65,28 +91,119 @@ pub enum Response {
         result: Result<(), ApiError>,
     },
     Approval(Id, Result<Approval, ApiError>),
+    /// The answer to [`Command::CheckOtherWrites`].
+    OtherWrites {
+        gate: Id,
+        others: Vec<(AttemptId, Result<Approval, ApiError>)>,
+    },
     Answered(Id, Result<(), ApiError>),
     Record(Record),
+    Closed(Result<(), ApiError>),
 }
 
-/// What the server kept of a sandbox. Either half may fail alone.
+/// What a turn would run on now.
+#[derive(Clone, Copy, Debug)]
+pub enum Version {
+    Deployed { revision: Option<u32> },
+    Draft(Draft),
+}
+
+/// What the server kept of a sandbox. Each part may fail alone.
 #[derive(Clone, Debug)]
 pub struct Record {
-    pub messages: Result<Vec<Recorded>, ApiError>,
     /// The agent's, production's included.
     pub pending: Result<Vec<Approval>, ApiError>,
+    pub history: Option<History>,
+}
+
+/// The runs are read before everything else, so that all the messages of one that has ended are here.
+#[derive(Clone, Debug)]
+pub struct History {
+    pub runs: Result<Vec<Run>, ApiError>,
+    pub messages: Result<Vec<Recorded>, ApiError>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Command {
-    Fork { attempt: AttemptId, agent: Id, anchor: MessageId },
-    ReadDraft { attempt: AttemptId, session: Id },
-    OpenStream { attempt: AttemptId, session: Id },
-    CloseStream { attempt: AttemptId },
-    PostTurn { attempt: AttemptId, session: Id, turn: usize, request: TurnRequest },
-    ReadApproval { attempt: AttemptId, agent: Id, request: Id },
-    Respond { attempt: AttemptId, agent: Id, request: Id, approve: bool },
-    AnswerConsult { attempt: AttemptId, session: Id, operation: Id, answer: Option<String> },
-    ReadRecord { attempt: AttemptId, agent: Id, session: Id },
-    CloseSandbox { session: Id },
+    Fork {
+        attempt: AttemptId,
+        agent: Id,
+        anchor: MessageId,
+    },
+    ReadDraft {
+        fork: ForkId,
+        session: Id,
+    },
+    ReadVersion {
+        attempt: AttemptId,
+        agent: Id,
+        session: Id,
+        side: Side,
+    },
+    OpenStream {
+        attempt: AttemptId,
+        session: Id,
+    },
+    CloseStream {
+        attempt: AttemptId,
+    },
+    PostTurn {
+        attempt: AttemptId,
+        session: Id,
+        turn: usize,
+        request: TurnRequest,
+    },
+    ReadApproval {
+        attempt: AttemptId,
+        agent: Id,
+        request: Id,
+    },
+    /// Reads each of `others`, just before `gate` is approved.
+    CheckOtherWrites {
+        attempt: AttemptId,
+        agent: Id,
+        gate: Id,
+        others: Vec<(AttemptId, Id)>,
+    },
+    Respond {
+        attempt: AttemptId,
+        agent: Id,
+        request: Id,
+        approve: bool,
+    },
+    AnswerConsult {
+        attempt: AttemptId,
+        session: Id,
+        operation: Id,
+        answer: Option<String>,
+    },
+    ReadRecord {
+        attempt: AttemptId,
+        agent: Id,
+        sandbox: Sandbox,
+        with_history: bool,
+    },
+    CloseSandbox {
+        attempt: AttemptId,
+        session: Id,
+    },
+    Deliver {
+        ticket: u64,
+        result: Box<UnattendedResult>,
+    },
+}
+
+impl Command {
+    /// Whether it changes something on the server. The state is stored before such a command leaves, so that a reload
+    /// knows what may have been sent.
+    pub fn is_write(&self) -> bool {
+        matches!(
+            self,
+            Self::Fork { .. }
+                | Self::PostTurn { .. }
+                | Self::Respond { .. }
+                | Self::AnswerConsult { .. }
+                | Self::CloseSandbox { .. }
+        )
+    }
 }

@@ -1,155 +1,165 @@
 //! What the API's answers do.
 
-use api::{approvals::Approval, error::ApiError, ids::Id, sandbox::Sandbox, wire::Millis};
+use api::{
+    error::ApiError,
+    sandbox::{Draft, Sandbox},
+    wire::Millis,
+};
 
 use super::{
-    Answer, Attempt, AttemptId, Gate, Machine, Opening, Phase, Reading, Response, Sides,
-    attempt::{Sight, Stream},
-    schedule::reconnect_delay,
+    Attempt, AttemptId, Command, Doubt, ForkId, Machine, Opening, Origin, Response, Sides, Tested, TurnState, Version,
+    lifecycle::{AttemptEvent, TurnEvent},
+    traffic::{Depth, Stream, had_no_effect},
 };
 use crate::transcript::framing::unframe;
 
 impl Machine {
-    pub(super) fn on_response(&mut self, id: AttemptId, response: Response, now: Millis) {
-        let Some(attempt) = self.attempts.iter_mut().find(|attempt| attempt.id == id) else { return };
-        let fork = self.fork.as_mut().filter(|_| !attempt.is_discarded());
+    /// Gives the approval that was waiting for this response, if there is one.
+    pub(super) fn on_response(&mut self, id: AttemptId, response: Response, now: Millis) -> Option<Command> {
+        let attempt = self.attempt_mut(id)?;
         match response {
-            Response::Forked(result) if attempt.traffic.forking => {
-                if let Some(fork) = fork.filter(|fork| fork.opening == Opening::Forking) {
-                    fork.opening = match &result {
-                        Ok(sandbox) => {
-                            fork.text = unframe(&sandbox.prefill_text).words;
-                            let (copied, sent_at) = (sandbox.copied_messages, sandbox.prefill_occurred_at);
-                            Opening::Ready { copied, sent_at, customer_words: fork.text.clone() }
-                        }
-                        Err(error) => Opening::Failed(error.clone()),
-                    };
-                }
-                attempt.on_forked(result);
-            }
-            Response::Draft(result) => {
-                if let Some(fork) = fork {
-                    if result.as_ref().is_ok_and(|draft| !draft.has_draft) {
-                        fork.sides = Sides::Deployed;
-                    }
-                    fork.draft = Some(result);
-                }
-            }
-            Response::StreamOpened if attempt.traffic.stream == Stream::Opening => {
-                attempt.traffic.stream = Stream::Open;
-                // Only a record read after this moment leaves no gap before the stream.
-                attempt.traffic.record_wanted |= attempt.traffic.sight != Sight::Live;
-            }
+            Response::Forked(result) => self.on_forked(id, result),
+            Response::Version(version) => self.on_version(id, version),
+            Response::OtherWrites { gate, others } => return self.on_other_writes(id, &gate, others, now),
+            Response::StreamOpened => attempt.on_stream_opened(),
             Response::Frame(frame) if attempt.traffic.stream == Stream::Open => attempt.on_frame(frame, now),
-            Response::StreamLost(error) if attempt.traffic.stream != Stream::Closed => {
-                attempt.on_stream_lost(error, now)
-            }
-            Response::Posted { turn, result } if turn + 1 == attempt.turns.len() => attempt.on_posted(result, now),
-            Response::Approval(hold, result) => attempt.on_approval(&hold, result, now),
-            Response::Answered(hold, result) => attempt.on_answered(&hold, result, now),
+            Response::Frame(_) => {}
+            Response::StreamLost(error) => attempt.on_stream_lost(error, now),
+            Response::Posted { turn, result } => attempt.on_posted(turn, result, now),
+            Response::Approval(gate, result) => attempt.on_approval(&gate, result, now),
+            Response::Answered(gate, result) => attempt.on_answered(&gate, result, now),
             Response::Record(record) => attempt.on_record(record, now),
+            Response::Closed(result) => attempt.on_closed(result),
+        }
+        None
+    }
+
+    fn on_forked(&mut self, id: AttemptId, result: Result<Sandbox, ApiError>) {
+        let Some(attempt) = self.attempt_mut(id) else { return };
+        let opening = match result {
+            Ok(mut sandbox) => {
+                // The text is taken out, or it would be stored once for each attempt.
+                let customer_words = unframe(&std::mem::take(&mut sandbox.prefill_text)).words;
+                let (copied, sent_at) = (sandbox.copied_messages, sandbox.prefill_occurred_at);
+                attempt.state.advance(AttemptEvent::Forked(sandbox));
+                if let Some(turn) = attempt.turns.first_mut().filter(|turn| turn.text.is_empty()) {
+                    turn.text.clone_from(&customer_words);
+                }
+                Opening::Ready { copied, sent_at, customer_words }
+            }
+            Err(error) => {
+                attempt.state.advance(AttemptEvent::ForkFailed);
+                attempt.withdraw(Some(error.clone()));
+                Opening::Failed(error)
+            }
+        };
+        if let Origin::Fork(fork) = attempt.origin
+            && self.fork(fork).is_some_and(|fork| fork.opening == Opening::Forking)
+            && let Some(fork) = self.fork_mut(fork)
+        {
+            fork.opening = opening;
+            if fork.text.is_empty() {
+                fork.text = fork.customer_words().unwrap_or_default().to_owned();
+            }
+        }
+    }
+
+    pub(super) fn on_draft(&mut self, id: ForkId, result: Result<Draft, ApiError>) {
+        let last_round = self.attempts_of(id).map(|attempt| attempt.round).max().unwrap_or(0);
+        let Some(fork) = self.fork_mut(id) else { return };
+        fork.draft_reading.finish(result.as_ref().err());
+        match &result {
+            Ok(draft) if !draft.has_draft => {
+                (fork.sides, fork.last_round_of_discarded_draft) = (Sides::Deployed, last_round);
+            }
+            // The draft is read through a sandbox. That one has expired says nothing about the draft.
+            Err(error) if error.status() == Some(404) && fork.draft.is_some() => return,
             _ => {}
+        }
+        fork.draft = Some(result);
+    }
+
+    fn on_version(&mut self, id: AttemptId, version: Option<Version>) {
+        let Some(attempt) = self.attempt_mut(id) else { return };
+        attempt.traffic.version.finish(None);
+        if attempt.is_queued()
+            && let Some(turn) = attempt.turns.last_mut()
+        {
+            turn.tested = match version {
+                Some(Version::Deployed { revision }) => Tested { revision, draft_version: None },
+                Some(Version::Draft(draft)) => Tested { revision: draft.base_revision, draft_version: draft.version },
+                None => Tested::default(),
+            };
+        }
+        let origin = attempt.origin;
+        if let Some(Version::Draft(draft)) = version
+            && let Some(fork) = self.forks.iter_mut().find(|fork| Origin::Fork(fork.id) == origin)
+            && fork.draft != Some(Ok(draft))
+        {
+            fork.draft_reading.want();
         }
     }
 }
 
 impl Attempt {
-    fn on_forked(&mut self, result: Result<Sandbox, ApiError>) {
-        self.traffic.forking = false;
-        match result {
-            // Its text is of no more use, and would be stored once for each attempt.
-            Ok(sandbox) => self.sandbox = Some(Sandbox { prefill_text: String::new(), ..sandbox }),
-            Err(error) => self.fail_queued_turn(error),
+    fn on_posted(&mut self, index: usize, result: Result<(), ApiError>, now: Millis) {
+        if index + 1 != self.turns.len() {
+            return;
         }
-    }
-
-    fn fail_queued_turn(&mut self, error: ApiError) {
-        if let Some(turn) = self.turns.last_mut().filter(|turn| turn.phase == Phase::Queued) {
-            turn.phase = Phase::NotSent(Some(error));
-        }
-    }
-
-    fn on_stream_lost(&mut self, error: ApiError, now: Millis) {
-        self.traffic.stream = Stream::Closed;
-        self.traffic.reconnect_at = now + reconnect_delay(self.traffic.stream_failures);
-        self.traffic.stream_failures += 1;
-        // A rejection goes out even with no stream to watch. An approval must not leave at some later time.
-        for hold in
-            self.holds_mut().filter(|hold| matches!(&hold.gate, Gate::Queued(answer) if *answer != Answer::Reject))
-        {
-            (hold.gate, hold.error) = (Gate::Open, Some(error.clone()));
-        }
-        match self.phase() {
-            Some(Phase::Queued) => self.fail_queued_turn(error),
-            _ => self.lose_sight(format!("The stream dropped. {}", error.cause()), now),
-        }
-    }
-
-    fn on_posted(&mut self, result: Result<(), ApiError>, now: Millis) {
-        // Frames can outrun the POST's answer, and then they have already shown that the turn arrived.
-        let Some(turn) = self.turns.last_mut().filter(|turn| turn.phase == Phase::Posting) else { return };
-        match result {
-            Ok(()) => self.resume(now),
-            Err(error) if error.is_unanswered() => {
-                (turn.phase, turn.unconfirmed) = (Phase::Running, Some(error));
-                (self.traffic.heard_at, self.traffic.record_wanted) = (now, true);
-            }
-            Err(error) => {
-                turn.phase = Phase::NotSent(Some(error.clone()));
-                // A server error does not prove that the run never started.
-                if !error.is_refusal() {
-                    self.strays.push(turn.text.clone());
-                    self.traffic.record_wanted = true;
-                    self.watch(now);
-                }
-            }
-        }
-    }
-
-    fn on_approval(&mut self, id: &Id, result: Result<Approval, ApiError>, now: Millis) {
-        let Some(hold) = self.hold_mut(id) else { return };
-        let was_settled = hold.is_settled();
-        match result {
-            Ok(approval) => hold.learn(&approval),
-            Err(error)
-                if error.status() == Some(404) && hold.error.as_ref().and_then(ApiError::status) == Some(404) =>
+        let Some(turn) = self.turns.last_mut() else { return };
+        if turn.state != TurnState::Posting {
+            // Frames outran this response. If the turn was refused, they were those of the turn before it.
+            if let Err(error) = result
+                && had_no_effect(&error)
+                && turn.may_overlap
+                && turn.failed_posts == 0
             {
-                (hold.gate, hold.reading, hold.error) = (Gate::Lapsed("No longer pending".into()), Reading::Done, None);
+                self.merge_into_previous_turn(error);
             }
-            Err(error) => hold.reading = Reading::Failed(error),
+            return;
         }
-        if hold.is_settled() && !was_settled && self.phase() == Some(&Phase::Suspended) {
-            self.resume(now);
-            self.lose_sight("The write was settled while the stream was closed.".into(), now);
+        self.traffic.hear(now);
+        match result {
+            Ok(()) => drop(turn.state.advance(TurnEvent::Accepted)),
+            Err(error) if had_no_effect(&error) => {
+                turn.state.advance(TurnEvent::Refused(error.clone()));
+                turn.ran_unheld &= turn.failed_posts > 0;
+                self.return_follow_up(Some(error.clone()));
+                if error.status() == Some(404) {
+                    self.expire(now);
+                }
+            }
+            Err(error) if error.is_unanswered() => {
+                turn.state.advance(TurnEvent::Unanswered(error));
+                self.traffic.record.want(Depth::Everything);
+            }
+            Err(error) => {
+                turn.state.advance(TurnEvent::SendFailed(error));
+                turn.failed_posts = turn.failed_posts.saturating_add(1);
+                self.traffic.record.want(Depth::Everything);
+                self.start_watch(now);
+            }
         }
     }
 
-    fn on_answered(&mut self, id: &Id, result: Result<(), ApiError>, now: Millis) {
-        let Some(hold) = self.hold_mut(id) else { return };
-        let Gate::Sending(answer) = hold.gate.clone() else { return };
-        let may_have_arrived = match result {
-            Ok(()) => {
-                hold.gate = Gate::Answered(answer);
-                true
-            }
-            // A consult's state cannot be read, so its refusal is all that tells that it is over.
-            Err(error) if hold.tool().is_none() && matches!(error.status(), Some(404 | 409 | 410)) => {
-                hold.gate = Gate::Lapsed("No longer open".into());
-                true
-            }
-            Err(error) => {
-                let (refused, not_pending) =
-                    (error.is_refusal(), matches!(error.status(), Some(400 | 404 | 409 | 410)));
-                hold.approval_left &= !refused;
-                (hold.gate, hold.error) = (Gate::Open, Some(error));
-                if not_pending || !refused {
-                    hold.doubt();
-                }
-                !refused
-            }
-        };
-        if may_have_arrived && matches!(self.phase(), Some(Phase::Running | Phase::Suspended | Phase::Unknown)) {
-            self.resume(now);
+    fn merge_into_previous_turn(&mut self, error: ApiError) {
+        if self.turns.len() > 1
+            && let Some(refused) = self.turns.pop()
+            && let Some(previous) = self.turns.last_mut()
+        {
+            previous.steps.rearrange(|steps| steps.extend_from_slice(&refused.steps));
+            previous.gates.extend(refused.gates);
+            previous.state = refused.state;
+            (self.follow_up, self.follow_up_error) = (refused.text, Some(error));
+        }
+    }
+
+    /// The sandbox answered 404. Its approvals live on their own, so they are still looked for.
+    pub(super) fn expire(&mut self, now: Millis) {
+        if self.state.advance(AttemptEvent::FoundExpired)
+            && self.advance_turn(TurnEvent::Doubted(Doubt::SandboxExpired))
+        {
+            self.start_watch(now);
         }
     }
 }

@@ -1,212 +1,187 @@
-//! Derives the commands that the state calls for, and keeps every deadline.
+//! Derives the commands that the state calls for, and keeps the deadlines.
 
 use api::{sandbox::TurnRequest, wire::Millis};
 
 use super::{
-    Answer, Attempt, Command, Gate, Machine, Phase, Reading, Side,
-    attempt::{Sight, Stream},
+    Attempt, AttemptId, Command, Doubt, Gate, Machine, Reading, Side, TurnState,
+    attempt::Watch,
+    lifecycle::{AttemptEvent, AttemptState, TurnEvent},
+    traffic::{Depth, Sight, Stream},
 };
 use crate::calendar::{MINUTE, SECOND};
 
-/// A browser has six connections to a host, and streams that took them all would block Approve.
-pub const MOST_STREAMS: usize = 3;
-/// How long a discarded fork's writes are still rejected, if its turn does not end.
-pub const DISCARD_WATCH: Millis = 2 * MINUTE;
-/// How long a turn may stay quiet after a gap before its outcome counts as unknown.
-pub const BLIND_WAIT: Millis = 20 * SECOND;
-/// The same with no known gap: a slow tool is quiet too, but so is a connection that died unnoticed.
-const QUIET_WAIT: Millis = 90 * SECOND;
-/// How long more frames are awaited once the steps already show an outcome, or a gate.
-const SETTLE_WAIT: Millis = 4 * SECOND;
-pub(super) const UNSEEN_END_WATCH: Millis = MINUTE;
-const RECORD_PERIOD: Millis = 5 * SECOND;
-const SUSPENDED_RECORD_PERIOD: Millis = 20 * SECOND;
-
-pub(super) fn reconnect_delay(failures: u32) -> Millis {
-    (SECOND / 4) << failures.min(5)
-}
-
-/// Why an attempt needs a stream. The first in this order gets a free one.
-#[derive(Clone, Copy, PartialEq)]
-enum Need {
-    Answer,
-    Listen,
-    Start,
-}
+/// How long a turn counts as running after a gap, with nothing to show for it.
+pub const BLIND_WAIT: Millis = 10 * SECOND;
+/// The same with no known gap. A slow tool is quiet, but so is a connection that died unnoticed.
+pub const QUIET_WAIT: Millis = 90 * SECOND;
+/// How long more frames are expected once a gate is open.
+pub(super) const SETTLE_WAIT: Millis = 4 * SECOND;
+const WATCH: Millis = MINUTE;
+const POLL_PERIOD: Millis = 5 * SECOND;
+/// For a turn that waits at a gate, or has shown no sign of life for `LONG_SILENCE`.
+const SLOW_POLL_PERIOD: Millis = 20 * SECOND;
+const LONG_SILENCE: Millis = 3 * MINUTE;
+/// How long a stream that seems healthy may be quiet before the runs and messages are read too.
+const TRUSTED_SILENCE: Millis = 20 * SECOND;
 
 impl Machine {
-    pub(super) fn schedule(&mut self, now: Millis) -> Vec<Command> {
-        let mut commands = Vec::new();
-        for attempt in &mut self.attempts {
-            attempt.keep_deadlines(now);
-            attempt.reject_if_stopped();
-            attempt.close_if_done(now, &mut commands);
-            if attempt.need().is_none() && std::mem::take(&mut attempt.traffic.stream) != Stream::Closed {
-                commands.push(Command::CloseStream { attempt: attempt.id });
+    pub(super) fn schedule(&mut self, now: Millis, commands: &mut Vec<Command>) {
+        let awake: Vec<AttemptId> = self.awake.iter().copied().collect();
+        for id in &awake {
+            self.step(*id, commands, |attempt, commands| {
+                attempt.keep_deadlines(now);
+                attempt.deliver_if_done(now, commands);
+                attempt.reject_unasked(now);
+                attempt.wind_down(now, commands);
+            });
+        }
+        self.share_streams(now, commands);
+        for id in awake {
+            self.send_answers(id, now, commands);
+            self.step(id, commands, |attempt, commands| {
+                attempt.fork_if_wanted(commands);
+                attempt.post_if_ready(now, commands);
+                attempt.note_closed_stream(now);
+                attempt.read_what_is_due(now, commands);
+            });
+            self.forget_if_clean(id);
+            if !self.attempt(id).is_some_and(Attempt::needs_ticks) {
+                self.awake.remove(&id);
             }
         }
-        self.attempts.retain(|attempt| {
-            let holds_a_write = attempt.holds().any(|hold| hold.tool().is_some() && !hold.is_settled());
-            !attempt.closed || holds_a_write || attempt.unchecked_because().is_some()
-        });
-        self.share_streams(now, &mut commands);
-        for attempt in &mut self.attempts {
-            attempt.send_what_is_ready(now, &mut commands);
-            attempt.read_what_is_due(now, &mut commands);
-        }
-        let forked = self.attempts.iter().find(|attempt| !attempt.is_discarded() && attempt.sandbox.is_some());
-        if let (Some(fork), Some(Attempt { id, sandbox: Some(sandbox), .. })) = (&mut self.fork, forked)
-            && !std::mem::replace(&mut fork.draft_asked, true)
-        {
-            commands.push(Command::ReadDraft { attempt: *id, session: sandbox.session_id.clone() });
-        }
-        commands
+        self.read_drafts(commands);
     }
 
-    /// A fork is made only when a stream is free for it, so that Stop leaves few behind.
-    fn share_streams(&mut self, now: Millis, commands: &mut Vec<Command>) {
-        let has_a_share = |attempt: &Attempt| attempt.traffic.stream != Stream::Closed || attempt.traffic.forking;
-        let mut free = MOST_STREAMS.saturating_sub(self.attempts.iter().filter(|attempt| has_a_share(attempt)).count());
-        for need in [Need::Answer, Need::Listen, Need::Start] {
-            for attempt in
-                self.attempts.iter_mut().filter(|attempt| attempt.need() == Some(need) && !has_a_share(attempt))
+    /// Lets an attempt act on the time. Most ticks change nothing, and must not cause it to be drawn or stored.
+    fn step(&mut self, id: AttemptId, commands: &mut Vec<Command>, act: impl FnOnce(&mut Attempt, &mut Vec<Command>)) {
+        let Some(attempt) = self.attempts.get_mut(&id) else { return };
+        let outline = |attempt: &Attempt, commands: &[Command]| {
+            let writes = commands.iter().filter(|command| command.is_write()).count();
+            let state = std::mem::discriminant(&attempt.state);
+            (attempt.live_state().cloned(), state, attempt.control, attempt.watch, attempt.traffic.sight, writes)
+        };
+        let before = outline(attempt, commands);
+        act(attempt, commands);
+        if before != outline(attempt, commands) {
+            self.note_attempt_changed(id);
+        }
+    }
+
+    /// The API tells of the draft only through a sandbox. The newest is the least likely to have expired.
+    fn read_drafts(&mut self, commands: &mut Vec<Command>) {
+        let wanted = self.forks.iter().filter(|fork| fork.draft_reading == Reading::Wanted);
+        for fork in wanted.map(|fork| fork.id).collect::<Vec<_>>() {
+            let session = self.members(fork).rev().find_map(|attempt| match &attempt.state {
+                AttemptState::Open(sandbox) => Some(sandbox.session_id.clone()),
+                _ => None,
+            });
+            if let Some(session) = session
+                && self.fork_mut(fork).is_some_and(|fork| fork.draft_reading.start())
             {
-                let backing_off = need == Need::Listen && now < attempt.traffic.reconnect_at;
-                if free == 0 || backing_off {
-                    continue;
-                }
-                free -= 1;
-                match &attempt.sandbox {
-                    Some(sandbox) => {
-                        attempt.traffic.stream = Stream::Opening;
-                        commands.push(Command::OpenStream { attempt: attempt.id, session: sandbox.session_id.clone() });
-                    }
-                    None => attempt.traffic.fork_wanted = true,
-                }
+                commands.push(Command::ReadDraft { fork, session });
             }
         }
     }
 
     /// Whether a deadline is running, so that the driver has to send ticks.
-    pub fn needs_ticks(&self, now: Millis) -> bool {
-        let waits = |attempt: &Attempt| attempt.is_unfinished() || attempt.is_discarded() || now < attempt.watch_until;
-        self.attempts.iter().any(|attempt| !attempt.closed && waits(attempt))
+    pub fn needs_ticks(&self) -> bool {
+        !self.awake.is_empty()
     }
 }
 
 impl Attempt {
-    fn need(&self) -> Option<Need> {
-        let answering = self.holds().any(|hold| hold.is_being_answered() && !self.goes_out_unwatched(&hold.gate));
-        match self.phase()? {
-            _ if self.closed || (self.sandbox.is_none() && self.phase() != Some(&Phase::Queued)) => None,
-            Phase::Queued => Some(Need::Start),
-            Phase::Ended(_) | Phase::NotSent(_) => None,
-            _ if answering => Some(Need::Answer),
-            Phase::Posting | Phase::Running => Some(Need::Listen),
-            Phase::Suspended | Phase::Unknown => None,
-        }
+    fn needs_ticks(&self) -> bool {
+        self.is_queued() || self.may_hold_a_write() || (self.is_discarded() && !self.is_let_go())
     }
 
-    /// Whether this answer leaves with no stream: nothing is left to see, or it is a rejection and the stream fails.
-    fn goes_out_unwatched(&self, gate: &Gate) -> bool {
-        let rejects = matches!(gate, Gate::Queued(Answer::Reject) | Gate::Sending(Answer::Reject));
-        self.closed || matches!(self.phase(), Some(Phase::Ended(_))) || (rejects && self.traffic.stream_failures > 0)
+    pub(super) fn start_watch(&mut self, now: Millis) {
+        let until = self.watch.map_or(0, |watch| watch.until).max(now + WATCH);
+        self.watch = Some(Watch { until });
     }
 
+    /// Silence never ends a turn. It only makes its state unknown.
     fn keep_deadlines(&mut self, now: Millis) {
-        let (at_a_gate, answering) = (self.is_at_a_gate(), self.holds().any(|hold| hold.is_being_answered()));
-        let Some(turn) = self.turns.last_mut() else { return };
-        turn.stopwatch.set_running(!at_a_gate && matches!(turn.phase, Phase::Posting | Phase::Running), now);
-        let (quiet, sight) = (now.saturating_sub(self.traffic.heard_at), self.traffic.sight);
-        if turn.phase != Phase::Running || answering || quiet < SETTLE_WAIT {
+        self.watch = self.watch.filter(|watch| now < watch.until);
+        if self.live_state() != Some(&TurnState::Running) || self.gates().any(Gate::is_being_answered) {
             return;
         }
-        let patience = if sight == Sight::Live && turn.unconfirmed.is_none() { QUIET_WAIT } else { BLIND_WAIT };
-        turn.phase = match turn.evident_outcome() {
-            _ if at_a_gate => Phase::Suspended,
-            Some(outcome) if sight == Sight::CaughtUp || quiet >= patience => Phase::Ended(outcome),
-            _ if quiet >= patience => Phase::Unknown,
-            _ => return,
+        let (quiet, is_live) = (now - self.traffic.alive_at, self.traffic.sight == Sight::Live);
+        if self.is_at_a_gate() {
+            // The frame that says that the run has paused may have been missed.
+            if !is_live && quiet >= SETTLE_WAIT {
+                self.advance_turn(TurnEvent::Paused);
+            }
+        } else if quiet >= if is_live { QUIET_WAIT } else { BLIND_WAIT } {
+            self.advance_turn(TurnEvent::Doubted(Doubt::EndUnseen));
+        }
+    }
+
+    fn fork_if_wanted(&mut self, commands: &mut Vec<Command>) {
+        if std::mem::take(&mut self.traffic.fork_is_wanted) && self.state.advance(AttemptEvent::ForkRequested) {
+            let (agent, anchor) = (self.anchor.agent.clone(), self.anchor.message);
+            commands.push(Command::Fork { attempt: self.id, agent, anchor });
+        }
+    }
+
+    fn post_if_ready(&mut self, now: Millis, commands: &mut Vec<Command>) {
+        let (AttemptState::Open(sandbox), Some(&TurnState::Queued { hold_writes })) = (&self.state, self.turn_state())
+        else {
+            return;
         };
-        if !at_a_gate {
-            self.watch(now);
+        let (attempt, session, participant) = (self.id, sandbox.session_id.clone(), sandbox.participant_id.clone());
+        if self.traffic.stream != Stream::Closed && self.traffic.version.start() {
+            let agent = self.anchor.agent.clone();
+            return commands.push(Command::ReadVersion { attempt, agent, session, side: self.side });
         }
-    }
-
-    fn reject_if_stopped(&mut self) {
-        let rejecting = self.rejecting;
-        for hold in self.holds_mut().filter(|hold| rejecting && hold.gate == Gate::Open && !hold.rejected_unasked) {
-            (hold.gate, hold.error, hold.rejected_unasked) = (Gate::Queued(Answer::Reject), None, true);
+        if self.traffic.stream != Stream::Open || self.traffic.version.is_pending() {
+            return;
         }
-    }
-
-    fn close_if_done(&mut self, now: Millis, commands: &mut Vec<Command>) {
-        let Some(close_by) = self.close_by.filter(|_| !self.closed) else { return };
-        let may_still_hold = self.may_hold_unseen(now) || self.traffic.record_wanted || self.traffic.reading_record;
-        let is_sending = self.traffic.forking || self.holds().any(|hold| matches!(hold.gate, Gate::Sending(_)));
-        if !is_sending && (now >= close_by || !may_still_hold) {
-            self.closed = true;
-            commands.extend(
-                self.sandbox.as_ref().map(|sandbox| Command::CloseSandbox { session: sandbox.session_id.clone() }),
-            );
-        }
-    }
-
-    fn send_what_is_ready(&mut self, now: Millis, commands: &mut Vec<Command>) {
-        let (attempt, agent) = (self.id, self.agent.clone());
-        if std::mem::take(&mut self.traffic.fork_wanted) {
-            self.traffic.forking = true;
-            commands.push(Command::Fork { attempt, agent: agent.clone(), anchor: self.anchor });
-        }
-        let Some(sandbox) = self.sandbox.clone() else { return };
-        let (session, listening) = (sandbox.session_id, self.traffic.stream == Stream::Open);
-        if let Some((index, turn)) = self.turns.iter_mut().enumerate().next_back()
-            && turn.phase == Phase::Queued
-            && listening
-        {
-            turn.phase = Phase::Posting;
-            turn.stopwatch.set_running(true, now);
-            let request = TurnRequest {
-                participant: sandbox.participant_id,
-                text: turn.text.clone(),
-                hold_writes: turn.held,
-                use_draft: self.side == Side::Draft,
-            };
-            commands.push(Command::PostTurn { attempt, session: session.clone(), turn: index, request });
-        }
-        let ready: Vec<bool> = self.holds().map(|hold| listening || self.goes_out_unwatched(&hold.gate)).collect();
-        for (hold, _) in self.holds_mut().zip(ready).filter(|(_, ready)| *ready) {
-            let Gate::Queued(answer) = hold.gate.clone() else { continue };
-            let (request, approve) = (hold.id.clone(), answer == Answer::Approve);
-            commands.push(match (hold.tool(), &answer) {
-                (Some(_), _) => Command::Respond { attempt, agent: agent.clone(), request, approve },
-                (None, answer) => {
-                    let answer = if let Answer::Advise(text) = answer { Some(text.clone()) } else { None };
-                    Command::AnswerConsult { attempt, session: session.clone(), operation: request, answer }
-                }
-            });
-            hold.approval_left |= approve;
-            hold.gate = Gate::Sending(answer);
-        }
+        let may_overlap = self.live_turn().is_some_and(|turn| turn.outcome().is_none() || turn.may_overlap);
+        let index = self.turns.len() - 1;
+        let Some(turn) = self.turns.last_mut() else { return };
+        turn.state.advance(TurnEvent::Posted);
+        turn.may_overlap = may_overlap;
+        turn.ran_unheld |= !hold_writes;
+        let request =
+            TurnRequest { participant, text: turn.text.clone(), hold_writes, use_draft: self.side == Side::Draft };
+        commands.push(Command::PostTurn { attempt, session, turn: index, request });
+        self.traffic.hear(now);
+        self.traffic.has_waited_unwatched = false;
+        (self.traffic.sight, self.traffic.record.asked_at) = (Sight::Live, now);
     }
 
     fn read_what_is_due(&mut self, now: Millis, commands: &mut Vec<Command>) {
-        let (attempt, agent) = (self.id, self.agent.clone());
-        for hold in self.holds_mut().filter(|hold| hold.reading == Reading::Wanted) {
-            hold.reading = Reading::UnderWay;
-            commands.push(Command::ReadApproval { attempt, agent: agent.clone(), request: hold.id.clone() });
-        }
-        let since_read = now.saturating_sub(self.traffic.record_read_at);
-        let due = match self.phase() {
-            Some(Phase::Suspended) => {
-                since_read.min(now.saturating_sub(self.traffic.heard_at)) >= SUSPENDED_RECORD_PERIOD
+        let (attempt, agent) = (self.id, self.anchor.agent.clone());
+        for gate in self.gates_mut() {
+            if gate.reading.start() {
+                commands.push(Command::ReadApproval { attempt, agent: agent.clone(), request: gate.id.clone() });
             }
-            _ => since_read >= RECORD_PERIOD && (self.is_reconnecting() || now < self.watch_until),
-        };
-        let Some(sandbox) = &self.sandbox else { return };
-        if ((due && !self.closed) || self.traffic.record_wanted) && !self.traffic.reading_record {
-            (self.traffic.record_wanted, self.traffic.reading_record, self.traffic.record_read_at) = (false, true, now);
-            commands.push(Command::ReadRecord { attempt, agent, session: sandbox.session_id.clone() });
         }
+        if self.traffic.record.is_under_way {
+            return;
+        }
+        let due = self.poll_that_is_due(now);
+        let record = &mut self.traffic.record;
+        if let Some(depth) = record.wanted.take().max(due)
+            && let Some(sandbox) = self.state.sandbox()
+        {
+            (record.is_under_way, record.is_current, record.asked_at) = (true, true, now);
+            let (sandbox, with_history) = (sandbox.clone(), depth == Depth::Everything);
+            commands.push(Command::ReadRecord { attempt, agent, sandbox, with_history });
+        }
+    }
+
+    /// While a run may be going, its approvals are looked for whether or not the stream seems healthy.
+    fn poll_that_is_due(&self, now: Millis) -> Option<Depth> {
+        let traffic = &self.traffic;
+        let is_slow = self.gates().any(Gate::is_open) || now - traffic.alive_at >= LONG_SILENCE;
+        let period = if is_slow { SLOW_POLL_PERIOD } else { POLL_PERIOD };
+        if !self.may_hold_a_write() || now - traffic.record.asked_at < period {
+            return None;
+        }
+        let stream_tells_all = matches!(self.live_state(), Some(TurnState::Posting | TurnState::Running))
+            && traffic.sight == Sight::Live
+            && now - traffic.frame_at < TRUSTED_SILENCE;
+        Some(if stream_tells_all { Depth::Approvals } else { Depth::Everything })
     }
 }

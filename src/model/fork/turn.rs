@@ -1,167 +1,213 @@
 //! One customer message in a sandbox, and what the agent did with it.
 
-use api::{error::ApiError, ids::Id, wire::Millis};
+use api::{drafts::DraftVersion, ids::Id, wire::Millis};
+use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
-use super::Hold;
+use super::{Answer, Doubt, Gate, GateState, Outcome, Step, TurnState, steps::Steps, stopwatch::Stopwatch};
+use crate::compare::tools::{same_tool, tool_key};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Turn {
     pub text: String,
-    pub held: bool,
-    pub phase: Phase,
-    pub steps: Vec<Step>,
-    /// Why tool steps may be missing.
+    pub(super) state: TurnState,
+    /// A POST of it left with holding off.
+    pub ran_unheld: bool,
+    pub tested: Tested,
+    pub(super) steps: Steps,
+    pub gates: Vec<Gate>,
+    /// Why steps may be missing.
     pub gap: Option<String>,
-    /// The POST got no answer, and nothing has shown that the turn arrived.
-    pub unconfirmed: Option<ApiError>,
-    /// Why the record could not be read, the last time that it was tried.
-    pub record_error: Option<ApiError>,
-    /// Time to the last reply, without the wait at gates. `None` unless that reply was seen as it came.
+    /// How many of its POSTs got an error and may have started a run all the same.
+    pub(super) failed_posts: u32,
+    /// Another run of the sandbox may have been going when it was posted. Frames name no run, so they can be mixed up.
+    pub may_overlap: bool,
+    /// Storage was full, so `text` is only the start of what was sent.
+    pub text_is_cut: bool,
+    /// The time to the last reply, without the wait at gates. `None` unless every frame up to it was seen.
     pub reply_ms: Option<Millis>,
     pub(super) stopwatch: Stopwatch,
     #[serde(skip)]
     pub status: Option<String>,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub enum Phase {
-    /// Waits for a sandbox and an open stream.
-    Queued,
-    Posting,
-    Running,
-    /// Waits at a gate, with its stream given up.
-    Suspended,
-    /// It may be running, or may have ended unseen.
-    Unknown,
-    /// `None` where Stop or a reload came first.
-    NotSent(Option<ApiError>),
-    Ended(Outcome),
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub enum Outcome {
-    Replied,
-    Silent,
-    Failed,
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub enum Step {
-    /// `recovered` from the record, which does not tell a reply from a blocked send.
-    Reply {
-        text: String,
-        recovered: bool,
-    },
-    Blocked {
-        text: String,
-        target: Option<String>,
-    },
-    Tool {
-        name: String,
-        call: Option<Id>,
-        summary: Option<String>,
-        outcome: Option<ToolOutcome>,
-    },
-    Hold(Hold),
-    Failure(String),
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct ToolOutcome {
-    /// `completed`, `refused`, or another word of the server's.
-    pub word: String,
-    pub summary: Option<String>,
-}
-
-impl ToolOutcome {
-    pub fn is_completed(&self) -> bool {
-        self.word == "completed"
-    }
-}
-
-/// Runs while the agent works, and stands while a gate waits for the operator.
+/// What a turn ran on, as read just before it was posted. A part is `None` where the server did not say.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub(super) struct Stopwatch {
-    counted: Millis,
-    since: Option<Millis>,
+pub struct Tested {
+    /// The deployed revision, or the revision that the draft is based on.
+    pub revision: Option<u32>,
+    pub draft_version: Option<u64>,
 }
 
-impl Stopwatch {
-    pub fn elapsed(self, now: Millis) -> Millis {
-        self.counted.saturating_add(self.since.map_or(0, |since| now.saturating_sub(since).max(0)))
+impl Tested {
+    pub fn draft(self) -> Option<DraftVersion> {
+        Some(DraftVersion { base: self.revision?, version: self.draft_version? })
     }
+}
 
-    pub fn set_running(&mut self, running: bool, now: Millis) {
-        if running != self.since.is_some() {
-            *self = Self { counted: self.elapsed(now), since: running.then_some(now) };
-        }
+/// All that a check needs to know of a turn.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Observed {
+    /// `None` unless the turn is known to have ended.
+    pub outcome: Option<Outcome>,
+    pub replies: Vec<String>,
+    /// Some replies were read from the sandbox's record, and may be blocked sends.
+    pub replies_uncertain: bool,
+    /// Every tool that the agent asked for, as `integration.tool`, whether or not it ran.
+    pub tools: Vec<String>,
+    pub rejected_writes: usize,
+    pub may_lack_steps: bool,
+    pub failure: Option<String>,
+    pub tested: Tested,
+}
+
+impl Observed {
+    pub fn reply(&self) -> Option<String> {
+        Some(self.replies.join("\n\n")).filter(|text| !text.is_empty())
     }
 }
 
 impl Turn {
-    pub(super) fn new(text: String, held: bool) -> Self {
+    pub(super) fn queued(text: String, hold_writes: bool) -> Self {
         Self {
             text,
-            held,
-            phase: Phase::Queued,
-            steps: Vec::new(),
+            state: TurnState::Queued { hold_writes },
+            ran_unheld: false,
+            tested: Tested::default(),
+            steps: Steps::default(),
+            gates: Vec::new(),
             gap: None,
-            unconfirmed: None,
-            record_error: None,
+            failed_posts: 0,
+            may_overlap: false,
+            text_is_cut: false,
             reply_ms: None,
             stopwatch: Stopwatch::default(),
             status: None,
         }
     }
 
-    pub fn holds(&self) -> impl Iterator<Item = &Hold> {
-        self.steps.iter().filter_map(|step| if let Step::Hold(hold) = step { Some(hold) } else { None })
+    pub fn state(&self) -> &TurnState {
+        &self.state
+    }
+
+    pub fn outcome(&self) -> Option<&Outcome> {
+        match &self.state {
+            TurnState::Ended(outcome) => Some(outcome),
+            _ => None,
+        }
+    }
+
+    /// Whether a POST of it may have reached the sandbox.
+    pub fn may_have_arrived(&self) -> bool {
+        self.failed_posts > 0 || !matches!(self.state, TurnState::Queued { .. } | TurnState::NotSent(_))
+    }
+
+    pub fn is_unsent(&self) -> bool {
+        matches!(self.state, TurnState::NotSent(_) | TurnState::SendFailed(_))
+    }
+
+    pub fn steps(&self) -> &[Step] {
+        &self.steps
+    }
+
+    /// Every step but the tool calls, of which there can be thousands.
+    pub fn steps_without_tools(&self) -> impl DoubleEndedIterator<Item = &Step> + Clone {
+        self.steps.without_tools()
+    }
+
+    pub fn tool_count(&self) -> usize {
+        self.steps.tool_count()
+    }
+
+    pub fn gate(&self, id: &Id) -> Option<&Gate> {
+        self.gates.iter().find(|gate| gate.id == *id)
+    }
+
+    pub fn replies(&self) -> impl Iterator<Item = &str> {
+        self.steps_without_tools().filter_map(|step| match step {
+            Step::Reply(text) | Step::Recovered(text) if !text.is_empty() => Some(text.as_str()),
+            _ => None,
+        })
+    }
+
+    pub fn has_reply(&self) -> bool {
+        self.replies().next().is_some()
     }
 
     /// All its replies as one text.
     pub fn reply(&self) -> Option<String> {
-        let texts = self
-            .steps
-            .iter()
-            .filter_map(|step| if let Step::Reply { text, .. } = step { Some(text.as_str()) } else { None });
-        Some(texts.collect::<Vec<_>>().join("\n\n")).filter(|text| !text.is_empty())
+        self.has_reply().then(|| self.replies().join("\n\n"))
+    }
+
+    pub fn has_recovered_reply(&self) -> bool {
+        self.steps_without_tools().any(|step| matches!(step, Step::Recovered(_)))
     }
 
     pub fn failure(&self) -> Option<&str> {
-        self.steps
-            .iter()
-            .rev()
-            .find_map(|step| if let Step::Failure(reason) = step { Some(reason.as_str()) } else { None })
+        self.steps_without_tools().rev().find_map(|step| match step {
+            Step::Failure(reason) => Some(reason.as_str()),
+            _ => None,
+        })
     }
 
+    /// Every tool that the agent asked for. A held write counts even where the frame of its call was missed.
     pub fn tool_names(&self) -> Vec<String> {
-        self.steps
-            .iter()
-            .filter_map(|step| if let Step::Tool { name, .. } = step { Some(name.clone()) } else { None })
-            .collect()
+        let mut names: Vec<String> = Vec::new();
+        for step in self.steps() {
+            if let Step::Tool { name, .. } = step {
+                names.push(tool_key(name));
+            }
+        }
+        let mut unmatched = names.clone();
+        for tool in self.gates.iter().filter_map(Gate::tool) {
+            match unmatched.iter().position(|name| same_tool(name, tool)) {
+                Some(place) => drop(unmatched.swap_remove(place)),
+                None => names.push(tool_key(tool)),
+            }
+        }
+        names
     }
 
-    pub fn is_unknown(&self) -> bool {
-        self.phase == Phase::Unknown || self.unconfirmed.is_some()
+    pub fn may_lack_steps(&self) -> bool {
+        self.gap.is_some() || self.may_overlap || self.outcome().is_none()
     }
 
-    /// What its steps show, for a turn whose own word for it was not seen.
-    pub(super) fn evident_outcome(&self) -> Option<Outcome> {
-        self.failure().map(|_| Outcome::Failed).or_else(|| self.reply().map(|_| Outcome::Replied))
+    pub fn observed(&self) -> Observed {
+        let is_rejected = |gate: &&Gate| gate.is_write() && gate.state == GateState::Answered(Answer::Reject);
+        Observed {
+            outcome: self.outcome().cloned(),
+            replies: self.replies().map(str::to_owned).collect(),
+            replies_uncertain: self.has_recovered_reply(),
+            tools: self.tool_names(),
+            rejected_writes: self.gates.iter().filter(is_rejected).count(),
+            may_lack_steps: self.may_lack_steps(),
+            failure: self.failure().map(str::to_owned),
+            tested: self.tested,
+        }
+    }
+
+    pub(super) fn note_gap(&mut self, why: &str) {
+        self.gap.get_or_insert_with(|| why.to_owned());
+        (self.stopwatch, self.reply_ms) = (Stopwatch::Broken, None);
     }
 
     pub fn state_label(&self) -> &'static str {
-        let waiting = self.holds().any(|hold| !hold.is_settled());
-        match self.phase {
-            _ if self.is_unknown() => "Outcome unknown",
-            Phase::Queued => "Queued",
-            Phase::Suspended | Phase::Running if waiting => "Waiting for you",
-            Phase::Posting | Phase::Running | Phase::Suspended | Phase::Unknown => "Running",
-            Phase::NotSent(_) => "Not sent",
-            Phase::Ended(Outcome::Replied) => "Replied",
-            Phase::Ended(Outcome::Silent) => "No reply",
-            Phase::Ended(Outcome::Failed) => "Failed",
+        let has_open_gate = self.gates.iter().any(Gate::is_open);
+        let has_lost_answer = self.gates.iter().any(|gate| matches!(gate.state, GateState::Unknown { .. }));
+        match &self.state {
+            TurnState::Queued { .. } => "Queued",
+            TurnState::Running | TurnState::Waiting if has_open_gate => "Waiting for you",
+            TurnState::Waiting if has_lost_answer => "Outcome unknown",
+            TurnState::Posting | TurnState::Running | TurnState::Waiting => "Running",
+            TurnState::NotSent(_) if self.failed_posts == 0 => "Not sent",
+            TurnState::NotSent(_) | TurnState::SendFailed(_) => "Send failed",
+            TurnState::Unknown(Doubt::EndUnseen | Doubt::HiddenGate) => "May still be running",
+            TurnState::Unknown(Doubt::Unconfirmed(_) | Doubt::SandboxExpired) => "Outcome unknown",
+            TurnState::Ended(Outcome::Replied) => "Replied",
+            TurnState::Ended(Outcome::Silent) => "No reply",
+            TurnState::Ended(Outcome::Failed) => "Failed",
+            TurnState::Ended(Outcome::Cancelled) => "Cancelled",
+            TurnState::Ended(Outcome::NeverRan { .. }) => "Never ran",
         }
     }
 }

@@ -37,8 +37,8 @@ pub fn ConversationScreen(id: Id) -> impl IntoView {
     let messages = transcript.messages;
     let has_no_rows = move || messages.rows.read().is_empty();
     let shown_fork = Memo::new(move |_| {
-        let row = transcript.forked.get().filter(|_| forks.panel_open.get())?;
-        Some((row, forks.machine.read().fork.as_ref()?.anchor.linked_run.clone()))
+        let id = transcript.fork.get().filter(|_| forks.panel_open.get())?;
+        forks.read_fork(id, |fork| (id, fork.anchor.message, fork.anchor.linked_run.clone()))
     });
     view! {
         <div class="conversation">
@@ -69,8 +69,8 @@ pub fn ConversationScreen(id: Id) -> impl IntoView {
                     <MessageRow id />
                 </ScrolledRows>
             </div>
-            <For each=move || shown_fork.get() key=Clone::clone let((row, _))>
-                <ForkPanel on_leave=move || transcript.focus_row(row, ".fork-here") />
+            <For each=move || shown_fork.get() key=Clone::clone let((id, row, _))>
+                <ForkPanel id on_leave=move || transcript.focus_row(row, ".fork-here") />
             </For>
         </div>
     }

@@ -12,5 +12,5 @@ mod scroller;
 mod transcript;
 
 pub use conversation::ConversationScreen;
-pub use fork::notices::{DiscardedForks, ForkBanner};
+pub use fork::{leftovers::DiscardedForks, notices::ForkBanner, open_forks::OpenForks};
 pub use list::ConversationsScreen;

@@ -9,8 +9,8 @@ use api::{
 };
 use leptos::prelude::*;
 use model::{
-    fork::{Anchor, Click},
-    route::Query,
+    fork::{Anchor, ForkId},
+    route::{AgentPage, Page, Query},
     transcript::exchange::Exchange,
 };
 use platform::{
@@ -25,10 +25,9 @@ use state::{
     queries,
     query::{QueryResult, use_query},
 };
-use widgets::dialog::{Dialogs, Question, use_dialogs};
 
 use crate::{
-    fork::show_panel,
+    fork::{notices::fork_of_page, show_panel},
     messages::{Messages, Reach},
 };
 
@@ -50,7 +49,6 @@ impl Opened {
 pub struct Transcript {
     agent: CurrentAgent,
     forks: Forks,
-    dialogs: Dialogs,
     pub topic_id: StoredValue<Id>,
     pub query: Lasting<Memo<Query>>,
     pub topic: QueryResult<Topic>,
@@ -61,7 +59,8 @@ pub struct Transcript {
     pub needle: LastingSignal<String>,
     /// Escape has hidden why a row cannot be forked.
     pub reason_dismissed: LastingSignal<bool>,
-    /// The row at which the open fork starts, if it is in this conversation.
+    /// The fork of this conversation that the panel shows.
+    pub fork: Lasting<Memo<Option<ForkId>>>,
     pub forked: Lasting<Memo<Option<MessageId>>>,
     opened: StoredValue<HashMap<MessageId, Opened>>,
 }
@@ -73,15 +72,11 @@ pub fn use_transcript() -> Transcript {
 impl Transcript {
     pub fn new(topic: Id) -> Self {
         let (agent, forks, topic_id) = (use_agent(), use_forks(), StoredValue::new(topic.clone()));
-        let forked = Memo::new(move |_| {
-            let machine = forks.machine.read();
-            let anchor = &machine.fork.as_ref()?.anchor;
-            (anchor.agent == agent.id() && anchor.topic == *topic_id.read_value()).then_some(anchor.message)
-        });
+        let page = Page::Agent(agent.id(), AgentPage::Topic(topic.clone()));
+        let fork = Memo::new(move |_| forks.read(|machine| fork_of_page(machine, &page).map(|fork| fork.id)));
         let transcript = Self {
             agent,
             forks,
-            dialogs: use_dialogs(),
             topic_id,
             query: use_navigation().page_query(),
             messages: Messages::new(&agent.id(), &topic),
@@ -90,7 +85,8 @@ impl Transcript {
             current: Lasting::new(None),
             needle: Lasting::default(),
             reason_dismissed: Lasting::default(),
-            forked: Lasting(forked),
+            fork: Lasting(fork),
+            forked: Lasting(Memo::new(move |_| forks.read_fork(fork.get()?, |fork| fork.anchor.message))),
             opened: StoredValue::default(),
         };
         transcript.follow_link();
@@ -101,7 +97,8 @@ impl Transcript {
         let (messages, reach) = (self.messages, self.messages.reach);
         let linked = Memo::new(move |_| self.query.read().message().ok().flatten());
         Effect::new(move || {
-            let target = linked.get().or(self.forked.get_untracked());
+            let forked = || self.forks.read_fork(self.fork.get()?, |fork| fork.anchor.message);
+            let target = linked.get().or_else(|| untrack(forked));
             reach.set(target.map_or(Reach::InView, Reach::Until));
             // The message may have been written since this page was opened.
             if untrack(|| messages.newest()).is_some_and(|newest| Some(newest) < target) {
@@ -159,32 +156,12 @@ impl Transcript {
     }
 
     pub fn fork_at(self, id: MessageId) {
-        let (forks, linked_run) = (self.forks, untrack(|| self.linked_run(id)));
-        let production = Exchange::at(&self.messages.rows.read_untracked(), id, linked_run.clone());
-        let open = forks.machine.read_untracked().fork.as_ref().map(|fork| fork.anchor.clone());
-        let same = open.filter(|open| {
-            self.forked.get_untracked() == Some(id) && (linked_run.is_none() || linked_run == open.linked_run)
-        });
-        let loses_work = same.is_none() && forks.machine.read_untracked().has_work();
-        let anchor = same.unwrap_or(Anchor {
-            agent: self.agent.id(),
-            topic: self.topic_id.get_value(),
-            message: id,
-            linked_run,
-        });
-        let fork = move || {
-            forks.click(Click::Fork(anchor.clone(), production.clone()));
-            show_panel(forks);
+        let linked_run = untrack(|| self.linked_run(id));
+        let original = Exchange::at(&self.messages.rows.read_untracked(), id, linked_run.clone());
+        let anchor = Anchor { agent: self.agent.id(), topic: self.topic_id.get_value(), message: id, linked_run };
+        if self.forks.open(anchor, original, None) {
+            show_panel(self.forks);
             self.show(id);
-        };
-        if !loses_work {
-            return fork();
         }
-        let text =
-            "One fork is open at a time. The open one's results are discarded, and its held writes are rejected.";
-        self.dialogs.confirm(
-            Question { title: "Replace the open fork?", text: text.into(), action: "Discard it and fork" },
-            fork,
-        );
     }
 }

@@ -1,145 +1,244 @@
-//! Performs the fork machine's commands and feeds it the answers. It decides nothing, and outlives every page.
+//! The driver of the fork machine: it performs the machine's commands, feeds it the answers, and tells views and storage
+//! what has changed. It decides nothing, and outlives every page.
 
-use futures::{FutureExt, future::join};
+mod news;
+mod ownership;
+mod requests;
+mod shelf;
+mod views;
+
+use std::collections::HashMap;
+
+use api::{client::Writer, frames::FrameKind, ids::Id, sandbox};
+use futures::{FutureExt, channel::oneshot};
 use gloo_timers::future::TimeoutFuture;
 use leptos::{prelude::*, task::spawn_local};
+use model::{
+    fork::{
+        Anchor, AttemptId, Click, Command, Event, Machine, Problem, Response, STORAGE_KEY, Unattended, UnattendedResult,
+    },
+    format::counted,
+    transcript::exchange::Exchange,
+};
+use platform::{
+    clock::monotonic,
+    lasting::{Lasting, LastingSignal},
+    locks::unique_name,
+    page::on_window,
+    task::Task,
+};
 
+use self::{news::News, ownership::Ownership, views::Readers};
 use crate::{
     session::{Service, Session, use_session},
     storage::{Area, Storage, use_storage},
 };
-use api::{approvals, client::Writer, ids::Id, sandbox};
-use model::{
-    fork::{AttemptId, Click, Command, Event, Machine, Record, Response},
-    stored::Stored,
-};
-use platform::{
-    clock::now,
-    lasting::{Lasting, LastingSignal},
-    page::on_window,
-    task::{Latest, Task},
-};
 
 const TICK_MS: u32 = 250;
+/// Tool frames can come by the thousand, so they are drawn together.
+const DRAW_DELAY_MS: u32 = 100;
+/// What a reload could read again from the server is stored after this long, or when the page goes.
+const SAVE_DELAY_MS: u32 = 1_000;
 
 #[derive(Clone, Copy)]
 pub struct Forks {
-    /// Only [`Self::click`] and the API's answers change it.
-    pub machine: LastingSignal<Machine>,
     pub panel_open: LastingSignal<bool>,
+    pub panel_wide: LastingSignal<bool>,
+    /// A fork was asked for while the most that can be open were open.
+    pub was_refused: LastingSignal<bool>,
+    /// This tab is a duplicate, and the forks in its storage belong to the tab that it was made from.
+    pub are_in_another_tab: LastingSignal<bool>,
+    machine: StoredValue<Machine>,
+    readers: Readers,
+    news: News,
+    ownership: StoredValue<Ownership, LocalStorage>,
     writer: StoredValue<Writer, LocalStorage>,
-    streams: StoredValue<Vec<(AttemptId, Task)>>,
-    ticker: Latest,
-    /// `None` after Disconnect, when nothing more is stored.
+    streams: StoredValue<HashMap<AttemptId, Task>>,
+    tickets: StoredValue<Tickets>,
+    /// `None` where nothing may be stored: after Disconnect, or over what a later release wrote.
     storage: StoredValue<Option<Storage>>,
+    tick: Timer,
+    draw: Timer,
+    save: Timer,
+}
+
+/// Who waits for the result of each unattended attempt.
+#[derive(Default)]
+struct Tickets {
+    last: u64,
+    waiting: HashMap<u64, oneshot::Sender<UnattendedResult>>,
+}
+
+/// Unlike a debounce, it is not put off by being set again, so a flood of events cannot starve it.
+#[derive(Clone, Copy, Default)]
+struct Timer(StoredValue<bool>);
+
+impl Timer {
+    fn set(self, delay_ms: u32, work: impl FnOnce() + 'static) {
+        if self.0.try_update_value(|is_set| std::mem::replace(is_set, true)) != Some(false) {
+            return;
+        }
+        spawn_local(async move {
+            TimeoutFuture::new(delay_ms).await;
+            // The session may have ended meanwhile.
+            if self.0.try_update_value(|is_set| *is_set = false).is_some() {
+                work();
+            }
+        });
+    }
 }
 
 pub fn use_forks() -> Forks {
-    let session = use_session();
-    session.service(|| Forks::open(session))
+    Forks::of(use_session())
 }
 
 pub(crate) fn are_stored() -> bool {
-    Area::Tab.get(Machine::KEY).is_some()
+    Area::Tab.get(STORAGE_KEY).is_some()
 }
 
 impl Service for Forks {
     fn loss_on_disconnect(&self) -> Option<String> {
-        let loss = "This discards the open fork and its results, and rejects its held writes.";
-        self.machine.read().has_work().then(|| loss.into())
+        let open = self.read(|machine| machine.forks().len()).max(self.forks_awaiting_the_lock());
+        let forks = counted(open, "open fork");
+        (open > 0).then(|| format!("This discards {forks}. The results go, and the held writes are rejected."))
     }
 
     fn recover(&self) {
-        let ids: Vec<AttemptId> = self
-            .machine
-            .with_untracked(|machine| machine.results().chain(machine.discarded()).map(|attempt| attempt.id).collect());
-        ids.into_iter().for_each(|id| self.click(Click::CheckAgain(id)));
-        self.click(Click::CheckDraft);
+        self.dispatch(Event::Click(Click::CheckAll));
     }
 
     /// Storage is cleared at once, and the writes go on being rejected from memory.
     fn end(&self) {
-        if let Some(storage) = self.storage.write_value().take() {
-            storage.remove::<Machine>(Area::Tab);
-        }
-        self.click(Click::Discard);
+        self.stop_storing();
+        self.are_in_another_tab.set(false);
+        self.click(Click::DiscardAll);
     }
 
     fn is_idle(&self) -> bool {
-        self.machine.read().is_empty()
+        self.read(Machine::is_empty) && !self.is_awaiting_the_lock()
     }
 }
 
 impl Forks {
-    /// Takes up the fork that this tab had stored for the session's workspace.
-    fn open(session: Session) -> Self {
-        let (storage, workspace) = (use_storage(), session.workspace());
-        let stored = storage.read::<Machine>(Area::Tab).filter(|machine| machine.workspace == workspace);
+    pub fn of(session: Session) -> Self {
+        session.service(|| Self::start(session))
+    }
+
+    fn start(session: Session) -> Self {
         let forks = Self {
-            machine: Lasting::new(stored.map_or_else(|| Machine::new(workspace), |machine| machine.restored(now()))),
             panel_open: Lasting::new(true),
+            panel_wide: Lasting::default(),
+            was_refused: Lasting::default(),
+            are_in_another_tab: Lasting::default(),
+            machine: StoredValue::new(Machine::new(session.workspace(), unique_name())),
+            readers: Readers::default(),
+            news: News::new(),
+            ownership: StoredValue::new_local(Ownership::default()),
             writer: StoredValue::new_local(session.writer()),
             streams: StoredValue::default(),
-            ticker: Latest::default(),
-            storage: StoredValue::new(Some(storage)),
+            tickets: StoredValue::default(),
+            storage: StoredValue::new(Some(use_storage())),
+            tick: Timer::default(),
+            draw: Timer::default(),
+            save: Timer::default(),
         };
         if !session.has_forks.get_untracked() {
             session.has_forks.set(true);
         }
+        on_window("pagehide", move |_| forks.store());
         on_window("beforeunload", move |event| {
-            if forks.machine.read_untracked().needs_the_tab(now()) {
+            if forks.machine.read_value().needs_the_tab() {
                 event.prevent_default();
             }
         });
-        forks.dispatch(Event::Tick);
+        forks.take_up_stored_forks();
         forks
     }
 
     pub fn click(self, click: Click) {
-        self.dispatch(Event::Click(click));
+        if let Some(click) = self.once_ownership_is_known(click) {
+            self.dispatch(Event::Click(click));
+        }
+    }
+
+    /// Opens a fork at a row, or selects the one that is open there. Where there is no room, a notice says so.
+    pub fn open(self, anchor: Anchor, original: Exchange, text: Option<String>) -> bool {
+        let has_room = self.machine.read_value().has_room_for(&anchor);
+        self.was_refused.set(!has_room);
+        if has_room {
+            self.click(Click::Open { anchor, original, text });
+            self.panel_open.set(true);
+        }
+        has_room
+    }
+
+    /// Plays one attempt that belongs to no fork. To drop the future does not stop it: [`Self::stop_unattended`] does.
+    pub async fn play(self, attempt: Unattended) -> UnattendedResult {
+        let (sender, result) = oneshot::channel();
+        let ticket = self.tickets.try_update_value(|tickets| {
+            tickets.last += 1;
+            tickets.waiting.insert(tickets.last, sender);
+            tickets.last
+        });
+        if let Some(ticket) = ticket {
+            self.click(Click::Play { ticket, attempt });
+        }
+        result.await.unwrap_or_else(|_| UnattendedResult { problem: Some(Problem::Stopped), ..Default::default() })
+    }
+
+    pub fn stop_unattended(self) {
+        self.click(Click::StopUnattended);
     }
 
     fn dispatch(self, event: Event) {
-        let Some(mut machine) = self.machine.try_get_untracked() else { return };
-        let commands = machine.update(event, now());
-        if machine.needs_ticks(now()) {
-            self.ticker.run(TimeoutFuture::new(TICK_MS).map(move |()| self.dispatch(Event::Tick)));
+        let is_tool_frame = matches!(
+            &event,
+            Event::Response(_, Response::Frame(stamped))
+                if matches!(stamped.kind, FrameKind::ToolCall { .. } | FrameKind::ToolResult { .. })
+        );
+        let is_a_decision = matches!(
+            &event,
+            Event::Click(click) if !matches!(click, Click::Edit(..) | Click::EditFollowUp(..) | Click::EditAdvice(..))
+        );
+        let Some(commands) = self.machine.try_update_value(|machine| machine.update(event, monotonic())) else {
+            return;
+        };
+        if is_a_decision || commands.iter().any(Command::is_write) {
+            self.store();
+        } else if self.machine.read_value().has_unsaved_changes() {
+            self.save.set(SAVE_DELAY_MS, move || self.store());
         }
-        if machine != *self.machine.read_untracked() {
-            // Stored before any request leaves, so that a reload knows what may have been sent.
-            self.store(&machine);
-            self.machine.set(machine);
+        if is_tool_frame {
+            self.draw.set(DRAW_DELAY_MS, move || self.tell_readers());
+        } else {
+            self.tell_readers();
+        }
+        if self.machine.read_value().needs_ticks() {
+            self.tick.set(TICK_MS, move || self.dispatch(Event::Tick));
         }
         commands.into_iter().for_each(|command| self.perform(command));
-    }
-
-    fn store(self, machine: &Machine) {
-        match self.storage.get_value() {
-            Some(storage) if machine.is_worth_storing() => storage.write(Area::Tab, machine),
-            Some(storage) => storage.remove::<Machine>(Area::Tab),
-            None => {}
-        }
     }
 
     fn perform(self, command: Command) {
         let writer = self.writer.get_value();
         match command {
             Command::OpenStream { attempt, session } => {
-                self.close_stream(attempt);
-                let task = Task::spawn(self.listen(writer, attempt, session).boxed_local());
-                self.streams.write_value().push((attempt, task));
+                let listening = Task::spawn(self.listen(writer, attempt, session).boxed_local());
+                self.streams.write_value().insert(attempt, listening);
             }
-            Command::CloseStream { attempt } => self.close_stream(attempt),
+            Command::CloseStream { attempt } => drop(self.streams.write_value().remove(&attempt)),
+            Command::Deliver { ticket, result } => {
+                if let Some(sender) = self.tickets.write_value().waiting.remove(&ticket) {
+                    // Whoever asked for it may no longer care.
+                    let _ = sender.send(*result);
+                }
+            }
             request => spawn_local(async move {
-                if let Some((attempt, response)) = ask(&writer, request).await {
-                    self.dispatch(Event::Response(attempt, response));
+                if let Some(event) = requests::perform(&writer, request).await {
+                    self.dispatch(event);
                 }
             }),
         }
-    }
-
-    fn close_stream(self, attempt: AttemptId) {
-        self.streams.write_value().retain(|(owner, _)| *owner != attempt);
     }
 
     async fn listen(self, Writer(client): Writer, attempt: AttemptId, session: Id) {
@@ -156,44 +255,7 @@ impl Forks {
             }
             Err(error) => error,
         };
+        self.streams.try_update_value(|streams| streams.remove(&attempt));
         tell(Response::StreamLost(error));
     }
-}
-
-async fn ask(writer: &Writer, command: Command) -> Option<(AttemptId, Response)> {
-    let Writer(client) = writer;
-    Some(match command {
-        Command::Fork { attempt, agent, anchor } => {
-            (attempt, Response::Forked(writer.send(sandbox::fork(&agent, anchor)).await))
-        }
-        Command::ReadDraft { attempt, session } => {
-            (attempt, Response::Draft(client.get(sandbox::draft(&session)).await))
-        }
-        Command::PostTurn { attempt, session, turn, request } => {
-            (attempt, Response::Posted { turn, result: writer.send_only(sandbox::send_turn(&session, &request)).await })
-        }
-        Command::ReadApproval { attempt, agent, request } => {
-            let approval = client.get(approvals::get(&agent, &request)).await;
-            (attempt, Response::Approval(request, approval))
-        }
-        Command::Respond { attempt, agent, request, approve } => {
-            let result = writer.send_only(approvals::respond(&agent, &request, approve)).await;
-            (attempt, Response::Answered(request, result))
-        }
-        Command::AnswerConsult { attempt, session, operation, answer } => {
-            let result = writer.send_only(sandbox::answer_consult(&session, &operation, answer.as_deref())).await;
-            (attempt, Response::Answered(operation, result))
-        }
-        Command::ReadRecord { attempt, agent, session } => {
-            let (messages, pending) =
-                join(client.all(sandbox::recorded(&session)), client.all(approvals::pending(&agent))).await;
-            (attempt, Response::Record(Record { messages, pending }))
-        }
-        Command::CloseSandbox { session } => {
-            // Nothing runs in it any more, so one that stays open does no harm.
-            let _ = writer.send_only(sandbox::close(&session)).await;
-            return None;
-        }
-        Command::OpenStream { .. } | Command::CloseStream { .. } => return None,
-    })
 }

@@ -9,6 +9,8 @@ export const rows = {
   refund: { topic: "damaged-refund", message: "9007199254740995" },
   twoRefunds: { topic: "double-refund", message: "1202" },
   consult: { topic: "consult", message: "1302" },
+  slowTool: { topic: "slow-tool", message: "2203" },
+  blockedSend: { topic: "blocked-send", message: "1402" },
   silent: { topic: "silent", message: "1703" },
   failing: { topic: "failing", message: "1803" },
   awaitingApproval: { topic: "awaiting-approval", message: "1603" },
@@ -28,7 +30,9 @@ export const exactText = (scope, text) => scope.getByText(text, { exact: true })
 
 export const holding = (page) => forkPanel(page).getByRole("checkbox", { name: "Hold writes for approval" });
 export const attemptsField = (page) => forkPanel(page).getByRole("spinbutton", { name: "Attempts" });
-export const attempts = (page) => forkPanel(page).getByRole("group", { name: /^(Deployed|Draft) \d+$/ });
+/** The cards. One can stand for several attempts that did the same, and is then named like "Draft 1, 2 and 4". */
+export const attempts = (page) => forkPanel(page).getByRole("group", { name: /^(Deployed|Draft) \d/ });
+export const side = (page, name) => forkPanel(page).getByRole("group", { name: `${name} attempts` });
 export const attempt = (page, name = "Deployed 1") => forkPanel(page).getByRole("group", { name, exact: true });
 export const heldWrites = (scope) => scope.getByRole("group", { name: "Held write" });
 export const forkButton = (page, row) => button(message(page, row.message), "Fork here");
@@ -63,7 +67,17 @@ export async function holdRefund(page, token) {
 
 export const confirm = (page, action) => button(page.getByRole("dialog"), action).click();
 export const discard = (page) => button(forkPanel(page), "Discard").click();
-export const disconnect = (page) => button(page, "Disconnect").click();
+
+export async function disconnect(page) {
+  await button(page, "Disconnect").click();
+  await confirm(page, "Discard and disconnect");
+}
+
+/** Opens the list of forks, and returns its entries. */
+export async function listForks(scope) {
+  await button(scope, "Open forks").click();
+  return scope.getByRole("dialog", { name: "Open forks" }).getByRole("listitem");
+}
 
 export async function visit(page, tab) {
   const target = link(page.getByRole("navigation", { name: "Agent" }), tab);
@@ -80,7 +94,13 @@ export async function reload(page) {
 }
 
 export const expectState = (card, state) => expect(exactText(card, state).first()).toBeVisible();
-export const expectReplies = (page, count) => expect(exactText(attempts(page), "Replied")).toHaveCount(count);
+
+/** Waits until so many attempts have replied, however they are merged. */
+export function expectReplies(page, count) {
+  const replied = attempts(page).filter({ has: exactText(page, "Replied") });
+  const total = () => replied.evaluateAll((cards) => cards.reduce((sum, card) => sum + Number(card.dataset.attempts), 0));
+  return expect.poll(total, { message: "attempts that replied" }).toBe(count);
+}
 
 /** The requests that reached the demo at a path with this ending. */
 export async function received(demo, ending) {

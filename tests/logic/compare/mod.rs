@@ -1,5 +1,6 @@
 //! Attempts against production and each other.
 
+mod arguments;
 mod prompt;
 mod report;
 mod summary;

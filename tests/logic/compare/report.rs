@@ -1,36 +1,87 @@
 //! The report for a ticket.
 
-use api::frames::Frame;
+use api::{frames::FrameKind, runs::RunStatus};
 use model::{
-    compare::report::{ProductionRun, markdown},
-    fork::{Answer, Click, Mark, Response},
+    calendar::MINUTE,
+    compare::{
+        original::{NO_PREFETCH, OriginalRun},
+        report::{DRAFT_CHANGED, Surroundings, markdown},
+    },
+    fork::{Answer, Click, Mark, Sides},
 };
 use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
 
 use crate::fork::{
     server::Act::*,
-    world::{FIRST, World},
+    world::{FIRST, FORK, World},
 };
 
 const LINK: &str = "https://retake.example/#/acme/agents/support/topics/t1?message=7";
 
-#[test]
-fn a_report_has_the_link_message_original_attempts_tools_and_marks() {
-    let mut world = World::ran(&[Write(1), Reply("The new reply")]);
-    world.answer(0, Answer::Reject, false).run().click(Click::Mark(FIRST, Some(Mark::Good)));
-    let report = markdown(&world.machine, LINK, &ProductionRun { revision: Some(3), ..ProductionRun::default() });
-    for part in [
-        LINK,
-        "Two  spaces",
-        "Original (revision 3)",
-        "The old reply",
-        "Tools: not known",
-        "Deployed 1, marked good",
-        "Write `crm.refund`: rejected",
-        "The new reply",
-        "deployed: 1 of 1 good",
-    ] {
+fn report(world: &World) -> String {
+    let original = OriginalRun { revision: Some(3), ..OriginalRun::default() };
+    let around = Surroundings { link: LINK.into(), original, has_prefetch_tools: true, sections: vec![] };
+    markdown(world.fork(), world.attempts(), &around)
+}
+
+#[track_caller]
+fn check_has(report: &str, parts: &[&str]) {
+    for part in parts {
         assert!(report.contains(part), "{part} is not in:\n{report}");
+    }
+}
+
+#[test]
+fn a_report_starts_with_the_result_and_what_was_tested() {
+    let mut world = World::forked(&[Reply("The new reply")]);
+    world.click(Click::Choose(FORK, Sides::Both)).click(Click::SetAttempts(FORK, 2)).send().run();
+    let report = report(world.click(Click::Mark(FIRST, Some(Mark::Bad))));
+    let start = "# Draft: 2 of 2 replied. Deployed: 0 of 2 good (1 not marked).\n\n\
+                 - Draft (version 1, based on revision 6): 2 of 2 replied.\n- Deployed (revision 6): ";
+    assert!(report.starts_with(start), "{report}");
+    check_has(&report, &[LINK, "Two  spaces", "Original (revision 3)", "The old reply", "Tools: not known"]);
+    check_has(&report, &["### Draft 1 and 2 (2 of 2): replied\n", "The new reply"]);
+    assert_eq!(report.matches(NO_PREFETCH).count(), 1);
+}
+
+#[test]
+fn it_has_consults_with_their_answers_and_every_write_of_every_turn() {
+    let mut world = World::ran(&[Consult, Write(1), Reply("Done")]);
+    world.answer(0, Answer::Advise("Only half".into()), false).run().answer(1, Answer::Reject, false).run();
+    world.server.script = vec![Write(2)];
+    check_has(
+        &report(world.click(Click::ConfirmUnheld(FORK)).follow_up(FIRST, "And?").run()),
+        &[
+            "Consult with `Billing`: answered",
+            "May I?",
+            "Only half",
+            "Write `crm.refund`: rejected",
+            "9007199254740993",
+            "1 write asked for, 2 tool calls seen with holding off",
+            "Tools: `crm.refund`, `crm.refund`. Each ran unheld",
+            "Caveat: Writes were not held in this turn.",
+        ],
+    );
+}
+
+#[test]
+fn it_has_each_caveat_and_names_a_failed_attempt_as_failed() {
+    let mut world = World::forked(&[Blocked("Mail")]).without_run_records();
+    world.server.first_scripts = [vec![Fail]].into();
+    world.click(Click::Choose(FORK, Sides::Both)).send().settle().cut(1).run_only(1).run().wait(MINUTE);
+    world.server.draft_version = Some(2);
+    let report = report(world.click(Click::DraftChanged("support".into())).settle());
+    check_has(&report, &["### Deployed 1: failed", "### Draft 1: may still be running", DRAFT_CHANGED]);
+    check_has(&report, &["Tool steps may be missing.", "A reply or a blocked send", "It may be a blocked send"]);
+}
+
+#[test]
+fn an_original_run_that_waits_is_called_neither_silent_nor_failed() {
+    let mut fork = World::forked(&[]).fork().clone();
+    fork.original.reply = None;
+    for status in [RunStatus::Waiting, RunStatus::Unknown] {
+        let explanation = OriginalRun { status, ..OriginalRun::default() }.explanation(&fork).unwrap();
+        assert!(explanation.contains("waiting") && !explanation.contains("silent") && !explanation.contains("fail"));
     }
 }
 
@@ -38,20 +89,19 @@ fn a_report_has_the_link_message_original_attempts_tools_and_marks() {
 fn no_text_breaks_out_of_its_quotation() {
     for text in ["```\n# LEAK", "`` ` LEAK `", "\r`````\r\n\r\n<b>LEAK</b>", "~~~\n\n[LEAK](x)\\", "\n\n    LEAK\n`"] {
         let mut world = World::forked(&[Reply(text)]);
-        world.click(Click::Edit(text.into())).click(Click::Send).settle();
+        world.click(Click::Edit(FORK, text.into())).send().settle();
         for frame in [
-            Frame::ToolCall { name: text.into(), call: None, summary: None },
-            Frame::Blocked { text: text.into(), target: None },
-            Frame::Failed(text.into()),
+            FrameKind::ToolCall { name: text.into(), call: None, summary: None },
+            FrameKind::Blocked { text: text.into(), target: Some(text.into()) },
+            FrameKind::PendingConsult { operation: "o".into(), advisor: text.into(), question: text.into() },
+            FrameKind::Failed(text.into()),
         ] {
-            world.hear(FIRST, Response::Frame(frame));
+            world.hear_frame(frame);
         }
-        world.run().click(Click::EditFollowUp(FIRST, text.into())).click(Click::SendFollowUp(FIRST)).run();
-        let fork = world.machine.fork.as_mut().unwrap();
-        (fork.anchor.agent, fork.production.reply) = (text.into(), Some(text.into()));
-        let run =
-            ProductionRun { error: Some(text.into()), tools: Some(vec![text.into()]), ..ProductionRun::default() };
-        let report = markdown(&world.machine, LINK, &run);
+        let mut fork = world.run().follow_up(FIRST, text).run().fork().clone();
+        (fork.anchor.agent, fork.original.reply) = (text.into(), Some(text.into()));
+        let original = OriginalRun { error: Some(text.into()), ..OriginalRun::default() };
+        let report = markdown(&fork, world.attempts(), &Surroundings { original, ..Surroundings::default() });
 
         let (mut in_fence, mut quoted) = (false, 0);
         for event in Parser::new_ext(&report, Options::all()) {
@@ -63,6 +113,6 @@ fn no_text_breaks_out_of_its_quotation() {
                 _ => {}
             }
         }
-        assert_eq!((quoted, report.matches("LEAK").count()), (11, 11), "{report}");
+        assert_eq!((quoted, report.matches("LEAK").count()), (13, 13), "{report}");
     }
 }

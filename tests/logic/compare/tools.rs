@@ -24,5 +24,5 @@ fn calls_are_added_or_missing_one_by_one() {
 
 #[test]
 fn a_call_in_another_place_has_moved() {
-    check("a b c", "b c a", &["Same b", "Same c", "Other order a"]);
+    check("a b c", "b c a", &["Same b", "Same c", "In a different order a"]);
 }

@@ -2,10 +2,16 @@
 
 mod approvals;
 mod attempts;
+mod claims;
 mod discarding;
+mod gaps;
 mod ledger;
 mod properties;
 mod recovery;
 mod sending;
 pub mod server;
+mod several;
+pub mod shelf;
+pub mod storage;
+mod unattended;
 pub mod world;

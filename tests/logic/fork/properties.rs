@@ -1,17 +1,19 @@
-//! Any order of clicks, responses, frames, drops, failures, ticks and reloads. `World` and its ledger check each
-//! command as it leaves; this file checks how things end.
+//! Any order of clicks, responses, frames, drops, failures, ticks and reloads, with a colleague in the console and
+//! sandboxes that expire. The ledger checks each command as it leaves, and `claims` what is shown after each move.
 
 use std::cell::RefCell;
 
 use api::error::ApiError;
 use model::{
     calendar::SECOND,
-    fork::{Answer, AttemptId, Click, DISCARD_WATCH, Sides, Step},
+    fork::{Answer, AttemptId, Click, DISCARD_WATCH, ForkId, Leftover, Sides},
 };
 use proptest::{collection::vec, prelude::*, sample::select, test_runner::TestRunner};
 
 use super::{
+    claims::check_every_claim,
     server::Act,
+    unattended,
     world::{Fate, World, fork_at, sent},
 };
 use crate::{samples::status, seeded};
@@ -20,10 +22,13 @@ use crate::{samples::status, seeded};
 #[derive(Clone, Debug)]
 enum Move {
     Click(Click),
-    Retry(usize),
+    OnFork(usize, fn(ForkId) -> Click),
+    OnAttempt(usize, fn(AttemptId) -> Click),
     FollowUp(usize),
-    CheckAgain(usize),
     Answer(usize, Answer, bool),
+    Play,
+    Colleague(usize, bool),
+    Expire(usize),
     Serve(usize, Fate),
     Deliver(usize),
     Flow(usize),
@@ -36,78 +41,93 @@ enum Move {
     Reload,
 }
 
-fn clicks() -> impl Strategy<Value = Click> {
+fn pick() -> impl Strategy<Value = usize> {
+    0..12_usize
+}
+
+fn on_fork(clicks: &[fn(ForkId) -> Click]) -> impl Strategy<Value = Move> + use<> {
+    (pick(), select(clicks.to_vec())).prop_map(|(fork, click)| Move::OnFork(fork, click))
+}
+
+fn operator() -> impl Strategy<Value = Move> {
+    let answers = select(vec![Answer::Approve, Answer::Approve, Answer::Reject, Answer::Advise("Yes".into())]);
+    let on_attempt: Vec<fn(AttemptId) -> Click> =
+        vec![Click::Retry, Click::Retry, Click::CheckAgain, Click::CleanUpAgain];
     prop_oneof![
-        10 => Just(Click::Send),
-        4 => Just(Click::ConfirmUnheld),
-        1 => Just(Click::HoldWrites),
-        2 => Just(Click::Stop),
-        1 => select(vec![Click::Discard, fork_at(1), fork_at(1), fork_at(2)]),
-        1 => select(vec!["Hello", "Again", " "]).prop_map(|text| Click::Edit(text.into())),
-        2 => select(vec![Sides::Deployed, Sides::Draft, Sides::Both]).prop_map(Click::Choose),
-        2 => (0..4_u8).prop_map(Click::SetAttempts),
+        8 => on_fork(&[Click::Send]),
+        3 => on_fork(&[Click::ConfirmUnheld]),
+        3 => on_fork(&[Click::HoldWrites, Click::Stop, Click::Stop, Click::RejectAll, Click::Discard]),
+        3 => on_fork(&[
+            |fork| Click::Edit(fork, "Again".into()),
+            |fork| Click::Choose(fork, Sides::Draft),
+            |fork| Click::Choose(fork, Sides::Both),
+            |fork| Click::SetAttempts(fork, 1),
+            |fork| Click::SetAttempts(fork, 3),
+        ]),
+        1 => select(vec![fork_at(1), fork_at(2)]).prop_map(Move::Click),
+        4 => (pick(), select(on_attempt)).prop_map(|(attempt, click)| Move::OnAttempt(attempt, click)),
+        4 => pick().prop_map(Move::FollowUp),
+        12 => (pick(), answers, any::<bool>()).prop_map(|(card, answer, sure)| Move::Answer(card, answer, sure)),
     ]
 }
 
-fn moves() -> impl Strategy<Value = Move> {
-    let pick = || 0..12_usize;
-    let errors = || select(vec![ApiError::Timeout, status(500), status(502)]);
+fn network() -> impl Strategy<Value = Move> {
+    let errors = || select(vec![ApiError::Timeout, status(429), status(500), status(502)]);
     let fates = prop_oneof![
         2 => Just(Fate::Served),
-        1 => select(vec![status(403), status(429), ApiError::Offline]).prop_map(Fate::Fails),
+        1 => select(vec![status(403), ApiError::Offline]).prop_map(Fate::Fails),
         1 => errors().prop_map(Fate::Fails),
         2 => errors().prop_map(Fate::ServedBut),
     ];
-    let answers = select(vec![Answer::Approve, Answer::Approve, Answer::Reject, Answer::Advise("Yes".into())]);
     prop_oneof![
-        8 => clicks().prop_map(Move::Click),
-        2 => pick().prop_map(Move::Retry),
-        2 => pick().prop_map(Move::FollowUp),
-        1 => pick().prop_map(Move::CheckAgain),
-        6 => (pick(), answers, any::<bool>()).prop_map(|(card, answer, sure)| Move::Answer(card, answer, sure)),
-        8 => (pick(), fates).prop_map(|(request, fate)| Move::Serve(request, fate)),
-        4 => pick().prop_map(Move::Deliver),
-        6 => pick().prop_map(Move::Flow),
-        6 => pick().prop_map(Move::Step),
-        2 => pick().prop_map(Move::Cut),
-        8 => (1..6_usize).prop_map(Move::Progress),
-        2 => Just(Move::Run),
-        4 => select(vec![1, 5, 25, 130]).prop_map(Move::Jump),
-        1 => Just(Move::Reload),
+        16 => (pick(), fates).prop_map(|(request, fate)| Move::Serve(request, fate)),
+        8 => pick().prop_map(Move::Deliver),
+        12 => pick().prop_map(Move::Flow),
+        12 => pick().prop_map(Move::Step),
+        4 => pick().prop_map(Move::Cut),
+        20 => (1..8_usize).prop_map(Move::Progress),
+        5 => Just(Move::Run),
+        8 => select(vec![1, 5, 25, 130]).prop_map(Move::Jump),
+        2 => Just(Move::Reload),
     ]
 }
 
 fn scripts() -> impl Strategy<Value = Vec<Act>> {
-    use Act::{Consult, Fail, Reply, Status, Write};
+    use Act::{Blocked, Consult, Fail, Reply, SlowTool, Status, Write};
     select(vec![
         vec![Write(1), Reply("Done")],
-        vec![Reply("One moment"), Status, Write(1), Reply("Done")],
+        vec![Reply("One moment"), SlowTool, Write(1), Reply("Done")],
+        vec![Status, Reply("One moment"), SlowTool, Consult, Blocked("Mail"), Write(1), Reply("Done")],
         vec![Status, Write(2), Write(1)],
         vec![Consult, Write(1), Fail],
+        vec![Blocked("Mail")],
         vec![Reply("Done")],
     ])
 }
 
+fn one_of<T: Clone>(items: &[T], pick: usize) -> Option<T> {
+    Some(items[pick.checked_rem(items.len())?].clone())
+}
+
 fn play(world: &mut World, next: Move) -> Option<&mut World> {
-    let attempts: Vec<AttemptId> = world.machine.results().map(|attempt| attempt.id).collect();
-    let attempt = |pick: usize| Some(attempts[pick.checked_rem(attempts.len())?]);
+    let forks: Vec<ForkId> = world.machine.forks().iter().map(|fork| fork.id).collect();
+    let attempts: Vec<AttemptId> = world.machine.attempts().map(|attempt| attempt.id).collect();
     Some(match next {
         Move::Click(click) => world.click(click),
-        Move::Retry(pick) => world.click(Click::Retry(attempt(pick)?)),
-        Move::FollowUp(pick) => {
-            world.click(Click::EditFollowUp(attempt(pick)?, "And?".into())).click(Click::SendFollowUp(attempt(pick)?))
+        Move::OnFork(pick, click) => world.click(click(one_of(&forks, pick)?)),
+        Move::OnAttempt(pick, click) => world.click(click(one_of(&attempts, pick)?)),
+        Move::FollowUp(pick) => world.follow_up(one_of(&attempts, pick)?, "And?"),
+        Move::Answer(pick, answer, sure) => world.answer(pick.checked_rem(world.gates().len())?, answer, sure),
+        Move::Play => world.click(unattended::play(world.log.len() as u64 * 100 + attempts.len() as u64, None)),
+        Move::Colleague(pick, approves) => {
+            let request = one_of(&world.server.pending(), pick)?.id.clone();
+            world.answer_in_console(request.as_str(), approves)
         }
-        Move::CheckAgain(pick) => world.click(Click::CheckAgain(attempt(pick)?)),
-        Move::Answer(pick, answer, confirmed) => {
-            world.answer(pick.checked_rem(world.holds().len())?, answer, confirmed)
-        }
+        Move::Expire(pick) => world.expire(pick.checked_rem(world.server.sessions.len())?),
         Move::Serve(pick, fate) => world.serve(pick.checked_rem(world.requests.len())?, fate),
         Move::Deliver(pick) => world.deliver(pick.checked_rem(world.responses.len())?),
         Move::Flow(pick) => world.flow(pick.checked_rem(world.streams.len())?).then_some(world)?,
-        Move::Step(pick) => {
-            let runnable = world.server.runnable();
-            world.step(runnable[pick.checked_rem(runnable.len())?])
-        }
+        Move::Step(pick) => world.step(one_of(&world.server.runnable(), pick)?),
         Move::Cut(pick) => world.cut(pick.checked_rem(world.streams.len())?),
         Move::Progress(count) => (0..count).all(|_| world.progress()).then_some(world)?,
         Move::Run => world.run(),
@@ -116,56 +136,105 @@ fn play(world: &mut World, next: Move) -> Option<&mut World> {
     })
 }
 
-fn check_that_only_the_agent_replies(world: &World) {
-    for step in world.machine.results().flat_map(|attempt| &attempt.turns).flat_map(|turn| &turn.steps) {
-        if let Step::Reply { text, .. } = step {
-            assert!(["One moment", "Done"].contains(&text.as_str()), "{text:?} is shown as a reply");
-        }
-    }
-}
-
-fn check_that_discarding_leaves_nothing(world: &mut World) {
+/// Once the network is healthy, each write is rejected or named, and each sandbox is closed or named.
+fn check_that_discarding_leaves_nothing_unnamed(world: &mut World) {
     // A failure that is still on its way belongs to the time before the server was healthy.
     while !world.responses.is_empty() {
         world.deliver(0);
     }
-    let given_up: Vec<AttemptId> = world.machine.discarded().map(|attempt| attempt.id).collect();
-    let is_open = |id: AttemptId| world.machine.attempt(id).is_some() && !given_up.contains(&id);
-    let open: Vec<_> =
-        world.sandboxes.iter().filter(|(id, _)| is_open(*id)).map(|(_, session)| session.clone()).collect();
-    world.click(Click::Discard);
-    for _ in 0..=DISCARD_WATCH / (5 * SECOND) {
-        world.run().jump(5 * SECOND);
+    let is_watched = |world: &World, session| {
+        world.machine.attempts().any(|attempt| world.session_of.get(&attempt.id) == Some(session))
+    };
+    let watched: Vec<_> = world.sandboxes.iter().filter(|session| is_watched(world, session)).cloned().collect();
+    world.click(Click::DiscardAll);
+    for _ in 0..=2 * DISCARD_WATCH / (10 * SECOND) {
+        check_every_claim(world.run().jump(10 * SECOND));
     }
-    world.run();
-    assert!(world.server.pending().iter().all(|session| !open.contains(session)), "a write stays pending");
-    assert_eq!(sent!(world, CloseSandbox { .. }), world.sandboxes.len(), "a sandbox stays open");
-    assert!(world.streams.is_empty() && !world.machine.needs_ticks(world.now));
+    let leftovers = world.run().leftovers();
+    for approval in world.server.pending() {
+        let is_named =
+            |leftover: &Leftover| matches!(leftover, Leftover::Pending { request, .. } if *request == approval.id);
+        let was_watched = watched.contains(approval.session_id.as_ref().unwrap());
+        assert!(!was_watched || leftovers.iter().any(is_named), "{} stays pending unnamed", approval.id);
+    }
+    let sessions = world.server.sessions.iter().filter(|session| world.sandboxes.contains(&session.id));
+    let still_open = sessions.filter(|session| !session.closed && !session.expired).count();
+    assert!(still_open <= leftovers.iter().filter(|leftover| matches!(leftover, Leftover::NotClosed(_))).count());
+    assert!(world.streams.is_empty() && !world.machine.needs_the_tab());
 }
 
-#[test]
-fn no_order_of_events_runs_a_write_that_was_not_asked_for_or_leaves_one_pending() {
-    const CASES: u32 = 400;
-    let reached = RefCell::new([0; 5]);
-    let outcome = TestRunner::new(seeded::cases(CASES)).run(&(scripts(), vec(moves(), 0..120)), |(script, moves)| {
-        let mut world = World::forked(&script);
+/// Plays the cases, and says in what share of them each count of `reached` was above zero.
+fn explore<const N: usize>(
+    cases: u32,
+    start: fn(&[Act]) -> World,
+    moves: impl Strategy<Value = Move>,
+    reached: impl Fn(&World) -> [usize; N],
+    at_the_end: fn(&World),
+) -> [f64; N] {
+    let cases = std::env::var("PROPTEST_CASES").map_or(cases, |cases| cases.parse().unwrap());
+    let shares = RefCell::new([0.0; N]);
+    let worlds = (scripts(), any::<[bool; 2]>(), vec(moves, 0..140));
+    let outcome = TestRunner::new(seeded::cases(cases)).run(&worlds, |(script, hidden, moves)| {
+        let mut world = start(&script);
+        [world.server.hides_runs, world.server.hides_turns] = hidden;
         for next in moves {
             play(&mut world, next);
-            check_that_only_the_agent_replies(&world);
+            check_every_claim(&world);
         }
-        let counts = [
-            sent!(world, Respond { approve: true, .. }),
-            sent!(world, PostTurn { request, .. } if !request.hold_writes),
-            sent!(world, PostTurn { turn: 1.., .. }),
-            sent!(world, ReadRecord { .. }),
-            world.server.pending().len(),
-        ];
-        reached.borrow_mut().iter_mut().zip(counts).for_each(|(cases, count)| *cases += u32::from(count > 0));
-        check_that_discarding_leaves_nothing(&mut world);
+        for (share, count) in shares.borrow_mut().iter_mut().zip(reached(&world)) {
+            *share += f64::from(count > 0) / f64::from(cases);
+        }
+        check_that_discarding_leaves_nothing_unnamed(&mut world);
+        at_the_end(&world);
         Ok(())
     });
     outcome.unwrap();
+    shares.into_inner()
+}
+
+#[test]
+fn no_order_of_events_runs_a_write_unasked_leaves_one_pending_or_makes_a_false_claim() {
+    let moves = prop_oneof![
+        20 => operator(),
+        40 => network(),
+        1 => (pick(), any::<bool>()).prop_map(|(write, approves)| Move::Colleague(write, approves)),
+        1 => prop_oneof![1 => pick().prop_map(Move::Expire), 2 => Just(Move::Play)],
+    ];
+    let reached = |world: &World| {
+        [
+            sent!(world, Respond { approve: true, .. }),
+            sent!(world, PostTurn { request, .. } if !request.hold_writes),
+            sent!(world, PostTurn { turn: 1.., .. }),
+            world
+                .attempts()
+                .filter(|attempt| attempt.observed().may_lack_steps && attempt.observed().outcome.is_some())
+                .count(),
+            world.server.pending().len(),
+        ]
+    };
     // A generator that never got as far as these would prove nothing about them.
-    let reached = reached.into_inner();
-    assert!(reached.iter().all(|cases| *cases >= CASES / 20), "approved, unheld, continued, read, held: {reached:?}");
+    let shares = explore(400, World::forked, moves, reached, |_| {});
+    assert!(shares.iter().all(|share| *share >= 0.05), "approved, unheld, continued, gap, held: {shares:?}");
+}
+
+#[test]
+fn no_write_of_an_unattended_attempt_ever_runs() {
+    let on_attempt: Vec<fn(AttemptId) -> Click> = vec![Click::Retry, Click::CheckAgain, Click::CleanUpAgain];
+    let moves = prop_oneof![
+        4 => Just(Move::Play),
+        1 => Just(Move::Click(Click::StopUnattended)),
+        40 => network(),
+        3 => pick().prop_map(|card| Move::Answer(card, Answer::Approve, true)),
+        1 => pick().prop_map(Move::FollowUp),
+        1 => (pick(), select(on_attempt)).prop_map(|(attempt, click)| Move::OnAttempt(attempt, click)),
+    ];
+    let reached = |world: &World| {
+        let with_problem = world.results.iter().filter(|(_, result)| result.problem.is_some()).count();
+        [sent!(world, Respond { .. }), with_problem, world.results.len() - with_problem]
+    };
+    let shares = explore(200, World::new, moves, reached, |world| {
+        assert_eq!(world.server.writes, 0);
+        assert!(world.server.advice.iter().all(|(_, text)| text.is_none()));
+    });
+    assert!(shares.iter().all(|share| *share >= 0.2), "rejected, cut short, whole: {shares:?}");
 }

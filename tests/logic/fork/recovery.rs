@@ -1,14 +1,14 @@
 //! Dropped streams, POSTs with no answer, and reloads.
 
-use api::{error::ApiError, frames::Frame};
+use api::{error::ApiError, frames::FrameKind};
 use model::{
     calendar::{MINUTE, SECOND},
-    fork::{Answer, BLIND_WAIT, Click, Mark, Opening, Reading, Response},
+    fork::{Answer, Click, Mark, Opening, Reading},
 };
 
 use super::{
     server::{Act::*, WORDS},
-    world::{FIRST, Fate, World, fork_at, sent},
+    world::{FIRST, FORK, Fate, World, fork_at, sent},
 };
 use crate::samples::status;
 
@@ -18,7 +18,7 @@ fn a_reply_that_came_during_a_gap_shows_once_with_a_warning_and_no_time() {
     world.cut(0).run_unseen().wait(2 * MINUTE);
     assert_eq!((world.turn().reply().as_deref(), world.states()), (Some("Hi"), vec!["Replied"]));
     assert!(world.turn().gap.is_some() && world.turn().reply_ms.is_none());
-    assert_eq!((sent!(world, OpenStream { .. }), sent!(world, PostTurn { .. })), (2, 1));
+    assert_eq!(sent!(world, PostTurn { .. }), 1);
 }
 
 #[test]
@@ -43,10 +43,10 @@ fn the_echo_of_the_customers_text_is_never_a_reply() {
 #[test]
 fn the_echo_of_a_send_that_seemed_to_fail_is_no_reply_to_the_next() {
     let mut world = World::forked(&[]);
-    world.click(Click::Send).open_streams().serve(0, Fate::ServedBut(status(500))).deliver(0).run_unseen();
-    world.serve(0, Fate::Fails(status(500))).deliver(0).click(Click::Edit("Other".into())).click(Click::Send);
-    world.open_streams().serve(0, Fate::Fails(ApiError::Timeout)).wait(MINUTE);
-    assert_eq!(world.turn().reply(), None);
+    world.send().serve_next_write(Fate::ServedBut(status(500))).deliver(0).run_unseen();
+    world.serve(0, Fate::Fails(status(500))).deliver(0).click(Click::Edit(FORK, "Other".into())).send();
+    world.serve_next_write(Fate::Fails(ApiError::Timeout)).wait(MINUTE);
+    assert!(world.attempts().all(|attempt| attempt.observed().replies.is_empty()));
 }
 
 #[test]
@@ -58,7 +58,7 @@ fn a_reply_that_repeats_the_customers_text_is_still_a_reply() {
 #[test]
 fn an_earlier_turns_reply_is_not_credited_to_a_follow_up() {
     let mut world = World::ran(&[Reply("Hi")]);
-    world.click(Click::EditFollowUp(FIRST, "And?".into())).click(Click::SendFollowUp(FIRST)).settle();
+    world.follow_up(FIRST, "And?").settle();
     assert_eq!(world.cut(0).wait(10 * SECOND).turn().reply(), None);
     assert_eq!(world.run_unseen().cut(0).wait(MINUTE).turn().reply().as_deref(), Some("Hi"));
 }
@@ -67,47 +67,38 @@ fn an_earlier_turns_reply_is_not_credited_to_a_follow_up() {
 fn a_write_held_during_a_gap_shows_once_and_productions_never_does() {
     let mut world = World::posted(&[Write(1), Reply("Done")]);
     assert_eq!(world.cut(0).run_unseen().wait(2 * MINUTE).cards(), ["Held"]);
-    assert_eq!(world.holds()[0].1.id.as_str(), "g1");
+    assert_eq!(world.gates()[0].1.id.as_str(), "g1");
     assert_eq!(world.answer(0, Answer::Approve, false).run().states(), ["Replied"]);
 }
 
 #[test]
 fn an_unreadable_frame_sends_the_machine_to_the_record() {
     let mut world = World::posted(&[]);
-    assert_eq!(sent!(world.hear(FIRST, Response::Frame(Frame::Unreadable)), ReadRecord { .. }), 1);
+    assert_eq!(sent!(world.hear_frame(FrameKind::Unreadable), ReadRecord { .. }), 1);
 }
 
 #[test]
-fn reconnecting_backs_off_and_gives_up() {
-    let mut world = World::posted(&[]);
+fn reconnecting_backs_off_and_goes_on() {
+    let mut world = World::posted(&[]).without_run_records();
     for _ in 0..1_200 {
         world.settle().jump(100);
         if !world.streams.is_empty() {
             world.cut(0);
         }
     }
-    assert!((3..10).contains(&sent!(world, OpenStream { .. })));
-    assert_eq!(world.states(), ["Outcome unknown"]);
-}
-
-#[test]
-fn silence_during_a_gap_is_an_unknown_outcome_until_check_again_finds_more() {
-    let mut world = World::posted(&[Reply("Late")]);
-    assert_eq!(world.cut(0).wait(BLIND_WAIT - SECOND).states(), ["Running"]);
-    assert_eq!(world.wait(SECOND).states(), ["Outcome unknown"]);
-    world.wait(5 * MINUTE).run_unseen().click(Click::CheckAgain(FIRST)).wait(10 * SECOND);
-    assert_eq!((world.states(), sent!(world, PostTurn { .. })), (vec!["Replied"], 1));
+    assert!((15..25).contains(&sent!(world, OpenStream { .. })));
+    assert_eq!(world.states(), ["May still be running"]);
 }
 
 #[test]
 fn a_post_with_no_answer_is_not_repeated_and_its_outcome_is_unknown() {
     for error in [ApiError::Network, ApiError::Timeout, status(502)] {
         let mut world = World::forked(&[]);
-        world.click(Click::Send).open_streams().serve(0, Fate::Fails(error)).settle();
+        world.send().serve_next_write(Fate::Fails(error)).settle();
         assert_eq!((world.states(), sent!(world, ReadRecord { .. })), (vec!["Outcome unknown"], 1));
         world.click(Click::Retry(FIRST)).wait(5 * MINUTE).click(Click::CheckAgain(FIRST)).wait(MINUTE);
         assert_eq!((world.states(), sent!(world, PostTurn { .. })), (vec!["Outcome unknown"], 1));
-        assert_eq!(sent!(world.click(Click::Send).run(), Fork { .. }), 2);
+        assert_eq!(sent!(world.send().run(), Fork { .. }), 2);
     }
 }
 
@@ -115,7 +106,7 @@ fn a_post_with_no_answer_is_not_repeated_and_its_outcome_is_unknown() {
 fn a_post_that_arrived_despite_its_error_goes_on_to_its_reply() {
     for error in [ApiError::Network, status(500)] {
         let mut world = World::forked(&[Reply("Hi")]);
-        world.click(Click::Send).open_streams().serve(0, Fate::ServedBut(error)).run();
+        world.send().serve_next_write(Fate::ServedBut(error)).run();
         assert_eq!(world.states(), ["Replied"]);
     }
 }
@@ -123,7 +114,7 @@ fn a_post_that_arrived_despite_its_error_goes_on_to_its_reply() {
 #[test]
 fn a_reload_keeps_text_results_and_marks() {
     let mut world = World::ran(&[Reply("Hi")]);
-    world.click(Click::Edit("Mine".into())).click(Click::Mark(FIRST, Some(Mark::Good))).reload().run();
+    world.click(Click::Edit(FORK, "Mine".into())).click(Click::Mark(FIRST, Some(Mark::Good))).reload().run();
     assert_eq!((world.fork().text.as_str(), world.attempt(0).mark), ("Mine", Some(Mark::Good)));
     assert_eq!((world.turn().reply().as_deref(), sent!(world, PostTurn { .. })), (Some("Hi"), 1));
 }
@@ -139,24 +130,24 @@ fn a_reload_during_a_held_write_brings_the_card_back_and_writes_nothing() {
 #[test]
 fn a_reload_while_an_approval_is_out_finds_what_became_of_it() {
     let mut world = World::ran(&[Write(1), Reply("Done")]);
-    world.answer(0, Answer::Approve, false).open_streams().serve(0, Fate::Served).run_unseen().reload().wait(MINUTE);
+    world.answer(0, Answer::Approve, false).serve_next_write(Fate::Served).run_unseen().reload().wait(MINUTE);
     assert_eq!((world.cards(), world.states(), world.server.writes), (vec!["Approved"], vec!["Replied"], 1));
 }
 
 #[test]
 fn a_reload_reads_again_the_arguments_of_a_write_that_was_rejected_before_they_came() {
     let mut world = World::posted(&[Write(1)]);
-    world.click(Click::Stop).step(0);
+    world.click(Click::Stop(FORK)).step(0);
     while world.flow(0) {}
     world.serve(0, Fate::Served).deliver(0).reload().settle();
-    assert_eq!((world.cards(), &world.holds()[0].1.reading), (vec!["Rejected"], &Reading::Done));
+    assert_eq!((world.cards(), &world.gates()[0].1.reading), (vec!["Rejected"], &Reading::Done));
 }
 
 #[test]
 fn a_reload_starts_none_of_the_runs_that_were_waiting() {
     let mut world = World::forked(&[Reply("Hi")]);
-    world.click(Click::SetAttempts(5)).click(Click::Send).settle().reload().run().wait(MINUTE);
-    assert_eq!(world.states(), ["Replied", "Replied", "Replied", "Not sent", "Not sent"]);
+    world.click(Click::SetAttempts(FORK, 5)).send().settle().reload().run().wait(MINUTE);
+    assert_eq!(world.states(), ["Replied", "Replied", "Replied", "Replied", "Not sent"]);
 }
 
 #[test]

@@ -1,44 +1,60 @@
-//! A sandbox API in memory. It takes the worst reading of what is undocumented: closing cancels nothing, the
-//! customer's turn is listed, and `from` names nobody.
+//! A sandbox API in memory. It takes the worst reading of what is undocumented: closing and expiry cancel nothing, and
+//! `from` names nobody. Whether runs and the customer's turns are listed is up to the test.
 
 use std::collections::VecDeque;
 
 use api::{
     approvals::{Approval, ApprovalStatus},
     error::ApiError,
-    frames::{Frame, TurnEnd},
+    frames::{Frame, FrameKind, TurnEnd},
     ids::Id,
+    runs::Run,
     sandbox::{Draft, Recorded, Sandbox, TurnRequest},
+    wire::Millis,
 };
-use model::fork::{AttemptId, Command, Record, Response};
+use model::fork::{Command, Event, History, Record, Response, Side, Version};
 use serde_json::json;
 
 use crate::samples::{status, wire};
 
 pub const FRAMING: &str = "Ida Moss (@ida) at 2026-05-02 09:30 UTC:\n";
 pub const WORDS: &str = "Two  spaces \nend";
+pub const DEPLOYED_REVISION: u32 = 6;
 
-/// One thing that the agent does in a turn.
+/// One thing that the agent does in a turn. It takes as long as the test waits before the next step.
 #[derive(Clone, Copy, Debug)]
 pub enum Act {
     Status,
     Reply(&'static str),
+    Blocked(&'static str),
+    /// A tool that only reads starts, and gives its result at the next step.
+    SlowTool,
     /// So many calls of one writing tool at once.
     Write(usize),
     Consult,
     Fail,
+    OverBudget,
+}
+
+/// One turn as the server has it.
+pub struct ServerRun {
+    pub request: TurnRequest,
+    /// `None` while it is going.
+    pub ended: Option<TurnEnd>,
+    is_rejected: bool,
+    outcome: TurnEnd,
+    acts: VecDeque<Act>,
+    slow_call: Option<Id>,
 }
 
 #[derive(Default)]
 pub struct Session {
     pub id: Id,
-    pub turns: Vec<TurnRequest>,
+    pub runs: Vec<ServerRun>,
     pub closed: bool,
+    pub expired: bool,
     rows: Vec<Recorded>,
-    /// What is left of the running turn.
-    run: Option<VecDeque<Act>>,
-    end: Option<TurnEnd>,
-    gates: Vec<Id>,
+    pub gates: Vec<Id>,
 }
 
 #[derive(Default)]
@@ -46,9 +62,14 @@ pub struct Server {
     pub script: Vec<Act>,
     /// The next turns take one of these each, before `script` applies.
     pub first_scripts: VecDeque<Vec<Act>>,
-    pub lacks_draft: bool,
+    pub draft_version: Option<u64>,
+    pub hides_runs: bool,
+    pub hides_turns: bool,
+    pub now: Millis,
     pub sessions: Vec<Session>,
     pub approvals: Vec<Approval>,
+    /// The consults that were answered, with the text of those that were not declined.
+    pub advice: Vec<(Id, Option<String>)>,
     pub writes: usize,
     /// Frames with their session, not yet handed to a stream.
     pub outbox: Vec<(Id, Frame)>,
@@ -58,59 +79,68 @@ pub struct Server {
 fn approval(id: &Id, session: &str) -> Approval {
     wire(json!({
         "id": id.as_str(), "toolKey": "crm.refund", "status": "PENDING", "sessionId": session,
-        "proposedParameters": { "order": 9_007_199_254_740_993_i64 },
+        "toolCallId": id.as_str(), "proposedParameters": { "order": 9_007_199_254_740_993_i64 },
     }))
 }
 
 impl Server {
     /// Production always has a write of its own waiting.
     pub fn new(script: &[Act]) -> Self {
-        Self { script: script.to_vec(), approvals: vec![approval(&"live".into(), "production")], ..Self::default() }
+        let approvals = vec![approval(&"live".into(), "production")];
+        Self { script: script.to_vec(), approvals, draft_version: Some(1), ..Self::default() }
     }
 
-    /// The forks' writes that wait in the queue, by session.
-    pub fn pending(&self) -> Vec<&Id> {
-        let pending = self.approvals.iter().skip(1).filter(|approval| approval.status == ApprovalStatus::Pending);
-        pending.filter_map(|approval| approval.session_id.as_ref()).collect()
+    /// The forks' writes that wait in the queue.
+    pub fn pending(&self) -> Vec<&Approval> {
+        self.approvals.iter().skip(1).filter(|approval| approval.status == ApprovalStatus::Pending).collect()
     }
 
-    fn session(&mut self, id: &Id) -> &mut Session {
-        self.sessions.iter_mut().find(|session| session.id == *id).unwrap()
+    pub fn approval(&self, id: &Id) -> Result<Approval, ApiError> {
+        self.approvals.iter().find(|approval| approval.id == *id).cloned().ok_or(status(404))
     }
 
-    pub fn handle(&mut self, command: &Command) -> Option<(AttemptId, Response)> {
-        Some(match command {
-            Command::Fork { attempt, .. } => (*attempt, Response::Forked(Ok(self.fork()))),
-            Command::ReadDraft { attempt, .. } => {
-                (*attempt, Response::Draft(Ok(Draft { has_draft: !self.lacks_draft, ..Draft::default() })))
+    pub fn session(&mut self, id: &Id) -> Result<&mut Session, ApiError> {
+        self.sessions.iter_mut().find(|session| session.id == *id && !session.expired).ok_or(status(404))
+    }
+
+    pub fn handle(&mut self, command: &Command) -> Event {
+        let (attempt, response) = match command {
+            Command::ReadDraft { fork, session } => return Event::Draft(*fork, self.draft(session)),
+            Command::Fork { attempt, .. } => (attempt, Response::Forked(Ok(self.fork()))),
+            Command::ReadVersion { attempt, side: Side::Deployed, .. } => {
+                (attempt, Response::Version(Some(Version::Deployed { revision: Some(DEPLOYED_REVISION) })))
+            }
+            Command::ReadVersion { attempt, session, .. } => {
+                (attempt, Response::Version(self.draft(session).ok().map(Version::Draft)))
             }
             Command::PostTurn { attempt, session, turn, request } => {
-                (*attempt, Response::Posted { turn: *turn, result: self.start(session, request) })
+                (attempt, Response::Posted { turn: *turn, result: self.start(session, request) })
             }
             Command::ReadApproval { attempt, request, .. } => {
-                let found = self.approvals.iter().find(|approval| approval.id == *request).cloned();
-                (*attempt, Response::Approval(request.clone(), found.ok_or(status(404))))
+                (attempt, Response::Approval(request.clone(), self.approval(request)))
+            }
+            Command::CheckOtherWrites { attempt, gate, others, .. } => {
+                let others = others.iter().map(|(other, request)| (*other, self.approval(request))).collect();
+                (attempt, Response::OtherWrites { gate: gate.clone(), others })
             }
             Command::Respond { attempt, request, approve, .. } => {
-                (*attempt, Response::Answered(request.clone(), self.respond(request, *approve)))
+                (attempt, Response::Answered(request.clone(), self.respond(request, *approve)))
             }
-            Command::AnswerConsult { attempt, session, operation, .. } => {
-                let gates = &mut self.session(session).gates;
-                let result = if gates.contains(operation) { Ok(()) } else { Err(status(409)) };
-                gates.retain(|gate| gate != operation);
-                (*attempt, Response::Answered(operation.clone(), result))
+            Command::AnswerConsult { attempt, session, operation, answer } => {
+                (attempt, Response::Answered(operation.clone(), self.advise(session, operation, answer.clone())))
             }
-            Command::ReadRecord { attempt, session, .. } => {
+            Command::ReadRecord { attempt, sandbox, with_history, .. } => {
                 let pending = self.approvals.iter().filter(|approval| approval.status == ApprovalStatus::Pending);
                 let pending = Ok(pending.cloned().collect());
-                (*attempt, Response::Record(Record { messages: Ok(self.session(session).rows.clone()), pending }))
+                let history = with_history.then(|| self.history(&sandbox.session_id));
+                (attempt, Response::Record(Record { pending, history }))
             }
-            Command::CloseSandbox { session } => {
-                self.session(session).closed = true;
-                return None;
+            Command::CloseSandbox { attempt, session } => {
+                (attempt, Response::Closed(self.session(session).map(|session| session.closed = true)))
             }
-            Command::OpenStream { .. } | Command::CloseStream { .. } => return None,
-        })
+            Command::OpenStream { .. } | Command::CloseStream { .. } | Command::Deliver { .. } => unreachable!(),
+        };
+        Event::Response(*attempt, response)
     }
 
     fn fork(&mut self) -> Sandbox {
@@ -120,18 +150,44 @@ impl Server {
         wire(json!({ "sessionId": id, "participantId": "ida", "copiedMessages": 4, "prefillText": prefill }))
     }
 
+    fn draft(&mut self, session: &Id) -> Result<Draft, ApiError> {
+        self.session(session)?;
+        let (version, has_draft) = (self.draft_version, self.draft_version.is_some());
+        Ok(Draft { has_draft, version, base_revision: has_draft.then_some(DEPLOYED_REVISION), ..Draft::default() })
+    }
+
+    fn history(&mut self, id: &Id) -> History {
+        let session = self.sessions.iter().find(|session| session.id == *id).unwrap();
+        let record = |run: &ServerRun| -> Run {
+            let status = match run.ended {
+                Some(_) if run.is_rejected => "REJECTED",
+                Some(TurnEnd::Failed) => "FAILED",
+                Some(_) => "COMPLETED",
+                None if session.gates.is_empty() => "IN_PROGRESS",
+                None => "WAITING_FOR_ASYNC",
+            };
+            wire(json!({ "id": "run", "status": status, "rejectionReason": run.is_rejected.then_some("No budget") }))
+        };
+        let runs = session.runs.iter().rev().filter(|_| !self.hides_runs).map(record).collect();
+        History { runs: Ok(runs), messages: self.session(id).map(|session| session.rows.clone()) }
+    }
+
     fn start(&mut self, session: &Id, request: &TurnRequest) -> Result<(), ApiError> {
-        let script = self.first_scripts.pop_front().unwrap_or_else(|| self.script.clone()).into();
-        let session = self.session(session);
-        if session.run.is_some() {
+        let (hides_turns, script) = (self.hides_turns, self.first_scripts.front().unwrap_or(&self.script).clone());
+        let session = self.session(session)?;
+        if session.is_running() {
             return Err(status(409));
         }
-        session.record("in", format!("{FRAMING}{}", request.text));
-        session.turns.push(request.clone());
-        (session.run, session.end) = (Some(script), None);
+        if !hides_turns {
+            session.record("in", format!("{FRAMING}{}", request.text));
+        }
+        let (request, acts, outcome) = (request.clone(), script.into(), TurnEnd::Silent);
+        session.runs.push(ServerRun { request, acts, outcome, ended: None, is_rejected: false, slow_call: None });
+        self.first_scripts.pop_front();
         Ok(())
     }
 
+    /// The machine's answer, or a colleague's in the console.
     pub fn respond(&mut self, request: &Id, approve: bool) -> Result<(), ApiError> {
         let approval = self.approvals.iter_mut().find(|approval| approval.id == *request).unwrap();
         if approval.status != ApprovalStatus::Pending {
@@ -140,16 +196,23 @@ impl Server {
         approval.status = ApprovalStatus::Responded;
         approval.decision = Some(if approve { "APPROVED" } else { "REJECTED" }.into());
         let session = approval.session_id.clone().unwrap();
-        self.session(&session).gates.retain(|gate| gate != request);
+        self.sessions.iter_mut().for_each(|session| session.gates.retain(|gate| gate != request));
         self.writes += usize::from(approve);
-        self.outbox.push((session, result(request, approve)));
+        self.outbox.push((session, Frame { kind: result(request, approve), at: Some(self.now) }));
+        Ok(())
+    }
+
+    fn advise(&mut self, session: &Id, operation: &Id, answer: Option<String>) -> Result<(), ApiError> {
+        let gates = &mut self.session(session)?.gates;
+        gates.remove(gates.iter().position(|gate| gate == operation).ok_or(status(409))?);
+        self.advice.push((operation.clone(), answer));
         Ok(())
     }
 
     /// The sessions whose run can take a step.
     pub fn runnable(&self) -> Vec<usize> {
-        let can_step = |index: &usize| self.sessions[*index].run.is_some() && self.sessions[*index].gates.is_empty();
-        (0..self.sessions.len()).filter(can_step).collect()
+        let can_step = |session: &Session| session.is_running() && session.gates.is_empty() && !session.expired;
+        (0..self.sessions.len()).filter(|index| can_step(&self.sessions[*index])).collect()
     }
 
     pub fn step(&mut self, index: usize) {
@@ -158,38 +221,52 @@ impl Server {
             self.calls += 1;
             Id::from(format!("g{}", self.calls).as_str())
         };
-        let mut frames = Vec::new();
-        match session.run.as_mut().unwrap().pop_front() {
+        let run = session.runs.last_mut().unwrap();
+        let mut frames: Vec<FrameKind> = run.slow_call.take().iter().map(|call| result(call, true)).collect();
+        match run.acts.pop_front() {
             None => {
-                session.run = None;
-                frames.push(Frame::TurnComplete(session.end.unwrap_or(TurnEnd::Silent)));
+                run.ended = Some(run.outcome);
+                frames.push(FrameKind::TurnComplete(run.outcome));
             }
-            Some(Act::Status) => frames.push(Frame::Status("Thinking".into())),
+            Some(Act::Status) => frames.push(FrameKind::Status("Thinking".into())),
             Some(Act::Reply(text)) => {
+                run.outcome = TurnEnd::Replied;
                 session.record("out", text.into());
-                session.end = Some(TurnEnd::Replied);
-                frames.push(Frame::Reply(text.into()));
+                frames.push(FrameKind::Reply(text.into()));
             }
-            Some(Act::Fail) => {
-                session.end = Some(TurnEnd::Failed);
-                frames.push(Frame::Failed("The model timed out".into()));
+            Some(Act::Blocked(text)) => {
+                session.record("out", text.into());
+                frames.push(FrameKind::Blocked { text: text.into(), target: None });
+            }
+            Some(Act::SlowTool) => {
+                run.slow_call = Some("slow".into());
+                frames.push(FrameKind::ToolCall {
+                    name: "crm__search".into(),
+                    call: run.slow_call.clone(),
+                    summary: None,
+                });
+            }
+            Some(act @ (Act::Fail | Act::OverBudget)) => {
+                (run.outcome, run.is_rejected) = (TurnEnd::Failed, matches!(act, Act::OverBudget));
+                frames.push(FrameKind::Failed("The model timed out".into()));
             }
             Some(Act::Consult) => {
                 let operation = new_id();
                 session.gates.push(operation.clone());
-                frames.push(Frame::PendingConsult { operation, advisor: "Billing".into(), question: "May I?".into() });
+                frames.push(FrameKind::PendingConsult {
+                    operation,
+                    advisor: "Billing".into(),
+                    question: "May I?".into(),
+                });
             }
             Some(Act::Write(calls)) => {
                 for request in std::iter::repeat_with(new_id).take(calls) {
-                    frames.push(Frame::ToolCall {
-                        name: "crm__refund".into(),
-                        call: Some(request.clone()),
-                        summary: None,
-                    });
-                    if session.turns.last().unwrap().hold_writes {
+                    let call = Some(request.clone());
+                    frames.push(FrameKind::ToolCall { name: "crm__refund".into(), call, summary: None });
+                    if run.request.hold_writes {
                         session.gates.push(request.clone());
                         self.approvals.push(approval(&request, session.id.as_str()));
-                        frames.push(Frame::PendingApproval { request, tool: "crm.refund".into() });
+                        frames.push(FrameKind::PendingApproval { request, tool: "crm.refund".into() });
                     } else {
                         self.writes += 1;
                         frames.push(result(&request, true));
@@ -197,18 +274,27 @@ impl Server {
                 }
             }
         }
-        frames.extend((!session.gates.is_empty()).then_some(Frame::TurnComplete(TurnEnd::Suspended)));
-        self.outbox.extend(frames.into_iter().map(|frame| (session.id.clone(), frame)));
+        frames.extend((!session.gates.is_empty()).then_some(FrameKind::TurnComplete(TurnEnd::Suspended)));
+        let stamped = frames.into_iter().map(|frame| Frame { kind: frame, at: Some(self.now) });
+        self.outbox.extend(stamped.map(|frame| (session.id.clone(), frame)));
     }
 }
 
 impl Session {
+    pub fn is_running(&self) -> bool {
+        self.runs.last().is_some_and(|run| run.ended.is_none())
+    }
+
+    pub fn turns(&self) -> Vec<&TurnRequest> {
+        self.runs.iter().map(|run| &run.request).collect()
+    }
+
     fn record(&mut self, from: &str, text: String) {
         self.rows.push(Recorded { from: Some(from.into()), text, at: Some(self.rows.len() as i64) });
     }
 }
 
-fn result(call: &Id, ran: bool) -> Frame {
+fn result(call: &Id, ran: bool) -> FrameKind {
     let outcome = if ran { "completed" } else { "refused" }.into();
-    Frame::ToolResult { name: None, call: Some(call.clone()), outcome, summary: None }
+    FrameKind::ToolResult { name: None, call: Some(call.clone()), outcome, summary: None }
 }

@@ -2,6 +2,7 @@
 
 use leptos::prelude::*;
 use model::{
+    compare::original::NO_PREFETCH,
     fork::{Click, MOST_ATTEMPTS, Sides},
     format::counted,
 };
@@ -26,10 +27,10 @@ pub fn Composer() -> impl IntoView {
     after_render(|| focus(".fork-panel:focus textarea"));
     // While the field holds no valid number, what Send would start is not what is shown.
     let attempts_are_valid = RwSignal::new(true);
-    let can_send = move || panel.forks.machine.read().can_send() && attempts_are_valid.get();
+    let can_send = move || panel.forks.read(|machine| machine.can_send(panel.id)) && attempts_are_valid.get();
     let send = move || {
         if untrack(can_send) {
-            panel.click(Click::Send);
+            panel.click(Click::Send(panel.id));
             after_render(|| bring_into_view(".results"));
         }
     };
@@ -38,17 +39,24 @@ pub fn Composer() -> impl IntoView {
         let held = if runs > 1 { " Holding stays on, since each would repeat a write." } else { "" };
         format!("Starts {}.{held}", counted(runs, "real run"))
     };
+    let unheld = move || {
+        if panel.forks.read(|machine| machine.attempts_of(panel.id).nth(1).is_some()) {
+            "Holding is off for the next Send: its writes will run without asking. A continued attempt still holds its own."
+        } else {
+            "Holding is off for the next turn: its writes will run without asking."
+        }
+    };
     let scripted = if use_config().demo { " In this demo, every reply and tool is scripted." } else { "" };
     view! {
         <div class="composer">
             <Notice tone=Tone::Warn text=format!("Tools run for real, on today's data.{scripted}") />
-            <Show when=move || !panel.fork.read().holds_writes()>
-                <Notice tone=Tone::Bad text="Holding is off for the next turn: its writes will run without asking." />
+            <Show when=move || !panel.fork.read().is_holding_on()>
+                <Notice tone=Tone::Bad text=unheld />
             </Show>
             <TextBox
                 label="Customer message"
                 value=move || panel.fork.read().text.clone()
-                on_edit=move |text: String| panel.click(Click::Edit(text))
+                on_edit=move |text: String| panel.click(Click::Edit(panel.id, text))
                 on_submit=send
             />
             <div class="toolbar">
@@ -64,6 +72,9 @@ pub fn Composer() -> impl IntoView {
                 <Alert title="Attempts is out of range" cause=format!("Enter a whole number from 1 to {MOST_ATTEMPTS}.") />
             </Show>
             <Revisions />
+            <Show when=move || panel.has_prefetch_tools.get()>
+                <p class="note">{NO_PREFETCH}</p>
+            </Show>
             <div class="inline">
                 <Button class="primary" once=true unavailable=move || !can_send() on_click=send>"Send"</Button>
                 <span class="note">{cost}</span>
@@ -79,8 +90,8 @@ fn SidesRadio(label: &'static str, sides: Sides) -> impl IntoView {
         <Radio
             label
             checked=move || panel.fork.read().sides == sides
-            disabled=move || sides != Sides::Deployed && !panel.fork.read().has_draft()
-            on_choose=move || panel.click(Click::Choose(sides))
+            disabled=move || sides != Sides::Deployed && panel.fork.read().draft().is_none()
+            on_choose=move || panel.click(Click::Choose(panel.id, sides))
         />
     }
 }
@@ -92,7 +103,7 @@ fn AttemptsField(is_valid: RwSignal<bool>) -> impl IntoView {
         let each = event_target_value(&event).trim().parse().ok().filter(|each| (1..=MOST_ATTEMPTS).contains(each));
         is_valid.set(each.is_some());
         if let Some(each) = each {
-            panel.click(Click::SetAttempts(each));
+            panel.click(Click::SetAttempts(panel.id, each));
         }
     };
     let start = panel.fork.read_untracked().attempts_each.to_string();
@@ -108,12 +119,12 @@ fn HoldingSwitch() -> impl IntoView {
     let (panel, dialogs) = (use_panel(), use_dialogs());
     let change = move |hold: bool| {
         if hold {
-            return panel.click(Click::HoldWrites);
+            return panel.click(Click::HoldWrites(panel.id));
         }
-        let mut sentences = panel.forks.machine.read_untracked().earlier_writes(None, None);
+        let mut sentences = panel.forks.peek(|machine| machine.earlier_writes(panel.id, None, None));
         sentences.push(
             "The next turn's writes, such as refunds and booking changes, will run at once on real data. \
-             Production may have made them already. Holding is back on after that turn."
+             The original run may have made them already. Holding is back on after that turn."
                 .into(),
         );
         let question = Question {
@@ -121,12 +132,12 @@ fn HoldingSwitch() -> impl IntoView {
             text: sentences.join(" "),
             action: "Turn holding off",
         };
-        dialogs.confirm(question, move || panel.click(Click::ConfirmUnheld));
+        dialogs.confirm(question, move || panel.click(Click::ConfirmUnheld(panel.id)));
     };
     view! {
         <Checkbox
             label="Hold writes for approval"
-            checked=move || panel.fork.read().holds_writes()
+            checked=move || panel.fork.read().is_holding_on()
             locked=move || panel.fork.read().runs() != 1
             on_change=change
         />
@@ -138,12 +149,11 @@ fn Revisions() -> impl IntoView {
     let (panel, agent) = (use_panel(), use_agent());
     let editor = use_config().editor_link(&use_session().workspace(), &agent.id());
     let draft = Memo::new(move |_| panel.fork.read().draft.clone());
-    let look_again =
-        move || view! { <Button class="small" on_click=move || panel.click(Click::CheckDraft)>"Look again"</Button> };
+    let look_again = move || view! { <Button class="small" on_click=move || panel.click(Click::DraftChanged(agent.id()))>"Look again"</Button> };
     move || {
         let (deployed, base) = (agent.deployed_revision(), untrack(|| panel.draft_base()));
         let mut facts: Vec<String> = Vec::new();
-        facts.extend(panel.production.read().revision.map(|number| format!("Revision {number} ran the original.")));
+        facts.extend(panel.original.read().revision.map(|number| format!("Revision {number} ran the original.")));
         facts.extend(deployed.map(|number| format!("Revision {number} is deployed now.")));
         let is_behind = base.zip(deployed).is_some_and(|(base, now)| base < now);
         let about_draft = match draft.get() {

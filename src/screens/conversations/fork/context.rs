@@ -1,11 +1,10 @@
 //! What the parts of the fork panel share.
 
-use api::runs::{Run, RunStatus};
+use api::runs::Run;
 use leptos::prelude::*;
 use model::{
-    compare::report::ProductionRun,
-    fork::{AttemptId, Click, Fork},
-    runs::trace::{failure, tool_uses},
+    compare::original::OriginalRun,
+    fork::{Attempt, AttemptId, Click, Fork, ForkId, Turn},
 };
 use platform::{focus::refocus, page::after_render};
 use state::{
@@ -14,29 +13,31 @@ use state::{
     queries,
     query::{QueryResult, use_query},
 };
-use widgets::diff::Layout;
 
 use super::follow;
 
-/// What an attempt is compared with.
+/// What the attempts are compared with.
 #[derive(Clone, PartialEq)]
 pub struct Baseline {
     pub name: String,
-    /// `None` for production.
+    /// `None` for the original.
     pub attempt: Option<AttemptId>,
     pub reply: Option<String>,
+    /// Its reply was read from the sandbox's record, and may be a blocked send.
+    pub is_uncertain: bool,
     /// `None` where they are not known.
     pub tools: Option<Vec<String>>,
 }
 
 #[derive(Clone, Copy)]
 pub struct Panel {
+    pub id: ForkId,
     pub forks: Forks,
     pub fork: Memo<Fork>,
+    /// The record of the run that answered the customer.
     pub run: QueryResult<Run>,
-    pub production: Memo<ProductionRun>,
-    pub layout: RwSignal<Layout>,
-    pub compare_with: RwSignal<Option<AttemptId>>,
+    pub original: Memo<OriginalRun>,
+    pub has_prefetch_tools: Memo<bool>,
     pub baseline: Memo<Baseline>,
 }
 
@@ -45,45 +46,24 @@ pub fn use_panel() -> Panel {
 }
 
 impl Panel {
-    pub fn new() -> Option<Self> {
+    pub fn new(id: ForkId) -> Option<Self> {
         let (agent, forks) = (use_agent(), use_forks());
-        let fork = follow(move || forks.machine.read().fork.clone())?;
-        let run_id = StoredValue::new(fork.read_untracked().production.run.clone());
+        let fork = follow(move || forks.read_fork(id, Fork::clone))?;
+        let run_id = StoredValue::new(fork.read_untracked().original.run.clone());
         let trace = use_query(move || Some(queries::runs::trace(&agent.id(), &run_id.get_value()?)));
         let run = use_query(move || Some(queries::runs::one(&agent.id(), &run_id.get_value()?)));
-        let production = Memo::new(move |_| {
-            let (run, trace) = (run.data(), trace.data());
-            let steps = trace.as_deref().and_then(Option::as_deref);
-            let failed = run.as_ref().is_some_and(|run| run.status == RunStatus::Failed);
-            ProductionRun {
-                revision: run.and_then(|run| run.agent_revision),
-                failed,
-                error: steps.filter(|_| failed).and_then(failure),
-                tools: steps.map(|steps| tool_uses(steps).into_iter().map(|tool| tool.name).collect()),
-            }
+        let original = Memo::new(move |_| {
+            OriginalRun::new(run.data().as_deref(), trace.data().as_deref().and_then(Option::as_deref))
         });
-        let compare_with = RwSignal::new(None);
-        let baseline = Memo::new(move |_| {
-            let (machine, reply) = (forks.machine.read(), fork.read().production.reply.clone());
-            let mut replied = machine
-                .results()
-                .filter_map(|attempt| Some((attempt, attempt.turns.first()?)))
-                .filter(|(_, turn)| turn.reply().is_some());
-            // Where production left no reply, the attempts are compared with each other.
-            let chosen = replied.clone().find(|(attempt, _)| Some(attempt.id) == compare_with.get());
-            match chosen.or_else(|| replied.next().filter(|_| reply.is_none())) {
-                Some((attempt, turn)) => Baseline {
-                    name: attempt.name(),
-                    attempt: Some(attempt.id),
-                    reply: turn.reply(),
-                    tools: Some(turn.tool_names()),
-                },
-                None => {
-                    Baseline { name: "Production".into(), attempt: None, reply, tools: production.read().tools.clone() }
-                }
-            }
+        let deployed = use_query(move || Some(queries::authoring::revision(&agent.id(), agent.deployed_revision()?)));
+        let has_prefetch_tools = Memo::new(move |_| {
+            let tools = |payload: &api::payload::Payload| {
+                Some(payload.tree().pointer("/definition/prefetch")?.as_array()?.len())
+            };
+            deployed.data().as_deref().and_then(tools).is_some_and(|count| count > 0)
         });
-        Some(Self { forks, fork, run, production, layout: RwSignal::default(), compare_with, baseline })
+        let baseline = baseline(forks, fork, original);
+        Some(Self { id, forks, fork, run, original, has_prefetch_tools, baseline })
     }
 
     /// A click often removes its own button. The focus then goes to the card or the panel around it.
@@ -92,10 +72,56 @@ impl Panel {
             .active_element()
             .and_then(|pressed| pressed.closest(".fork-panel [tabindex], .fork-panel").ok()?);
         self.forks.click(click);
-        after_render(move || refocus(around.filter(|around| around.is_connected())));
+        after_render(move || {
+            let panel = || document().query_selector(".fork-panel").ok().flatten();
+            refocus(around.and_then(|around| if around.is_connected() { Some(around) } else { panel() }));
+        });
+    }
+
+    pub fn read_turn<T>(self, attempt: AttemptId, index: usize, read: impl FnOnce(&Turn) -> T) -> Option<T> {
+        self.forks.read_attempt(attempt, |attempt| attempt.turns.get(index).map(read)).flatten()
     }
 
     pub fn draft_base(self) -> Option<u32> {
-        self.fork.read().draft.clone()?.ok().filter(|draft| draft.has_draft)?.base_revision
+        self.fork.read().draft()?.base_revision
     }
+}
+
+pub fn has_a_reply(attempt: &&Attempt) -> bool {
+    attempt.turns.first().is_some_and(Turn::has_reply)
+}
+
+fn baseline(forks: Forks, fork: Memo<Fork>, original: Memo<OriginalRun>) -> Memo<Baseline> {
+    let original_reply = Memo::new(move |_| fork.read().original.reply.clone());
+    let chosen = Memo::new(move |_| {
+        let fork = fork.read();
+        forks.read(|machine| {
+            let mut replied = machine.attempts_of(fork.id).filter(has_a_reply).map(|attempt| attempt.id);
+            match fork.compare_with {
+                Some(wanted) if replied.clone().any(|id| id == wanted) => Some(wanted),
+                // Where the original left no reply, the attempts are compared with each other.
+                _ if fork.original.reply.is_none() => replied.next(),
+                _ => None,
+            }
+        })
+    });
+    let of_attempt = |attempt: &Attempt| {
+        let observed = attempt.observed();
+        Baseline {
+            name: attempt.name(),
+            attempt: Some(attempt.id),
+            reply: observed.reply(),
+            is_uncertain: observed.replies_uncertain,
+            tools: (!observed.may_lack_steps).then_some(observed.tools),
+        }
+    };
+    Memo::new(move |_| {
+        chosen.get().and_then(|id| forks.read_attempt(id, of_attempt)).unwrap_or_else(|| Baseline {
+            name: "Original".into(),
+            attempt: None,
+            reply: original_reply.get(),
+            is_uncertain: false,
+            tools: original.read().tool_names(),
+        })
+    })
 }

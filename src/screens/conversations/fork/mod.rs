@@ -1,15 +1,21 @@
 //! The fork panel, and what is said about forks outside it.
 
-mod attempt;
+mod activity;
+mod card;
 mod composer;
 mod context;
-mod hold_card;
+mod follow_up;
+mod gate_card;
+pub mod leftovers;
 pub mod notices;
+pub mod open_forks;
+mod original;
 pub mod panel;
-mod production;
 mod prompt_diff;
+mod reply;
 mod results;
 mod steps;
+mod turn;
 
 use leptos::prelude::*;
 use model::{

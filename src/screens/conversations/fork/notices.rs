@@ -1,148 +1,112 @@
-//! What is said about forks outside the panel: the way back to one, discarded ones, and news for screen readers.
+//! What every page says about the open forks, and what a row says about its own.
 
+use api::ids::MessageId;
 use leptos::prelude::*;
 use model::{
-    calendar::MINUTE,
-    fork::{Answer, Attempt, Click, DISCARD_WATCH, Gate, Hold, Phase},
-    format::counted,
+    fork::{Anchor, Fork, ForkId, ForkStatus, MOST_FORKS, Machine},
     route::{AgentPage, Page},
 };
-use platform::clock::now;
-use state::{
-    announcer::{Announcer, use_announcer},
-    forks::{Forks, use_forks},
-    navigation::use_navigation,
-    session::use_session,
-    settings::use_settings,
-};
+use platform::frame::is_framed;
+use state::{agent::use_agent, forks::use_forks, navigation::use_navigation};
 use widgets::{
     button::Button,
-    status::{Alert, Notice, Tone},
+    status::{Alert, Badge, Notice, Tone},
 };
 
-use super::{anchor_link, hold_card::answer_failure, show_panel};
+use super::open_forks::{OpenForks, use_show_fork, waiting_for};
+
+const IN_ANOTHER_TAB: &str = "This tab is a copy. Its forks are open in another tab, and can be answered only there.";
+
+/// The fork that a conversation's panel shows: the one last chosen, or else its newest.
+pub fn fork_of_page<'a>(machine: &'a Machine, page: &Page) -> Option<&'a Fork> {
+    let is_here = |anchor: &Anchor| *page == Page::Agent(anchor.agent.clone(), AgentPage::Topic(anchor.topic.clone()));
+    let mut here = machine.forks().iter().filter(|fork| is_here(&fork.anchor));
+    here.clone().find(|fork| Some(fork.id) == machine.selected()).or_else(|| here.next_back())
+}
 
 #[component]
 pub fn ForkBanner() -> impl IntoView {
-    let (session, navigation, forks) = (use_session(), use_navigation(), use_forks());
-    announce(forks, use_announcer());
-    let anchor = Memo::new(move |_| forks.machine.read().fork.as_ref().map(|fork| fork.anchor.clone()));
-    let is_here = move || {
-        anchor.get().is_some_and(|anchor| {
-            navigation.route.read().page == Page::Agent(anchor.agent, AgentPage::Topic(anchor.topic))
-        })
-    };
-    let text = move || match forks.machine.read().held_writes() {
-        0 if forks.machine.read().is_busy() => "A fork is running.".into(),
-        0 => "A fork is open.".into(),
-        held => format!("A fork is open, with {} waiting for your answer.", counted(held, "held write")),
-    };
-    let show = move || {
-        if let Some(anchor) = anchor.get_untracked().filter(|_| !untrack(is_here)) {
-            navigation.go(&anchor_link(session, &anchor));
+    let forks = use_forks();
+    let is_full = move || forks.read(|machine| machine.forks().len() >= MOST_FORKS);
+    let refusal =
+        format!("{MOST_FORKS} forks are open, which is the most. Discard one from Open forks, then fork again.");
+    // A refusal is over once there is room, and must not come back when the room is used again.
+    Effect::new(move || {
+        if !is_full() && forks.was_refused.get_untracked() {
+            forks.was_refused.set(false);
         }
-        show_panel(forks);
-    };
+    });
     view! {
-        <Show when=move || anchor.read().is_some() && !(is_here() && forks.panel_open.get())>
-            <Notice tone=Tone::Accent text><Button class="small" on_click=show>"Show it"</Button></Notice>
+        // A frame has no top bar.
+        {is_framed().then(|| view! { <div class="frame-bar"><OpenForks /></div> })}
+        <WaitingNotice />
+        <Show when=move || forks.was_refused.get()>
+            <Alert title="No room for another fork" cause=refusal.clone()>
+                <Button class="small" on_click=move || forks.was_refused.set(false)>"Dismiss"</Button>
+            </Alert>
+        </Show>
+        <Show when=move || forks.are_in_another_tab.get()>
+            <Notice tone=Tone::Warn text=IN_ANOTHER_TAB>
+                <Button class="small" on_click=move || forks.take_up_stored_forks()>"Check again"</Button>
+                <Button class="small" on_click=move || forks.are_in_another_tab.set(false)>"Dismiss"</Button>
+            </Notice>
         </Show>
     }
 }
 
+/// It tells of the forks that wait for an answer out of sight.
 #[component]
-pub fn DiscardedForks() -> impl IntoView {
-    let machine = use_forks().machine;
-    let may_be_running = move |held: bool| {
-        let runs = |attempt: &Attempt| {
-            attempt.holds_writes() == held && attempt.may_hold_unseen(now()) && stranded(attempt).is_empty()
-        };
-        machine.read().discarded().any(runs)
-    };
-    let left_behind = Memo::new(move |_| {
-        let has_trouble = |attempt: &&Attempt| !stranded(attempt).is_empty() || attempt.unchecked_because().is_some();
-        machine.read().discarded().filter(has_trouble).cloned().collect::<Vec<_>>()
+fn WaitingNotice() -> impl IntoView {
+    let (forks, navigation, show) = (use_forks(), use_navigation(), use_show_fork());
+    let waiting: Memo<Vec<(ForkId, usize, usize)>> = Memo::new(move |_| {
+        let (route, panel_open) = (navigation.route.read(), forks.panel_open.get());
+        forks.read(|machine| {
+            let in_sight = fork_of_page(machine, &route.page).filter(|_| panel_open).map(|fork| fork.id);
+            let gates = |fork: &Fork| match machine.status(fork) {
+                ForkStatus::Waiting { writes, consults } => Some((fork.id, writes, consults)),
+                _ => None,
+            };
+            machine.forks().iter().filter(|fork| Some(fork.id) != in_sight).filter_map(gates).collect()
+        })
     });
-    let rejected = format!(
-        "A discarded fork may still be running. Keep this tab open: its writes are rejected until its turn ends, for {} minutes at most.",
-        DISCARD_WATCH / MINUTE
-    );
-    let unstoppable = "A discarded fork may still be running. Holding was off for its turn, so its writes run without approval and cannot be stopped.";
-    view! {
-        <Show when=move || may_be_running(true)><Notice text=rejected.clone() /></Show>
-        <Show when=move || may_be_running(false)><Notice tone=Tone::Bad text=unstoppable /></Show>
-        {move || left_behind.get().into_iter().map(|attempt| view! { <LeftBehind attempt /> }).collect_view()}
-    }
-}
-
-/// The writes whose rejection failed.
-fn stranded(attempt: &Attempt) -> Vec<&Hold> {
-    attempt.holds().filter(|hold| hold.tool().is_some() && hold.gate == Gate::Open && hold.error.is_some()).collect()
-}
-
-#[component]
-fn LeftBehind(attempt: Attempt) -> impl IntoView {
-    let (forks, settings, id, holds) = (use_forks(), use_settings(), attempt.id, stranded(&attempt));
-    let dismiss =
-        move || view! { <Button class="quiet" on_click=move || forks.click(Click::Dismiss(id))>"Dismiss"</Button> };
-    if let Some(error) = attempt.unchecked_because().filter(|_| holds.is_empty()) {
-        return view! {
-            <Alert title="A discarded fork may have left a write in the approval queue" cause=error.to_string()>
-                <div class="actions"><Button on_click=move || forks.click(Click::CheckAgain(id))>"Check again"</Button>{dismiss()}</div>
-            </Alert>
+    let text = move || {
+        let waiting = waiting.read();
+        let gates = waiting_for(waiting.iter().map(|fork| fork.1).sum(), waiting.iter().map(|fork| fork.2).sum());
+        match waiting.len() {
+            1 => format!("A fork is open, with {gates} waiting for your answer."),
+            several => format!("{several} forks have {gates} waiting for your answer."),
         }
-        .into_any();
-    }
-    let describe = |hold: &&Hold| {
-        Some(format!(
-            "{} (request {}). {}",
-            hold.tool()?,
-            hold.id,
-            answer_failure(settings, hold, hold.error.as_ref()?)
-        ))
     };
-    let cause = holds.iter().filter_map(describe).collect::<Vec<_>>().join(" ");
-    let ids: Vec<_> = holds.iter().map(|hold| hold.id.clone()).collect();
-    let reject = move || {
-        for hold in ids.clone() {
-            forks.click(Click::Answer { attempt: id, hold, answer: Answer::Reject, confirmed: false });
+    let show_first = move || {
+        if let Some((id, ..)) = waiting.get_untracked().first() {
+            show.run(*id);
         }
     };
     view! {
-        <Alert title="A discarded fork's write may still be in the approval queue" cause>
-            <div class="actions"><Button once=true on_click=reject>"Reject again"</Button>{dismiss()}</div>
-        </Alert>
+        <Show when=move || !waiting.read().is_empty()>
+            <Notice tone=Tone::Warn text>
+                <Button class="small" on_click=show_first>
+                    {move || if waiting.read().len() == 1 { "Show it" } else { "Show the first" }}
+                </Button>
+            </Notice>
+        </Show>
     }
-    .into_any()
 }
 
-/// Tells screen readers of each new reply and held write, on whatever page the reader is.
-fn announce(forks: Forks, announcer: Announcer) {
-    let news = Memo::new(move |_| forks.machine.read().results().flat_map(news_of).collect::<Vec<_>>());
-    Effect::new(move |told: Option<Vec<(usize, String)>>| {
-        let fresh: Vec<String> = news
-            .get()
-            .into_iter()
-            .filter(|item| told.as_ref().is_some_and(|told| !told.contains(item)))
-            .map(|(_, text)| text)
-            .collect();
-        if !fresh.is_empty() || news.read().is_empty() {
-            announcer.say(fresh.join(" "));
-        }
-        news.get()
+/// Says on a transcript's row that a fork is open there.
+#[component]
+pub fn RowBadge(message: MessageId) -> impl IntoView {
+    let (forks, agent) = (use_forks(), use_agent().id());
+    let is_waiting = Memo::new(move |_| {
+        forks.read(|machine| {
+            let is_here = |fork: &&Fork| fork.anchor.message == message && fork.anchor.agent == agent;
+            let fork = machine.forks().iter().find(is_here)?;
+            Some(matches!(machine.status(fork), ForkStatus::Waiting { .. }))
+        })
     });
-}
-
-/// Each sentence comes with a number that tells it from an earlier one with the same words.
-fn news_of(attempt: &Attempt) -> Vec<(usize, String)> {
-    let name = attempt.name();
-    let asks = attempt.holds().enumerate().map(|(index, hold)| match hold.tool() {
-        Some(tool) => (index, format!("{name} holds a write for your approval: {tool}.")),
-        None => (index, format!("{name} has a question for you.")),
-    });
-    let ends = attempt.turns.iter().enumerate().filter(|(_, turn)| matches!(turn.phase, Phase::Ended(_)));
-    asks.chain(ends.map(|(index, turn)| {
-        (index, format!("{name}, turn {}: {}.", index + 1, turn.state_label().to_ascii_lowercase()))
-    }))
-    .collect()
+    move || {
+        let (label, tone) =
+            if is_waiting.get()? { ("Fork open, waiting for you", Tone::Warn) } else { ("Fork open", Tone::Accent) };
+        Some(view! { <Badge label tone /> })
+    }
 }

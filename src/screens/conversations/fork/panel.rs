@@ -3,33 +3,36 @@
 use api::error::ApiError;
 use leptos::prelude::*;
 use model::{
-    compare::report,
-    fork::{Attempt, Click, Opening},
+    compare::report::{self, Surroundings},
+    fork::{Click, ForkId, Opening},
     format::counted,
 };
-use platform::{focus::focus, history::absolute};
+use platform::history::absolute;
 use state::{agent::use_agent, session::use_session, settings::use_settings};
 use web_sys::KeyboardEvent;
 use widgets::{
     button::{Button, CopyButton},
-    dialog::{Question, use_dialogs},
+    dialog::use_dialogs,
     icon::{Icon, Shape},
     status::{Alert, Skeleton},
 };
 
 use super::{
+    activity::Activity,
     anchor_link,
     composer::Composer,
     context::{Panel, use_panel},
-    production::Production,
+    open_forks::discard_question,
+    original::Original,
     prompt_diff::PromptChanges,
     results::Results,
+    show_panel,
 };
 
 /// `on_leave` is told when the panel goes, so that the focus can return to its row.
 #[component]
-pub fn ForkPanel(#[prop(into)] on_leave: Callback<()>) -> impl IntoView {
-    let panel = Panel::new()?;
+pub fn ForkPanel(id: ForkId, #[prop(into)] on_leave: Callback<()>) -> impl IntoView {
+    let panel = Panel::new(id)?;
     provide_context(panel);
     // The deployed revision may have changed since the page was opened.
     use_agent().details.refresh();
@@ -37,6 +40,7 @@ pub fn ForkPanel(#[prop(into)] on_leave: Callback<()>) -> impl IntoView {
         panel.forks.panel_open.set(false);
         on_leave.run(());
     };
+    let wide = panel.forks.panel_wide;
     let on_key = move |event: KeyboardEvent| {
         if event.key() == "Escape" && !event.is_composing() {
             hide();
@@ -44,13 +48,16 @@ pub fn ForkPanel(#[prop(into)] on_leave: Callback<()>) -> impl IntoView {
     };
     let opening = Memo::new(move |_| panel.fork.read().opening.clone());
     Some(view! {
-        <section class="fork-panel" aria-label="Fork" tabindex="-1" on:keydown=on_key>
+        <section class="fork-panel" class:wide=move || wide.get() aria-label="Fork" tabindex="-1" on:keydown=on_key>
             <div class="fork-head">
                 <h2>"Fork"</h2>
                 <Origin opening />
                 <div class="actions">
                     <ReportButton />
-                    <DiscardButton on_leave />
+                    <DiscardButton on_hide=hide />
+                    <Button class="quiet widen" on_click=move || wide.update(|wide| *wide = !*wide)>
+                        {move || if wide.get() { "Narrow" } else { "Widen" }}
+                    </Button>
                     <Button class="square quiet" label="Hide the panel" on_click=hide><Icon shape=Shape::Close /></Button>
                 </div>
             </div>
@@ -60,8 +67,11 @@ pub fn ForkPanel(#[prop(into)] on_leave: Callback<()>) -> impl IntoView {
                     Opening::Failed(error) => view! { <NotForked error /> }.into_any(),
                     Opening::Ready { .. } => view! {
                         <Composer />
-                        <Production />
-                        <div class="results"><Results /><PromptChanges /></div>
+                        <div class="results">
+                            <Original />
+                            <Results />
+                            <PromptChanges />
+                        </div>
                     }
                     .into_any(),
                 }}
@@ -78,7 +88,9 @@ fn NotForked(error: ApiError) -> impl IntoView {
     }
     let panel = use_panel();
     let again = move || {
-        panel.click(panel.fork.with_untracked(|fork| Click::Fork(fork.anchor.clone(), fork.production.clone())))
+        let fork = panel.fork.get_untracked();
+        panel.forks.open(fork.anchor, fork.original, Some(fork.text));
+        show_panel(panel.forks);
     };
     let doubt =
         if error.is_unanswered() { " Whether a sandbox was made is unknown, but nothing has run in it." } else { "" };
@@ -105,59 +117,35 @@ fn ReportButton() -> impl IntoView {
     let (panel, session) = (use_panel(), use_session());
     let report = move || {
         let link = absolute(&anchor_link(session, &panel.fork.read_untracked().anchor));
-        report::markdown(&panel.forks.machine.read_untracked(), &link, &panel.production.read_untracked())
+        let around = Surroundings {
+            link,
+            original: panel.original.get_untracked(),
+            has_prefetch_tools: panel.has_prefetch_tools.get_untracked(),
+            sections: Vec::new(),
+        };
+        let fork = panel.fork.read_untracked();
+        panel.forks.peek(|machine| report::markdown(&fork, machine.attempts_of(panel.id), &around))
     };
     view! {
-        <Show when=move || panel.forks.machine.read().results().next().is_some()>
+        <Show when=move || panel.forks.read(|machine| machine.attempts_of(panel.id).next().is_some())>
             <CopyButton label="Copy report" text=report />
         </Show>
     }
 }
 
 #[component]
-fn DiscardButton(on_leave: Callback<()>) -> impl IntoView {
+fn DiscardButton(#[prop(into)] on_hide: Callback<()>) -> impl IntoView {
     let (panel, dialogs) = (use_panel(), use_dialogs());
+    // The panel is hidden too, or another fork of this conversation would take this one's place under the pointer.
     let discard = move || {
-        panel.click(Click::Discard);
-        on_leave.run(());
+        panel.forks.click(Click::Discard(panel.id));
+        on_hide.run(());
     };
     let ask = move || {
-        if !panel.forks.machine.read_untracked().has_work() {
+        if !panel.forks.peek(|machine| machine.has_work(panel.id)) {
             return discard();
         }
-        let text = "Its results, marks and typed text go, and its held writes are rejected.".into();
-        dialogs.confirm(Question { title: "Discard this fork?", text, action: "Discard the fork" }, discard);
+        dialogs.confirm(discard_question(), discard);
     };
     view! { <Button once=true on_click=ask>"Discard"</Button> }
-}
-
-/// Stays in sight however far the results are scrolled.
-#[component]
-fn Activity() -> impl IntoView {
-    let panel = use_panel();
-    let machine = panel.forks.machine;
-    let held = Memo::new(move |_| machine.read().held_writes());
-    // Counts the latest Send, and earlier attempts that are still going.
-    let progress = Memo::new(move |_| {
-        let machine = machine.read();
-        let latest = machine.results().map(|attempt| attempt.round).max();
-        let counted = machine.results().filter(|attempt| attempt.is_unfinished() || Some(attempt.round) == latest);
-        let ended = counted.clone().filter(|attempt| attempt.can_continue()).count();
-        machine.results().any(Attempt::is_unfinished).then(|| format!("{ended} of {} finished", counted.count()))
-    });
-    view! {
-        <div class="activity" class:idle=move || progress.read().is_none()>
-            <span role="status">{move || progress.get()}</span>
-            <div class="actions">
-                <Show when=move || held.get() != 0>
-                    <Button class="small" on_click=|| focus(".hold:not(.settled)")>
-                        {move || format!("Go to {}", counted(held.get(), "held write"))}
-                    </Button>
-                </Show>
-                <Show when=move || machine.read().can_stop()>
-                    <Button class="small" once=true on_click=move || panel.click(Click::Stop)>"Stop"</Button>
-                </Show>
-            </div>
-        </div>
-    }
 }

@@ -32,15 +32,15 @@ pub fn PromptChanges() -> impl IntoView {
     // The draft's blocks come from a POST, so only a click asks for them.
     let preview: Mutation<Prompt> = use_mutation();
     let ask_for_draft = Callback::new(move |()| {
-        let Some(base) =
-            untrack(|| panel.draft_base().or(agent.deployed_revision()).filter(|_| panel.fork.read().has_draft()))
-        else {
+        let Some(base) = untrack(|| {
+            panel.draft_base().or(agent.deployed_revision()).filter(|_| panel.fork.read().draft().is_some())
+        }) else {
             return;
         };
         preview
             .run(Vec::new(), move |writer| async move { writer.send(agents::draft_prompt(&agent.id(), base)).await });
     });
-    let original = Memo::new(move |_| panel.production.read().revision);
+    let original = Memo::new(move |_| panel.original.read().revision);
     let tests = move |side: Side| panel.fork.read().sides.each().contains(&side);
     let comparisons = move || {
         let Some(original) = original.get() else {
@@ -123,11 +123,11 @@ fn Block(block: BlockDiff, old_name: String, new_name: String) -> impl IntoView 
     };
     let (label, tone, detail) = match block.change {
         BlockChange::Same => ("Same", Tone::Neutral, None),
-        BlockChange::Moved => ("Other order", Tone::Warn, None),
+        BlockChange::Moved => ("Moved", Tone::Warn, None),
         BlockChange::Reworded { old, new } => (
             "Changed",
             Tone::Accent,
-            Some(view! { <TextDiff old_name old new_name new layout=Layout::Inline /> }.into_any()),
+            Some(view! { <TextDiff old_name old new_name new layout=Layout::Inline as_written=true /> }.into_any()),
         ),
         BlockChange::Added(text) => ("Added", Tone::Accent, Some(whole(text))),
         BlockChange::Removed(text) => ("Removed", Tone::Warn, Some(whole(text))),
@@ -138,9 +138,10 @@ fn Block(block: BlockDiff, old_name: String, new_name: String) -> impl IntoView 
             );
             let detail = Some(view! { <p class="note">{text}</p> }.into_any());
             match old.zip(new) {
-                Some((old, new)) if old != new => ("Other length", Tone::Accent, detail),
+                Some((old, new)) if old < new => ("Longer", Tone::Accent, detail),
+                Some((old, new)) if old > new => ("Shorter", Tone::Accent, detail),
                 Some(_) => ("Same length", Tone::Neutral, detail),
-                None => ("Not comparable", Tone::Neutral, detail),
+                None => ("Cannot be compared", Tone::Neutral, detail),
             }
         }
     };

@@ -1,76 +1,54 @@
-//! The attempts, grouped by the Send that started them, with counts per side.
+//! The attempts of each Send, with Deployed and Draft side by side.
 
 use leptos::prelude::*;
 use model::{
-    compare::summary::{Round, SideSummary, marks, rounds},
-    fork::AttemptId,
-    format::{duration, or_none},
+    compare::{
+        report::DRAFT_CHANGED,
+        summary::{SideSummary, merged, rounds},
+    },
+    fork::{Attempt, AttemptId, Click, DiffLayout, Side},
 };
 use platform::text::preview;
-use widgets::{
-    diff::Layout,
-    fields::{Choices, Radio, RadioGroup, Select},
-    table::{Cell, Column, Table},
+use widgets::fields::{Choices, Radio, RadioGroup, Select};
+
+use super::{
+    card::Card,
+    context::{has_a_reply, use_panel},
 };
 
-use super::{attempt::AttemptCard, context::use_panel, follow};
+const LONGEST_QUOTE: usize = 400;
 
-const COLUMNS: [Column; 7] = [
-    Column::main("Side"),
-    Column::number("Replied"),
-    Column::number("Silent"),
-    Column::number("Failed"),
-    Column::number("Unknown"),
-    Column::number("Writes asked"),
-    Column::number("Median time"),
-];
-
-/// A round as the page shows it.
-#[derive(Clone, PartialEq)]
-struct RoundView {
-    number: u32,
-    text: String,
-    attempts: Vec<AttemptId>,
-    sides: Vec<SideSummary>,
-    /// The attempts that gave one and the same reply, with their names.
-    alike: Vec<Vec<(AttemptId, String)>>,
-}
-
-impl From<Round<'_>> for RoundView {
-    fn from(round: Round<'_>) -> Self {
-        let groups = round.reply_groups().into_iter().filter(|(_, attempts)| attempts.len() > 1);
-        Self {
-            number: round.number,
-            text: round.text.into(),
-            attempts: round.attempts.iter().map(|(attempt, _)| attempt.id).collect(),
-            sides: round.sides(),
-            alike: groups
-                .map(|(_, attempts)| attempts.iter().map(|attempt| (attempt.id, attempt.name())).collect())
-                .collect(),
-        }
-    }
-}
-
-impl RoundView {
-    /// The name of an earlier attempt that gave the very same reply.
-    fn twin_of(&self, id: AttemptId) -> Option<String> {
-        let alike = self.alike.iter().find(|alike| alike.iter().skip(1).any(|(member, _)| *member == id))?;
-        alike.first().map(|(_, name)| name.clone())
-    }
+/// Which attempts a Send started. What they did is read by each side for itself, so earlier Sends cost nothing.
+#[derive(Clone, Default, PartialEq)]
+struct Members {
+    round: u32,
+    deployed: Vec<AttemptId>,
+    draft: Vec<AttemptId>,
 }
 
 #[component]
 pub fn Results() -> impl IntoView {
-    let machine = use_panel().forks.machine;
-    let all = Memo::new(move |_| rounds(&machine.read()).into_iter().map(RoundView::from).collect::<Vec<_>>());
-    let numbers = move || all.read().iter().map(|round| round.number).collect::<Vec<_>>();
+    let panel = use_panel();
+    let all = Memo::new(move |_| {
+        panel.forks.read(|machine| {
+            let members = rounds(machine.attempts_of(panel.id)).into_iter().map(|round| {
+                let on = |side: Side| {
+                    round.attempts.iter().filter(|attempt| attempt.side == side).map(|attempt| attempt.id).collect()
+                };
+                Members { round: round.number, deployed: on(Side::Deployed), draft: on(Side::Draft) }
+            });
+            members.collect::<Vec<_>>()
+        })
+    });
+    let numbers = move || all.read().iter().map(|members| members.round).collect::<Vec<_>>();
     view! {
         <Show when=move || !all.read().is_empty()>
             <Comparing />
         </Show>
-        <For each=numbers key=u32::clone let:number>
-            {follow(move || all.read().iter().find(|round| round.number == number).cloned())
-                .map(|round| view! { <OneRound round /> })}
+        <For each=numbers key=|round| *round let:round>
+            <Round members=Memo::new(move |_| {
+                all.read().iter().find(|members| members.round == round).cloned().unwrap_or_default()
+            }) />
         </For>
     }
 }
@@ -78,17 +56,14 @@ pub fn Results() -> impl IntoView {
 #[component]
 fn Comparing() -> impl IntoView {
     let panel = use_panel();
-    let baselines = move || -> Choices {
-        let machine = panel.forks.machine.read();
-        let replied =
-            machine.results().filter(|attempt| attempt.turns.first().is_some_and(|turn| turn.reply().is_some()));
-        let attempts: Choices = replied.map(|attempt| (attempt.id.0.to_string(), attempt.name())).collect();
-        let with_production = panel.fork.read().production.reply.is_some() || attempts.is_empty();
-        with_production.then(|| (String::new(), "Production".into())).into_iter().chain(attempts).collect()
-    };
-    let layout = move |label: &'static str, layout: Layout| {
-        view! { <Radio label checked=move || panel.layout.get() == layout on_choose=move || panel.layout.set(layout) /> }
-    };
+    let baselines = Memo::new(move |_| {
+        let attempts: Choices = panel.forks.read(|machine| {
+            let replied = machine.attempts_of(panel.id).filter(has_a_reply);
+            replied.map(|attempt| (attempt.id.0.to_string(), attempt.name())).collect()
+        });
+        let offers_original = panel.fork.read().original.reply.is_some() || attempts.is_empty();
+        offers_original.then(|| (String::new(), "Original".into())).into_iter().chain(attempts).collect::<Choices>()
+    });
     view! {
         <div class="results-head">
             <h3>"Results"</h3>
@@ -97,12 +72,13 @@ fn Comparing() -> impl IntoView {
                     label="Compare with"
                     choices=baselines
                     value=move || panel.baseline.read().attempt.map(|id| id.0.to_string()).unwrap_or_default()
-                    on_change=move |id: String| panel.compare_with.set(id.parse().ok().map(AttemptId))
+                    on_change=move |id: String| panel.click(Click::CompareWith(panel.id, id.parse().ok().map(AttemptId)))
                 />
                 <RadioGroup legend="Diff">
-                    {layout("Side by side", Layout::SideBySide)}
-                    {layout("Inline", Layout::Inline)}
-                    {layout("No diff", Layout::NoDiff)}
+                    <LayoutRadio label="New words" layout=DiffLayout::Changes />
+                    <LayoutRadio label="Inline" layout=DiffLayout::Inline />
+                    <LayoutRadio label="Side by side" layout=DiffLayout::SideBySide />
+                    <LayoutRadio label="No diff" layout=DiffLayout::NoDiff />
                 </RadioGroup>
             </div>
         </div>
@@ -110,51 +86,101 @@ fn Comparing() -> impl IntoView {
 }
 
 #[component]
-fn OneRound(round: Memo<RoundView>) -> impl IntoView {
+fn LayoutRadio(label: &'static str, layout: DiffLayout) -> impl IntoView {
+    let panel = use_panel();
+    view! {
+        <Radio
+            label
+            checked=move || panel.fork.read().layout == layout
+            on_choose=move || panel.click(Click::SetLayout(panel.id, layout))
+        />
+    }
+}
+
+#[component]
+fn Round(members: Memo<Members>) -> impl IntoView {
+    let panel = use_panel();
+    let (deployed, draft) =
+        (Memo::new(move |_| members.read().deployed.clone()), Memo::new(move |_| members.read().draft.clone()));
+    // The customer's own words need no repeating.
+    let edited_text = Memo::new(move |_| {
+        let first = deployed.read().first().or(draft.read().first()).copied()?;
+        let is_edited = |text: &str| panel.fork.read_untracked().customer_words() != Some(text);
+        panel.read_turn(first, 0, |turn| is_edited(&turn.text).then(|| preview(&turn.text, LONGEST_QUOTE)))?
+    });
     view! {
         <div class="round">
-            <div class="answered">
-                <span class="muted">"In answer to"</span>
-                <span class="quote" dir="auto">{move || preview(&round.read().text, 400)}</span>
+            <p class="answered">
+                <span class="muted">{move || format!("Send {}", members.read().round)}</span>
+                {move || edited_text.get().map(|text| view! {
+                    <span class="muted">"In answer to"</span>
+                    <span class="quote" dir="auto">{text}</span>
+                })}
+            </p>
+            <div class="sides">
+                <Show when=move || !deployed.read().is_empty()>
+                    <SideColumn side=Side::Deployed attempts=deployed />
+                </Show>
+                <Show when=move || !draft.read().is_empty()>
+                    <SideColumn side=Side::Draft attempts=draft />
+                </Show>
             </div>
-            {move || Some(round.get()).filter(|round| !round.sides.is_empty()).map(|round| view! { <Summary round /> })}
-            <For each=move || round.read().attempts.clone() key=|id| id.0 let:id>
-                <AttemptCard id twin=Memo::new(move |_| round.read().twin_of(id)) />
-            </For>
         </div>
     }
 }
 
 #[component]
-fn Summary(round: RoundView) -> impl IntoView {
-    let marked = marks(&round.sides).map(|marks| view! { <p class="title">{format!("Marked {marks}")}</p> });
-    let identical = |alike: &Vec<(AttemptId, String)>| {
-        let names: Vec<&str> = alike.iter().map(|(_, name)| name.as_str()).collect();
-        view! { <p class="note">{format!("Identical replies: {}", names.join(", "))}</p> }
+fn SideColumn(side: Side, attempts: Memo<Vec<AttemptId>>) -> impl IntoView {
+    let forks = use_panel().forks;
+    let groups = Memo::new(move |_| {
+        let ids = |group: Vec<&Attempt>| group.iter().map(|attempt| attempt.id).collect::<Vec<_>>();
+        forks.read_attempts(&attempts.read(), |attempts| merged(attempts).into_iter().map(ids).collect::<Vec<_>>())
+    });
+    let firsts = move || groups.read().iter().filter_map(|group| group.first().copied()).collect::<Vec<_>>();
+    let card = move |first: AttemptId| {
+        let members = Memo::new(move |_| {
+            groups.read().iter().find(|group| group.first() == Some(&first)).cloned().unwrap_or(vec![first])
+        });
+        view! { <Card first members on_its_side=move || attempts.read().len() /> }
     };
-    let foot = (marked.is_some() || !round.alike.is_empty())
-        .then(|| view! { <div class="summary-foot">{marked} {round.alike.iter().map(identical).collect_view()}</div> });
     view! {
-        <div class="panel summary">
-            <Table label="Summary" columns=&COLUMNS>
-                <tbody>{round.sides.into_iter().map(|side| view! { <SideRow side /> }).collect_view()}</tbody>
-            </Table>
-            {foot}
+        <div class="side" role="group" aria-label=format!("{} attempts", side.label())>
+            <SideHead side attempts />
+            <For each=firsts key=|first| *first children=card />
         </div>
     }
 }
 
 #[component]
-fn SideRow(side: SideSummary) -> impl IntoView {
-    let counts =
-        [side.replied, side.silent, side.failed, side.unknown].map(|number| format!("{number} of {}", side.attempts));
-    let writes = format!("{}{}", side.writes_asked, if side.some_unheld { ", and unheld" } else { "" });
-    let figures = counts.into_iter().chain([writes, or_none(side.median_reply_ms.map(|ms| ms as f64), duration)]);
-    let [name, columns @ ..] = COLUMNS;
+fn SideHead(side: Side, attempts: Memo<Vec<AttemptId>>) -> impl IntoView {
+    let panel = use_panel();
+    let summary =
+        Memo::new(move |_| panel.forks.read_attempts(&attempts.read(), |attempts| SideSummary::new(side, attempts)));
+    let is_outdated = Memo::new(move |_| {
+        let fork = panel.fork.read();
+        panel.forks.read_attempts(&attempts.read(), |all| all.iter().any(|attempt| fork.draft_changed_since(attempt)))
+    });
+    let counts = move || {
+        let summary = summary.read();
+        [Some(summary.outcomes()), summary.writes(), summary.time()]
+            .into_iter()
+            .flatten()
+            .collect::<Vec<_>>()
+            .join(" · ")
+    };
     view! {
-        <tr>
-            <Cell column=name><span class="title">{side.side.label()}</span></Cell>
-            {columns.into_iter().zip(figures).map(|(column, figure)| view! { <Cell column>{figure}</Cell> }).collect_view()}
-        </tr>
+        <div class="side-head">
+            <div class="inline">
+                <h4>{side.label()}</h4>
+                <span class="note">{move || summary.read().versions()}</span>
+                <div class="actions">
+                    {move || summary.read().marks().map(|marks| view! { <span class="marks">{marks}</span> })}
+                </div>
+            </div>
+            <p class="note counts">{counts}</p>
+            <Show when=move || is_outdated.get()>
+                <p class="note warn-text">{DRAFT_CHANGED}</p>
+            </Show>
+        </div>
     }
 }

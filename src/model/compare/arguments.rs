@@ -1,0 +1,87 @@
+//! A held write's arguments against those of the same tool in the original run.
+
+use itertools::Itertools;
+use serde_json::Value;
+
+use super::tools::same_tool;
+use crate::runs::trace::ToolUse;
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum ArgumentMatch {
+    /// The original run's trace is not at hand, or one side lists no arguments.
+    Unknown,
+    NotCalled,
+    Same,
+    Different(Vec<ArgumentChange>),
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct ArgumentChange {
+    /// Such as `address.city`. It is empty where the arguments are no object.
+    pub name: String,
+    /// As JSON. `None` where that side has no such argument.
+    pub original: Option<String>,
+    pub now: Option<String>,
+}
+
+/// Where the original run called the tool several times, the call that differs least is taken.
+pub fn compare(tool: &str, arguments: Option<&str>, original: Option<&[ToolUse]>) -> ArgumentMatch {
+    let Some(original) = original else { return ArgumentMatch::Unknown };
+    let calls: Vec<&ToolUse> = original.iter().filter(|call| same_tool(&call.name, tool)).collect();
+    if calls.is_empty() {
+        return ArgumentMatch::NotCalled;
+    }
+    let Some(now) = arguments.map(parsed) else { return ArgumentMatch::Unknown };
+    let against = |theirs: &str| {
+        let mut changes = Vec::new();
+        collect_changes("", &parsed(theirs), &now, &mut changes);
+        changes
+    };
+    match calls.iter().filter_map(|call| call.arguments.as_deref()).map(against).min_by_key(Vec::len) {
+        None => ArgumentMatch::Unknown,
+        Some(changes) if changes.is_empty() => ArgumentMatch::Same,
+        Some(changes) => ArgumentMatch::Different(changes),
+    }
+}
+
+fn parsed(text: &str) -> Value {
+    api::json::parse(text.as_bytes()).unwrap_or_else(|_| text.into())
+}
+
+fn collect_changes(name: &str, original: &Value, now: &Value, changes: &mut Vec<ArgumentChange>) {
+    if let (Value::Object(original), Value::Object(now)) = (original, now) {
+        for key in original.keys().chain(now.keys()).unique() {
+            let inner = if name.is_empty() { key.clone() } else { format!("{name}.{key}") };
+            let [original, now] = [original, now].map(|side| side.get(key).unwrap_or(&Value::Null));
+            collect_changes(&inner, original, now, changes);
+        }
+    } else if !is_same(original, now) {
+        let [original, now] = [original, now].map(|value| (!value.is_null()).then(|| value.to_string()));
+        changes.push(ArgumentChange { name: name.to_owned(), original, now });
+    }
+}
+
+/// Numbers are compared by their digits, since a float would make two large ids equal. `5.0` is `5`.
+fn is_same(original: &Value, now: &Value) -> bool {
+    let digits = |number: String| {
+        let has_fraction = number.contains('.') && !number.contains(['e', 'E']);
+        if has_fraction { number.trim_end_matches('0').trim_end_matches('.').to_owned() } else { number }
+    };
+    match (original, now) {
+        (Value::Number(original), Value::Number(now)) => digits(original.to_string()) == digits(now.to_string()),
+        _ => original == now,
+    }
+}
+
+impl ArgumentMatch {
+    pub fn sentence(&self) -> &'static str {
+        match self {
+            Self::Unknown => {
+                "Its arguments cannot be compared with the original run's, which may have made this write."
+            }
+            Self::NotCalled => "The original run did not call this tool.",
+            Self::Same => "The original run called this tool with the same arguments, so this would repeat its write.",
+            Self::Different(_) => "The original run called this tool too, with different arguments.",
+        }
+    }
+}

@@ -1,0 +1,203 @@
+//! A place at which a run waits for an answer: a held write, or a consult.
+
+use api::{
+    approvals::{Approval, ApprovalStatus},
+    error::ApiError,
+    ids::Id,
+    wire::Millis,
+};
+use serde::{Deserialize, Serialize};
+
+use super::{Answer, GateState, Lapse, Reading, Setback, lifecycle::GateEvent};
+use crate::format::json;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Gate {
+    pub id: Id,
+    pub subject: Subject,
+    pub(super) state: GateState,
+    /// How many approvals left from here that the server is not known to have turned down.
+    pub(super) approvals_sent: u32,
+    /// A POST is never repeated on its own, so each Stop or Discard rejects a write once.
+    pub(super) was_auto_rejected: bool,
+    /// The operator has seen how it was settled, so no notice needs to tell of it after a Discard.
+    pub(super) is_acknowledged: bool,
+    /// The read of a write's own record. Approve waits for it.
+    #[serde(skip)]
+    pub reading: Reading,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Subject {
+    Write {
+        tool: String,
+        arguments: Option<String>,
+        expires_at: Option<Millis>,
+        call: Option<Id>,
+    },
+    Consult {
+        advisor: String,
+        question: String,
+        /// What has been typed in answer so far.
+        typed: String,
+    },
+}
+
+impl Gate {
+    fn new(id: Id, subject: Subject, reading: Reading) -> Self {
+        let state = GateState::Open(None);
+        Self { id, subject, state, approvals_sent: 0, was_auto_rejected: false, is_acknowledged: false, reading }
+    }
+
+    pub(super) fn write(id: Id, tool: String) -> Self {
+        Self::new(id, Subject::Write { tool, arguments: None, expires_at: None, call: None }, Reading::Wanted)
+    }
+
+    pub(super) fn consult(id: Id, advisor: String, question: String) -> Self {
+        Self::new(id, Subject::Consult { advisor, question, typed: String::new() }, Reading::Done)
+    }
+
+    pub fn state(&self) -> &GateState {
+        &self.state
+    }
+
+    /// `None` for a consult.
+    pub fn tool(&self) -> Option<&str> {
+        match &self.subject {
+            Subject::Write { tool, .. } => Some(tool),
+            Subject::Consult { .. } => None,
+        }
+    }
+
+    pub fn is_write(&self) -> bool {
+        self.tool().is_some()
+    }
+
+    pub fn is_settled(&self) -> bool {
+        self.state.is_settled()
+    }
+
+    pub fn is_open(&self) -> bool {
+        matches!(self.state, GateState::Open(_))
+    }
+
+    pub(super) fn is_being_answered(&self) -> bool {
+        matches!(self.state, GateState::Queued { .. } | GateState::Checking { .. } | GateState::Sending(_))
+    }
+
+    /// Whether an answer may have reached the server and let the run go on.
+    pub(super) fn may_have_been_passed(&self) -> bool {
+        matches!(self.state, GateState::Sending(_) | GateState::Unknown { .. })
+    }
+
+    /// The server takes only a gate's first answer, so one of unknown outcome can safely be followed by another.
+    pub fn accepts(&self, answer: &Answer) -> bool {
+        let is_answerable = matches!(self.state, GateState::Open(_) | GateState::Unknown { .. });
+        match answer {
+            Answer::Approve => self.is_write() && self.is_open() && self.reading == Reading::Done,
+            Answer::Reject => is_answerable,
+            Answer::Advise(text) => is_answerable && !self.is_write() && !text.trim().is_empty(),
+        }
+    }
+
+    pub fn was_approved(&self) -> bool {
+        self.state == GateState::Answered(Answer::Approve)
+    }
+
+    /// Somebody approved it in the console or in another tab.
+    pub fn was_approved_elsewhere(&self) -> bool {
+        self.was_approved() && self.approvals_sent == 0
+    }
+
+    pub fn asks_the_same_as(&self, other: &Self) -> bool {
+        match (&self.subject, &other.subject) {
+            (
+                Subject::Write { tool, arguments, .. },
+                Subject::Write { tool: its_tool, arguments: its_arguments, .. },
+            ) => tool == its_tool && arguments == its_arguments,
+            (
+                Subject::Consult { advisor, question, .. },
+                Subject::Consult { advisor: its_advisor, question: its_question, .. },
+            ) => advisor == its_advisor && question == its_question,
+            _ => false,
+        }
+    }
+
+    /// Why its last answer failed.
+    pub fn error(&self) -> Option<&ApiError> {
+        match &self.state {
+            GateState::Open(Some(Setback::NotTaken(error) | Setback::StillHeld(Some(error))))
+            | GateState::Unknown { error, .. } => Some(error),
+            _ => None,
+        }
+    }
+
+    pub fn expires_at(&self) -> Option<Millis> {
+        match self.subject {
+            Subject::Write { expires_at, .. } => expires_at,
+            Subject::Consult { .. } => None,
+        }
+    }
+
+    /// An approval that is still on its way counts.
+    pub(super) fn may_have_run(&self) -> bool {
+        match &self.state {
+            _ if !self.is_write() => false,
+            GateState::Answered(answer) => *answer == Answer::Approve,
+            GateState::Lapsed(lapse) => *lapse == Lapse::Gone,
+            GateState::Queued { answer: Answer::Approve, .. } | GateState::Checking { .. } => true,
+            GateState::Unknown { error, .. } if says_not_pending(error) => true,
+            _ => self.approvals_sent > 0,
+        }
+    }
+
+    /// Asks the server again about a write that may no longer be pending.
+    pub(super) fn read_again(&mut self) {
+        if self.is_write() && !self.is_settled() {
+            self.reading.want();
+        }
+    }
+
+    /// Takes in the write's own record. A pending status is left to the caller, since it may be out of date.
+    pub(super) fn learn(&mut self, approval: &Approval) {
+        if let Subject::Write { tool, arguments, expires_at, call } = &mut self.subject {
+            if let Some(key) = &approval.tool_key {
+                tool.clone_from(key);
+            }
+            *arguments = json(&approval.proposed_parameters);
+            *expires_at = approval.expires_at.filter(|at| *at > 0);
+            call.clone_from(&approval.tool_call_id);
+        }
+        let decision = approval.decision.as_deref().unwrap_or_default().to_ascii_lowercase();
+        self.state.advance(match approval.status {
+            ApprovalStatus::Pending | ApprovalStatus::Unknown => return,
+            ApprovalStatus::Responded if decision.starts_with("approve") => GateEvent::FoundAnswered(Answer::Approve),
+            ApprovalStatus::Responded if decision.starts_with("reject") => GateEvent::FoundAnswered(Answer::Reject),
+            ApprovalStatus::Responded => GateEvent::FoundLapsed(Lapse::Gone),
+            ApprovalStatus::Expired => GateEvent::FoundLapsed(Lapse::Expired),
+            ApprovalStatus::Cancelled => GateEvent::FoundLapsed(Lapse::Cancelled),
+        });
+    }
+
+    pub fn state_label(&self) -> &'static str {
+        match (&self.state, self.is_write()) {
+            (GateState::Open(_), true) => "Held",
+            (GateState::Open(_), false) => "Waiting for you",
+            (GateState::Queued { .. } | GateState::Checking { .. } | GateState::Sending(_), _) => "Sending your answer",
+            (GateState::Unknown { .. }, _) => "Outcome unknown",
+            (GateState::Answered(Answer::Approve), _) => "Approved",
+            (GateState::Answered(Answer::Reject), true) => "Rejected",
+            (GateState::Answered(Answer::Reject), false) => "Declined",
+            (GateState::Answered(Answer::Advise(_)), _) => "Answered",
+            (GateState::Lapsed(Lapse::Expired), _) => "Expired",
+            (GateState::Lapsed(Lapse::Cancelled), _) => "Cancelled",
+            (GateState::Lapsed(Lapse::Gone), true) => "No longer pending",
+            (GateState::Lapsed(Lapse::Gone), false) => "No longer open",
+        }
+    }
+}
+
+/// Whether an answer's error says that the gate had been settled before.
+pub(super) fn says_not_pending(error: &ApiError) -> bool {
+    matches!(error.status(), Some(404 | 409 | 410))
+}
