@@ -57,6 +57,7 @@ pub struct Client {
     pub workspace: Id,
     tokens: Rc<dyn TokenSource>,
     bytes_read: Rc<Cell<usize>>,
+    stops_at_rate_limits: bool,
 }
 
 /// Sends each write once, whatever becomes of it.
@@ -80,12 +81,17 @@ impl Writer {
 
 impl Client {
     pub fn new(api_base: String, workspace: Id, tokens: Rc<dyn TokenSource>) -> Self {
-        Self { api_base, workspace, tokens, bytes_read: Rc::default() }
+        Self { api_base, workspace, tokens, bytes_read: Rc::default(), stops_at_rate_limits: false }
     }
 
     /// A copy whose [`Self::bytes_read`] starts at zero.
     pub fn metered(&self) -> Self {
         Self { bytes_read: Rc::default(), ..self.clone() }
+    }
+
+    /// A copy that does not repeat a read after a 429, for a caller that paces many reads itself.
+    pub fn stopping_at_rate_limits(&self) -> Self {
+        Self { stops_at_rate_limits: true, ..self.clone() }
     }
 
     pub fn bytes_read(&self) -> usize {
@@ -150,6 +156,9 @@ impl Client {
             if error.status() == Some(401) && !renewed && self.tokens.refused(token).await {
                 renewed = true;
                 continue;
+            }
+            if error.status() == Some(429) && self.stops_at_rate_limits {
+                return Err(error);
             }
             TimeoutFuture::new(error.retry_delay_ms(retries).ok_or(error)?).await;
             retries += 1;

@@ -9,3 +9,4 @@ pub mod moment;
 pub mod open_conversation;
 pub mod prompt_editor;
 pub mod tool_calls;
+pub mod window;

@@ -17,3 +17,4 @@ pub mod sessions;
 pub mod settings;
 pub mod storage;
 mod tokens;
+pub mod traces;

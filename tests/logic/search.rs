@@ -3,6 +3,7 @@
 use api::{reliability::Window, topics::Topic};
 use model::{
     calendar::DAY,
+    runs::list::RunsView,
     search::{
         conversations::{ConversationsView, Matches},
         runs::Searched,
@@ -46,7 +47,7 @@ fn fifty_sandboxes_do_not_hide_their_conversation() {
     let mut found = matches("q=refund", &all[..50]);
     assert!(found.topics.is_empty() && !found.is_whole);
     found.scan(&all, true);
-    assert_eq!(found.topics, &all[50..]);
+    assert_eq!(found.topics, [all[50].clone().into()]);
 }
 
 #[test]
@@ -60,4 +61,15 @@ fn a_search_of_runs_covers_the_latest_31_days_that_were_asked_for() {
     assert_eq!(days(Some(10), Some(20)), (10, 20, false));
     assert_eq!(days(Some(90), Some(200)), (90, 100, false));
     assert_eq!(Searched::within(None, None, 100 * DAY).earlier(), Window { from: 38 * DAY, to: 69 * DAY });
+}
+
+#[test]
+fn a_search_of_runs_always_sends_both_ends_of_its_window() {
+    let pagers = RunsView::parse(&query("q=+A-17+&status=FAILED"), 40 * DAY).unwrap().pagers(&"a".into());
+    let (from, last) = (9 * DAY, 40 * DAY - 1);
+    let url = pagers[0].next().unwrap().target.to_string();
+    assert!(
+        url.contains(&format!("status=FAILED&origin=PRODUCTION&startTime={from}&endTime={last}&query=A-17&")),
+        "{url}"
+    );
 }

@@ -8,6 +8,7 @@ use std::{
 use api::{ids::Id, reliability::Window, runs::Run, wire::Millis};
 
 use super::{
+    customers::Affected,
     reading::{Gap, Reading, StepError},
     view::Kind,
 };
@@ -119,6 +120,21 @@ impl Cause {
         };
         Some(format!("{noun}: {}", Vec::from_iter(self.sources.iter().map(String::as_str)).join(", ")))
     }
+}
+
+/// The sentence that the page opens with. It speaks of a cause only for the runs whose traces were `read`.
+pub fn headline(kind: Kind, listed: usize, read: usize, affected: &Affected, causes: &[Cause]) -> String {
+    let hit = match affected.customers.len() {
+        0 => "no customer".into(),
+        customers => counted(customers, "customer"),
+    };
+    let of_them = if read == listed { "them".into() } else { format!("the {} read", count(read as u64)) };
+    let top = match causes.first().filter(|cause| !cause.is_gap()).map(|cause| cause.runs.len()) {
+        Some(runs @ 2..) if runs == listed => " All share one cause.".into(),
+        Some(runs @ 2..) => format!(" {} of {of_them} share one cause.", count(runs as u64)),
+        _ => String::new(),
+    };
+    format!("{} hit {hit}.{top}", kind.counted(listed))
 }
 
 /// `Read 200 of 3,000 traces.`, with what that means for the counts.

@@ -35,11 +35,11 @@ pub struct Note<'a> {
     pub view: FailuresView,
     /// The chart's counts for the window. Like the baseline, they are `None` where they could not be read.
     pub totals: Option<Failures>,
-    pub baseline: Option<&'a Baseline>,
+    pub baseline: Option<Baseline>,
     pub listed: usize,
     pub read: usize,
-    /// Whatever else the page says about its counts.
-    pub caveats: &'a [String],
+    /// Why the list may not be all there is.
+    pub caveat: Option<String>,
     /// Each with the revision that it is new in.
     pub causes: &'a [(Cause, Option<u32>)],
     pub affected: &'a Affected,
@@ -71,17 +71,17 @@ impl Note<'_> {
         lines.push(format!("- Affected: {}", self.affected.summary()));
         lines.push(format!("- Link: <{}>", self.link));
         lines.push(format!("\n### Causes\n\n{}", coverage(self.read, self.listed)));
-        lines.extend(self.caveats.iter().cloned());
+        lines.extend(self.caveat.clone());
         lines.extend(self.cause_table());
         lines.extend(self.customer_list());
         lines.join("\n") + "\n"
     }
 
     fn rates(&self) -> Vec<String> {
-        let in_window = self.totals.map_or("could not be read".into(), rate);
+        let in_window = self.totals.map_or("not known".into(), rate);
         let aside = if self.view.kind == Kind::Tools { "; runs with a tool error are not in it" } else { "" };
         let mut lines = vec![format!("- Error rate in the window: {in_window}{aside}")];
-        match self.baseline {
+        match &self.baseline {
             Some(Baseline::Deploy(compared @ Comparison { deploy, sides: [first, second], before, after })) => {
                 let side = |side: &Side| format!("revision {}, {}", side.revision, period(side.window, &Utc));
                 lines.push(format!("- {}: {}", deploys::title(deploy), moment(deploy.created_at, &Utc)));
@@ -94,7 +94,7 @@ impl Note<'_> {
                 lines.push(format!("- Error rate in the period before: {}", rate(*before)));
                 lines.push("- Deploy: none in the week before these runs".into());
             }
-            None => lines.push("- Deploy and earlier error rate: could not be read".into()),
+            None => lines.push("- Deploy and earlier error rate: not known".into()),
         }
         lines
     }

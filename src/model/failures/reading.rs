@@ -2,11 +2,11 @@
 
 use api::{
     error::ApiError,
-    runs::{StepKind, StepStatus, TraceStep},
+    runs::{StepKind, TraceStep},
 };
 
 use super::{mask::pattern, view::Kind};
-use crate::runs::trace::{error_of, tool_name};
+use crate::runs::trace::{error_of, has_failed, tool_name};
 
 const LONGEST_EXAMPLE: usize = 400;
 /// An error that has no other words says only that something inside it failed.
@@ -87,10 +87,6 @@ impl StepError {
 fn text_of(step: &TraceStep) -> Option<String> {
     let text = error_of(step)?.trim().to_owned();
     if text.is_empty() { None } else { Some(text) }
-}
-
-fn has_failed(step: &TraceStep) -> bool {
-    step.status == StepStatus::Error || text_of(step).is_some()
 }
 
 /// In the order in which they were called.

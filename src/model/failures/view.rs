@@ -12,6 +12,7 @@ use crate::{
     calendar::DAY,
     reliability::{series::Refusal, view},
     route::Query,
+    runs::list::RunsView,
 };
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -62,6 +63,18 @@ impl FailuresView {
     /// The failed runs behind a chart, or behind a part of it.
     pub fn behind(chart: SeriesQuery, window: Window) -> Self {
         Self { kind: Kind::Runs, window, revision: chart.revision, origin: chart.origin }
+    }
+
+    /// `None` for a list that has an open end, or is not about failures.
+    pub fn of_runs(list: &RunsView) -> Option<Self> {
+        let RunFilter { status, revision, origin, from, to, .. } = list.filter;
+        let window = Window { from: from?, to: to? };
+        (list.failed_first || status == Some(RunStatus::Failed)).then_some(Self {
+            kind: Kind::Runs,
+            window,
+            revision,
+            origin,
+        })
     }
 
     /// A query with dates, which shows the same runs tomorrow.

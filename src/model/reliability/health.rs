@@ -1,6 +1,7 @@
 //! One row of the overview: an agent's last seven days beside the seven before.
 
 use api::{
+    agents::Agent,
     reliability::{Interval, Origin, SeriesQuery, Window},
     wire::Millis,
 };
@@ -8,6 +9,7 @@ use api::{
 use super::{
     series::Series,
     statistics::{Failures, RateChange, Totals},
+    triage::{Attention, attention},
 };
 use crate::{calendar::DAY, route::Query};
 
@@ -21,6 +23,7 @@ pub struct AgentHealth {
     /// Oldest first; the last is today so far.
     pub days: Vec<Failures>,
     pub total: Failures,
+    pub week_before: Failures,
     pub change: RateChange,
 }
 
@@ -48,12 +51,17 @@ impl AgentHealth {
 
     pub fn of(series: &Series) -> Self {
         let (before, recent) = series.slots.split_at(series.slots.len().saturating_sub(DAYS));
-        let total = Totals::of(recent).failures;
+        let (week_before, total) = (Totals::of(before).failures, Totals::of(recent).failures);
         Self {
             from: recent.first().map_or(series.window.from, |slot| slot.span.from),
             days: recent.iter().map(|slot| slot.failures).collect(),
             total,
-            change: RateChange::between(Totals::of(before).failures, total),
+            week_before,
+            change: RateChange::between(week_before, total),
         }
+    }
+
+    pub fn attention(&self, agent: &Agent) -> Option<Attention> {
+        attention(self.week_before, self.total, agent.enabled != Some(false))
     }
 }

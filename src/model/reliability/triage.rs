@@ -4,7 +4,7 @@ use super::{
     finding::rate,
     statistics::{FEWEST_RUNS_FOR_A_VERDICT, Failures, RateChange, Verdict},
 };
-use crate::format::counted;
+use crate::format::{count, counted};
 
 /// An error rate that is surely above this needs attention even if it is steady.
 const HIGH_RATE: f64 = 0.1;
@@ -47,4 +47,20 @@ pub fn attention(before: Failures, recent: Failures, is_enabled: bool) -> Option
         (Verdict::Lower, Some(fall)) => found(Concern::Fell, -fall.high, format!("Errors fell {rates}")),
         _ => None,
     }
+}
+
+/// It calls all well only once every agent is `read`.
+pub fn summary(in_need: usize, read: usize, all: usize) -> String {
+    let found = match in_need {
+        0 if read == all => "No agent needs attention.".into(),
+        0 => String::new(),
+        1 => "1 agent needs attention.".into(),
+        _ => format!("{} need attention.", counted(in_need, "agent")),
+    };
+    let unread = all.saturating_sub(read);
+    if unread == 0 {
+        return found;
+    }
+    let verb = if unread == 1 { "is" } else { "are" };
+    format!("{found} {} of {} {verb} not read yet.", count(unread as u64), counted(all, "agent")).trim_start().into()
 }

@@ -14,11 +14,15 @@ use crate::{
         view,
     },
     route::Query,
+    search::runs::Searched,
 };
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct RunsView {
     pub filter: RunFilter,
+    /// Set for a search, whose window can be shorter than the filter's.
+    pub searched: Option<Searched>,
+    words: Option<String>,
     pub failed_first: bool,
     pub only_with_customer: bool,
 }
@@ -42,6 +46,8 @@ impl RunsView {
         };
         Ok(Self {
             filter,
+            searched: query.get("q").map(|_| Searched::within(from, to, now)),
+            words: query.get("q").map(String::from),
             failed_first: query.is("first", "failed") && filter.status.is_none(),
             only_with_customer: query.is("customer", "true"),
         })
@@ -50,7 +56,13 @@ impl RunsView {
     /// The API sorts by time only, so "failed first" reads the failures and then all runs.
     pub fn pagers(&self, agent: &Id) -> Vec<Pager<Run>> {
         let failed = self.failed_first.then_some(RunFilter { status: Some(RunStatus::Failed), ..self.filter });
-        failed.into_iter().chain([self.filter]).map(|filter| runs::list(agent, filter)).collect()
+        let pager = |filter: RunFilter| match (&self.words, self.searched) {
+            (Some(words), Some(Searched { window, .. })) => {
+                runs::search(agent, RunFilter { from: Some(window.from), to: Some(window.to), ..filter }, words)
+            }
+            _ => runs::list(agent, filter),
+        };
+        failed.into_iter().chain([self.filter]).map(pager).collect()
     }
 
     pub fn shows(&self, run: &Run) -> bool {

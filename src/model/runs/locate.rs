@@ -21,11 +21,11 @@ pub const MOST_TOPIC_PAGES: usize = 3;
 pub const MOST_MESSAGE_PAGES: usize = 30;
 
 /// How long before a run its customer's turn may lie.
-const LONGEST_LEAD: Millis = 10 * MINUTE;
+pub(super) const LONGEST_LEAD: Millis = 10 * MINUTE;
 /// A turn that waited longer than this is less likely than one that was stored just after the run started.
 const USUAL_LEAD: Millis = MINUTE;
 /// A turn may be stored a moment after the run that it started.
-const LONGEST_LAG: Millis = 2 * SECOND;
+pub(super) const LONGEST_LAG: Millis = 2 * SECOND;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Place {
@@ -77,7 +77,7 @@ pub fn origin_filter(run: &Run, origin: Origin) -> Option<RunFilter> {
 }
 
 /// Whether a customer's turn can have started the run. A schedule, a call or another run starts one with no turn.
-fn may_answer_a_turn(run: &Run) -> bool {
+pub fn may_answer_a_turn(run: &Run) -> bool {
     let by_a_message = run.trigger.as_deref().is_none_or(|kind| matches!(kind, "CONNECTOR" | "TOPIC_TURN"));
     by_a_message && !matches!(run.run_type.as_deref(), Some("SUB_TASK" | "CONSULT"))
 }

@@ -5,3 +5,4 @@ pub mod locate;
 pub mod notes;
 pub mod outline;
 pub mod trace;
+pub mod turns;

@@ -34,13 +34,17 @@ pub fn tool_use(step: &TraceStep) -> Option<ToolUse> {
         arguments: step.tool_trace.get("parameters").and_then(json),
         result: ["jsonValue", "strValue"].into_iter().find_map(|key| json(step.result.get(key)?)),
         error: error_of(step),
-        failed: step.status == StepStatus::Error,
+        failed: has_failed(step),
         duration_ms: step.duration,
     })
 }
 
 pub fn error_of(step: &TraceStep) -> Option<String> {
     step.error.get("message").and_then(Value::as_str).map(str::to_owned).or_else(|| json(&step.error))
+}
+
+pub fn has_failed(step: &TraceStep) -> bool {
+    step.status == StepStatus::Error || error_of(step).is_some_and(|text| !text.trim().is_empty())
 }
 
 /// In the order in which they were called.

@@ -3,7 +3,7 @@
 //! The API's search gives 50 hits at most, sandboxes included, and cannot filter by state. Where it is cut, the plain
 //! list, which can be paged and filtered, is searched here as well.
 
-use std::{cmp::Reverse, collections::HashSet};
+use std::{cmp::Reverse, collections::HashSet, sync::Arc};
 
 use api::{
     ids::Id,
@@ -35,6 +35,13 @@ impl ConversationsView {
         })
     }
 
+    /// Everything but the words, for a cache's key.
+    pub fn filters(&self) -> Query {
+        let state = self.state.map_or("", TopicState::wire);
+        let customer = self.customer.as_ref().map_or("", Id::as_str);
+        Query::default().with("state", state).with("customer", customer).with("sandbox", self.with_sandboxes)
+    }
+
     pub fn pager(&self, agent: &Id) -> Pager<Topic> {
         topics::list(agent, self.state, self.customer.as_ref())
     }
@@ -54,7 +61,7 @@ pub struct Matches {
     view: ConversationsView,
     seen: HashSet<Id>,
     /// Latest activity first, once the list has added to the search's own hits.
-    pub topics: Vec<Topic>,
+    pub topics: Vec<Arc<Topic>>,
     /// How many rows of the plain list were looked at.
     pub scanned: usize,
     pub is_whole: bool,
@@ -70,7 +77,7 @@ impl Matches {
 
     fn add(&mut self, topic: &Topic) {
         if self.view.shows(topic) && self.seen.insert(topic.id.clone()) {
-            self.topics.push(topic.clone());
+            self.topics.push(Arc::new(topic.clone()));
         }
     }
 

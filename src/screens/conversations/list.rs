@@ -1,29 +1,34 @@
 //! An agent's conversations, searched or paged.
 
+mod search;
+
 use std::sync::Arc;
 
-use api::topics::{MOST_SEARCH_RESULTS, Topic, TopicState};
+use api::{
+    ids::Id,
+    topics::{Topic, TopicState},
+};
 use leptos::prelude::*;
-use model::route::{AgentPage, Query};
+use model::{
+    route::{AgentPage, Query},
+    search::conversations::ConversationsView,
+};
 use parts::{
     customer::CustomerName,
     filters::{RefusedView, SearchFilter, SelectFilter, SwitchFilter},
     listing::ListingTable,
-    loaded::Loaded,
     moment::Moment,
 };
 use platform::text::preview;
-use state::{
-    agent::use_agent,
-    navigation::use_navigation,
-    queries::{self, conversations::TopicFilter},
-    query::{use_listing, use_query},
-};
+use state::{agent::use_agent, navigation::use_navigation, queries, query::use_listing};
 use widgets::{
+    button::Button,
     fields::choices,
-    status::{Empty, TopicBadges},
-    table::{Cell, Column, Table},
+    status::TopicBadges,
+    table::{Cell, Column},
 };
+
+use self::search::SearchResults;
 
 const CONVERSATION: Column = Column::main("Conversation");
 const CUSTOMER: Column = Column::text("Customer");
@@ -35,17 +40,13 @@ const COLUMNS: &[Column] = &[CONVERSATION, CUSTOMER, STATE, ACTIVITY];
 pub fn ConversationsScreen() -> impl IntoView {
     let (agent, query) = (use_agent(), use_navigation().page_query());
     agent.set_title(|| "Conversations".into());
-    let filter = Memo::new(move |_| {
-        let query = query.read();
-        let state = query.parsed("state", "a conversation's state, such as ACTIVE", TopicState::parse)?;
-        Ok::<_, String>(TopicFilter { state, with_sandboxes: query.is_on("sandbox", false) })
-    });
-    let words = Memo::new(move |_| query.read().get("q").map(String::from));
+    let parsed = Memo::new(move |_| ConversationsView::parse(&query.read()));
+    let asked = Memo::new(move |_| parsed.get().ok());
+    let is_search = Memo::new(move |_| asked.get().map(|asked| asked.words.is_some()));
+    let customer = Memo::new(move |_| asked.get()?.customer);
     let listing = use_listing(move || {
-        let filter = filter.get().ok().filter(|_| words.read().is_none())?;
-        Some(queries::conversations::list(&agent.id(), filter))
+        Some(queries::conversations::list(&agent.id(), asked.get().filter(|asked| asked.words.is_none())?))
     });
-    let found = use_query(move || Some(queries::conversations::search(&agent.id(), words.read().as_ref()?)));
     let states = TopicState::KNOWN.iter().map(|state| (state.wire(), state.label()));
     view! {
         <div class="page">
@@ -54,19 +55,16 @@ pub fn ConversationsScreen() -> impl IntoView {
                 <SelectFilter label="State" key="state" choices=choices([("", "Any")].into_iter().chain(states)) />
                 <SwitchFilter label="Show sandbox conversations" key="sandbox" />
             </div>
-            {move || filter.get().err().map(|cause| view! { <RefusedView cause /> })}
-            <Show when=move || filter.read().is_ok()>
+            {move || parsed.get().err().map(|cause| view! { <RefusedView cause /> })}
+            {move || customer.get().map(|id| view! { <OfCustomer id /> })}
+            <Show when=move || is_search.get() == Some(true)>
+                <SearchResults asked />
+            </Show>
+            <Show when=move || is_search.get() == Some(false)>
                 <div class="panel">
                     <ListingTable listing label="Conversations" noun="conversation" columns=COLUMNS let:topic>
                         <TopicRow topic />
                     </ListingTable>
-                    <Loaded query=found what="the conversations" lines=8 let:topics>
-                        {move || {
-                            let filter = filter.get().ok()?;
-                            let topics = topics.iter().filter(|topic| filter.shows(topic)).cloned().collect();
-                            Some(view! { <SearchResults topics /> })
-                        }}
-                    </Loaded>
                 </div>
             </Show>
         </div>
@@ -74,21 +72,12 @@ pub fn ConversationsScreen() -> impl IntoView {
 }
 
 #[component]
-fn SearchResults(topics: Vec<Arc<Topic>>) -> impl IntoView {
-    let results = if topics.is_empty() {
-        view! { <Empty title="No conversations match" advice="Try other words or filters." /> }.into_any()
-    } else {
-        view! {
-            <Table label="Conversations" columns=COLUMNS>
-                <tbody>{topics.into_iter().map(|topic| view! { <TopicRow topic /> }).collect_view()}</tbody>
-            </Table>
-        }
-        .into_any()
-    };
+fn OfCustomer(id: Id) -> impl IntoView {
+    let navigation = use_navigation();
     view! {
-        {results}
-        <div class="list-foot">
-            {format!("Search reads goals and outcomes, not message text, and finds {MOST_SEARCH_RESULTS} at most.")}
+        <div class="inline">
+            <p class="finding-sentence">"Conversations of " <CustomerName id /></p>
+            <Button class="small" on_click=move || navigation.set_param("customer", "")>"Show all customers"</Button>
         </div>
     }
 }

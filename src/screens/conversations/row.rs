@@ -1,5 +1,7 @@
 //! One row of a transcript, and the line below it where a new episode begins.
 
+mod activity;
+
 use std::sync::Arc;
 
 use api::{
@@ -27,6 +29,7 @@ use widgets::{
     status::{Badge, Notice, Tone},
 };
 
+use self::activity::{FailedTurn, ToolNames};
 use crate::transcript::use_transcript;
 
 const READ_ONLY: &str = "This token is read-only: forking needs the agents:test scope.";
@@ -79,6 +82,7 @@ fn Message(row: Arc<Row>) -> impl IntoView {
             <MessageHead row=row.clone() />
             {words}
             {run.map(|run| view! { <RunTools run open=opened.tools /> })}
+            {row.is_customer_turn().then(|| view! { <FailedTurn id /> })}
             {move || transcript.linked_run(id).map(|run| view! { <MatchedByTime run /> })}
         </article>
     }
@@ -141,12 +145,15 @@ fn ForkButton(row: Arc<Row>) -> impl IntoView {
 
 #[component]
 fn RunTools(run: Id, open: ArcRwSignal<bool>) -> impl IntoView {
-    let agent = use_agent();
+    let (agent, run) = (use_agent(), StoredValue::new(run));
     view! {
-        <Disclosure summary="Tool calls" open>
-            <ToolCalls run=run.clone() opened=true />
-            <a href=agent.link(AgentPage::Run(run.clone()), &Query::default())>"Open this run"</a>
-        </Disclosure>
+        <div class="run-tools">
+            <Disclosure summary="Tool calls" open>
+                <ToolCalls run=run.get_value() opened=true />
+                <a href=agent.link(AgentPage::Run(run.get_value()), &Query::default())>"Open this run"</a>
+            </Disclosure>
+            <ToolNames run=run.get_value() />
+        </div>
     }
 }
 

@@ -1,11 +1,66 @@
-//! The Failures tab.
+//! Why an agent's runs failed, and who was hit.
 #![cfg(target_arch = "wasm32")]
 
+mod cause_row;
+mod cause_runs;
+mod causes;
+mod customers;
+mod note;
+mod progress;
+mod report;
+mod summary;
+
 use leptos::prelude::*;
-use state::agent::use_agent;
+use model::{failures::view::FailuresView, format::counted, reliability::view};
+use parts::{
+    filters::{OriginFilter, RefusedView, RevisionFilter, TimeZoneSelect},
+    loaded::LoadFailure,
+    window::WindowFilter,
+};
+use state::clock::server_now;
+use state::{agent::use_agent, navigation::use_navigation, queries, query::use_query};
+use widgets::{
+    fields::{Radio, RadioGroup},
+    status::Skeleton,
+};
+
+use crate::summary::Summary;
 
 #[component]
 pub fn FailuresScreen() -> impl IntoView {
-    use_agent().set_title(|| "Failures".into());
-    view! { <div class="page"></div> }
+    let (agent, navigation) = (use_agent(), use_navigation());
+    agent.set_title(|| "Failures".into());
+    let (query, listed) = (navigation.page_query(), RwSignal::new(0));
+    let refusal = Memo::new(move |_| FailuresView::parse(&query.read(), server_now()).err());
+    let failed = use_query(move || queries::failures::list(&agent.id(), &query.read(), listed));
+    let window = move || match failed.data() {
+        Some(failed) => Some(failed.view.window),
+        None => view::window(&query.read(), server_now()).ok(),
+    };
+    let shows_tools = move || query.read().is("kind", "tools");
+    view! {
+        <div class="page">
+            <div class="toolbar">
+                <RadioGroup legend="Show">
+                    <Radio label="Failed runs" checked=move || !shows_tools() on_choose=move || navigation.set_param("kind", "") />
+                    <Radio label="Tool errors" checked=shows_tools on_choose=move || navigation.set_param("kind", "tools") />
+                </RadioGroup>
+                <WindowFilter window />
+                <RevisionFilter />
+                <OriginFilter />
+                <TimeZoneSelect />
+            </div>
+            {move || refusal.get().map(|cause| view! { <RefusedView cause /> })}
+            <LoadFailure query=failed what="the runs" />
+            <Show when=move || failed.is_loading() && !failed.status.has_data()>
+                <div class="panel">
+                    <Skeleton lines=8 />
+                    <Show when=move || listed.get() != 0>
+                        <div class="list-foot">{move || format!("Listed {} so far.", counted(listed.get(), "run"))}</div>
+                    </Show>
+                </div>
+            </Show>
+            {move || failed.data().map(|failed| untrack(|| view! { <Summary failed /> }))}
+        </div>
+    }
 }

@@ -1,4 +1,4 @@
-//! Every agent's figures at once, which sorting by one of them needs.
+//! Every agent's figures at once, which triage and sorting by a figure need.
 
 use std::sync::Arc;
 
@@ -19,7 +19,6 @@ const SORTING_PAUSE_MS: u32 = 250;
 #[derive(Clone, Copy)]
 pub struct Figures {
     session: Session,
-    unread: StoredValue<usize>,
     arrived: Trigger,
     pause: Latest,
     is_pausing: StoredValue<bool>,
@@ -30,7 +29,6 @@ impl Figures {
     pub fn new(agents: Signal<Arc<Bounded<Arc<Agent>>>>, wanted: Memo<bool>) -> Self {
         let figures = Self {
             session: use_session(),
-            unread: StoredValue::new(0),
             arrived: Trigger::new(),
             pause: Latest::default(),
             is_pausing: StoredValue::new(false),
@@ -49,11 +47,6 @@ impl Figures {
         self.session.cache().peek(&health(agent))
     }
 
-    pub fn left_to_read(self) -> usize {
-        self.arrived.track();
-        self.unread.get_value()
-    }
-
     pub fn note_arrival(self) {
         if !std::mem::replace(&mut *self.is_pausing.write_value(), true) {
             self.pause.run(async move {
@@ -67,12 +60,9 @@ impl Figures {
     /// A failure shows in the agent's own row.
     async fn read_all(self, agents: Vec<Id>) {
         let cache = self.session.cache();
-        self.unread.set_value(agents.len());
-        self.note_arrival();
         let mut answers =
             stream::iter(&agents).map(|agent| cache.fetch(health(agent))).buffer_unordered(HEALTH.at_once);
         while answers.next().await.is_some() {
-            self.unread.update_value(|unread| *unread -= 1);
             self.note_arrival();
         }
         self.arrived.notify();

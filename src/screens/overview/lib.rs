@@ -4,13 +4,13 @@
 mod figures;
 mod row;
 mod sorting;
+mod triage;
 
 use std::sync::Arc;
 
 use api::{agents::Agent, paging::Bounded};
 use by_address::ByAddress;
 use leptos::prelude::*;
-use model::format::count;
 use parts::{
     filters::SearchFilter,
     loaded::{PageLimit, Pending},
@@ -27,6 +27,7 @@ use crate::{
     figures::Figures,
     row::{AGENT, AgentRow, CHANGE, RATE, RUNS, WEEK},
     sorting::{Order, SortBy, SortingHeader},
+    triage::Triage,
 };
 
 #[component]
@@ -77,11 +78,7 @@ fn AgentTable(agents: Signal<Arc<Bounded<Arc<Agent>>>>) -> impl IntoView {
         }
     };
     view! {
-        <Show when=move || figures.left_to_read() != 0>
-            <div class="list-foot">
-                {move || format!("Sorting: the figures of {} more are loading.", count(figures.left_to_read() as u64))}
-            </div>
-        </Show>
+        <Triage agents figures order />
         <Table label="Agents" headers>
             <Windowed tag="tbody" rows key=|agent| ByAddress(agent.clone()) heights=navigation.remembered("agents") let:agent>
                 <AgentRow agent figures />

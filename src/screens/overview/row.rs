@@ -9,6 +9,7 @@ use model::{
     reliability::{
         health::{AgentHealth, WINDOW_LABEL},
         statistics::Failures,
+        triage::Concern,
     },
     route::AgentPage,
 };
@@ -54,6 +55,15 @@ pub fn AgentRow(agent: Arc<Agent>, figures: Figures) -> impl IntoView {
     };
     let (name, description, is_disabled) =
         (agent.name().to_owned(), agent.description.clone(), agent.enabled == Some(false));
+    let reason = move || {
+        let found = health.data()?.attention(&agent)?;
+        let tone = match found.concern {
+            Concern::Rose | Concern::Failing => Tone::Bad,
+            Concern::Silent => Tone::Warn,
+            Concern::Fell => Tone::Ok,
+        };
+        Some(view! { <Badge label=found.reason tone /> })
+    };
     let failure = move |cause: String| {
         view! {
             <div class="inline bad-text" role="alert">
@@ -68,6 +78,7 @@ pub fn AgentRow(agent: Arc<Agent>, figures: Figures) -> impl IntoView {
                 <div class="inline">
                     <OnSight in_view><a class="title" href=href dir="auto">{name}</a></OnSight>
                     {is_disabled.then(|| view! { <Badge label="Disabled" tone=Tone::Warn /> })}
+                    {reason}
                 </div>
                 {description.map(|text| view! { <p class="note" dir="auto">{text}</p> })}
                 {move || health.error().map(|error| failure(error.cause()))}

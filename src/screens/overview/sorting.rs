@@ -4,7 +4,11 @@ use std::{cmp::Ordering, sync::Arc};
 
 use api::agents::Agent;
 use leptos::prelude::*;
-use model::{folding::fold, reliability::health::AgentHealth, route::Query};
+use model::{
+    folding::fold,
+    reliability::{health::AgentHealth, statistics::Verdict},
+    route::Query,
+};
 use state::navigation::use_navigation;
 use widgets::table::{Column, Direction, SortHeader};
 
@@ -12,6 +16,7 @@ use crate::figures::Figures;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum SortBy {
+    Attention,
     Name,
     Runs,
     Rate,
@@ -22,6 +27,7 @@ impl SortBy {
     /// Its value for `sort` in the URL.
     fn word(self) -> &'static str {
         match self {
+            Self::Attention => "attention",
             Self::Name => "name",
             Self::Runs => "runs",
             Self::Rate => "rate",
@@ -29,12 +35,18 @@ impl SortBy {
         }
     }
 
-    fn figure(self, health: &AgentHealth) -> Option<f64> {
+    /// A rank, and then a value within it.
+    fn figure(self, agent: &Agent, health: &AgentHealth) -> Option<(i8, f64)> {
         match self {
             Self::Name => None,
-            Self::Runs => Some(health.total.runs as f64),
-            Self::Rate => health.total.rate(),
-            Self::Change => health.change.difference.map(|change| change.value),
+            Self::Attention => health.attention(agent).map(|found| (-(found.concern as i8), found.weight)),
+            Self::Runs => Some((0, health.total.runs as f64)),
+            Self::Rate => Some((0, health.total.rate()?)),
+            Self::Change => {
+                // A large difference between few runs is noise, and must not bury a clear one.
+                let is_clear = matches!(health.change.verdict, Verdict::Higher | Verdict::Lower);
+                Some((is_clear.into(), health.change.difference?.value))
+            }
         }
     }
 }
@@ -48,9 +60,11 @@ pub struct Order {
 
 impl Order {
     pub fn of(query: &Query) -> Self {
-        let by = [SortBy::Runs, SortBy::Rate, SortBy::Change].into_iter().find(|by| query.is("sort", by.word()));
+        let by = [SortBy::Name, SortBy::Runs, SortBy::Rate, SortBy::Change]
+            .into_iter()
+            .find(|by| query.is("sort", by.word()));
         Self {
-            by: by.unwrap_or(SortBy::Name),
+            by: by.unwrap_or(SortBy::Attention),
             reversed: query.is_on("reverse", false),
             search: fold(query.get("q").unwrap_or_default()),
         }
@@ -63,14 +77,16 @@ impl Order {
 
     pub fn apply(&self, agents: &[Arc<Agent>], figures: Figures) -> Vec<Arc<Agent>> {
         let figure = |agent: &Agent| {
-            if self.by == SortBy::Name { None } else { self.by.figure(&*figures.of(&agent.id)?) }
+            if self.by == SortBy::Name { None } else { self.by.figure(agent, &*figures.of(&agent.id)?) }
         };
         let found = agents.iter().filter(|agent| self.finds(agent));
         let mut rows: Vec<_> = found.map(|agent| (figure(agent), fold(agent.name()), agent)).collect();
         let directed =
             |order: Ordering| if self.direction() == Direction::Descending { order.reverse() } else { order };
         rows.sort_by(|(left, left_name, _), (right, right_name, _)| match (left, right) {
-            (Some(left), Some(right)) => directed(left.total_cmp(right)).then_with(|| left_name.cmp(right_name)),
+            (Some((left_rank, left)), Some((right_rank, right))) => {
+                right_rank.cmp(left_rank).then(directed(left.total_cmp(right))).then_with(|| left_name.cmp(right_name))
+            }
             _ if self.by == SortBy::Name => directed(left_name.cmp(right_name)),
             // A row without the figure comes last either way.
             _ => right.is_some().cmp(&left.is_some()).then_with(|| left_name.cmp(right_name)),

@@ -6,6 +6,7 @@ use api::{agents::Deploy, reliability::Origin, wire::Millis};
 use leptos::prelude::*;
 use model::{
     calendar::period,
+    failures::view::{FailuresView, Kind},
     format::{count, duration, or_none, percent, signed},
     reliability::{
         deploys::{self, DeployKind, Side},
@@ -34,7 +35,7 @@ use widgets::{
 use crate::data::use_reliability;
 
 /// Each deploy takes two requests, so they come a few at a time.
-const DEPLOYS_AT_ONCE: usize = 8;
+pub const DEPLOYS_AT_ONCE: usize = 8;
 
 #[component]
 pub fn WhatChanged() -> impl IntoView {
@@ -136,6 +137,8 @@ fn OneSide(name: &'static str, side: Side, totals: Totals, origin: Origin) -> im
     let settings = use_settings();
     let query =
         view::with_window(Query::default(), side.window).with("revision", side.revision).with("origin", origin.wire());
+    let failures = FailuresView { kind: Kind::Runs, window: side.window, revision: Some(side.revision), origin };
+    let causes = (totals.failures.errors > 0).then(|| use_agent().link(AgentPage::Failures, &failures.pinned()));
     view! {
         <div>
             <p class="note">{format!("{name}: revision {}, average {}", side.revision, or_none(totals.average.ms(), duration))}</p>
@@ -144,6 +147,7 @@ fn OneSide(name: &'static str, side: Side, totals: Totals, origin: Origin) -> im
                 <a href=use_agent().link(AgentPage::Runs, &query.with("first", "failed"))>
                     {format!("{} of {} failed", count(totals.failures.errors), count(totals.failures.runs))}
                 </a>
+                {causes.map(|href| view! { <a href=href>{format!("Causes {}", name.to_ascii_lowercase())}</a> })}
             </div>
             <p class="note">{move || period(side.window, settings.zone())}</p>
         </div>

@@ -135,7 +135,7 @@ fn MarkingsKey() -> impl IntoView {
                 "Under 30 runs there is no band: the readout has the interval",
             ),
             (has_rate_above_axis(&shown.series), "", "An arrowhead: a rate from few runs, above the axis"),
-            (true, "", "Click a bucket for its runs, or drag to zoom"),
+            (true, "", "Click a bucket for its failures, or drag to zoom"),
         ];
         let in_use = entries.into_iter().filter(|(is_shown, ..)| *is_shown);
         Some(in_use.map(|(_, class, text)| view! { <span class=class>{text}</span> }).collect_view())

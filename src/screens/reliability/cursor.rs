@@ -125,7 +125,7 @@ impl Cursor {
     fn open(self, index: usize) {
         let Some(shown) = untrack(|| self.page.shown()) else { return };
         if let Some(slot) = shown.series.slots.get(index) {
-            self.page.open_runs(&shown, slot);
+            self.page.open_bucket(&shown, slot);
         }
     }
 }

@@ -8,6 +8,7 @@ use gloo_timers::callback::Interval;
 use leptos::prelude::*;
 use model::{
     calendar::{MINUTE, SECOND},
+    failures::view::FailuresView,
     reliability::{series::Slot, view},
     route::{AgentPage, Query},
     runs::list::bucket_query,
@@ -109,8 +110,14 @@ impl Reliability {
         self.agent.link(AgentPage::Runs, &bucket_query(shown.asked, slot, shown.series.clipped(slot)))
     }
 
-    pub fn open_runs(self, shown: &Charts, slot: &Slot) {
-        self.navigation.go(&self.runs_link(shown, slot));
+    /// `None` for a bucket with no errors.
+    pub fn failures_link(self, shown: &Charts, slot: &Slot) -> Option<String> {
+        let failures = FailuresView::behind(shown.asked, shown.series.clipped(slot));
+        (slot.failures.errors > 0).then(|| self.agent.link(AgentPage::Failures, &failures.pinned()))
+    }
+
+    pub fn open_bucket(self, shown: &Charts, slot: &Slot) {
+        self.navigation.go(&self.failures_link(shown, slot).unwrap_or_else(|| self.runs_link(shown, slot)));
     }
 
     pub fn show_window(self, window: Window) {

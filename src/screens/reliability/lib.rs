@@ -5,6 +5,7 @@ mod changes;
 mod chart;
 mod cursor;
 mod data;
+mod finding;
 mod overlay;
 pub mod paint;
 mod readings;
@@ -21,6 +22,7 @@ use crate::{
     changes::WhatChanged,
     chart::Charts,
     data::{Reliability, use_reliability},
+    finding::{Finding, HealthNotices},
     slot_table::SlotTable,
     toolbar::{PanelHead, Toolbar},
     totals::WindowTotals,
@@ -34,6 +36,7 @@ pub fn ReliabilityScreen() -> impl IntoView {
     view! {
         <div class="page">
             <Toolbar />
+            <HealthNotices />
             {move || page.refusal.get().map(|cause| view! { <RefusedView cause /> })}
             <LoadFailure query=page.charts what="the charts" />
             <Show when=move || page.shown().is_none() && page.charts.is_loading()>
@@ -62,6 +65,7 @@ fn Figures() -> impl IntoView {
             <Notice tone=Tone::Warn text=age />
         </Show>
         <div class="stack" class:old=move || page.is_old()>
+            <Finding />
             <WindowTotals />
             <div class="panel">
                 <PanelHead />

@@ -67,7 +67,7 @@ pub fn Overlay(chart: Chart, cursor: Cursor, width: Memo<f64>) -> impl IntoView 
             style:inset=format!("{TOP}px {RIGHT}px {BOTTOM}px {LEFT}px")
             tabindex="0"
             role="application"
-            aria-label=format!("{} by bucket. Arrow keys move, Enter lists the bucket's runs.", chart.title())
+            aria-label=format!("{} by bucket. Arrow keys move, Enter opens the bucket's failures, or its runs if none failed.", chart.title())
             on:pointerdown=move |event| cursor.on_down(chart, &event)
             on:pointermove=move |event| cursor.on_move(chart, &event)
             on:pointerup=move |_| cursor.on_up()

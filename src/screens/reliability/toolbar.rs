@@ -9,19 +9,18 @@ use model::{
     calendar::period,
     reliability::{csv, view},
 };
-use parts::filters::{InstantFilter, OriginFilter, RevisionFilter, SelectFilter, SwitchFilter, TimeZoneSelect};
+use parts::filters::{OriginFilter, RevisionFilter, SelectFilter, SwitchFilter, TimeZoneSelect};
+use parts::window::WindowFilter;
 use platform::{history::absolute, transfer::download};
 use state::{agent::use_agent, clock::server_now, navigation::use_navigation, settings::use_settings};
 use widgets::{
     button::{Button, CopyButton},
-    fields::{Choices, Radio, RadioGroup, Select, choices},
+    fields::{Radio, RadioGroup, choices},
     icon::{Icon, Shape},
     status::{Badge, Tone},
 };
 
 use crate::data::use_reliability;
-
-const CUSTOM: &str = "custom";
 
 #[component]
 pub fn Toolbar() -> impl IntoView {
@@ -31,14 +30,6 @@ pub fn Toolbar() -> impl IntoView {
         page.shown();
         view::window(&page.query.read(), server_now()).ok()
     });
-    let end = move |label: &'static str, read: fn(Window) -> Millis, write: fn(Window, Millis) -> Window| {
-        let set = move |at: Option<Millis>| {
-            if let Some((window, at)) = window.get_untracked().zip(at) {
-                page.show_window(write(window, at));
-            }
-        };
-        view! { <InstantFilter label value=move || window.get().map(read) on_change=set /> }
-    };
     let intervals = move || {
         let automatic = window.get().map_or(Interval::Day, view::automatic_interval);
         let mut listed = vec![(String::new(), format!("Auto ({})", automatic.label().to_ascii_lowercase()))];
@@ -47,9 +38,7 @@ pub fn Toolbar() -> impl IntoView {
     };
     view! {
         <div class="toolbar">
-            <RangeSelect window />
-            {end("From", |window| window.from, |window, from| Window { from, ..window })}
-            {end("To", |window| window.to, |window, to| Window { to, ..window })}
+            <WindowFilter window />
             <div class="joined">
                 <Step label="Earlier" shape=Shape::Left next=|asked, now| view::stepped(asked, -1, now) />
                 <Step label="Zoom out" shape=Shape::ZoomOut next=view::zoomed_out />
@@ -61,26 +50,6 @@ pub fn Toolbar() -> impl IntoView {
             <TimeZoneSelect />
         </div>
     }
-}
-
-#[component]
-fn RangeSelect(window: Signal<Option<Window>>) -> impl IntoView {
-    let navigation = use_navigation();
-    let query = navigation.page_query();
-    let ranges = move || {
-        let current = view::range(&query.read()).filter(|range| !view::PRESETS.contains(&range.as_str()));
-        let ranges = view::PRESETS.into_iter().chain(current.as_deref());
-        let mut listed: Choices = ranges.filter_map(|range| Some((range.into(), view::range_label(range)?))).collect();
-        listed.push((CUSTOM.into(), "Custom".into()));
-        listed
-    };
-    let choose = move |range: String| {
-        navigation.go(&navigation.link_here(|query| match window.get_untracked().filter(|_| range == CUSTOM) {
-            Some(window) => view::with_window(query, window),
-            None => view::with_range(query, &range),
-        }));
-    };
-    view! { <Select label="Window" choices=ranges value=move || view::range(&query.read()).unwrap_or(CUSTOM.into()) on_change=choose /> }
 }
 
 #[component]

@@ -3,6 +3,7 @@
 
 mod detail;
 mod list;
+mod searched;
 mod trace;
 
 pub use detail::RunScreen;

@@ -8,13 +8,17 @@ use api::{
 };
 use leptos::prelude::*;
 use model::{
+    failures::view::FailuresView,
     format::{NO_VALUE, duration, or_none},
     route::{AgentPage, Query},
     runs::list::{RunsView, with_end},
 };
 use parts::{
     customer::CustomerName,
-    filters::{InstantFilter, OriginFilter, RefusedView, RevisionFilter, SelectFilter, SwitchFilter, TimeZoneSelect},
+    filters::{
+        InstantFilter, OriginFilter, RefusedView, RevisionFilter, SearchFilter, SelectFilter, SwitchFilter,
+        TimeZoneSelect,
+    },
     listing::ListingTable,
     moment::Moment,
     open_conversation::OpenConversation,
@@ -26,6 +30,8 @@ use widgets::{
     status::{Notice, RunBadge, Tone},
     table::{Cell, Column},
 };
+
+use crate::searched::{SearchedWindow, use_listed_at};
 
 const RUN: Column = Column::main("Run");
 const STATUS: Column = Column::text("Status");
@@ -46,11 +52,18 @@ const SLOW: [(&str, &str); 5] = [
 pub fn RunsScreen() -> impl IntoView {
     let (agent, query) = (use_agent(), use_navigation().page_query());
     agent.set_title(|| "Runs".into());
-    let asked = Memo::new(move |_| RunsView::parse(&query.read(), server_now()));
-    let listing = use_listing(move || queries::runs::list(&agent.id(), &query.read()));
+    let listed_at = use_listed_at();
+    let asked = Memo::new(move |_| RunsView::parse(&query.read(), listed_at.get()));
+    let listing = use_listing(move || queries::runs::list(&agent.id(), &query.read(), listed_at.get()));
+    let causes = move || {
+        let failures = FailuresView::of_runs(&asked.get().ok()?)?;
+        Some(agent.link(AgentPage::Failures, &failures.pinned()))
+    };
     view! {
         <div class="page">
             <Toolbar asked />
+            <SearchedWindow asked />
+            {move || causes().map(|href| view! { <p><a href=href>"See why runs failed in this window"</a></p> })}
             <Show when=move || query.read().is_on("summarized", false)>
                 <Notice
                     tone=Tone::Warn
@@ -87,6 +100,7 @@ fn Toolbar(asked: Memo<Result<RunsView, String>>) -> impl IntoView {
     let statuses = RunStatus::KNOWN.iter().map(|status| (status.wire(), status.label()));
     view! {
         <div class="toolbar">
+            <SearchFilter label="Search runs" />
             <SelectFilter label="Status" key="status" choices=choices([("", "Any")].into_iter().chain(statuses)) />
             <SelectFilter label="Order" key="first" choices=choices([("", "Newest first"), ("failed", "Failed first")]) />
             <SelectFilter label="Duration" key="slow" choices=choices(SLOW) />

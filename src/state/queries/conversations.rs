@@ -1,12 +1,11 @@
 //! Conversations, with their messages and episodes.
 
-use std::sync::Arc;
-
 use api::{
     ids::Id,
     paging::{Bounded, Pager},
-    topics::{self, Episode, Message, Topic, TopicState},
+    topics::{self, Episode, Message, Topic},
 };
+use model::search::conversations::ConversationsView;
 
 use super::agent_key;
 use crate::query::{Keep, Listed, Listing, Query};
@@ -17,30 +16,9 @@ impl Listed for Topic {
     }
 }
 
-#[derive(Clone, Copy, PartialEq)]
-pub struct TopicFilter {
-    pub state: Option<TopicState>,
-    pub with_sandboxes: bool,
-}
-
-impl TopicFilter {
-    pub fn shows(self, topic: &Topic) -> bool {
-        (self.with_sandboxes || !topic.is_sandbox) && self.state.is_none_or(|state| topic.state == state)
-    }
-}
-
-pub fn list(agent: &Id, filter: TopicFilter) -> Listing<Topic> {
-    let state = filter.state.map_or("", TopicState::wire);
-    let key = format!("{}/topics?state={state}&sandbox={}", agent_key(agent), filter.with_sandboxes);
-    Listing::new(key, vec![topics::list(agent, filter.state, None)], move |topic| filter.shows(topic))
-}
-
-pub fn search(agent: &Id, words: &str) -> Query<Vec<Arc<Topic>>> {
-    let read = topics::search(agent, words);
-    Query::new(read.target.to_string(), move |client| {
-        let read = read.clone();
-        async move { Ok(client.get(read).await?.items.into_iter().map(Arc::new).collect()) }
-    })
+pub fn list(agent: &Id, asked: ConversationsView) -> Listing<Topic> {
+    let key = format!("{}/topics?{}", agent_key(agent), asked.filters());
+    Listing::new(key, vec![asked.pager(agent)], move |topic| asked.shows(topic))
 }
 
 pub fn one(agent: &Id, topic: &Id) -> Query<Topic> {

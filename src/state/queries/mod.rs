@@ -3,8 +3,11 @@
 pub mod agents;
 pub mod authoring;
 pub mod conversations;
+pub mod failures;
 pub mod reliability;
 pub mod runs;
+pub mod search;
+pub mod turns;
 
 use api::ids::Id;
 

@@ -7,6 +7,7 @@ use api::{
     reliability::Origin,
     runs::{self, Run, TraceStep},
     topics,
+    wire::Millis,
 };
 use model::{
     route,
@@ -17,7 +18,6 @@ use model::{
 };
 
 use super::agent_key;
-use crate::clock::server_now;
 use crate::query::{Keep, Listed, Listing, Query};
 
 impl Listed for Run {
@@ -27,8 +27,8 @@ impl Listed for Run {
 }
 
 /// `None` for a link that cannot be listed.
-pub fn list(agent: &Id, query: &route::Query) -> Option<Listing<Run>> {
-    let asked = RunsView::parse(query, server_now()).ok()?;
+pub fn list(agent: &Id, query: &route::Query, now: Millis) -> Option<Listing<Run>> {
+    let asked = RunsView::parse(query, now).ok()?;
     let key = format!("{}/executionRecords?{query}", agent_key(agent));
     Some(Listing::new(key, asked.pagers(agent), move |run| asked.shows(run)))
 }
@@ -69,7 +69,7 @@ async fn origin_of(client: &Client, agent: &Id, run: &Run) -> Result<Origin, Api
     Ok(Origin::Unknown)
 }
 
-async fn locate(client: Client, agent: Id, run: Run) -> Result<Result<Place, NoPlace>, ApiError> {
+pub(super) async fn locate(client: Client, agent: Id, run: Run) -> Result<Result<Place, NoPlace>, ApiError> {
     let mut locator = Locator::new(&run, origin_of(&client, &agent, &run).await?);
     let (mut known, mut pages_left) = (Vec::new(), MOST_MESSAGE_PAGES);
     for customer in run.customers().take(MOST_TOPIC_PAGES) {

@@ -141,7 +141,7 @@ impl Cache {
             match result {
                 Ok(answer) => {
                     entry.snapshot.data = Some(answer);
-                    entry.bytes = kept_bytes + client.bytes_read();
+                    entry.bytes = kept_bytes + if entry.request.is_summary { 0 } else { client.bytes_read() };
                     (entry.answered_at, entry.answered_in) = (now(), self.visit().step);
                 }
                 Err(error) => {

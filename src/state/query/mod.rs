@@ -53,6 +53,7 @@ struct Request {
     fetch: Fetch,
     keep: Keep,
     lane: Option<Lane>,
+    is_summary: bool,
 }
 
 pub struct Query<T> {
@@ -67,7 +68,10 @@ impl<T: Send + Sync + 'static> Query<T> {
         F: Future<Output = Result<T, ApiError>> + 'static,
     {
         let key = Key { name: key, answer_type: TypeId::of::<T>() };
-        Self { request: Request { key, fetch: untyped(fetch), keep: Keep::ForBack, lane: None }, answer: PhantomData }
+        Self {
+            request: Request { key, fetch: untyped(fetch), keep: Keep::ForBack, lane: None, is_summary: false },
+            answer: PhantomData,
+        }
     }
 
     /// One call, with its address as the key.
@@ -80,6 +84,12 @@ impl<T: Send + Sync + 'static> Query<T> {
 
     pub fn keep(mut self, keep: Keep) -> Self {
         self.request.keep = keep;
+        self
+    }
+
+    /// Says that the answer keeps little of its response, whose size then does not count against the cache's limit.
+    pub fn summary(mut self) -> Self {
+        self.request.is_summary = true;
         self
     }
 

@@ -59,7 +59,7 @@ impl<T: Send + Sync + 'static> QueryResult<T> {
     }
 
     /// Replaces the answer with that of `fetch`, as when a list gains a page.
-    pub(super) fn continue_with<F>(self, fetch: impl Fn(Client) -> F + 'static)
+    pub(crate) fn continue_with<F>(self, fetch: impl Fn(Client) -> F + 'static)
     where
         F: Future<Output = Result<T, ApiError>> + 'static,
     {

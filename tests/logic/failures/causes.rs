@@ -2,7 +2,8 @@
 
 use api::reliability::Window;
 use model::failures::{
-    causes::{coverage, disagreement, group},
+    causes::{coverage, disagreement, group, headline},
+    customers::Affected,
     reading::{Gap, Reading},
     view::Kind,
 };
@@ -43,6 +44,19 @@ fn a_run_counts_once_for_a_tool_error_however_often_it_met_it() {
     let mut rows: Vec<_> = causes.iter().map(|one| (one.source_label().unwrap(), one.runs.len(), one.errors)).collect();
     rows.sort();
     assert_eq!(rows, [("Tool: crm.book".into(), 1, 2), ("Tool: crm.move".into(), 1, 1)]);
+}
+
+#[test]
+fn the_headline_claims_a_cause_only_for_what_was_read() {
+    let runs = [run(3, 1, &["ida"]), run(2, 1, &["ida"]), run(1, 1, &[])];
+    let said = |third: Option<Reading>| {
+        let readings = [failed_with("Too long"), failed_with("Too long"), third];
+        let read = readings.iter().flatten().count();
+        headline(Kind::Runs, 3, read, &Affected::of(&runs), &group(&runs, &readings, WINDOW))
+    };
+    assert_eq!(said(None), "3 failed runs hit 1 customer. 2 of the 2 read share one cause.");
+    assert_eq!(said(failed_with("No answer")), "3 failed runs hit 1 customer. 2 of them share one cause.");
+    assert_eq!(said(failed_with("Too long")), "3 failed runs hit 1 customer. All share one cause.");
 }
 
 #[test]

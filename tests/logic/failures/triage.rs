@@ -2,7 +2,7 @@
 
 use model::reliability::{
     statistics::Failures,
-    triage::{Concern, attention},
+    triage::{Concern, attention, summary},
 };
 
 fn reason([before, recent]: [(u64, u64); 2], is_enabled: bool) -> Option<(Concern, String)> {
@@ -36,4 +36,11 @@ fn noise_few_runs_and_a_disabled_agents_silence_need_no_attention() {
 #[test]
 fn a_new_agent_whose_every_run_fails_needs_attention() {
     assert_eq!(reason([(0, 0), (6, 6)], true), Some((Concern::Failing, "100% of 6 runs failed".into())));
+}
+
+#[test]
+fn all_is_called_well_only_once_every_agent_is_read() {
+    assert_eq!(summary(0, 304, 304), "No agent needs attention.");
+    assert_eq!(summary(0, 303, 304), "1 of 304 agents is not read yet.");
+    assert_eq!(summary(2, 4, 304), "2 agents need attention. 300 of 304 agents are not read yet.");
 }

@@ -1,0 +1,106 @@
+//! What a search of conversations finds: customers by name, and conversations by goal and outcome.
+
+use std::sync::Arc;
+
+use api::customers::{Customer, MOST_MATCHES};
+use by_address::ByAddress;
+use leptos::prelude::*;
+use model::{
+    route::{AgentPage, Query},
+    search::conversations::ConversationsView,
+};
+use parts::loaded::{LoadFailure, Pending};
+use platform::text::preview;
+use state::{
+    agent::use_agent,
+    navigation::use_navigation,
+    queries,
+    query::{QueryResult, use_query},
+    session::use_session,
+};
+use widgets::{button::Button, status::Empty, table::Table, windowed::Windowed};
+
+use super::{COLUMNS, TopicRow};
+
+#[component]
+pub fn SearchResults(asked: Memo<Option<ConversationsView>>) -> impl IntoView {
+    let (agent, session, navigation) = (use_agent(), use_session(), use_navigation());
+    let customers = use_query(move || {
+        let asked = asked.get().filter(|asked| asked.customer.is_none() && session.allows("participants:read"))?;
+        Some(queries::search::customers(&asked.words?))
+    });
+    let found = use_query(move || queries::search::conversations(&agent.id(), asked.get()?));
+    // The API's own hits show at once, and the look for the rest follows them.
+    Effect::new(move || {
+        let is_cut = found.data().is_some_and(|found| !found.matches.is_whole && found.matches.scanned == 0);
+        if is_cut && !found.is_loading() && found.error().is_none() {
+            found.search_further();
+        }
+    });
+    let rows = Memo::new(move |_| found.data().map(|found| found.matches.topics.clone()).unwrap_or_default());
+    let is_whole = move || found.data().is_some_and(|found| found.matches.is_whole);
+    let none = move || {
+        let has_customers = customers.data().is_some_and(|customers| !customers.is_empty());
+        let (title, advice) = match has_customers {
+            true => ("No goal or outcome has these words", "Pick a customer above for their conversations."),
+            false => ("No conversations match", "Try other words or filters."),
+        };
+        (is_whole() && !customers.is_loading()).then(|| view! { <Empty title advice /> })
+    };
+    let in_runs = move || {
+        let words = asked.get().and_then(|asked| asked.words).unwrap_or_default();
+        agent.link(AgentPage::Runs, &Query::default().with("q", words))
+    };
+    view! {
+        <CustomerMatches customers />
+        <div class="panel">
+            <Show when=move || !rows.read().is_empty() fallback=move || none>
+                <Table label="Conversations" columns=COLUMNS>
+                    <Windowed tag="tbody" rows key=|topic| ByAddress(topic.clone()) heights=navigation.remembered("matches") let:topic>
+                        <TopicRow topic />
+                    </Windowed>
+                </Table>
+            </Show>
+            <Pending query=found what="the conversations" lines=8 />
+            <Show when=move || found.status.has_data()>
+                <div class="list-foot">
+                    <span role="status">{move || found.data().map(|found| found.matches.summary())}</span>
+                    <Show when=move || !is_whole()>
+                        <Button unavailable=move || found.is_loading() on_click=move || found.search_further()>
+                            {move || if found.is_loading() { "Searching…" } else { "Search further" }}
+                        </Button>
+                    </Show>
+                </div>
+            </Show>
+        </div>
+        <p class="note">
+            "Search reads goals and outcomes, not message text. "
+            {move || (!session.allows("participants:read")).then_some("Finding a customer by name needs the participants:read scope. ")}
+            <a href=in_runs>"Look in what was said"</a>
+        </p>
+    }
+}
+
+#[component]
+fn CustomerMatches(customers: QueryResult<Vec<Customer>>) -> impl IntoView {
+    let agent = use_agent();
+    let offer = move |customer: &Customer| {
+        let href = agent.link(AgentPage::Topics, &Query::default().with("customer", &customer.id));
+        let name = preview(customer.display_name.as_deref().unwrap_or(customer.id.as_str()), 80);
+        view! { <a class="button" dir="auto" href=href>{name}</a> }
+    };
+    let offers = move |customers: Arc<Vec<Customer>>| {
+        let more = (customers.len() >= MOST_MATCHES).then_some("There may be more: type more of the name.");
+        view! {
+            <section class="inline" aria-label="Customers">
+                <span class="muted">"Customers"</span>
+                {customers.iter().map(offer).collect_view()}
+                <span class="note">{more}</span>
+            </section>
+        }
+    };
+    view! {
+        <LoadFailure query=customers what="the customers" />
+        {move || customers.data().filter(|customers| !customers.is_empty()).map(offers)}
+    }
+}

@@ -1,0 +1,138 @@
+//! Who was hit, and their export.
+
+use std::collections::HashMap;
+
+use api::{error::ApiError, ids::Id};
+use futures::{StreamExt, stream};
+use leptos::prelude::*;
+use model::{
+    calendar::{Utc, WallTime},
+    failures::customers::Hit,
+    format::{count, counted},
+    route::{AgentPage, Query},
+};
+use parts::{customer::CustomerName, moment::Moment};
+use platform::{history::absolute, task::Latest, transfer::download};
+use state::{
+    agent::use_agent,
+    navigation::use_navigation,
+    queries,
+    session::{Session, use_session},
+};
+use widgets::{
+    button::Button,
+    status::{Empty, Notice, Tone},
+    table::{Cell, Column, Table},
+    windowed::Windowed,
+};
+
+use crate::report::use_report;
+
+const CUSTOMER: Column = Column::main("Customer");
+const RUNS: Column = Column::number("Runs");
+const LAST: Column = Column::text("Last hit");
+const COLUMNS: [Column; 3] = [CUSTOMER, RUNS, LAST];
+
+#[component]
+pub fn Customers() -> impl IntoView {
+    let (report, session, navigation) = (use_report(), use_session(), use_navigation());
+    let affected = report.affected.get_value();
+    let mut summary = affected.summary() + ".";
+    if !session.allows("participants:read") {
+        summary += " Names need the participants:read scope.";
+    }
+    let (is_empty, shortfall) = (affected.customers.is_empty(), RwSignal::new(None::<String>));
+    let table = if is_empty {
+        view! { <Empty title="No customer was hit" advice="None of these runs names a customer." /> }.into_any()
+    } else {
+        view! {
+            <Table label="Customers affected" columns=&COLUMNS>
+                <Windowed
+                    tag="tbody"
+                    rows=affected.customers
+                    key=|hit: &Hit| hit.customer.clone()
+                    heights=navigation.remembered("Customers affected")
+                    let:hit
+                >
+                    <tr>
+                        <Cell column=CUSTOMER><CustomerName id=hit.customer /></Cell>
+                        <Cell column=RUNS>{count(hit.runs as u64)}</Cell>
+                        <Cell column=LAST><Moment at=hit.last_at /></Cell>
+                    </tr>
+                </Windowed>
+            </Table>
+        }
+        .into_any()
+    };
+    view! {
+        <section class="panel" aria-labelledby="customers-title">
+            <div class="panel-head">
+                <h2 id="customers-title">"Customers affected"</h2>
+                <div class="reading">
+                    <p class="note">{summary}</p>
+                    {(!is_empty).then(|| view! { <Export shortfall /> })}
+                </div>
+            </div>
+            {move || shortfall.get().map(|text| view! { <Notice text tone=Tone::Warn attr:role="alert" /> })}
+            {table}
+        </section>
+    }
+}
+
+/// Each name costs a request, so the export shows its progress and can be cancelled.
+#[component]
+fn Export(shortfall: RwSignal<Option<String>>) -> impl IntoView {
+    let (report, agent, session) = (use_report(), use_agent(), use_session());
+    let (work, names_read) = (Latest::default(), RwSignal::new(None::<usize>));
+    let export = async move || {
+        let affected = report.affected.get_value();
+        let (names, error) = read_names(session, &affected.customers, names_read).await;
+        names_read.set(None);
+        let link = |id: &Id| agent.link(AgentPage::Topics, &Query::default().with("customer", id));
+        let csv = affected.csv(&names, &|id| absolute(&link(id)));
+        let day = WallTime::at(report.view.window.from, &Utc).iso_minute().replace(':', "");
+        if download(&format!("{}-customers-{day}.csv", agent.id()), "text/csv;charset=utf-8", &csv).is_err() {
+            return shortfall.set(Some("The browser did not allow the download.".into()));
+        }
+        let unnamed = counted(affected.customers.len() - names.len(), "customer");
+        shortfall.set(error.map(|error| format!("The export has no name for {unnamed}. {error}")));
+    };
+    let toggle = move || {
+        if names_read.get_untracked().is_some() {
+            work.stop();
+            names_read.set(None);
+        } else {
+            names_read.set(Some(0));
+            work.run(async move { export().await });
+        }
+    };
+    let label = move || match names_read.get() {
+        Some(read) => format!("Cancel ({read} of {} names)", report.affected.read_value().customers.len()),
+        None => "Export CSV".into(),
+    };
+    view! { <Button class="small" once=true on_click=toggle>{label}</Button> }
+}
+
+/// The names that could be read, and the error that ended the reading, if one did.
+async fn read_names(
+    session: Session,
+    hits: &[Hit],
+    progress: RwSignal<Option<usize>>,
+) -> (HashMap<Id, String>, Option<ApiError>) {
+    let (cache, mut names) = (session.cache(), HashMap::new());
+    if !untrack(|| session.allows("participants:read")) {
+        return (names, None);
+    }
+    let fetch = async |hit: &Hit| (hit.customer.clone(), cache.fetch(queries::agents::customer(&hit.customer)).await);
+    let mut answers = std::pin::pin!(stream::iter(hits).map(|hit| fetch(hit)).buffer_unordered(2).enumerate());
+    while let Some((index, (id, answer))) = answers.next().await {
+        progress.set(Some(index + 1));
+        match answer {
+            Ok(customer) => names.extend(customer.display_name.clone().map(|name| (id, name))),
+            // A customer may have been deleted since.
+            Err(error) if error.status() == Some(404) => {}
+            Err(error) => return (names, Some(error)),
+        }
+    }
+    (names, None)
+}

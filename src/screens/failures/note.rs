@@ -1,0 +1,80 @@
+//! Copy incident note. A browser allows a copy only right after the click, so what the note needs is read ahead.
+
+use std::collections::HashMap;
+
+use api::ids::Id;
+use leptos::prelude::*;
+use model::{
+    failures::note::{Baseline, MOST_NAMED_CUSTOMERS, Note, deploy_behind},
+    reliability::{finding::Comparison, statistics::Totals, view::previous_period},
+    route::AgentPage,
+};
+use platform::history::absolute;
+use state::clock::server_now;
+use state::{agent::use_agent, queries, query::use_query, session::use_session};
+use widgets::button::CopyButton;
+
+use crate::report::{Report, use_report};
+
+#[component]
+pub fn CopyNote() -> impl IntoView {
+    let (report, agent) = (use_report(), use_agent());
+    let (baseline, names) = (use_baseline(report), use_names(report));
+    let text = move || {
+        let causes: Vec<_> = report.causes.read().iter().map(|cause| (cause.clone(), report.new_in(cause))).collect();
+        let note = Note {
+            agent: &agent.name(),
+            view: report.view,
+            totals: report.series.data().map(|series| Totals::of(&series.slots).failures),
+            baseline: baseline.get(),
+            listed: report.listed(),
+            read: report.traces_read.get(),
+            caveat: report.caveat(),
+            causes: &causes,
+            affected: &report.affected.read_value(),
+            names: &names.get(),
+            link: &absolute(&agent.link(AgentPage::Failures, &report.view.pinned())),
+        };
+        note.markdown()
+    };
+    view! { <CopyButton label="Copy incident note" text=move || untrack(text) /> }
+}
+
+/// `None` while it is not known.
+fn use_baseline(report: Report) -> Signal<Option<Baseline>> {
+    let (agent, opened_at) = (use_agent(), server_now());
+    // The outer `None` stands for deploys that are not known, and the inner one for no deploy.
+    let deploy = Memo::new(move |_| Some(deploy_behind(&report.list().runs, &report.deploys.data()?, opened_at)));
+    let compared = use_query(move || {
+        let (_, sides) = deploy.get()??;
+        Some(queries::reliability::comparison(&agent.id(), sides, report.view.origin))
+    });
+    let previous = use_query(move || {
+        let asked = previous_period(report.view.series(), opened_at);
+        deploy.get()?.is_none().then(|| queries::failures::series(&agent.id(), asked))
+    });
+    Signal::derive(move || match deploy.get()? {
+        Some((deploy, sides)) => {
+            let [before, after] = compared.data()?.sides.map(|(_, totals)| totals.failures);
+            Some(Baseline::Deploy(Comparison { deploy, sides, before, after }))
+        }
+        None => Some(Baseline::PreviousPeriod(Totals::of(&previous.data()?.slots).failures)),
+    })
+}
+
+fn use_names(report: Report) -> Signal<HashMap<Id, String>> {
+    let session = use_session();
+    let follow = |id: Id| {
+        let own = id.clone();
+        (id, use_query(move || session.allows("participants:read").then(|| queries::agents::customer(&own))))
+    };
+    let affected = report.affected.read_value();
+    let named = affected.customers.iter().take(MOST_NAMED_CUSTOMERS);
+    let customers: Vec<_> = named.map(|hit| follow(hit.customer.clone())).collect();
+    Signal::derive(move || {
+        customers
+            .iter()
+            .filter_map(|(id, customer)| Some((id.clone(), customer.data()?.display_name.clone()?)))
+            .collect()
+    })
+}

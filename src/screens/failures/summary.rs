@@ -1,0 +1,59 @@
+//! The answer for one list: a sentence, and then the causes, the runs of one, and the customers.
+
+use std::sync::Arc;
+
+use leptos::{context::Provider, prelude::*};
+use model::{
+    calendar::period,
+    failures::{causes::headline, view::Kind},
+    route::AgentPage,
+};
+use state::{agent::use_agent, queries::failures::FailedRuns, session::use_session, settings::use_settings};
+use widgets::status::{Empty, Notice, Tone};
+
+use crate::{causes::Causes, customers::Customers, note::CopyNote, report::Report};
+
+#[component]
+pub fn Summary(failed: Arc<FailedRuns>) -> impl IntoView {
+    let (agent, session, settings) = (use_agent(), use_session(), use_settings());
+    let report = Report::new(failed);
+    let caveat = move || report.caveat().map(|text| view! { <Notice text tone=Tone::Warn /> });
+    let all_runs = agent.link(AgentPage::Runs, &report.view.pinned().without("kind").with("first", "failed"));
+    let scope = view! {
+        <p class="note">
+            {move || period(report.view.window, settings.zone())} " · " <a href=all_runs>"All runs of this window"</a>
+        </p>
+    };
+    if report.listed() == 0 {
+        let (title, advice) = match report.view.kind {
+            Kind::Runs => ("No failed runs in this window", "Pick another window, or look at tool errors."),
+            Kind::Tools => ("No tool errors in this window", "No tool step failed in a run that completed."),
+        };
+        return view! { {scope} {caveat} <div class="panel"><Empty title advice /></div> }.into_any();
+    }
+
+    Effect::new(move || {
+        if session.allows("traces:read") {
+            untrack(|| report.reader.read_sample());
+        }
+    });
+    let sentence = move || {
+        let (affected, causes) = (report.affected.read_value(), report.causes.read());
+        headline(report.view.kind, report.listed(), report.traces_read.get(), &affected, &causes)
+    };
+    view! {
+        <Provider value=report>
+            <div class="finding">
+                <div>
+                    <p class="finding-sentence">{sentence}</p>
+                    {scope}
+                </div>
+                <CopyNote />
+            </div>
+            {caveat}
+            <Causes />
+            <Customers />
+        </Provider>
+    }
+    .into_any()
+}

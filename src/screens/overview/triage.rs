@@ -1,0 +1,37 @@
+//! The line above the agents: how many need attention, and how many are not read yet.
+
+use std::sync::Arc;
+
+use api::{agents::Agent, paging::Bounded};
+use leptos::prelude::*;
+use model::reliability::triage::{Concern, summary};
+use state::navigation::use_navigation;
+use widgets::button::Button;
+
+use crate::{
+    figures::Figures,
+    sorting::{Order, SortBy},
+};
+
+#[component]
+pub fn Triage(agents: Signal<Arc<Bounded<Arc<Agent>>>>, figures: Figures, order: Memo<Order>) -> impl IntoView {
+    let navigation = use_navigation();
+    let sentence = move || {
+        let (mut read, mut in_need) = (0, 0);
+        for agent in agents.read().iter() {
+            let Some(health) = figures.of(&agent.id) else { continue };
+            read += 1;
+            in_need += usize::from(health.attention(agent).is_some_and(|found| found.concern != Concern::Fell));
+        }
+        summary(in_need, read, agents.read().len())
+    };
+    let triage = move || navigation.replace(&navigation.link_here(|query| query.without("sort").without("reverse")));
+    view! {
+        <div class="panel-head">
+            <p class="finding-sentence">{sentence}</p>
+            <Button class="small" pressed=move || order.read().by == SortBy::Attention on_click=triage>
+                "Attention first"
+            </Button>
+        </div>
+    }
+}
