@@ -31,6 +31,8 @@ pub trait Service: Any {
     fn loss_on_disconnect(&self) -> Option<String>;
     /// The browser is back online, or the token was renewed.
     fn recover(&self);
+    /// This agent's draft was saved or discarded.
+    fn draft_changed(&self, _agent: &Id) {}
     /// The reader has disconnected.
     fn end(&self);
     /// Whether it has finished cleaning up. Until then, an ended session keeps its token. This is read reactively.
@@ -128,6 +130,10 @@ impl Session {
 
     pub fn losses_on_disconnect(self) -> Vec<String> {
         untrack(|| self.services.get().iter().filter_map(|service| service.loss_on_disconnect()).collect())
+    }
+
+    pub(crate) fn draft_changed(self, agent: &Id) {
+        self.services.get_untracked().iter().for_each(|service| service.draft_changed(agent));
     }
 
     pub(crate) fn is_idle(self) -> bool {

@@ -113,7 +113,7 @@ fn Form(draft: Draft, focused: bool) -> impl IntoView {
         ></textarea>
         <div class="inline">
             <Button class="primary" once=true unavailable=Signal::derive(cannot_save) on_click=save>"Save draft"</Button>
-            <span class="note pointer-only">"Ctrl or Cmd + S. Customers get none of it."</span>
+            <span class="note pointer-only">"Ctrl or Cmd + S. Saving changes nothing for customers."</span>
             <div class="actions">
                 <RevertButton draft />
                 <DiscardButton draft discarded />

@@ -26,8 +26,10 @@ pub struct Draft {
     agent: StoredValue<Id>,
     /// `None` until the draft has been read.
     editor: LastingSignal<Option<Editor>>,
-    status: Lasting<Memo<Option<Status>>>,
-    source: Lasting<Memo<Option<Source>>>,
+    /// Copies of the editor's that do not change with each key. They are no memos, because Leptos can fail to run a
+    /// view that reads a memo after another that is made from it.
+    status: LastingSignal<Option<Status>>,
+    source: LastingSignal<Option<Source>>,
     /// Set where the operator picked one of several drafts.
     pub(super) chosen_base: StoredValue<Option<u32>>,
     /// The version whose preview was found to lack the edit.
@@ -53,18 +55,15 @@ impl Draft {
             return *known;
         }
         let owner = drafts.owner.read_value().upgrade().unwrap_or_default();
-        let draft = owner.with(|| {
-            let editor = Lasting::new(None::<Editor>);
-            Self {
-                drafts,
-                agent: StoredValue::new(agent.clone()),
-                editor,
-                status: Lasting(Memo::new(move |_| editor.read().as_ref().map(Editor::status))),
-                source: Lasting(Memo::new(move |_| editor.read().as_ref().map(|editor| editor.source().clone()))),
-                chosen_base: StoredValue::new(None),
-                missing_from_preview: Lasting::default(),
-                write: Mutation::new(session),
-            }
+        let draft = owner.with(|| Self {
+            drafts,
+            agent: StoredValue::new(agent.clone()),
+            editor: Lasting::default(),
+            status: Lasting::default(),
+            source: Lasting::default(),
+            chosen_base: StoredValue::new(None),
+            missing_from_preview: Lasting::default(),
+            write: Mutation::new(session),
         });
         drafts.by_agent.write_value().insert(agent.clone(), draft);
         draft
@@ -145,6 +144,13 @@ impl Draft {
         let result = change(editor);
         self.drafts.unsaved.write_value().set(&self.workspace(), &self.agent(), editor.edit().cloned());
         self.drafts.store_unsaved();
+        if self.status.get_untracked() != Some(editor.status()) {
+            self.status.set(Some(editor.status()));
+        }
+        if self.source.read_untracked().as_ref() != Some(editor.source()) {
+            self.source.set(Some(editor.source().clone()));
+            self.drafts.session.draft_changed(&self.agent());
+        }
         Some(result)
     }
 

@@ -107,6 +107,10 @@ impl Service for Forks {
         self.dispatch(Event::Click(Click::CheckAll));
     }
 
+    fn draft_changed(&self, agent: &Id) {
+        self.click(Click::DraftChanged(agent.clone()));
+    }
+
     /// Storage is cleared at once, and the writes go on being rejected from memory.
     fn end(&self) {
         self.stop_storing();

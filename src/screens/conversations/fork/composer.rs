@@ -19,19 +19,30 @@ use widgets::{
     text_fields::TextBox,
 };
 
-use super::context::use_panel;
+use super::{
+    context::use_panel,
+    drafting::{DraftPane, Drafting, EditPromptButton, UnsavedTextQuestion},
+};
 
 #[component]
 pub fn Composer() -> impl IntoView {
     let panel = use_panel();
-    after_render(|| focus(".fork-panel:focus textarea"));
+    after_render(|| focus(".fork-panel:focus .composer textarea"));
     // While the field holds no valid number, what Send would start is not what is shown.
     let attempts_are_valid = RwSignal::new(true);
+    let drafting = Drafting::start();
     let can_send = move || panel.forks.read(|machine| machine.can_send(panel.id)) && attempts_are_valid.get();
-    let send = move || {
+    // A Send during a save could run either version of the draft.
+    let must_wait = move || !can_send() || drafting.draft.is_busy();
+    let send_now = move || {
         if untrack(can_send) {
             panel.click(Click::Send(panel.id));
             after_render(|| bring_into_view(".results"));
+        }
+    };
+    let send = move || {
+        if !untrack(must_wait) && !drafting.asks_first() {
+            send_now();
         }
     };
     let cost = move || {
@@ -48,6 +59,7 @@ pub fn Composer() -> impl IntoView {
     };
     let scripted = if use_config().demo { " In this demo, every reply and tool is scripted." } else { "" };
     view! {
+        <DraftPane drafting />
         <div class="composer">
             <Notice tone=Tone::Warn text=format!("Tools run for real, on today's data.{scripted}") />
             <Show when=move || !panel.fork.read().is_holding_on()>
@@ -76,9 +88,11 @@ pub fn Composer() -> impl IntoView {
                 <p class="note">{NO_PREFETCH}</p>
             </Show>
             <div class="inline">
-                <Button class="primary" once=true unavailable=move || !can_send() on_click=send>"Send"</Button>
+                <Button class="primary" once=true unavailable=must_wait on_click=send>"Send"</Button>
                 <span class="note">{cost}</span>
+                <EditPromptButton drafting />
             </div>
+            <UnsavedTextQuestion drafting on_send=send_now />
         </div>
     }
 }
@@ -159,7 +173,9 @@ fn Revisions() -> impl IntoView {
         let about_draft = match draft.get() {
             None => ().into_any(),
             Some(Ok(draft)) if !draft.has_draft => {
-                facts.push("Draft and Both are off, because you have no draft of this agent.".into());
+                facts.push(
+                    "Draft and Both are off, because you have no draft of this agent. Edit prompt starts one.".into(),
+                );
                 view! { <ExternalLink class="note" href=editor.clone()>"Open the editor"</ExternalLink> {look_again()} }
                     .into_any()
             }

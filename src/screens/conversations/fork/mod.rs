@@ -4,6 +4,7 @@ mod activity;
 mod card;
 mod composer;
 mod context;
+mod drafting;
 mod follow_up;
 mod gate_card;
 pub mod leftovers;

@@ -1,0 +1,163 @@
+//! The draft in the fork panel: its editor beside the replies, the question before a Send with unsaved text, and the
+//! record of what this fork tested.
+
+use api::drafts::DraftVersion;
+use leptos::prelude::*;
+use model::{
+    authoring::{access::Action, editor::Status, tested::Test, view::PromptView},
+    compare::summary::SideSummary,
+    fork::{Side, Sides},
+    route::AgentPage,
+};
+use parts::prompt_editor::{DraftChanges, PromptEditor};
+use platform::text::preview;
+use state::{
+    agent::use_agent,
+    drafts::{Draft, use_access, use_draft},
+    session::use_session,
+};
+use widgets::{
+    button::Button,
+    dialog::Dialog,
+    disclosure::Disclosure,
+    status::{Notice, Tone},
+};
+
+use super::{anchor_link, context::use_panel};
+
+const LONGEST_QUOTE: usize = 80;
+
+#[derive(Clone, Copy)]
+pub struct Drafting {
+    pub draft: Draft,
+    is_editing: RwSignal<bool>,
+    is_asking: RwSignal<bool>,
+}
+
+impl Drafting {
+    /// The draft is read only once its editor opens, which it does by itself where there is unsaved text.
+    pub fn start() -> Self {
+        let draft = Draft::of(use_session(), &use_agent().id());
+        record_tests(draft);
+        Self { draft, is_editing: RwSignal::new(untrack(|| draft.has_unsaved_text())), is_asking: RwSignal::new(false) }
+    }
+
+    /// Whether a Send has to wait for the answer to [`UnsavedTextQuestion`].
+    pub fn asks_first(self) -> bool {
+        let has_unsaved_text = untrack(|| self.draft.has_unsaved_text());
+        self.is_asking.set(has_unsaved_text);
+        has_unsaved_text
+    }
+}
+
+/// The record outlasts the fork, which is often discarded before the draft is published.
+fn record_tests(draft: Draft) {
+    let (panel, session) = (use_panel(), use_session());
+    let test = Memo::new(move |_| {
+        let fork = panel.fork.read();
+        let known = fork.draft()?;
+        let version = DraftVersion { base: known.base_revision?, version: known.version? };
+        let summary = panel.forks.read(|machine| {
+            let mut attempts = machine.tested_on(&fork.anchor.agent, version);
+            attempts.retain(|attempt| attempt.anchor == fork.anchor);
+            (!attempts.is_empty()).then(|| SideSummary::new(Side::Draft, &attempts))
+        })?;
+        let results: Vec<String> = [Some(summary.outcomes()), summary.marks()].into_iter().flatten().collect();
+        let words = preview(fork.customer_words().unwrap_or_default(), LONGEST_QUOTE);
+        Some(Test {
+            version,
+            key: format!("fork {} at {}", fork.id.0, fork.anchor.message),
+            summary: format!("A fork at “{words}”: {}.", results.join(", ")),
+            link: anchor_link(session, &fork.anchor),
+        })
+    });
+    Effect::new(move || {
+        if let Some(test) = test.get() {
+            draft.record_test(test);
+        }
+    });
+}
+
+#[component]
+pub fn EditPromptButton(drafting: Drafting) -> impl IntoView {
+    let is_editing = drafting.is_editing;
+    view! {
+        <div class="actions">
+            <Show when=move || drafting.draft.has_unsaved_text()>
+                <span class="note warn-text">"The prompt has unsaved text."</span>
+            </Show>
+            <Button pressed=is_editing on_click=move || is_editing.set(!is_editing.get_untracked())>"Edit prompt"</Button>
+        </div>
+    }
+}
+
+#[component]
+pub fn DraftPane(drafting: Drafting) -> impl IntoView {
+    view! { <Show when=move || drafting.is_editing.get()><OpenPane /></Show> }
+}
+
+#[component]
+fn OpenPane() -> impl IntoView {
+    let (panel, agent) = (use_panel(), use_agent());
+    let (draft, reading) = use_draft();
+    // The editor and the replies need the whole width to stand side by side.
+    let wide = panel.forks.panel_wide;
+    let was_wide = wide.try_update(|wide| std::mem::replace(wide, true));
+    on_cleanup(move || {
+        wide.try_set(was_wide == Some(true));
+    });
+
+    let runs_another = move || {
+        let (edited, run) = (draft.version()?.base, panel.draft_base()?);
+        let text = format!("Forks run your draft on revision {run}, and this is the one on revision {edited}.");
+        (edited != run).then(|| view! { <Notice tone=Tone::Warn text /> })
+    };
+    view! {
+        <div class="draft-pane stack">
+            <PromptEditor draft reading focused=true />
+            {runs_another}
+            <Show when=move || draft.status().is_some()>
+                <Disclosure summary="Changes from the deployed revision" open=RwSignal::new(true)>
+                    <DraftChanges draft against=move || agent.deployed_revision() />
+                </Disclosure>
+                <p><a href=agent.link(AgentPage::Prompt, &PromptView::EDITOR.query())>"Go on to publish it"</a></p>
+            </Show>
+        </div>
+    }
+}
+
+#[component]
+pub fn UnsavedTextQuestion(drafting: Drafting, #[prop(into)] on_send: Callback<()>) -> impl IntoView {
+    let (panel, access, Drafting { draft, is_editing, is_asking }) = (use_panel(), use_access(), drafting);
+    let close = Callback::new(move |()| is_asking.set(false));
+    let send_as_it_is = move || {
+        close.run(());
+        on_send.run(());
+    };
+    let save_and_send = move || {
+        close.run(());
+        // The editor shows a failed save or a conflict, and nothing is sent then.
+        is_editing.set(true);
+        draft.save(access, move || on_send.try_run(()).unwrap_or_default());
+    };
+    let cannot_save = move || draft.status() != Some(Status::Unsaved) || !access.allows(Action::Edit);
+    let effect = move || match panel.fork.read().sides {
+        Sides::Deployed => {
+            "This Send runs the deployed revision only. To test your text, save it and pick Draft or Both."
+        }
+        _ => "A fork runs the draft as it was last saved, so this Send would not test your text.",
+    };
+    view! {
+        <Show when=move || is_asking.get()>
+            // Escape closes the dialog, and must not hide the panel around it too.
+            <Dialog title="The prompt has unsaved text" on_close=close on:keydown=|event| event.stop_propagation()>
+                <p>{effect}</p>
+                <div class="actions">
+                    <Button on_click=close>"Cancel"</Button>
+                    <Button once=true on_click=send_as_it_is>"Send without saving"</Button>
+                    <Button class="primary" once=true unavailable=cannot_save on_click=save_and_send>"Save and send"</Button>
+                </div>
+            </Dialog>
+        </Show>
+    }
+}
