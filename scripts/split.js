@@ -7,6 +7,7 @@ import { availableParallelism } from "node:os";
 import { join } from "node:path";
 import { promisify } from "node:util";
 import { build } from "esbuild";
+import { packChunks } from "./pack.js";
 
 const run = promisify(execFile);
 
@@ -44,6 +45,7 @@ export async function splitByScreen(site) {
 
   const modules = (await readdir(WORK)).filter((name) => name.endsWith(".wasm"));
   await optimise(modules, site);
+  await packChunks(site, join(WORK, "__wasm_split.js"));
 
   await build({ entryPoints: ["boot/boot.js"], outdir: site, minify: true, format: "esm" });
   // Bundling puts the splitter's loader into the glue, which saves a round trip at start.
@@ -53,7 +55,6 @@ export async function splitByScreen(site) {
     bundle: true,
     minify: true,
     format: "esm",
-    inject: ["boot/instantiate.js"],
     // wasm-bindgen lists the loader once for each screen.
     logOverride: { "duplicate-object-key": "silent" },
   });

@@ -3,7 +3,7 @@ import { loopbackHosts } from "./chromium.js";
 // Chromium writes this line itself for every failed request; no page can prevent it.
 const FAILED_REQUEST = /^Failed to load resource: /;
 // The splitter's loader logs why a screen's code did not come.
-const FAILED_SCREEN = /^TypeError: (Failed to fetch|.*'WebAssembly')/;
+const FAILED_SCREEN = /Failed to fetch|could not be fetched|WebAssembly/;
 
 /**
  * Watches every page and frame of a browser context for what no journey may cause: an uncaught error,
