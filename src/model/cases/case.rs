@@ -12,6 +12,7 @@ use crate::{format::count, stored::Stored};
 
 pub const MOST_CASES: usize = 1_000;
 const LONGEST_SLUG: usize = 40;
+const SUFFIX_LENGTH: usize = 6;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields, expecting = "a case")]
@@ -39,12 +40,12 @@ impl Stored for Case {
 }
 
 impl Case {
-    /// An id that reads well in a file. `random` keeps two tabs, or two colleagues, from choosing the same one.
-    pub fn new_id(name: &str, random: u32) -> Id {
+    /// An id that reads well in a file. The end of `random` keeps two tabs, or two colleagues, from choosing the same one.
+    pub fn new_id(name: &str, random: &str) -> Id {
         let name: String = name.to_lowercase().chars().take(LONGEST_SLUG).collect();
-        let suffix = format!("{:06x}", random & 0xff_ffff);
+        let suffix = random.get(random.len().saturating_sub(SUFFIX_LENGTH)..).unwrap_or(random);
         let words = name.split(|letter: char| !letter.is_alphanumeric()).filter(|word| !word.is_empty());
-        words.chain([suffix.as_str()]).join("-").as_str().into()
+        words.chain([suffix]).join("-").as_str().into()
     }
 
     /// Drops the space around its names and its blank parts, or says what it lacks. `text` keeps every byte.

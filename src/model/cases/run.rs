@@ -2,80 +2,22 @@
 //!
 //! Nothing here can answer a held write, and after a reload nothing starts until `Event::GoOn`.
 
-use std::collections::{HashMap, HashSet, VecDeque};
+use std::collections::{HashMap, VecDeque};
 
-use api::{ids::Id, judge::Judgement, wire::Millis};
-use serde::{Deserialize, Serialize};
+use api::ids::Id;
 
-use super::{Case, CaseResult, Ending, Evidence, Halt, Played, Question, Sample, Score, Scores, Versions, findings};
+use super::{
+    Case, CaseResult, Command, Ending, Event, Evidence, Halt, Phase, Plan, Played, Question, RunState, Sample, Score,
+    Scores, Ticket, Versions, findings,
+};
 use crate::{
     fork::{MOST_ATTEMPTS, Side},
     format::{count, counted},
-    stored::Stored,
 };
 
 pub const MOST_AT_ONCE: usize = 4;
 /// With the API down, a long run would otherwise turn every case into Incomplete.
 const MOST_MISSES_IN_A_ROW: usize = 8;
-
-#[derive(Clone, Debug)]
-pub struct Plan {
-    pub cases: Vec<Case>,
-    pub attempts_each: u8,
-    pub versions: Versions,
-    pub now: Millis,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Ticket(pub u64);
-
-#[derive(Clone, Debug)]
-pub enum Event {
-    Start(Plan),
-    Stop,
-    /// With what the agent has now.
-    GoOn(Versions),
-    /// The cases that are still as they were. The waiting attempts of any other are dropped.
-    KeepOnly(HashSet<Id>),
-    Played(Ticket, Played),
-    Scored(Question, Result<Judgement, String>),
-}
-
-#[derive(Clone, Debug, PartialEq)]
-pub enum Command {
-    /// Each is answered by one `Event::Played`, even after `StopPlaying`.
-    Play {
-        ticket: Ticket,
-        case: Case,
-        side: Side,
-    },
-    StopPlaying,
-    Judge(Question),
-    SaveResult(Id),
-    ForgetResults,
-}
-
-/// The part of a run that is stored beside its results.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct RunState {
-    number: u32,
-    pub started_at: Millis,
-    pub versions: Versions,
-    pub phase: Phase,
-}
-
-impl Stored for RunState {
-    const KEY: &'static str = "retake.case-run";
-}
-
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub enum Phase {
-    #[default]
-    NotStarted,
-    Running,
-    Halted(Halt),
-    Finished,
-}
 
 /// One attempt to make: a case's id, and a side.
 type Job = (Id, Side);
@@ -158,6 +100,11 @@ impl Run {
             }
             Event::Start(_) | Event::GoOn(_) => {}
             Event::Stop => self.halt(Halt::Stop, &mut commands),
+            Event::VersionsAre(now) => {
+                if let Some(halt) = self.state.versions.change_to(now) {
+                    self.halt(halt, &mut commands);
+                }
+            }
             Event::KeepOnly(cases) => self.queue.retain(|(id, _)| cases.contains(id)),
             Event::Played(ticket, played) => self.on_played(ticket, played, &mut commands),
             Event::Scored(question, answer) => self.scores.answer(question, answer),

@@ -20,6 +20,8 @@ pub struct Surroundings {
     pub link: String,
     pub original: OriginalRun,
     pub has_prefetch_tools: bool,
+    /// How many attempts of the latest Send meet the checks, if there are any checks.
+    pub check_counts: Option<String>,
     /// Markdown that follows the result.
     pub sections: Vec<String>,
 }
@@ -28,7 +30,8 @@ pub const DRAFT_CHANGED: &str = "The draft has changed since. These attempts tes
 
 pub fn markdown<'a>(fork: &Fork, attempts: impl Iterator<Item = &'a Attempt>, around: &Surroundings) -> String {
     let rounds = rounds(attempts);
-    let mut parts = rounds.first().map_or_else(|| vec!["# Nothing has been sent".into()], |round| result(fork, round));
+    let mut parts =
+        rounds.first().map_or_else(|| vec!["# Nothing has been sent".into()], |round| result(fork, round, around));
     parts.push(format!("A fork of a conversation with {}: <{}>", span(fork.anchor.agent.as_str()), around.link));
     let mut turns = rounds.iter().flat_map(|round| &round.attempts).flat_map(|attempt| &attempt.turns);
     let prefetch = (around.has_prefetch_tools && turns.any(|turn| !turn.ran_unheld)).then_some(NO_PREFETCH);
@@ -54,13 +57,17 @@ pub fn markdown<'a>(fork: &Fork, attempts: impl Iterator<Item = &'a Attempt>, ar
     parts.join("\n\n") + "\n"
 }
 
-/// The latest Send is the result. The marks lead where there are any, since a reply can be a wrong one.
-fn result(fork: &Fork, round: &Round<'_>) -> Vec<String> {
+/// The latest Send is the result. Checks lead where there are any, and else marks, since a reply can be a wrong one.
+fn result(fork: &Fork, round: &Round<'_>, around: &Surroundings) -> Vec<String> {
     let verdict = |(side, attempts): &(_, Vec<&Attempt>)| {
         let summary = SideSummary::new(*side, attempts);
         format!("{}: {}.", side.label(), summary.marks().unwrap_or_else(|| summary.outcomes()))
     };
-    vec![format!("# {}", round.sides().iter().rev().map(verdict).join(" ")), side_lines(fork, round)]
+    let heading = match &around.check_counts {
+        Some(counts) => format!("Checks passed: {counts}."),
+        None => round.sides().iter().rev().map(verdict).join(" "),
+    };
+    vec![format!("# {heading}"), side_lines(fork, round)]
 }
 
 fn side_lines(fork: &Fork, round: &Round<'_>) -> String {

@@ -193,6 +193,7 @@ impl Machine {
                 || unsettled.any(|gate| matches!(&gate.subject, Subject::Consult { typed, .. } if !typed.is_empty()))
         };
         fork.text != words
+            || !fork.checks.is_empty()
             || turns().count() > 1
             || turns().any(|turn| turn.text != words)
             || self.attempts_of(id).any(has_input)

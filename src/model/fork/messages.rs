@@ -10,7 +10,7 @@ use api::{
 };
 
 use super::{Anchor, Answer, AttemptId, DiffLayout, ForkId, Mark, Side, Sides, Unattended, UnattendedResult};
-use crate::transcript::exchange::Exchange;
+use crate::{cases::Check, transcript::exchange::Exchange};
 
 #[derive(Clone, Debug)]
 pub enum Event {
@@ -40,6 +40,7 @@ pub enum Click {
     ConfirmUnheld(ForkId),
     CompareWith(ForkId, Option<AttemptId>),
     SetLayout(ForkId, DiffLayout),
+    SetChecks(ForkId, Vec<Check>),
     Send(ForkId),
     RejectAll(ForkId),
     Stop(ForkId),

@@ -9,7 +9,7 @@ use api::{
 use serde::{Deserialize, Serialize};
 
 use super::{Attempt, AttemptId, Reading, Side};
-use crate::transcript::exchange::Exchange;
+use crate::{cases::Check, transcript::exchange::Exchange};
 
 /// On each side of one Send.
 pub const MOST_ATTEMPTS: u8 = 10;
@@ -52,6 +52,8 @@ pub struct Fork {
     /// The attempt that the others are compared with, in the place of the original.
     pub compare_with: Option<AttemptId>,
     pub layout: DiffLayout,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub checks: Vec<Check>,
     #[serde(skip)]
     pub(super) draft_reading: Reading,
     /// It is never stored, so a reload holds writes again.
@@ -110,6 +112,7 @@ impl Fork {
             last_round_of_discarded_draft: 0,
             compare_with: None,
             layout: DiffLayout::default(),
+            checks: Vec::new(),
             draft_reading: Reading::Wanted,
             unheld: false,
         }

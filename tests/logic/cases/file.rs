@@ -87,8 +87,8 @@ fn the_limits_are_1000_cases_and_5_mb() {
 
 #[test]
 fn a_new_id_reads_like_the_name() {
-    assert_eq!(Case::new_id(" Asks, before it refunds!", 0x12ab_cdef).as_str(), "asks-before-it-refunds-abcdef");
-    assert_eq!(Case::new_id("…", 1).as_str(), "000001");
+    assert_eq!(Case::new_id(" Asks, before it refunds!", "12-abcdef").as_str(), "asks-before-it-refunds-abcdef");
+    assert_eq!(Case::new_id("…", "1").as_str(), "1");
 }
 
 proptest! {
@@ -100,7 +100,7 @@ proptest! {
     ) {
         let kinds = CheckKind::ALL.into_iter();
         let expect = kinds.filter_map(|kind| Check::new(kind, &name, &score.to_string()).ok()).collect();
-        let id = Case::new_id(&name, 7);
+        let id = Case::new_id(&name, "7");
         let saved = Case { id, name, note: text.clone(), text, message: MessageId(message), expect, ..case("") };
         let saved = vec![saved.tidied().unwrap()];
         prop_assert_eq!(read(&file::write(&"order-support".into(), &saved)), Ok(saved));

@@ -7,3 +7,4 @@ mod run;
 mod samples;
 mod standing;
 mod stored;
+mod with_engine;

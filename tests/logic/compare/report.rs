@@ -20,7 +20,7 @@ const LINK: &str = "https://retake.example/#/acme/agents/support/topics/t1?messa
 
 fn report(world: &World) -> String {
     let original = OriginalRun { revision: Some(3), ..OriginalRun::default() };
-    let around = Surroundings { link: LINK.into(), original, has_prefetch_tools: true, sections: vec![] };
+    let around = Surroundings { link: LINK.into(), original, has_prefetch_tools: true, ..Surroundings::default() };
     markdown(world.fork(), world.attempts(), &around)
 }
 

@@ -6,7 +6,7 @@ mod claims;
 mod discarding;
 mod gaps;
 mod ledger;
-mod properties;
+pub mod properties;
 mod recovery;
 mod sending;
 pub mod server;

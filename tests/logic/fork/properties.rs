@@ -20,7 +20,7 @@ use crate::{samples::status, seeded};
 
 /// A `usize` picks among whatever exists at that moment.
 #[derive(Clone, Debug)]
-enum Move {
+pub enum Move {
     Click(Click),
     OnFork(usize, fn(ForkId) -> Click),
     OnAttempt(usize, fn(AttemptId) -> Click),
@@ -71,7 +71,7 @@ fn operator() -> impl Strategy<Value = Move> {
     ]
 }
 
-fn network() -> impl Strategy<Value = Move> {
+pub fn network() -> impl Strategy<Value = Move> {
     let errors = || select(vec![ApiError::Timeout, status(429), status(500), status(502)]);
     let fates = prop_oneof![
         2 => Just(Fate::Served),
@@ -92,7 +92,7 @@ fn network() -> impl Strategy<Value = Move> {
     ]
 }
 
-fn scripts() -> impl Strategy<Value = Vec<Act>> {
+pub fn scripts() -> impl Strategy<Value = Vec<Act>> {
     use Act::{Blocked, Consult, Fail, Reply, SlowTool, Status, Write};
     select(vec![
         vec![Write(1), Reply("Done")],
@@ -109,7 +109,7 @@ fn one_of<T: Clone>(items: &[T], pick: usize) -> Option<T> {
     Some(items[pick.checked_rem(items.len())?].clone())
 }
 
-fn play(world: &mut World, next: Move) -> Option<&mut World> {
+pub fn play(world: &mut World, next: Move) -> Option<&mut World> {
     let forks: Vec<ForkId> = world.machine.forks().iter().map(|fork| fork.id).collect();
     let attempts: Vec<AttemptId> = world.machine.attempts().map(|attempt| attempt.id).collect();
     Some(match next {
@@ -137,7 +137,7 @@ fn play(world: &mut World, next: Move) -> Option<&mut World> {
 }
 
 /// Once the network is healthy, each write is rejected or named, and each sandbox is closed or named.
-fn check_that_discarding_leaves_nothing_unnamed(world: &mut World) {
+pub fn check_that_discarding_leaves_nothing_unnamed(world: &mut World) {
     // A failure that is still on its way belongs to the time before the server was healthy.
     while !world.responses.is_empty() {
         world.deliver(0);

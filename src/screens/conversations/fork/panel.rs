@@ -121,7 +121,7 @@ fn ReportButton() -> impl IntoView {
             link,
             original: panel.original.get_untracked(),
             has_prefetch_tools: panel.has_prefetch_tools.get_untracked(),
-            sections: Vec::new(),
+            ..Surroundings::default()
         };
         let fork = panel.fork.read_untracked();
         panel.forks.peek(|machine| report::markdown(&fork, machine.attempts_of(panel.id), &around))
