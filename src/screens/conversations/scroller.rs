@@ -1,12 +1,20 @@
 //! Which of a transcript's rows are in the page, and the scroll position that keeps the reader's row still.
 //! Unlike a table, a transcript opens at its end and grows at its start, so it does not use `Windowed`.
 
-use leptos::{html::Div, prelude::*};
+use leptos::{
+    html::Div,
+    prelude::*,
+    task::{spawn_local, tick},
+};
 use leptos_use_resize_observer::use_resize_observer;
-use web_sys::HtmlDivElement;
+use web_sys::{Element, HtmlDivElement};
 
 use api::ids::MessageId;
 use model::{transcript::rows::Rows, viewport::Viewport};
+use platform::{
+    focus::refocus,
+    lasting::{Lasting, LastingSignal},
+};
 use widgets::lasting_for::LastingFor;
 
 /// Older rows are loaded once the reader is this many pixels from the oldest.
@@ -28,6 +36,8 @@ pub struct Scroller {
     /// The element that scrolls, the space that all rows would take, and the rows that are in the page.
     elements: [NodeRef<Div>; 3],
     rendered: RwSignal<Vec<MessageId>>,
+    /// The row that has the focus, while it is far from the view. It stays in the page, outside the flow of the others.
+    parked: LastingSignal<Option<MessageId>>,
     /// With the scroll position that it was last given.
     pin: StoredValue<Option<(Pin, Option<i32>)>>,
     frame_requested: StoredValue<bool>,
@@ -48,7 +58,16 @@ pub fn ScrolledRows<V: IntoView + 'static>(
         scroller.measure();
         scroller.request_frame();
     });
-    let row = move |id: MessageId| view! { <div data-row=id.to_string()>{children(id)}</div> };
+    let row = move |id: MessageId| {
+        view! { <div data-row=id.to_string() class:parked=move || scroller.parked.get() == Some(id)>{children(id)}</div> }
+    };
+    let in_page = move || {
+        let mut ids = scroller.rendered.get();
+        if let Some(parked) = scroller.parked.get() {
+            ids.insert(ids.partition_point(|id| *id < parked), parked);
+        }
+        ids
+    };
     view! {
         <div
             node_ref=frame
@@ -63,7 +82,7 @@ pub fn ScrolledRows<V: IntoView + 'static>(
             <div class="scroller-head">{head}</div>
             <div node_ref=space class="scroller-space">
                 <div node_ref=window class="scroller-window">
-                    <LastingFor each=move || scroller.rendered.get() key=MessageId::clone children=row />
+                    <LastingFor each=in_page key=MessageId::clone children=row />
                 </div>
             </div>
         </div>
@@ -77,6 +96,7 @@ impl Scroller {
             viewport: StoredValue::default(),
             elements: [(); 3].map(|()| NodeRef::new()),
             rendered: RwSignal::default(),
+            parked: Lasting::default(),
             pin: StoredValue::new(Some((Pin::Latest, None))),
             frame_requested: StoredValue::new(false),
             near_oldest: RwSignal::new(false),
@@ -188,10 +208,10 @@ impl Scroller {
 
     fn measure(self) -> Option<()> {
         let [_, _, window] = self.mounted()?;
-        let first_key: MessageId = window.first_element_child()?.get_attribute("data-row")?.parse().ok()?;
-        let first = self.rows.read_untracked().index_of(first_key)?;
         let elements = std::iter::successors(window.first_element_child(), |row| row.next_element_sibling());
-        let heights: Vec<f64> = elements.map(|row| row.get_bounding_client_rect().height().round()).collect();
+        let mut in_flow = elements.filter(|row| !row.class_list().contains("parked")).peekable();
+        let first = self.rows.read_untracked().index_of(id_of(in_flow.peek()?)?)?;
+        let heights: Vec<f64> = in_flow.map(|row| row.get_bounding_client_rect().height().round()).collect();
         self.keeping_place(|viewport, _| viewport.measure(first, &heights));
         Some(())
     }
@@ -205,9 +225,26 @@ impl Scroller {
             self.near_oldest.set(offset < LOAD_AHEAD);
         }
         if keys != *self.rendered.read_untracked() {
+            self.keep_focused_row(&keys);
             self.rendered.set(keys);
             self.place_window(&viewport, &window);
             self.request_frame();
+        }
+    }
+
+    fn keep_focused_row(self, near_view: &[MessageId]) {
+        let focused = document().active_element();
+        let row = focused.as_ref().and_then(|element| id_of(&element.closest("[data-row]").ok()??));
+        let parked = row.filter(|id| !near_view.contains(id));
+        if parked != self.parked.get_untracked() {
+            self.parked.set(parked);
+        }
+        if row.is_some() {
+            // A keyed list may move the row's element among the others, which takes the focus from it.
+            spawn_local(async move {
+                tick().await;
+                refocus(focused);
+            });
         }
     }
 
@@ -220,6 +257,10 @@ impl Scroller {
             });
         }
     }
+}
+
+fn id_of(row: &Element) -> Option<MessageId> {
+    row.get_attribute("data-row")?.parse().ok()
 }
 
 /// How far below the row's top its first mark lies. A wide table that holds it is scrolled sideways to it.
