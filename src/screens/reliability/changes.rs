@@ -10,7 +10,7 @@ use model::{
     format::{count, duration, or_none, percent, signed},
     reliability::{
         deploys::{self, DeployKind, Side},
-        statistics::{FEWEST_RUNS_FOR_A_VERDICT, RateChange, Totals},
+        statistics::{FEWEST_RUNS_FOR_A_VERDICT, RateChange, Totals, Verdict},
         view,
     },
     route::{AgentPage, Query},
@@ -32,7 +32,10 @@ use widgets::{
     status::{Badge, Empty, Skeleton, Tone, VerdictBadge},
 };
 
-use crate::data::use_reliability;
+use crate::{
+    data::use_reliability,
+    deploy_actions::{DiffLink, RollBack},
+};
 
 /// Each deploy takes two requests, so they come a few at a time.
 pub const DEPLOYS_AT_ONCE: usize = 8;
@@ -70,6 +73,7 @@ pub fn WhatChanged() -> impl IntoView {
 fn DeployRow(deploy: Deploy) -> impl IntoView {
     let (page, agent) = (use_reliability(), use_agent());
     let (title, at, revision) = (deploys::title(&deploy), deploy.created_at, deploy.target_revision);
+    let previous = deploy.previous_revision;
     let outcome = match (deploys::sides(&deploy, &[], Millis::MAX), deploys::kind(&deploy)) {
         (Some(_), _) => {
             // While the later side is still filling, it ends where the charts do and grows with them.
@@ -96,6 +100,7 @@ fn DeployRow(deploy: Deploy) -> impl IntoView {
                 <h3>{title}</h3>
                 {move || agent.comment(revision).map(|comment| view! { <p dir="auto">{comment}</p> })}
                 <p class="note"><Moment at=Some(at) /></p>
+                <DiffLink previous revision />
             </div>
             {outcome}
         </div>
@@ -123,12 +128,18 @@ fn Comparison(sides: Memo<Option<[Side; 2]>>) -> impl IntoView {
             </div>
         })
     };
+    let worsened = Memo::new(move |_| {
+        let [(first, before), (second, after)] = shown.get()?.sides;
+        let is_higher = RateChange::between(before.failures, after.failures).verdict == Verdict::Higher;
+        is_higher.then_some((first.revision, second.revision))
+    });
     view! {
         <LoadFailure query=compared what="this comparison" />
         <Show when=move || shown.read().is_none() && compared.is_loading()>
             <Skeleton lines=3 />
         </Show>
         {figures}
+        {move || worsened.get().map(|(previous, revision)| view! { <RollBack previous revision /> })}
     }
 }
 

@@ -5,6 +5,7 @@ mod changes;
 mod chart;
 mod cursor;
 mod data;
+mod deploy_actions;
 mod finding;
 mod overlay;
 pub mod paint;
