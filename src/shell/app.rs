@@ -22,6 +22,7 @@ use widgets::{
 
 use crate::{
     connect::ConnectScreen,
+    kept_cases::KeptCases,
     on_demand::{OnDemand, Screens, use_screens},
     pages::Pages,
     prefetch,
@@ -77,6 +78,7 @@ fn App(config: Config) -> impl IntoView {
             </For>
             <aside class="banners" aria-label="Notices">
                 <StorageNotices />
+                <KeptCases />
                 <For each=move || sessions.all() key=Session::clone let:session>
                     <Provider value=session>
                         <Show when=move || session.has_forks.get()>

@@ -5,6 +5,7 @@ mod agent_header;
 mod app;
 mod connect;
 mod disconnect;
+mod kept_cases;
 mod on_demand;
 mod pages;
 mod prefetch;

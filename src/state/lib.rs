@@ -3,6 +3,7 @@
 
 pub mod agent;
 pub mod announcer;
+pub mod cases;
 pub mod clock;
 pub mod config;
 pub mod drafts;

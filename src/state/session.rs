@@ -158,6 +158,7 @@ impl Session {
     pub(crate) fn end(self) {
         self.tokens.read_value().host_renews.set(false);
         self.cache().clear();
+        crate::cases::forget_runs();
         self.services.get_untracked().iter().for_each(|service| service.end());
     }
 

@@ -1,11 +1,13 @@
-//! The Cases tab.
+//! The Cases tab: an agent's saved cases, and running them against a draft.
 #![cfg(target_arch = "wasm32")]
 
-use leptos::prelude::*;
-use state::agent::use_agent;
+mod controls;
+mod detail;
+mod empty;
+mod finding;
+mod open_fork;
+mod screen;
+mod table;
+mod transfer;
 
-#[component]
-pub fn CasesScreen() -> impl IntoView {
-    use_agent().set_title(|| "Cases".into());
-    view! { <div class="page"></div> }
-}
+pub use screen::CasesScreen;

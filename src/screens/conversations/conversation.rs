@@ -24,6 +24,7 @@ use crate::{
     keys::Shortcuts,
     messages::{Messages, Reach},
     row::MessageRow,
+    saved_cases::open_wanted_case,
     scroller::ScrolledRows,
     transcript::{Transcript, use_transcript},
 };
@@ -32,6 +33,7 @@ use crate::{
 pub fn ConversationScreen(id: Id) -> impl IntoView {
     let (transcript, forks) = (Transcript::new(id), use_forks());
     provide_context(transcript);
+    open_wanted_case(transcript);
     use_agent()
         .set_title(move || transcript.topic.data().map_or("Conversation".into(), |topic| preview(topic.title(), 60)));
     let messages = transcript.messages;

@@ -8,6 +8,7 @@ mod keys;
 mod list;
 mod messages;
 mod row;
+mod saved_cases;
 mod scroller;
 mod transcript;
 

@@ -30,7 +30,7 @@ use widgets::{
 };
 
 use self::activity::{FailedTurn, ToolNames};
-use crate::transcript::use_transcript;
+use crate::{saved_cases::CaseMark, transcript::use_transcript};
 
 const READ_ONLY: &str = "This token is read-only: forking needs the agents:test scope.";
 
@@ -102,6 +102,7 @@ fn MessageHead(row: Arc<Row>) -> impl IntoView {
                 {row.sender.clone().map(|sender| view! { <span class="sender" dir="auto">{sender}</span> })}
                 <span class="muted">{move || at.map(|at| settings.moment(at))}</span>
                 {move || (transcript.forked.get() == Some(id)).then(|| view! { <Badge label="Forked" tone=Tone::Accent /> })}
+                <CaseMark message=id />
             </div>
             <div class="actions">
                 <CopyButton label="Copy link" class="quiet small" text=address />

@@ -8,10 +8,11 @@ use model::authoring::{
     publish::{Proposal, Publishing},
     view::PromptView,
 };
-use parts::loaded::Pending;
+use parts::{cases::CasesBeforePublish, loaded::Pending};
 use state::{
     agent::use_agent,
     announcer::use_announcer,
+    cases::use_cases,
     drafts::{Publisher, use_access},
     queries,
     query::use_query,
@@ -119,10 +120,11 @@ fn Details(proposal: Proposal) -> impl IntoView {
 
 #[component]
 fn Tested(version: DraftVersion) -> impl IntoView {
-    let draft = use_page().draft;
+    let (draft, agent) = (use_page().draft, use_agent().id());
+    let runner = use_cases().of(&agent).runner;
     let tests = move || {
         let tests = draft.tests_of(version);
-        if tests.is_empty() {
+        if tests.is_empty() && !runner.has_results_for(version) {
             let text = format!("Nothing was tested on {version} of the draft in this tab.");
             return view! { <Notice tone=Tone::Warn text /> }.into_any();
         }
@@ -132,6 +134,7 @@ fn Tested(version: DraftVersion) -> impl IntoView {
     };
     view! {
         <h3>{format!("Tested on {version}")}</h3>
+        <CasesBeforePublish agent version />
         {tests}
     }
 }

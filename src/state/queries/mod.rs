@@ -2,6 +2,7 @@
 
 pub mod agents;
 pub mod authoring;
+pub mod cases;
 pub mod conversations;
 pub mod failures;
 pub mod reliability;

@@ -11,7 +11,13 @@ use widgets::{
     status::{Badge, Tone},
 };
 
-use super::{context::use_panel, follow_up::FollowUp, steps::Steps, turn::TurnView};
+use super::{
+    checks::{AttemptFindings, AttemptVerdict, use_findings},
+    context::use_panel,
+    follow_up::FollowUp,
+    steps::Steps,
+    turn::TurnView,
+};
 
 /// The card shows `first`, which stands for all of `members`.
 #[component]
@@ -31,12 +37,14 @@ pub fn Card(
     let has_steps = Memo::new(move |_| {
         forks.read_attempt(first, |attempt| attempt.turns.first().is_some_and(Turn::may_have_arrived)) == Some(true)
     });
+    let found = use_findings(first);
     view! {
         <div class="card attempt" role="group" aria-label=move || name.get() data-attempts=size tabindex="-1">
             <div class="card-head">
                 <h5>{move || name.get()}</h5>
                 {move || share().map(|label| view! { <Badge label tone=Tone::Accent /> })}
                 {move || state.get().map(|(label, tone)| view! { <Badge label tone /> })}
+                <AttemptVerdict found />
                 <Show when=move || has_steps.get()>
                     <div class="actions">
                         <div class="joined">
@@ -49,6 +57,7 @@ pub fn Card(
             <For each=move || 0..turns.get() key=|index| *index let:index>
                 <TurnView attempt=first index name />
             </For>
+            <AttemptFindings found />
             <div class="card-foot">
                 <Show when=move || has_steps.get()>
                     <Disclosure summary="Steps and timings">

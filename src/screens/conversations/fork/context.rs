@@ -3,12 +3,14 @@
 use api::runs::Run;
 use leptos::prelude::*;
 use model::{
+    cases::Check,
     compare::original::OriginalRun,
     fork::{Attempt, AttemptId, Click, Fork, ForkId, Turn},
 };
 use platform::{focus::refocus, page::after_render};
 use state::{
     agent::use_agent,
+    cases::{AgentCases, use_cases},
     forks::{Forks, use_forks},
     queries,
     query::{QueryResult, use_query},
@@ -39,6 +41,8 @@ pub struct Panel {
     pub original: Memo<OriginalRun>,
     pub has_prefetch_tools: Memo<bool>,
     pub baseline: Memo<Baseline>,
+    pub checks: Memo<Vec<Check>>,
+    pub cases: AgentCases,
 }
 
 pub fn use_panel() -> Panel {
@@ -63,7 +67,8 @@ impl Panel {
             deployed.data().as_deref().and_then(tools).is_some_and(|count| count > 0)
         });
         let baseline = baseline(forks, fork, original);
-        Some(Self { id, forks, fork, run, original, has_prefetch_tools, baseline })
+        let (checks, cases) = (Memo::new(move |_| fork.read().checks.clone()), use_cases().of(&agent.id()));
+        Some(Self { id, forks, fork, run, original, has_prefetch_tools, baseline, checks, cases })
     }
 
     /// A click often removes its own button. The focus then goes to the card or the panel around it.

@@ -2,6 +2,7 @@
 
 mod activity;
 mod card;
+mod checks;
 mod composer;
 mod context;
 mod drafting;

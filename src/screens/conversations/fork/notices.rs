@@ -6,6 +6,7 @@ use model::{
     fork::{Anchor, Fork, ForkId, ForkStatus, MOST_FORKS, Machine},
     route::{AgentPage, Page},
 };
+use parts::cases::CaseRunBanner;
 use platform::frame::is_framed;
 use state::{agent::use_agent, forks::use_forks, navigation::use_navigation};
 use widgets::{
@@ -40,6 +41,7 @@ pub fn ForkBanner() -> impl IntoView {
         // A frame has no top bar.
         {is_framed().then(|| view! { <div class="frame-bar"><OpenForks /></div> })}
         <WaitingNotice />
+        <CaseRunBanner />
         <Show when=move || forks.was_refused.get()>
             <Alert title="No room for another fork" cause=refusal.clone()>
                 <Button class="small" on_click=move || forks.was_refused.set(false)>"Dismiss"</Button>

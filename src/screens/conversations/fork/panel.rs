@@ -20,6 +20,7 @@ use widgets::{
 use super::{
     activity::Activity,
     anchor_link,
+    checks::Checks,
     composer::Composer,
     context::{Panel, use_panel},
     open_forks::discard_question,
@@ -67,6 +68,7 @@ pub fn ForkPanel(id: ForkId, #[prop(into)] on_leave: Callback<()>) -> impl IntoV
                     Opening::Failed(error) => view! { <NotForked error /> }.into_any(),
                     Opening::Ready { .. } => view! {
                         <Composer />
+                        <Checks />
                         <div class="results">
                             <Original />
                             <Results />
@@ -117,11 +119,19 @@ fn ReportButton() -> impl IntoView {
     let (panel, session) = (use_panel(), use_session());
     let report = move || {
         let link = absolute(&anchor_link(session, &panel.fork.read_untracked().anchor));
+        let (check_counts, sections) = untrack(|| {
+            panel.with_checks(|checks| {
+                panel.forks.peek(|machine| {
+                    (checks.counts(machine.attempts_of(panel.id)), checks.report(machine.attempts_of(panel.id)))
+                })
+            })
+        });
         let around = Surroundings {
             link,
             original: panel.original.get_untracked(),
             has_prefetch_tools: panel.has_prefetch_tools.get_untracked(),
-            ..Surroundings::default()
+            check_counts,
+            sections,
         };
         let fork = panel.fork.read_untracked();
         panel.forks.peek(|machine| report::markdown(&fork, machine.attempts_of(panel.id), &around))

@@ -13,6 +13,7 @@ use widgets::fields::{Choices, Radio, RadioGroup, Select};
 
 use super::{
     card::Card,
+    checks::SideCount,
     context::{has_a_reply, use_panel},
 };
 
@@ -172,6 +173,7 @@ fn SideHead(side: Side, attempts: Memo<Vec<AttemptId>>) -> impl IntoView {
         <div class="side-head">
             <div class="inline">
                 <h4>{side.label()}</h4>
+                <SideCount attempts />
                 <span class="note">{move || summary.read().versions()}</span>
                 <div class="actions">
                     {move || summary.read().marks().map(|marks| view! { <span class="marks">{marks}</span> })}

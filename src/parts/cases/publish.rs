@@ -1,0 +1,44 @@
+//! What the Publish dialog says of the saved cases. It warns, and blocks nothing.
+
+use api::{drafts::DraftVersion, ids::Id};
+use leptos::prelude::*;
+use model::{
+    format::counted,
+    route::{AgentPage, Query},
+};
+use state::{cases::use_cases, queries, query::use_query, session::use_session};
+use widgets::status::{Notice, Tone};
+
+/// `version` is the one that the dialog would publish.
+#[component]
+pub fn CasesBeforePublish(agent: Id, version: DraftVersion) -> impl IntoView {
+    let cases = use_cases().of(&agent);
+    let link = use_session().link(&agent, AgentPage::Cases, &Query::default());
+    let now = use_query(move || (!cases.library.all().is_empty()).then(|| queries::cases::versions(&agent)));
+    move || {
+        let (saved, summary) = (cases.library.all().len(), cases.runner.summary());
+        if saved == 0 || now.is_loading() {
+            return None;
+        }
+        let tested = cases.runner.run.read().state().versions;
+        let was_begun_anew =
+            now.data().is_some_and(|now| tested.is_another_draft_than(*now) && now.draft == tested.draft);
+        let (text, tone, action) = if !cases.runner.has_results_for(version) || was_begun_anew {
+            (
+                format!("Your {} did not run on this version of the draft.", counted(saved, "saved case")),
+                Tone::Neutral,
+                "Run the cases",
+            )
+        } else if summary.regressed() > 0 {
+            (format!("{summary} A case that regressed passes on the deployed revision."), Tone::Bad, "Show the run")
+        } else {
+            (summary.to_string(), if summary.is_all_good() { Tone::Ok } else { Tone::Warn }, "Show the run")
+        };
+        let href = link.clone();
+        Some(view! {
+            <div role=(tone == Tone::Bad).then_some("alert")>
+                <Notice text tone><a class="button small" href=href>{action}</a></Notice>
+            </div>
+        })
+    }
+}

@@ -1,0 +1,26 @@
+//! From a case to the fork panel, where it can be tried by hand.
+
+use std::sync::Arc;
+
+use api::sandbox::SCOPE;
+use leptos::prelude::*;
+use model::{
+    cases::Case,
+    route::{AgentPage, Query},
+};
+use state::{agent::use_agent, navigation::use_navigation, session::use_session};
+use widgets::button::Button;
+
+use crate::screen::use_screen;
+
+/// The conversation's page makes the fork, since it has the original reply. A link alone never does.
+#[component]
+pub fn OpenAsFork(case: Arc<Case>, class: &'static str) -> impl IntoView {
+    let (screen, agent, session, navigation) = (use_screen(), use_agent(), use_session(), use_navigation());
+    let open = move || {
+        screen.cases.to_fork.set_value(Some(case.clone()));
+        navigation
+            .go(&agent.link(AgentPage::Topic(case.topic.clone()), &Query::default().with("message", case.message)));
+    };
+    view! { <Button class once=true unavailable=move || !session.allows(SCOPE) on_click=open>"Open as fork"</Button> }
+}

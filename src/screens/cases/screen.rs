@@ -1,0 +1,148 @@
+//! The screen: what the last run found, the controls, the cases, and where they are kept.
+
+use std::{collections::HashSet, sync::Arc};
+
+use api::ids::Id;
+use leptos::prelude::*;
+use model::{
+    cases::{Case, Versions},
+    format::counted,
+};
+use parts::cases::{CaseDialog, UnsavedAlert};
+use platform::{
+    focus::focus,
+    lasting::{Lasting, LastingSignal},
+    page::after_render,
+};
+use state::{
+    agent::use_agent,
+    cases::{AgentCases, use_cases},
+    queries,
+    query::{QueryResult, use_query},
+};
+use widgets::{button::Button, status::Notice};
+
+use crate::{
+    controls::RunControls,
+    detail::OpenCase,
+    empty::NoCases,
+    finding::{RunFinding, RunNotices},
+    table::CaseTable,
+    transfer::{ImportNotices, Importer, Keeping},
+};
+
+/// What the parts of this screen share.
+#[derive(Clone, Copy)]
+pub struct Screen {
+    pub cases: AgentCases,
+    /// In the order of their names.
+    pub saved: Lasting<Memo<Vec<Arc<Case>>>>,
+    pub selected: LastingSignal<HashSet<Id>>,
+    pub editing: RwSignal<Option<Arc<Case>>>,
+    /// What a run that started now would test.
+    pub versions: QueryResult<Versions>,
+    /// Each deletion that can be undone, the latest last.
+    deleted: RwSignal<Vec<Vec<Arc<Case>>>>,
+}
+
+pub fn use_screen() -> Screen {
+    expect_context()
+}
+
+impl Screen {
+    pub fn selection(self) -> Vec<Arc<Case>> {
+        let selected = self.selected.read();
+        self.saved.read().iter().filter(|case| selected.contains(&case.id)).cloned().collect()
+    }
+
+    pub fn delete(self, cases: Vec<Arc<Case>>) {
+        self.cases.library.delete(&cases);
+        self.selected.write().retain(|id| cases.iter().all(|case| case.id != *id));
+        self.deleted.write().push(cases);
+        // The button that was pressed has gone with its row.
+        after_render(|| focus(".undo button"));
+    }
+}
+
+#[component]
+pub fn CasesScreen() -> impl IntoView {
+    let agent = use_agent();
+    agent.set_title(|| "Cases".into());
+    let cases = use_cases().of(&agent.id());
+    let saved = Lasting(Memo::new(move |_| cases.library.all()));
+    let has_cases = Memo::new(move |_| !saved.read().is_empty());
+    provide_context(Screen {
+        cases,
+        saved,
+        selected: Lasting::default(),
+        editing: RwSignal::new(None),
+        versions: use_query(move || has_cases.get().then(|| queries::cases::versions(&agent.id()))),
+        deleted: RwSignal::default(),
+    });
+    let importer = Importer::new();
+    view! {
+        <div class="page cases">
+            <Show when=move || has_cases.get()>
+                <RunFinding />
+                <RunNotices />
+                <RunControls />
+            </Show>
+            <UnsavedAlert library=cases.library />
+            <ImportNotices importer />
+            <Undo />
+            <Show when=move || has_cases.get() fallback=move || view! { <NoCases importer /> }>
+                <CaseTable />
+            </Show>
+            <Keeping importer />
+            <OpenCase />
+            <Editor />
+        </div>
+    }
+}
+
+#[component]
+fn Undo() -> impl IntoView {
+    let Screen { cases, deleted, .. } = use_screen();
+    let refusal = RwSignal::new(String::new());
+    let text = move || match deleted.read().last().map(Vec::as_slice).unwrap_or_default() {
+        [one] => format!("Deleted “{}”. {}", one.name, refusal.read()),
+        several => format!("Deleted {}. {}", counted(several.len(), "case"), refusal.read()),
+    };
+    let undo = move || {
+        let last = deleted.read_untracked().last().cloned().unwrap_or_default();
+        // A case that has come back meanwhile, as by an import, is the newer one.
+        let missing = last.into_iter().filter(|case| untrack(|| cases.library.get(&case.id)).is_none());
+        match cases.library.save(missing.map(Arc::unwrap_or_clone).collect()) {
+            Ok(()) => {
+                deleted.write().pop();
+                refusal.set(String::new());
+            }
+            Err(why) => refusal.set(why),
+        }
+    };
+    view! {
+        <div class="undo" role="status">
+            <Show when=move || !deleted.read().is_empty()>
+                <Notice text><Button class="small" once=true on_click=undo>"Undo"</Button></Notice>
+            </Show>
+        </div>
+    }
+}
+
+#[component]
+fn Editor() -> impl IntoView {
+    let Screen { cases, editing, .. } = use_screen();
+    move || {
+        let case = Arc::unwrap_or_clone(editing.get()?);
+        let tools = cases.runner.run.read_untracked().results().get(&case.id).map(|result| result.tools_seen());
+        Some(view! {
+            <CaseDialog
+                title="Edit case"
+                case
+                library=cases.library
+                tools=tools.unwrap_or_default()
+                on_close=move |_| editing.set(None)
+            />
+        })
+    }
+}

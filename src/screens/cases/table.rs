@@ -1,0 +1,166 @@
+//! The cases, with those that need a look first.
+
+use std::sync::Arc;
+
+use leptos::prelude::*;
+use model::{
+    cases::{Case, Run, Standing, Tally},
+    fork::Side,
+    format::{NO_VALUE, counted},
+};
+use parts::cases::StandingBadge;
+use platform::text::preview;
+use state::navigation::use_navigation;
+use widgets::{
+    button::Button,
+    status::{Badge, Tone},
+    table::{Cell, Column, Table},
+    windowed::Windowed,
+};
+
+use crate::{open_fork::OpenAsFork, screen::use_screen};
+
+const CASE: Column = Column::main("Case");
+const VERDICT: Column = Column::text("Verdict");
+const DEPLOYED: Column = Column::text("Deployed");
+const DRAFT: Column = Column::text("Draft");
+const ACTIONS: Column = Column::number("Actions");
+const COLUMNS: &[Column] = &[CASE, VERDICT, DEPLOYED, DRAFT, ACTIONS];
+const PREVIEW_BYTES: usize = 160;
+
+/// In the order of the table.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Status {
+    Judged(Standing),
+    Running,
+    NotRun,
+}
+
+#[derive(Clone, PartialEq)]
+struct Outcome {
+    status: Status,
+    deployed: Option<Tally>,
+    draft: Option<Tally>,
+    unplayable: Option<String>,
+}
+
+fn status_of(case: &Case, run: &Run) -> Status {
+    match run.result_of(case) {
+        None => Status::NotRun,
+        Some(result) if run.is_working_on(result) => Status::Running,
+        Some(result) => Status::Judged(result.standing()),
+    }
+}
+
+#[component]
+pub fn CaseTable() -> impl IntoView {
+    let screen = use_screen();
+    let rows = Memo::new(move |_| {
+        let run = screen.cases.runner.run.read();
+        let mut rows = screen.saved.get();
+        rows.sort_by_cached_key(|case| status_of(case, &run));
+        rows
+    });
+    let selected = Memo::new(move |_| screen.selection().len());
+    let is_all_selected = Memo::new(move |_| screen.saved.read().len() == selected.get());
+    let select_all = move |event| {
+        let all = screen.saved.read_untracked().iter().map(|case| case.id.clone()).collect();
+        screen.selected.set(if event_target_checked(&event) { all } else { Default::default() });
+    };
+    view! {
+        <section class="panel case-table">
+            <div class="panel-head">
+                <label class="check">
+                    <input
+                        type="checkbox"
+                        prop:checked=move || is_all_selected.get()
+                        prop:indeterminate=move || selected.get() != 0 && !is_all_selected.get()
+                        on:change=select_all
+                    />
+                    "Select all"
+                </label>
+                <Show when=move || selected.get() != 0>
+                    <div class="inline">
+                        <span class="muted">{move || format!("{} selected", counted(selected.get(), "case"))}</span>
+                        <Button class="small" once=true on_click=move || screen.delete(untrack(|| screen.selection()))>
+                            "Delete selected"
+                        </Button>
+                    </div>
+                </Show>
+            </div>
+            <Table label="Cases" columns=COLUMNS>
+                <Windowed tag="tbody" rows key=|case| Arc::as_ptr(case).addr() let:case>
+                    <CaseRow case />
+                </Windowed>
+            </Table>
+        </section>
+    }
+}
+
+#[component]
+fn CaseRow(case: Arc<Case>) -> impl IntoView {
+    let screen = use_screen();
+    let link = use_navigation().link_here(|query| query.with("case", &case.id));
+    let (name, checks) = (preview(&case.name, PREVIEW_BYTES), checks_line(&case));
+    let case = StoredValue::new(case);
+    let outcome = Memo::new(move |_| {
+        let (run, case) = (screen.cases.runner.run.read(), case.read_value());
+        let result = run.result_of(&case);
+        Outcome {
+            status: status_of(&case, &run),
+            deployed: result.map(|result| result.tally(Side::Deployed)),
+            draft: result.filter(|result| result.has_draft).map(|result| result.tally(Side::Draft)),
+            unplayable: result.and_then(|result| result.unplayable.clone()),
+        }
+    });
+    let select = move |event| {
+        let (id, mut selected) = (case.read_value().id.clone(), screen.selected.write());
+        if event_target_checked(&event) {
+            selected.insert(id)
+        } else {
+            selected.remove(&id)
+        };
+    };
+    let verdict = move || match outcome.read().status {
+        Status::Judged(standing) => view! { <StandingBadge standing /> }.into_any(),
+        Status::Running => view! { <Badge label="Running" tone=Tone::Accent /> }.into_any(),
+        Status::NotRun => view! { <span class="muted">"Not run"</span> }.into_any(),
+    };
+    let counts = |tally: Option<Tally>| tally.map_or(NO_VALUE.into(), |tally| tally.to_string());
+    view! {
+        <tr>
+            <Cell column=CASE>
+                <div class="case-name">
+                    <input
+                        type="checkbox"
+                        aria-label=format!("Select {name}")
+                        prop:checked=move || screen.selected.read().contains(&case.read_value().id)
+                        on:change=select
+                    />
+                    <div>
+                        <a class="title" href=link dir="auto">{name.clone()}</a>
+                        <p class="note">{checks}</p>
+                        {move || outcome.get().unplayable.map(|why| view! { <p class="note warn-text">{why}</p> })}
+                    </div>
+                </div>
+            </Cell>
+            <Cell column=VERDICT>{verdict}</Cell>
+            <Cell column=DEPLOYED>{move || counts(outcome.read().deployed)}</Cell>
+            <Cell column=DRAFT>{move || counts(outcome.read().draft)}</Cell>
+            <Cell column=ACTIONS>
+                <div class="inline">
+                    <OpenAsFork class="small quiet" case=case.get_value() />
+                    <Button class="small quiet" on_click=move || screen.editing.set(Some(case.get_value()))>"Edit"</Button>
+                    <Button class="small quiet" once=true on_click=move || screen.delete(vec![case.get_value()])>"Delete"</Button>
+                </div>
+            </Cell>
+        </tr>
+    }
+}
+
+fn checks_line(case: &Case) -> String {
+    if case.expect.is_empty() {
+        return "No checks".into();
+    }
+    preview(&case.expect.iter().map(ToString::to_string).collect::<Vec<_>>().join(" · "), PREVIEW_BYTES)
+}

@@ -1,0 +1,157 @@
+//! Checks in the fork panel, and saving the fork as a case.
+
+use api::ids::Id;
+use leptos::prelude::*;
+use model::{
+    cases::{Case, Finding, ForkChecks, Verdict},
+    fork::{AttemptId, Click},
+    format::counted,
+    route::{AgentPage, Query},
+};
+use parts::cases::{CaseDialog, CheckEditor, Findings, UnsavedAlert, VerdictBadge};
+use platform::locks::unique_name;
+use state::{agent::use_agent, announcer::use_announcer};
+use widgets::{button::Button, fields::Select};
+
+use super::context::{Panel, use_panel};
+
+impl Panel {
+    pub fn with_checks<T>(self, read: impl FnOnce(ForkChecks<'_>) -> T) -> T {
+        read(ForkChecks { checks: &self.checks.read(), scores: &self.cases.judge.scores.read() })
+    }
+
+    /// The original's and the attempts', each once.
+    fn tools_seen(self) -> Vec<String> {
+        let mut tools = self.original.read().tool_names().unwrap_or_default();
+        self.forks.read(|machine| {
+            tools.extend(
+                machine.attempts_of(self.id).flat_map(|attempt| &attempt.turns).flat_map(|turn| turn.tool_names()),
+            );
+        });
+        tools.sort();
+        tools.dedup();
+        tools
+    }
+}
+
+#[component]
+pub fn Checks() -> impl IntoView {
+    let panel = use_panel();
+    let (library, judge) = (panel.cases.library, panel.cases.judge);
+    let tools = Signal::derive(move || panel.tools_seen());
+    let is_judged = Memo::new(move |_| panel.checks.read().iter().any(|check| check.metric().is_some()));
+    let questions = Memo::new(move |_| {
+        if !is_judged.get() {
+            return Vec::new();
+        }
+        panel.with_checks(|checks| panel.forks.read(|machine| checks.open_questions(machine.attempts_of(panel.id))))
+    });
+    view! {
+        <CheckEditor checks=panel.checks tools on_change=move |checks| panel.forks.click(Click::SetChecks(panel.id, checks))>
+            <SaveAsCase tools />
+            <Show when=move || !questions.read().is_empty()>
+                <Button class="small" once=true on_click=move || judge.ask(questions.get_untracked())>"Ask the judge"</Button>
+                <span class="note">{move || format!("{}, which costs money", counted(questions.read().len(), "model call"))}</span>
+            </Show>
+        </CheckEditor>
+        <UnsavedAlert
+            library
+            action=move || view! { <Button on_click=move || { library.export(); }>"Export cases"</Button> }
+        />
+    }
+}
+
+#[component]
+fn SaveAsCase(tools: Signal<Vec<String>>) -> impl IntoView {
+    let (panel, agent, announcer) = (use_panel(), use_agent(), use_announcer());
+    let (library, anchor) = (panel.cases.library, panel.fork.read_untracked().anchor.clone());
+    let (is_open, saved) = (RwSignal::new(false), RwSignal::new(None::<Id>));
+    // The id of the case to replace. It is empty for a new case.
+    let replacing = RwSignal::new(String::new());
+    let message = anchor.message;
+    let of_this_row = Memo::new(move |_| library.at_message(message));
+    let choices = move || {
+        let others =
+            of_this_row.get().into_iter().map(|case| (case.id.to_string(), format!("Replace “{}”", case.name)));
+        [(String::new(), "A new case".to_owned())].into_iter().chain(others).collect::<Vec<_>>()
+    };
+    let replaced =
+        move || of_this_row.get_untracked().into_iter().find(|case| case.id.as_str() == *replacing.read_untracked());
+    // A case that is replaced keeps its name and its note, unless new ones are typed.
+    let finish = move |typed: Case| match replaced() {
+        None => Case { id: Case::new_id(&typed.name, &unique_name()), ..typed },
+        Some(old) => Case {
+            id: old.id.clone(),
+            name: if typed.name.trim().is_empty() { old.name.clone() } else { typed.name },
+            note: typed.note.filter(|note| !note.trim().is_empty()).or(old.note.clone()),
+            ..typed
+        },
+    };
+    let on_close = move |case: Option<Case>| {
+        is_open.set(false);
+        if let Some(case) = case {
+            panel.forks.click(Click::SetChecks(panel.id, case.expect));
+            announcer.say(format!("Saved the case “{}”.", case.name));
+            saved.set(Some(case.id));
+        }
+    };
+    let unnamed = move || {
+        panel.fork.with_untracked(|fork| Case {
+            id: Id::default(),
+            name: String::new(),
+            topic: anchor.topic.clone(),
+            message,
+            text: (fork.customer_words() != Some(&fork.text)).then(|| fork.text.clone()),
+            note: None,
+            expect: fork.checks.clone(),
+        })
+    };
+    let link = move |id: Id| agent.link(AgentPage::Cases, &Query::default().with("case", id));
+    view! {
+        <Button class="small" on_click=move || is_open.set(true)>"Save as case"</Button>
+        {move || saved.get().map(|id| view! { <a class="note" href=link(id)>"Show the case"</a> })}
+        <Show when=move || is_open.get()>
+            <CaseDialog title="Save as case" case=unnamed() library tools before_save=finish on_close>
+                <Show when=move || !of_this_row.read().is_empty()>
+                    <Select label="Save as" choices value=replacing on_change=move |id| replacing.set(id) />
+                </Show>
+            </CaseDialog>
+        </Show>
+    }
+}
+
+/// How many of a side's attempts meet the checks.
+#[component]
+pub fn SideCount(attempts: Memo<Vec<AttemptId>>) -> impl IntoView {
+    let panel = use_panel();
+    let tally = Memo::new(move |_| {
+        panel.with_checks(|checks| panel.forks.read_attempts(&attempts.read(), |all| checks.tally(all)))
+    });
+    move || {
+        let tally = tally.get()?;
+        Some(view! { <strong class="check-count" title="Attempts that meet every check">{tally.to_string()}</strong> })
+    }
+}
+
+pub type Found = Memo<Option<Vec<Finding>>>;
+
+pub fn use_findings(attempt: AttemptId) -> Found {
+    let panel = use_panel();
+    Memo::new(move |_| {
+        panel.with_checks(|checks| panel.forks.read_attempt(attempt, |attempt| checks.findings(attempt))?)
+    })
+}
+
+#[component]
+pub fn AttemptVerdict(found: Found) -> impl IntoView {
+    move || found.read().as_deref().map(|findings| view! { <VerdictBadge verdict=Verdict::of(findings) /> })
+}
+
+#[component]
+pub fn AttemptFindings(found: Found) -> impl IntoView {
+    let checks = use_panel().checks;
+    move || {
+        let checks = checks.get();
+        found.get().map(|findings| view! { <Findings checks findings /> })
+    }
+}

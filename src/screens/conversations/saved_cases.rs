@@ -1,0 +1,53 @@
+//! Saved cases in a transcript: the mark on their rows, and opening one as a fork.
+
+use api::ids::MessageId;
+use leptos::prelude::*;
+use model::{
+    fork::Click,
+    format::counted,
+    route::{AgentPage, Query},
+};
+use platform::page::after_render;
+use state::{agent::use_agent, cases::use_cases, forks::use_forks};
+
+use crate::transcript::Transcript;
+
+#[component]
+pub fn CaseMark(message: MessageId) -> impl IntoView {
+    let agent = use_agent();
+    let library = use_cases().of(&agent.id()).library;
+    move || {
+        let (label, query) = match library.at_message(message).as_slice() {
+            [] => return None,
+            [case] => ("Saved case".to_owned(), Query::default().with("case", &case.id)),
+            several => (counted(several.len(), "saved case"), Query::default()),
+        };
+        Some(view! { <a class="badge neutral" href=agent.link(AgentPage::Cases, &query)>{label}</a> })
+    }
+}
+
+/// Finishes a click on Open as fork, once the case's row has loaded. A fork that is open there keeps its own checks.
+pub fn open_wanted_case(transcript: Transcript) {
+    let (forks, agent) = (use_forks(), use_agent().id());
+    let wanted = use_cases().of(&agent).to_fork.write_value().take();
+    let Some(case) = wanted.filter(|case| case.topic == *transcript.topic_id.read_value()) else { return };
+    let message = case.message;
+    let open = move || {
+        transcript.fork_at(message);
+        let here = forks.peek(|machine| {
+            machine.forks().iter().find(|fork| fork.anchor.message == message && fork.anchor.agent == agent).cloned()
+        });
+        let Some(mut fork) = here else { return };
+        fork.checks.retain(|check| !case.expect.contains(check));
+        forks.click(Click::SetChecks(fork.id, [case.expect.clone(), fork.checks].concat()));
+        if let Some(text) = case.text.clone() {
+            forks.click(Click::Edit(fork.id, text));
+        }
+    };
+    let open = StoredValue::new(Some(open));
+    Effect::new(move || {
+        if transcript.messages.rows.read().index_of(message).is_some() {
+            after_render(move || open.try_update_value(Option::take).flatten().into_iter().for_each(|open| open()));
+        }
+    });
+}

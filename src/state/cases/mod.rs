@@ -1,0 +1,97 @@
+//! Each agent's saved cases, the judge's scores, and the run of cases that goes on between pages.
+
+mod judge;
+mod kept;
+mod library;
+mod run_store;
+mod runner;
+
+use std::sync::Arc;
+
+use api::ids::Id;
+pub use judge::Judge;
+pub use kept::{count_saved, delete_saved, forget_runs};
+use leptos::prelude::*;
+pub use library::Library;
+use model::{cases::Case, format::counted};
+use platform::lasting::{Lasting, LastingSignal};
+pub use runner::{Preflight, Runner};
+
+use crate::session::{Service, Session, use_session};
+
+#[derive(Clone, Copy)]
+pub struct AgentCases {
+    pub library: Library,
+    pub judge: Judge,
+    pub runner: Runner,
+    /// Set by a click on Open as fork, and taken by the conversation's page.
+    pub to_fork: StoredValue<Option<Arc<Case>>>,
+}
+
+#[derive(Clone, Copy)]
+pub struct Cases {
+    session: Session,
+    agents: LastingSignal<Vec<(Id, AgentCases)>>,
+    owner: StoredValue<WeakOwner>,
+}
+
+pub fn use_cases() -> Cases {
+    let session = use_session();
+    session.service(|| Cases {
+        session,
+        agents: Lasting::default(),
+        owner: StoredValue::new(Owner::current().unwrap_or_default().downgrade()),
+    })
+}
+
+impl Cases {
+    /// Reads the agent's cases from storage on first use.
+    pub fn of(self, agent: &Id) -> AgentCases {
+        if let Some((_, known)) = self.agents.read_untracked().iter().find(|(id, _)| id == agent) {
+            return *known;
+        }
+        let open = || {
+            let library = Library::open(&self.session.workspace(), agent);
+            let runner = Runner::open(self.session, agent, library);
+            AgentCases { library, judge: Judge::new(self.session, agent), runner, to_fork: StoredValue::default() }
+        };
+        let opened = self.owner.read_value().upgrade().unwrap_or_default().with(|| untrack(open));
+        self.agents.write().push((agent.clone(), opened));
+        opened
+    }
+
+    /// The run that is under way. There is one at a time, whatever the agent.
+    pub fn busy_runner(self) -> Option<Runner> {
+        self.runners().into_iter().find(|runner| runner.is_busy())
+    }
+
+    pub fn runners(self) -> Vec<Runner> {
+        self.agents.read().iter().map(|(_, cases)| cases.runner).collect()
+    }
+}
+
+impl Service for Cases {
+    fn loss_on_disconnect(&self) -> Option<String> {
+        let unsaved: usize = self.agents.read().iter().map(|(_, cases)| cases.library.unsaved()).sum();
+        let mut losses = Vec::new();
+        if self.busy_runner().is_some() {
+            losses.push("This stops the run of cases, and discards its results.".to_owned());
+        }
+        if unsaved > 0 {
+            losses.push(format!("You lose {} that storage could not take. Export first.", counted(unsaved, "case")));
+        }
+        (!losses.is_empty()).then(|| losses.join(" "))
+    }
+
+    /// A run that has stopped goes on only after a click.
+    fn recover(&self) {}
+
+    fn end(&self) {
+        untrack(|| self.runners()).into_iter().for_each(Runner::end);
+    }
+
+    /// The fork engine cleans up what a run leaves behind.
+    fn is_idle(&self) -> bool {
+        true
+    }
+}
