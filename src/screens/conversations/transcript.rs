@@ -16,7 +16,7 @@ use model::{
 use platform::{
     focus::focus,
     lasting::{Lasting, LastingSignal},
-    page::after_render,
+    page::{after_render, media_matches},
 };
 use state::{
     agent::{CurrentAgent, use_agent},
@@ -30,6 +30,9 @@ use crate::{
     fork::{notices::fork_of_page, show_panel},
     messages::{Messages, Reach},
 };
+
+/// The same condition as in `fork.css`.
+const PANEL_COVERS_TRANSCRIPT: &str = "(width < 960px)";
 
 /// What the reader opened in a row. It outlives the row's time in the page.
 #[derive(Clone, Default)]
@@ -100,6 +103,10 @@ impl Transcript {
             let forked = || self.forks.read_fork(self.fork.get()?, |fork| fork.anchor.message);
             let target = linked.get().or_else(|| untrack(forked));
             reach.set(target.map_or(Reach::InView, Reach::Until));
+            // On a narrow screen the panel is a sheet over the transcript, and would hide the row.
+            if target != untrack(forked) && untrack(|| media_matches(PANEL_COVERS_TRANSCRIPT)) {
+                self.forks.panel_open.set(false);
+            }
             // The message may have been written since this page was opened.
             if untrack(|| messages.newest()).is_some_and(|newest| Some(newest) < target) {
                 self.refresh();

@@ -12,7 +12,7 @@ use model::{
     route::{AgentPage, Query},
 };
 use parts::{customer::CustomerName, moment::Moment};
-use platform::{history::absolute, task::Latest, transfer::download};
+use platform::{task::Latest, transfer::download};
 use state::{
     agent::use_agent,
     navigation::use_navigation,
@@ -83,13 +83,14 @@ pub fn Customers() -> impl IntoView {
 #[component]
 fn Export(shortfall: RwSignal<Option<String>>) -> impl IntoView {
     let (report, agent, session) = (use_report(), use_agent(), use_session());
+    let navigation = use_navigation();
     let (work, names_read) = (Latest::default(), RwSignal::new(None::<usize>));
     let export = async move || {
         let affected = report.affected.get_value();
         let (names, error) = read_names(session, &affected.customers, names_read).await;
         names_read.set(None);
         let link = |id: &Id| agent.link(AgentPage::Topics, &Query::default().with("customer", id));
-        let csv = affected.csv(&names, &|id| absolute(&link(id)));
+        let csv = affected.csv(&names, &|id| navigation.shareable(&link(id)));
         let day = WallTime::at(report.view.window.from, &Utc).iso_minute().replace(':', "");
         if download(&format!("{}-customers-{day}.csv", agent.id()), "text/csv;charset=utf-8", &csv).is_err() {
             return shortfall.set(Some("The browser did not allow the download.".into()));

@@ -9,16 +9,16 @@ use model::{
     reliability::{finding::Comparison, statistics::Totals, view::previous_period},
     route::AgentPage,
 };
-use platform::history::absolute;
-use state::clock::server_now;
-use state::{agent::use_agent, queries, query::use_query, session::use_session};
+use state::{
+    agent::use_agent, clock::server_now, navigation::use_navigation, queries, query::use_query, session::use_session,
+};
 use widgets::button::CopyButton;
 
 use crate::report::{Report, use_report};
 
 #[component]
 pub fn CopyNote() -> impl IntoView {
-    let (report, agent) = (use_report(), use_agent());
+    let (report, agent, navigation) = (use_report(), use_agent(), use_navigation());
     let (baseline, names) = (use_baseline(report), use_names(report));
     let text = move || {
         let causes: Vec<_> = report.causes.read().iter().map(|cause| (cause.clone(), report.new_in(cause))).collect();
@@ -33,7 +33,7 @@ pub fn CopyNote() -> impl IntoView {
             causes: &causes,
             affected: &report.affected.read_value(),
             names: &names.get(),
-            link: &absolute(&agent.link(AgentPage::Failures, &report.view.pinned())),
+            link: &navigation.shareable(&agent.link(AgentPage::Failures, &report.view.pinned())),
         };
         note.markdown()
     };

@@ -11,7 +11,7 @@ use model::{
 };
 use parts::filters::{OriginFilter, RevisionFilter, SelectFilter, SwitchFilter, TimeZoneSelect};
 use parts::window::WindowFilter;
-use platform::{history::absolute, transfer::download};
+use platform::transfer::download;
 use state::{agent::use_agent, clock::server_now, navigation::use_navigation, settings::use_settings};
 use widgets::{
     button::{Button, CopyButton},
@@ -85,7 +85,7 @@ pub fn PanelHead() -> impl IntoView {
     };
     let pinned_link = move || {
         let shown = untrack(|| page.shown().filter(|_| page.is_current()));
-        absolute(&navigation.link_here(|query| match (&shown, view::window(&query, server_now())) {
+        navigation.shareable(&navigation.link_here(|query| match (&shown, view::window(&query, server_now())) {
             (Some(shown), _) => view::pinned(query, shown.asked.window, shown.loaded_at),
             (None, Ok(window)) => view::pinned(query, window, server_now()),
             (None, Err(_)) => query,
