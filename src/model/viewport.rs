@@ -6,7 +6,9 @@ pub const MOST_ROWS_IN_PAGE: usize = 120;
 
 /// Low enough that 200,000 rows stay under the tallest element that Firefox lays out, about 17.9 million pixels.
 const ESTIMATED_HEIGHT: f64 = 80.0;
-const OVERSCAN: f64 = 600.0;
+const OVERSCAN: f64 = 400.0;
+/// Rows come and go in batches, because any change makes the browser lay out and paint the list again.
+const BATCH: usize = 8;
 
 #[derive(Clone, Copy)]
 struct Extent {
@@ -86,7 +88,8 @@ impl Viewport {
     }
 
     pub fn rows_to_render(&self, offset: f64, height: f64) -> Range<usize> {
-        let first = self.index_at(offset - OVERSCAN);
-        first..(self.index_at(offset + height + OVERSCAN) + 1).min(self.0.len()).min(first + MOST_ROWS_IN_PAGE)
+        let first = self.index_at(offset - OVERSCAN) / BATCH * BATCH;
+        let end = (self.index_at(offset + height + OVERSCAN) + 1).next_multiple_of(BATCH);
+        first..end.min(self.0.len()).min(first + MOST_ROWS_IN_PAGE)
     }
 }

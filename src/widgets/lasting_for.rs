@@ -19,7 +19,7 @@ pub fn LastingFor<T, K, V>(
     children: impl Fn(T) -> V + Send + Clone + 'static,
 ) -> impl IntoView
 where
-    T: Send + 'static,
+    T: Clone + Send + 'static,
     K: Eq + Hash + 'static,
     V: IntoView + 'static,
 {
@@ -29,7 +29,35 @@ where
         let view = owner.with(|| untrack(|| children(item).into_any()));
         (drop, OwnedView::new_with_owner(view, owner))
     };
-    move || keyed(each(), key, row.clone())
+    let (mut shown, unfinished) = (Vec::new(), Trigger::new());
+    move || {
+        unfinished.track();
+        let wanted = each();
+        let step = step_at_the_top(&shown, &wanted, key);
+        if step.is_some() {
+            unfinished.notify();
+        }
+        shown = step.unwrap_or(wanted);
+        keyed(shown.clone(), key, row.clone())
+    }
+}
+
+/// When two rows or more come or go at the top, Leptos takes every other row out of the page and puts it back. Those
+/// rows lose the focus and are laid out anew. So such a change is made a row at a time, all before the next paint.
+/// This gives the list after the next such step, or `None` if the rest can be done at once.
+fn step_at_the_top<T: Clone, K: Eq>(shown: &[T], wanted: &[T], key: fn(&T) -> K) -> Option<Vec<T>> {
+    let position = |list: &[T], row: &T| list.iter().position(|other| key(other) == key(row));
+    let (first, rest) = shown.split_first()?;
+    let Some(rows_above) = position(wanted, first) else {
+        let second_goes_too = position(wanted, rest.first()?).is_none();
+        let some_stay = position(shown, wanted.first()?).is_some();
+        return (second_goes_too && some_stay).then(|| rest.to_vec());
+    };
+    if rows_above < 2 {
+        return None;
+    }
+    let nearest = wanted.get(rows_above - 1)?;
+    position(shown, nearest).is_none().then(|| std::iter::once(nearest).chain(shown).cloned().collect())
 }
 
 #[derive(Clone)]

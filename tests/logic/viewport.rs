@@ -38,6 +38,19 @@ fn only_a_few_rows_are_in_the_page_however_many_or_small_they_are() {
 }
 
 #[test]
+fn steady_scrolling_seldom_changes_the_rows_in_the_page_and_always_fills_the_view() {
+    let viewport = with_rows(1_000);
+    let mut ranges = Vec::new();
+    for offset in (0..400).map(|frame| f64::from(frame) * 80.0) {
+        let range = viewport.rows_to_render(offset, 900.0);
+        assert!(range.contains(&viewport.index_at(offset)) && range.contains(&viewport.index_at(offset + 900.0)));
+        ranges.push(range);
+    }
+    ranges.dedup();
+    assert!(ranges.len() <= 101, "{} changes for 400 rows", ranges.len());
+}
+
+#[test]
 fn an_empty_viewport_renders_nothing_and_ignores_stale_measurements() {
     let mut viewport = Viewport::default();
     viewport.measure(3, &[10.0]);

@@ -44,7 +44,7 @@ pub fn of_budget(budget: &Budget) -> Option<Notice> {
     }
     let period = match budget.period {
         BudgetPeriod::Unknown => String::new(),
-        known => known.label().to_lowercase() + " ",
+        known => known.label().to_ascii_lowercase() + " ",
     };
     let (origin, runs) = match budget.origin {
         Origin::Production => ("production ", "Customers' runs"),

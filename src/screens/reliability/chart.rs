@@ -1,7 +1,10 @@
 //! The three charts, each a canvas with its legend. A canvas is drawn again only when its picture changes.
 
 use api::reliability::Interval;
-use leptos::{html::Canvas, prelude::*};
+use leptos::{
+    html::{Canvas, Div},
+    prelude::*,
+};
 use leptos_use_resize_observer::use_resize_observer;
 use model::{
     chart::{
@@ -41,8 +44,8 @@ fn hidden_names(query: &Query) -> Vec<&str> {
 #[component]
 fn OneChart(chart: Chart, cursor: Cursor) -> impl IntoView {
     let (page, settings) = (use_reliability(), use_settings());
-    let (canvas, size) = (NodeRef::<Canvas>::new(), RwSignal::new((0.0, 0.0)));
-    use_resize_observer(canvas, move |entries, _| {
+    let (body, canvas, size) = (NodeRef::<Div>::new(), NodeRef::<Canvas>::new(), RwSignal::new((0.0, 0.0)));
+    use_resize_observer(body, move |entries, _| {
         if let Some(entry) = entries.last() {
             size.try_set((entry.content_rect().width(), entry.content_rect().height()));
         }
@@ -78,7 +81,7 @@ fn OneChart(chart: Chart, cursor: Cursor) -> impl IntoView {
                     {chart.measures().iter().map(|&measure| view! { <LegendEntry measure hidden /> }).collect_view()}
                 </div>
             </div>
-            <div class="chart-body">
+            <div node_ref=body class="chart-body">
                 <canvas
                     node_ref=canvas
                     role="img"

@@ -13,7 +13,7 @@ use model::{
     calendar::Zone,
     chart::{
         plot::{Measure, Plot},
-        scene::{Figure, Ink, LEFT, Mark, RIGHT, Surface, compose},
+        scene::{Figure, Ink, LEFT, Mark, RIGHT, Rect, Surface, compose},
         ticks::time_ticks,
     },
     reliability::series::Series,
@@ -22,6 +22,10 @@ use model::{
 const LABEL_SIZE: f64 = 12.0;
 /// CSS pixels for each label on the time axis.
 const TICK_SPACING: f64 = 80.0;
+/// How many CSS pixels a canvas may be wider than its chart.
+const MOST_SPARE_WIDTH: f64 = 256.0;
+/// Naming the family like this keeps Unicode's case tables, which plotters uses to parse one, out of the module.
+const LABEL_FONT: FontFamily = FontFamily::Name("system-ui, sans-serif");
 
 /// The stylesheet's colours, as they resolve for one element.
 #[derive(Clone, Copy)]
@@ -75,19 +79,42 @@ pub fn draw(
     paint(canvas, surface, &Palette::of(canvas), &compose(plot, hidden, &ticks, surface))
 }
 
-fn paint(canvas: &HtmlCanvasElement, surface: Surface, palette: &Palette, marks: &[Mark]) -> Option<()> {
-    if (canvas.width(), canvas.height()) != (surface.width, surface.height) {
+/// A new size gives a canvas new memory, which costs as much as drawing on it. So while a window's edge is dragged,
+/// the canvas keeps some spare width, and the stylesheet cuts that off.
+fn make_room(canvas: &HtmlCanvasElement, surface: Surface) {
+    let most_spare = (MOST_SPARE_WIDTH * surface.ratio) as u32;
+    if canvas.height() != surface.height || canvas.width().abs_diff(surface.width) > most_spare {
         canvas.set_width(surface.width);
         canvas.set_height(surface.height);
+    } else if canvas.width() < surface.width {
+        canvas.set_width(surface.width + most_spare);
     }
+    let spare = f64::from(canvas.width() - surface.width) / surface.ratio;
+    let _ = canvas.style().set_property("--spare-width", &format!("{spare}px"));
+}
+
+/// Neighbours of one height are filled as one, since a wide rectangle is much quicker than its columns.
+fn fill(context: &CanvasRenderingContext2d, rects: &[Rect]) {
+    let continues =
+        |left: &Rect, right: &Rect| (left.right, left.top, left.bottom) == (right.left, right.top, right.bottom);
+    for run in rects.chunk_by(continues) {
+        if let (Some(first), Some(last)) = (run.first(), run.last()) {
+            let (width, height) = (last.right - first.left, first.bottom - first.top);
+            context.fill_rect(first.left.into(), first.top.into(), width.into(), height.into());
+        }
+    }
+}
+
+fn paint(canvas: &HtmlCanvasElement, surface: Surface, palette: &Palette, marks: &[Mark]) -> Option<()> {
+    make_room(canvas, surface);
     let context: CanvasRenderingContext2d = canvas.get_context("2d").ok()??.unchecked_into();
-    context.clear_rect(0.0, 0.0, surface.width.into(), surface.height.into());
+    context.clear_rect(0.0, 0.0, canvas.width().into(), canvas.height().into());
     context.set_line_join("bevel");
     let area = CanvasBackend::with_canvas_object(canvas.clone())?.into_drawing_area();
     for mark in marks {
         let colour = palette.colour(mark.ink).mix(mark.opacity);
         let label = |text: &str, place: (i32, i32), across: HPos, down: VPos| {
-            let font = ("system-ui, sans-serif", LABEL_SIZE * surface.ratio).into_font();
+            let font = FontDesc::new(LABEL_FONT, LABEL_SIZE * surface.ratio, FontStyle::Normal);
             area.draw_text(text, &font.color(&colour).pos(Pos::new(across, down)), place)
         };
         match &mark.figure {
@@ -95,10 +122,7 @@ fn paint(canvas: &HtmlCanvasElement, surface: Surface, palette: &Palette, marks:
                 // plotters formats and sets the colour anew for each rectangle, which thousands of columns cannot afford.
                 let RGBAColor(red, green, blue, alpha) = colour;
                 context.set_fill_style_str(&format!("rgba({red},{green},{blue},{alpha})"));
-                for rect in rects {
-                    let (width, height) = (rect.right - rect.left, rect.bottom - rect.top);
-                    context.fill_rect(rect.left.into(), rect.top.into(), width.into(), height.into());
-                }
+                fill(&context, rects);
                 Ok(())
             }
             Figure::Path { points, width } => {

@@ -5,8 +5,9 @@ import { connectedPage, openSeries, rounded, syntheticSeries, takeTurns, withBui
 import { COLOURS, DURATION_LINES, startUplotSite, uplotChart } from "../support/uplot.js";
 
 const POINTS = 87_600;
-const ROUNDS = 7;
-const WIDTHS = [1400, 1360, 1320, 1280, 1320, 1360, 1400, 1440];
+const ROUNDS = 5;
+/** The window's edge is dragged in and out again, 40 px at a time. */
+const WIDTHS = Array.from({ length: 20 }, (_, step) => 1040 + 40 * Math.abs(step - 9));
 
 /** uPlot gets lines where Retake draws bars and a band, as lines are its fastest. */
 const CHARTS = [
@@ -44,20 +45,27 @@ async function openUplot(browser, site, series, sizes) {
   return { name: "Three uPlot charts", page, work: await workClock(await page.context().newCDPSession(page)) };
 }
 
-/** Runs in the page. It resolves once every canvas has a new width and that has been painted. */
-async function redrawn(sizes) {
-  const canvases = [...document.querySelectorAll("canvas")];
-  while (canvases.some((canvas, index) => canvas.width === sizes[index].width)) await new Promise(requestAnimationFrame);
-  await new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve)));
-  return canvases.map(({ width }) => ({ width }));
+/** Runs in the page. From then on, `window.redrawn()` resolves once all charts have been drawn again and painted. */
+function watchRedraws(charts) {
+  const drawn = new Set();
+  const { fillText } = CanvasRenderingContext2D.prototype;
+  // Both kinds of chart write their labels at each redraw.
+  CanvasRenderingContext2D.prototype.fillText = function (...label) {
+    drawn.add(this);
+    fillText.apply(this, label);
+  };
+  window.redrawn = async () => {
+    while (drawn.size < charts) await new Promise(requestAnimationFrame);
+    await new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve)));
+    drawn.clear();
+  };
 }
 
 async function workPerResize({ page, work }) {
-  let sizes = await canvasSizes(page);
   const before = await work();
   for (const width of WIDTHS) {
     await page.setViewportSize({ width, height: 900 });
-    sizes = await page.evaluate(redrawn, sizes);
+    await page.evaluate(() => window.redrawn());
   }
   return ((await work()) - before) / WIDTHS.length;
 }
@@ -70,6 +78,7 @@ export default ({ against }) =>
       const pages = [];
       for (const build of builds) pages.push(await openRetake(browser, build, series));
       pages.push(await openUplot(browser, site, series, await canvasSizes(pages[0].page)));
+      for (const { page } of pages) await page.evaluate(watchRedraws, CHARTS.length);
 
       const times = await takeTurns(pages, ROUNDS, workPerResize);
       const row = ({ name }, index) => [name, { ms: rounded(times[index]), "share of uPlot": rounded(times[index] / times.at(-1), 2) }];
