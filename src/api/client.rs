@@ -111,11 +111,7 @@ impl Client {
     /// For a list of which a part would mislead.
     pub async fn all<T: DeserializeOwned>(&self, pager: Pager<T>) -> Result<Vec<T>, ApiError> {
         let list = self.up_to_the_limit(pager).await?;
-        if list.is_cut {
-            Err(ApiError::WrongShape(format!("the list goes on past {MOST_PAGES} pages")))
-        } else {
-            Ok(list.items)
-        }
+        if list.is_cut { Err(ApiError::TooManyPages) } else { Ok(list.items) }
     }
 
     pub async fn up_to_the_limit<T: DeserializeOwned>(&self, mut pager: Pager<T>) -> Result<Bounded<T>, ApiError> {

@@ -5,6 +5,8 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
+use crate::paging::MOST_PAGES;
+
 pub const MOST_RESPONSE_BYTES: usize = 32 * 1024 * 1024;
 pub const MOST_FRAME_BYTES: usize = 8 * 1024 * 1024;
 pub const TIMEOUT_MS: u32 = 20_000;
@@ -15,7 +17,8 @@ const LONGEST_DETAIL: usize = 500;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum ApiError {
-    /// `missing_scope` is the scope that the server named, or else the one that the call is known to need.
+    /// `missing_scope` is set where the server says that a scope is lacking. It is the one that the server named, or
+    /// else the one that the call is known to need.
     Status {
         status: u16,
         detail: Option<String>,
@@ -35,6 +38,7 @@ pub enum ApiError {
     TooDeep,
     TooLarge,
     FrameTooLarge,
+    TooManyPages,
     UnusableId(String),
     /// The page was reloaded while the request was out.
     Interrupted,
@@ -44,10 +48,11 @@ impl ApiError {
     pub fn from_status(status: u16, body: &[u8], retry_after: Option<&str>, scope: Option<&str>) -> Self {
         let problem: Value = crate::json::parse(body).unwrap_or_default();
         let missing_scope = problem.get("required").and_then(joined).or(scope.map(str::to_owned));
+        let is_about_a_scope = problem.get("error").and_then(Value::as_str) == Some("insufficient_scope");
         Self::Status {
             status,
             detail: detail_of(&problem).map(|detail| detail.chars().take(LONGEST_DETAIL).collect()),
-            missing_scope: missing_scope.filter(|_| status == 403),
+            missing_scope: missing_scope.filter(|_| status == 403 && is_about_a_scope),
             retry_after_s: retry_after.and_then(|seconds| seconds.trim().parse().ok()),
             fields: fields_of(&problem),
         }
@@ -125,6 +130,7 @@ impl ApiError {
             Self::TooDeep => "The answer is nested deeper than the limit of 128 JSON levels.".into(),
             Self::TooLarge => format!("The answer is larger than the limit of {} MB.", MOST_RESPONSE_BYTES >> 20),
             Self::FrameTooLarge => format!("A stream frame is larger than the limit of {} MB.", MOST_FRAME_BYTES >> 20),
+            Self::TooManyPages => format!("The list is longer than the limit of {MOST_PAGES} pages."),
             Self::UnusableId(id) => format!("“{id}” cannot be used as an id."),
             Self::Interrupted => "The page was reloaded before the API answered.".into(),
         }
@@ -137,7 +143,9 @@ impl ApiError {
             }
             Self::Status { status: 401, .. } => "Try again once the token is replaced.",
             Self::Status { status: 403, missing_scope: Some(_), .. } => "Use a token of this workspace that has it.",
-            Self::Status { status: 403, .. } => "Check that the token belongs to this workspace.",
+            Self::Status { status: 403, .. } => {
+                "Check that the token belongs to this workspace, and that its owner has the role for this."
+            }
             Self::Status { status: 404, .. } | Self::UnusableId(_) => "Check the link and the workspace.",
             Self::Status { status: 429 | 500..=599, .. } => "Wait a moment, then try again.",
             Self::Status { .. } => "Change what you asked for, then try again.",
@@ -148,7 +156,7 @@ impl ApiError {
             Self::Offline => "Try again once it is back online.",
             Self::HtmlBody => "Check apiBase in config.json and the proxy for /v1.",
             Self::TooLarge => "Ask for less, such as a shorter window.",
-            Self::TooDeep | Self::FrameTooLarge => "The Fruxon console may be able to show it.",
+            Self::TooDeep | Self::FrameTooLarge | Self::TooManyPages => "The Fruxon console may be able to show it.",
             Self::Timeout | Self::CutShort | Self::EmptyBody | Self::WrongShape(_) | Self::Interrupted => "Try again.",
         }
         .to_owned()

@@ -1,6 +1,6 @@
 //! A workspace and a token, as people paste them.
 
-use api::ids::Id;
+use api::{error::ApiError, ids::Id};
 use serde::{Deserialize, Serialize};
 
 use crate::stored::Stored;
@@ -43,4 +43,15 @@ impl Credentials {
 /// Chat tools and web pages add zero-width characters to what is copied from them.
 fn is_padding(character: char) -> bool {
     character.is_whitespace() || matches!(character, '\u{200b}' | '\u{feff}')
+}
+
+/// Why a sign-in failed. The API answers 404 for a workspace that it does not know.
+pub fn refusal(workspace: &Id, error: &ApiError) -> String {
+    if error.status() != Some(404) {
+        return error.to_string();
+    }
+    format!(
+        "There is no workspace “{workspace}” at this API (HTTP 404). Check its spelling, and that apiBase in \
+         config.json names the workspace's region."
+    )
 }

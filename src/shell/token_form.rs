@@ -1,7 +1,7 @@
 //! The form that takes a token, on the connect screen and after an expiry.
 
 use leptos::prelude::*;
-use model::credentials::Credentials;
+use model::credentials::{Credentials, refusal};
 use platform::task::Latest;
 use state::{
     config::use_config,
@@ -44,8 +44,9 @@ impl SignIn {
         self.problem.set(None);
         self.checking.set(true);
         self.check.run(async move {
+            let workspace = credentials.workspace.clone();
             let error = self.sessions.connect(credentials).await.err();
-            self.problem.set(error.map(|error| error.to_string()));
+            self.problem.set(error.map(|error| refusal(&workspace, &error)));
             self.checking.set(false);
         });
     }

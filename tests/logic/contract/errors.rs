@@ -33,7 +33,14 @@ fn a_status_names_its_cause_and_a_next_step() {
 #[test]
 fn a_403_names_the_servers_scope_or_else_the_calls() {
     check(problem(403, r#"{"error":"insufficient_scope","required":["agents:test"]}"#), &["agents:test"]);
-    check(problem(403, ""), &["agents:read"]);
+    check(problem(403, r#"{"error":"insufficient_scope"}"#), &["agents:read"]);
+}
+
+#[test]
+fn a_403_without_the_marker_is_not_about_a_scope() {
+    for body in ["", r#"{"detail":"Not an admin","required":["agents:test"]}"#] {
+        assert!(!problem(403, body).to_string().contains("scope"), "{body}");
+    }
 }
 
 #[test]
@@ -64,6 +71,7 @@ fn failures_with_no_status_name_their_cause_and_a_next_step() {
     check(ApiError::TooDeep, &["128"]);
     check(ApiError::TooLarge, &["32 MB"]);
     check(ApiError::FrameTooLarge, &["8 MB"]);
+    check(ApiError::TooManyPages, &["limit of 200 pages"]);
     check(ApiError::UnusableId("..".into()), &["“..”"]);
     check(ApiError::Interrupted, &["reloaded"]);
 }
