@@ -34,7 +34,7 @@ test("a spike leads to its deploy, its failed runs, a customer's turn, and a for
   await expect(deploy(page, "Failed deploy of revision 3")).toContainText("Never went live");
   await expect(page.getByText("does not prove that the deploy was the cause")).toBeVisible();
   const area = plot(page);
-  for (const marker of ["Rev 5", "Back to 4", "1 of 2 failed"]) await expect(area).toContainText(marker);
+  for (const marker of ["Rev 5", "Back to 4", "Rev 3 failed"]) await expect(area).toContainText(marker);
 
   const errors = Number(await rowsOf(page, "Buckets").nth(17).getByRole("cell").nth(2).textContent());
   await area.click({ position: await bucketPosition(area, 17, 25) });

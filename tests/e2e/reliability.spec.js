@@ -289,12 +289,15 @@ test("the table pages through the same numbers, and each bucket leads to its run
   await expect(page.getByRole("radio", { name: "Table" })).toBeChecked();
 });
 
-test("the table beside the charts comes into sight when the keyboard reaches it", async ({ page }) => {
+test("Tab from the last chart passes the unseen table, and the page stays still", async ({ page }) => {
   await enterDemo(page, reliability(`from=${daysAgo(9)}&to=${daysAgo(6)}`));
   await expect(heading(page, "Deploy of revision 5")).toBeVisible();
+  await expectLoaded(page);
+  const height = () => page.evaluate(() => document.documentElement.scrollHeight);
+  const before = await height();
   await plot(page, "Duration").press("Tab");
-  await expect(button(page, "Previous page")).toBeFocused();
-  await expect(button(page, "Previous page")).toBeInViewport({ ratio: 0.9 });
+  await expect(page.getByRole("region", { name: "What changed" }).locator(":focus")).toBeInViewport();
+  expect(await height()).toBe(before);
 });
 
 test("a comparison puts the previous period beside each total", async ({ page, demo }) => {
@@ -467,8 +470,6 @@ for (const { timezoneId, query, unit, labels } of zones) {
     test.use({ timezoneId });
 
     test("local time names the buckets that the server made", async ({ page }) => {
-      // Slots in the future are not shown, so the present must lie after all of these.
-      await page.clock.setFixedTime("2027-01-15T12:00Z");
       await servePoints(page, []);
       await enterDemo(page, reliability(query));
       await expect(column(page, 0).first()).toContainText("UTC");

@@ -91,15 +91,16 @@ test("rows come once each and in id order, whatever their times and pages", asyn
   let pages = 0;
   await page.route(MESSAGES, (route) => {
     pages += 1;
-    const items = OLDER_MESSAGES.test(route.request().url()) ? [row(100), row(99)] : newest;
-    return route.fulfill({ json: { items, nextPageToken: "same" } });
+    const items = [newest, [row(100), row(99)], [row(98)]][pages - 1];
+    // The third page repeats the second's token, so it is dropped.
+    return route.fulfill({ json: { items, nextPageToken: pages === 1 ? "first" : "same" } });
   });
   await enterDemo(page, topic("silent"));
 
   await expect(page.getByText("The conversation begins here")).toBeVisible();
   await expect.poll(() => shownIds(page)).toEqual(["99", "100", "101", "102"]);
   await expect(message(page, 101)).toContainText("Unknown author");
-  expect(pages).toBe(2);
+  expect(pages).toBe(3);
 });
 
 test("markup is inert text, and only a web link is a link", async ({ page }) => {
@@ -110,8 +111,8 @@ test("markup is inert text, and only a web link is a link", async ({ page }) => 
   const pasted = message(page, 2101);
   await expect(heading(page, "Ask about a suspicious email with <b>HTML</b> in it")).toBeVisible();
   await expect(pasted).toContainText(`<img src=x onerror="alert('markup')"> <script>alert('markup')</script>`);
-  await expect(pasted).toContainText("Pay the customs fee (javascript:alert('markup'))");
-  await expect(pasted).toContainText("Image not loaded: Logo (/p.png?d=secret)");
+  await expect(pasted).toContainText("[Pay the customs fee](javascript:alert('markup'))");
+  await expect(pasted).toContainText("![Logo](/p.png?d=secret)");
   await expect(pasted.locator("a, b, img, script")).toHaveCount(0);
 
   const reply = message(page, 2102);
@@ -157,7 +158,7 @@ test("a row's copied link opens at that row, and a wrong one says so", async ({ 
 test("a huge or deeply nested message is collapsed, with its size", async ({ page }) => {
   const items = [
     customerRow(3, "Still readable"),
-    customerRow(2, `${">".repeat(10_000)} deep`),
+    customerRow(2, `${">".repeat(10_000)} deep`, { role: "ASSISTANT", author: "AGENT" }),
     customerRow(1, "word ".repeat(1_000_000)),
   ];
   await page.route(MESSAGES, (route) => route.fulfill({ json: { items } }));

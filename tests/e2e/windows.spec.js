@@ -94,7 +94,7 @@ test("a bucket that the server counts whole is in one period only", async ({ pag
 
 test("a failed-first list counts the whole bucket", async ({ page, demo }) => {
   const [from, to] = [daysAgo(8), daysAgo(7)];
-  const { totalCount } = await readApi(demo, `agents/order-support/executionRecords?startTime=${from}&endTime=${to - 1}`);
+  const { totalCount } = await readApi(demo, `agents/order-support/executionRecords?origin=PRODUCTION&startTime=${from}&endTime=${to - 1}`);
   await enterDemo(page, agentRoute(`runs?first=failed&from=${from}&to=${to}`));
   await expect(page.getByText(new RegExp(`^(\\d+ runs of ${totalCount}|${totalCount} runs)$`))).toBeVisible();
 });
