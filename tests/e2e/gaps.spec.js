@@ -58,7 +58,7 @@ for (const [records, demoFlags] of Object.entries({ listed: [], hidden: ["--hide
       await demo.finishSlowTool();
       await button(heldWrites(page), "Approve").click();
       await expectReplies(page, 1);
-      await expect(attempt(page)).toContainText(/One moment, Edda.*RF-7650/s);
+      await expect(attempt(page)).toContainText(/One moment, Edda.*The zip cannot be repaired/s);
     });
   });
 }

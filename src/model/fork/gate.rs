@@ -22,9 +22,12 @@ pub struct Gate {
     pub(super) was_auto_rejected: bool,
     /// The operator has seen how it was settled, so no notice needs to tell of it after a Discard.
     pub(super) is_acknowledged: bool,
-    /// The read of a write's own record. Approve waits for it.
+    /// The read of a write's own record.
     #[serde(skip)]
     pub reading: Reading,
+    /// That record has been read on this page. Approve waits for the first read, and not for a later one.
+    #[serde(skip)]
+    pub(super) was_read: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -46,7 +49,7 @@ pub enum Subject {
 impl Gate {
     fn new(id: Id, subject: Subject, reading: Reading) -> Self {
         let state = GateState::Open(None);
-        Self { id, subject, state, approvals_sent: 0, was_auto_rejected: false, is_acknowledged: false, reading }
+        Self { id, subject, state, approvals_sent: 0, was_auto_rejected: false, is_acknowledged: false, reading, was_read: false }
     }
 
     pub(super) fn write(id: Id, tool: String) -> Self {
@@ -94,7 +97,7 @@ impl Gate {
     pub fn accepts(&self, answer: &Answer) -> bool {
         let is_answerable = matches!(self.state, GateState::Open(_) | GateState::Unknown { .. });
         match answer {
-            Answer::Approve => self.is_write() && self.is_open() && self.reading == Reading::Done,
+            Answer::Approve => self.is_open() && self.was_read && !matches!(self.reading, Reading::Failed(_)),
             Answer::Reject => is_answerable,
             Answer::Advise(text) => is_answerable && !self.is_write() && !text.trim().is_empty(),
         }
@@ -167,6 +170,7 @@ impl Gate {
             *arguments = json(&approval.proposed_parameters);
             *expires_at = approval.expires_at.filter(|at| *at > 0);
             call.clone_from(&approval.tool_call_id);
+            self.was_read = true;
         }
         let decision = approval.decision.as_deref().unwrap_or_default().to_ascii_lowercase();
         self.state.advance(match approval.status {

@@ -189,3 +189,9 @@ fn reject_all_answers_every_held_write_of_the_fork_and_no_consult() {
     world.click(Click::SetAttempts(FORK, 2)).send().run().click(Click::RejectAll(FORK)).run();
     assert_eq!(world.cards(), ["Waiting for you", "Rejected", "Rejected", "Held"]);
 }
+
+#[test]
+fn a_click_on_approve_is_not_lost_while_the_write_is_read_again() {
+    let mut world = World::ran(&[Write(1)]);
+    assert_eq!(world.click(Click::CheckAll).answer(0, Answer::Approve, false).run().server.writes, 1);
+}
