@@ -71,12 +71,17 @@ async function tour(page, check) {
 
   await goTo(page, agentRoute("topics/damaged-refund"));
   await button(message(page, REFUND_REPLY), "Fork here").click();
-  await reached("dialog", page.getByRole("dialog"));
-  await button(page, "Discard it and fork").click();
   await expect(customerMessage(page)).toHaveValue(/refund/);
   await button(panel, "Send").click();
   await button(panel, "Approve").scrollIntoViewIfNeeded();
   await reached("held write", button(panel, "Approve"));
+  await button(panel, "Hide the panel").click();
+  await button(page, "Open forks").click();
+  await reached("open forks", page.getByRole("dialog"));
+  await button(page.getByRole("dialog"), "Discard").first().click();
+  await reached("dialog", page.getByRole("dialog", { name: "Discard this fork?" }));
+  await page.keyboard.press("Escape");
+  await button(page, "Close").click();
 
   await goTo(page, "/demo/nowhere");
   await reached("not found", page.getByRole("alert"));

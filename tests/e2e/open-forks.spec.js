@@ -106,3 +106,10 @@ test("without Web Locks, the second of two tabs to approve is asked first", asyn
   await expect(copy.getByRole("dialog")).toContainText("Deployed 1 already ran this tool.");
   await expectLog(demo, { writes: 1, pendingApprovals: 1 });
 });
+
+test("a frame lists its open forks too", async ({ page }) => {
+  await page.goto(`/host/#${agentRoute("topics/wrong-return-window")}`);
+  const app = page.frameLocator("iframe");
+  await forkAt(app, rows.wrongAnswer.message);
+  await expect(await listForks(app)).toContainText([/It was a present.*Nothing sent yet/]);
+});

@@ -291,3 +291,23 @@ test("Disconnect rejects the held write, and leaves nothing in storage", async (
   await expect(forkButton(page, rows.refund)).toBeVisible();
   await expect(forkPanel(page)).toHaveCount(0);
 });
+
+test("with storage filled to its quota, a held write is still found after a reload", async ({ page, demo }) => {
+  await openFork(page, rows.refund);
+  await customerMessage(page).fill("A refund, please. ".repeat(500));
+  await page.waitForFunction(() => sessionStorage.getItem("retake.fork").length > 9_000);
+  await page.evaluate(() => {
+    for (let size = 1 << 22; size > 0; size >>= 1) {
+      try {
+        sessionStorage.setItem(`filler.${size}`, "x".repeat(size));
+      } catch {
+        // A smaller one may still fit.
+      }
+    }
+  });
+  await send(page);
+  await expect(heldWrites(page)).toBeVisible();
+  await reload(page);
+  await button(heldWrites(page), "Reject").click();
+  await expectLog(demo, { writes: 0, pendingApprovals: 0 });
+});

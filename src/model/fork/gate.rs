@@ -49,7 +49,16 @@ pub enum Subject {
 impl Gate {
     fn new(id: Id, subject: Subject, reading: Reading) -> Self {
         let state = GateState::Open(None);
-        Self { id, subject, state, approvals_sent: 0, was_auto_rejected: false, is_acknowledged: false, reading, was_read: false }
+        Self {
+            id,
+            subject,
+            state,
+            approvals_sent: 0,
+            was_auto_rejected: false,
+            is_acknowledged: false,
+            reading,
+            was_read: false,
+        }
     }
 
     pub(super) fn write(id: Id, tool: String) -> Self {

@@ -26,7 +26,7 @@ use widgets::{
     disclosure::Disclosure,
     icon::{Icon, Shape},
     message_text::{MessageText, PlainText},
-    status::{Badge, Notice, Tone},
+    status::{Notice, Tone},
 };
 
 use self::activity::{FailedTurn, ToolNames};
@@ -101,7 +101,7 @@ fn MessageHead(row: Arc<Row>) -> impl IntoView {
                 <span class="author">{row.author_label()}</span>
                 {row.sender.clone().map(|sender| view! { <span class="sender" dir="auto">{sender}</span> })}
                 <span class="muted">{move || at.map(|at| settings.moment(at))}</span>
-                {move || (transcript.forked.get() == Some(id)).then(|| view! { <Badge label="Forked" tone=Tone::Accent /> })}
+                <RowBadge message=id />
                 <CaseMark message=id />
             </div>
             <div class="actions">

@@ -64,7 +64,6 @@ pub struct Transcript {
     pub reason_dismissed: LastingSignal<bool>,
     /// The fork of this conversation that the panel shows.
     pub fork: Lasting<Memo<Option<ForkId>>>,
-    pub forked: Lasting<Memo<Option<MessageId>>>,
     opened: StoredValue<HashMap<MessageId, Opened>>,
 }
 
@@ -89,7 +88,6 @@ impl Transcript {
             needle: Lasting::default(),
             reason_dismissed: Lasting::default(),
             fork: Lasting(fork),
-            forked: Lasting(Memo::new(move |_| forks.read_fork(fork.get()?, |fork| fork.anchor.message))),
             opened: StoredValue::default(),
         };
         transcript.follow_link();

@@ -26,7 +26,7 @@ async function goRound(rounds) {
     await visit("/order-support/topics?state=RESOLVED", "[aria-label=Conversations] a");
     (await visit("/order-support/topics/wrong-return-window", "[data-message-id='1004'] .fork-here")).click();
     (await appears(".fork-panel button", "Send")).click();
-    await appears(".tool-step");
+    await appears(".card-foot summary");
     (await appears(".fork-panel button", "Discard")).click();
   }
   await visit("", ".sparkline");

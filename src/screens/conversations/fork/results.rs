@@ -118,7 +118,7 @@ fn Round(members: Memo<Members>) -> impl IntoView {
                     <span class="quote" dir="auto">{text}</span>
                 })}
             </p>
-            <div class="sides">
+            <div class="round-sides">
                 <Show when=move || !deployed.read().is_empty()>
                     <SideColumn side=Side::Deployed attempts=deployed />
                 </Show>
