@@ -84,7 +84,8 @@ impl RowWindow {
             }
         };
         Effect::new(move || {
-            let (range, count) = (self.range.get(), self.count.get());
+            // A memo is read before those that are made from it, or Leptos can miss its change.
+            let (count, range) = (self.count.get(), self.range.get());
             request_animation_frame(move || {
                 self.number_rows(range.start, count);
                 self.follow_view();

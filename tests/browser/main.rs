@@ -6,6 +6,7 @@
 mod chart;
 mod controls;
 mod leaks;
+mod memos;
 mod queries;
 mod stage;
 mod storage;

@@ -34,7 +34,7 @@ const COLUMNS: [Column; 5] = [RUN, CUSTOMER, STARTED, REVISION, TURN];
 pub fn CauseRuns(cause: Memo<Option<Cause>>, opened_by_reader: RwSignal<u32>) -> impl IntoView {
     let report = use_report();
     let added_rows: RwSignal<usize> = use_navigation().remembered::<ArcRwSignal<_>>("runs of a cause").into();
-    let total = move || cause.read().as_ref().map_or(0, |cause| cause.runs.len());
+    let total = Memo::new(move |_| cause.read().as_ref().map_or(0, |cause| cause.runs.len()));
     let places = Memo::new(move |_| {
         let (list, mut places) =
             (report.list(), cause.read().as_ref().map(|cause| cause.runs.clone()).unwrap_or_default());
@@ -65,9 +65,9 @@ pub fn CauseRuns(cause: Memo<Option<Cause>>, opened_by_reader: RwSignal<u32>) ->
             </Table>
             <div class="list-foot">
                 <span>
-                    {move || format!("{} of {}, those with a customer first.", count(places.read().len() as u64), counted(total(), "run"))}
+                    {move || format!("{} of {}, those with a customer first.", count(places.read().len() as u64), counted(total.get(), "run"))}
                 </span>
-                <Show when=move || places.read().len() != total()>
+                <Show when=move || places.read().len() != total.get()>
                     <Button on_click=move || *added_rows.write() += MORE_ROWS>"Show more runs"</Button>
                 </Show>
             </div>

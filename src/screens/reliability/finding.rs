@@ -38,7 +38,8 @@ pub fn Finding() -> impl IntoView {
         Some((shown.query.clone(), finding(&shown.series, &comparisons, settings.zone())))
     });
     let answer = move || {
-        let ((_, found), shown) = found.get().zip(page.shown())?;
+        // A memo is read before those that are made from it, or Leptos can miss its change.
+        let (shown, (_, found)) = page.shown().zip(found.get())?;
         let link = |view: FailuresView| agent.link(AgentPage::Failures, &view.pinned());
         let whole = FailuresView::behind(shown.asked, shown.series.window);
         let causes = found.failures.map(|(window, revision)| FailuresView {

@@ -44,9 +44,9 @@ pub fn SlotTable() -> impl IntoView {
         });
         Some(rows.collect_view())
     };
-    let place = move || {
+    let place = Memo::new(move |_| {
         format!("{} to {} of {}", first() + 1, (first() + PAGE_SIZE).min(total.get()), count(total.get() as u64))
-    };
+    });
     view! {
         <div class:visually-hidden=move || !is_visible.get()>
             <Table label="Buckets" columns=&COLUMNS>
@@ -94,5 +94,6 @@ fn TurnPage(label: &'static str, current: Memo<usize>, #[prop(into)] to: Signal<
         let number = to.get_untracked();
         navigation.set_param("page", &if number == 1 { String::new() } else { number.to_string() });
     };
-    view! { <Button unavailable=move || to.get() == current.get() on_click=turn>{label}</Button> }
+    let unavailable = Memo::new(move |_| to.get() == current.get());
+    view! { <Button unavailable on_click=turn>{label}</Button> }
 }

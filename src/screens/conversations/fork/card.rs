@@ -33,7 +33,7 @@ pub fn Card(
         forks.read_attempt(first, |attempt| attempt.turns.last().map(|turn| (turn.state_label(), tone(turn))))?
     });
     let size = move || members.read().len();
-    let share = move || (size() > 1).then(|| format!("{} of {}", size(), on_its_side.get()));
+    let share = Memo::new(move |_| (size() > 1).then(|| format!("{} of {}", size(), on_its_side.get())));
     let has_steps = Memo::new(move |_| {
         forks.read_attempt(first, |attempt| attempt.turns.first().is_some_and(Turn::may_have_arrived)) == Some(true)
     });
@@ -42,7 +42,7 @@ pub fn Card(
         <div class="card attempt" role="group" aria-label=move || name.get() data-attempts=size tabindex="-1">
             <div class="card-head">
                 <h5>{move || name.get()}</h5>
-                {move || share().map(|label| view! { <Badge label tone=Tone::Accent /> })}
+                {move || share.get().map(|label| view! { <Badge label tone=Tone::Accent /> })}
                 {move || state.get().map(|(label, tone)| view! { <Badge label tone /> })}
                 <AttemptVerdict found />
                 <Show when=move || has_steps.get()>

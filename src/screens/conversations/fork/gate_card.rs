@@ -224,6 +224,7 @@ fn Consult(answering: Answering) -> impl IntoView {
     });
     let id = StoredValue::new(id);
     let advise = move || answering.answer(Answer::Advise(typed.get_untracked()), false);
+    let cannot_advise = Memo::new(move |_| answering.refuses(&Answer::Advise(typed.get())));
     Some(view! {
         <MessageText text=question />
         {move || match gate.read().state() {
@@ -239,14 +240,7 @@ fn Consult(answering: Answering) -> impl IntoView {
             />
             <LastAnswer gate />
             <div class="inline">
-                <Button
-                    class="primary"
-                    once=true
-                    unavailable=move || answering.refuses(&Answer::Advise(typed.get()))
-                    on_click=advise
-                >
-                    "Answer"
-                </Button>
+                <Button class="primary" once=true unavailable=cannot_advise on_click=advise>"Answer"</Button>
                 <Button
                     once=true
                     unavailable=move || answering.refuses(&Answer::Reject)

@@ -18,12 +18,13 @@ pub fn Original() -> impl IntoView {
     let exchange = panel.fork.read_untracked().original.clone();
     let status = Memo::new(move |_| panel.original.read().status);
     let explanation = Memo::new(move |_| panel.original.read().explanation(&panel.fork.read()));
+    let error = Memo::new(move |_| panel.original.read().error.clone());
     let outcome = move || {
         let explanation = explanation.get().filter(|_| !panel.run.is_loading())?;
         if status.get() != RunStatus::Failed {
             return Some(view! { <p class="muted">{explanation}</p> }.into_any());
         }
-        let error = panel.original.read().error.clone().map(|text| view! { <CodeBlock text /> });
+        let error = error.get().map(|text| view! { <CodeBlock text /> });
         Some(view! { <div class="run-error"><p class="title">{explanation}</p>{error}</div> }.into_any())
     };
     let tools = match exchange.run {
