@@ -56,9 +56,18 @@ impl Answering {
     }
 
     fn approve(self) {
+        if untrack(|| self.earlier_writes()).is_empty() {
+            self.answer(Answer::Approve, false);
+        } else {
+            self.ask_about_earlier_writes();
+        }
+    }
+
+    /// It only asks, so an effect may call it.
+    fn ask_about_earlier_writes(self) {
         let earlier = untrack(|| self.earlier_writes());
         if earlier.is_empty() {
-            return self.answer(Answer::Approve, false);
+            return;
         }
         let text = earlier.join(" ") + " This one runs on real data as well: two approved refunds are two refunds.";
         let question = Question { title: "Run another write?", text, action: "Approve this write too" };
@@ -141,11 +150,7 @@ fn HeldWrite(answering: Answering, replays_original: bool) -> impl IntoView {
     Effect::new(move |was_sending: Option<bool>| {
         let state = gate.read().state().clone();
         if was_sending == Some(true) && matches!(state, GateState::Open(Some(Setback::NeedsConfirmation { .. }))) {
-            untrack(|| {
-                if !answering.earlier_writes().is_empty() {
-                    answering.approve()
-                }
-            });
+            answering.ask_about_earlier_writes();
         }
         matches!(state, GateState::Queued { .. } | GateState::Checking { .. })
     });
