@@ -18,9 +18,9 @@ use crate::screen::use_screen;
 pub fn OpenAsFork(case: Arc<Case>, class: &'static str) -> impl IntoView {
     let (screen, agent, session, navigation) = (use_screen(), use_agent(), use_session(), use_navigation());
     let open = move || {
-        screen.cases.to_fork.set_value(Some(case.clone()));
         navigation
             .go(&agent.link(AgentPage::Topic(case.topic.clone()), &Query::default().with("message", case.message)));
+        screen.cases.to_fork.set_value(Some((case.clone(), navigation.visit.get_untracked())));
     };
     view! { <Button class once=true unavailable=move || !session.allows(SCOPE) on_click=open>"Open as fork"</Button> }
 }

@@ -8,7 +8,7 @@ use model::{
     route::{AgentPage, Query},
 };
 use platform::page::after_render;
-use state::{agent::use_agent, cases::use_cases, forks::use_forks};
+use state::{agent::use_agent, cases::use_cases, forks::use_forks, navigation::use_navigation};
 
 use crate::transcript::Transcript;
 
@@ -30,7 +30,8 @@ pub fn CaseMark(message: MessageId) -> impl IntoView {
 pub fn open_wanted_case(transcript: Transcript) {
     let (forks, agent) = (use_forks(), use_agent().id());
     let wanted = use_cases().of(&agent).to_fork.write_value().take();
-    let Some(case) = wanted.filter(|case| case.topic == *transcript.topic_id.read_value()) else { return };
+    // The reader may have left before this page came. A later link to the same conversation must not fork it.
+    let Some((case, _)) = wanted.filter(|(_, visit)| *visit == use_navigation().visit.get_untracked()) else { return };
     let message = case.message;
     let open = move || {
         transcript.fork_at(message);

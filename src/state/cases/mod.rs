@@ -17,6 +17,7 @@ use model::{cases::Case, format::counted};
 use platform::lasting::{Lasting, LastingSignal};
 pub use runner::{Preflight, Runner};
 
+use crate::navigation::Visit;
 use crate::session::{Service, Session, use_session};
 
 #[derive(Clone, Copy)]
@@ -24,8 +25,8 @@ pub struct AgentCases {
     pub library: Library,
     pub judge: Judge,
     pub runner: Runner,
-    /// Set by a click on Open as fork, and taken by the conversation's page.
-    pub to_fork: StoredValue<Option<Arc<Case>>>,
+    /// Set by a click on Open as fork, with the visit that the click led to. The conversation's page takes it.
+    pub to_fork: StoredValue<Option<(Arc<Case>, Visit)>>,
 }
 
 #[derive(Clone, Copy)]
