@@ -149,8 +149,7 @@ pub fn UnsavedTextQuestion(drafting: Drafting, #[prop(into)] on_send: Callback<(
     };
     view! {
         <Show when=move || is_asking.get()>
-            // Escape closes the dialog, and must not hide the panel around it too.
-            <Dialog title="The prompt has unsaved text" on_close=close on:keydown=|event| event.stop_propagation()>
+            <Dialog title="The prompt has unsaved text" on_close=close>
                 <p>{effect}</p>
                 <div class="actions">
                     <Button on_click=close>"Cancel"</Button>

@@ -9,7 +9,7 @@ use model::{
 };
 use platform::history::absolute;
 use state::{agent::use_agent, session::use_session, settings::use_settings};
-use web_sys::KeyboardEvent;
+use web_sys::{Element, KeyboardEvent};
 use widgets::{
     button::{Button, CopyButton},
     dialog::use_dialogs,
@@ -43,7 +43,8 @@ pub fn ForkPanel(id: ForkId, #[prop(into)] on_leave: Callback<()>) -> impl IntoV
     };
     let wide = panel.forks.panel_wide;
     let on_key = move |event: KeyboardEvent| {
-        if event.key() == "Escape" && !event.is_composing() {
+        let is_in_a_dialog = || matches!(event_target::<Element>(&event).closest("dialog"), Ok(Some(_)));
+        if event.key() == "Escape" && !event.is_composing() && !is_in_a_dialog() {
             hide();
         }
     };
@@ -149,7 +150,8 @@ fn DiscardButton(#[prop(into)] on_hide: Callback<()>) -> impl IntoView {
     // The panel is hidden too, or another fork of this conversation would take this one's place under the pointer.
     let discard = move || {
         panel.forks.click(Click::Discard(panel.id));
-        on_hide.run(());
+        // The panel can go while the question is open.
+        on_hide.try_run(());
     };
     let ask = move || {
         if !panel.forks.peek(|machine| machine.has_work(panel.id)) {
