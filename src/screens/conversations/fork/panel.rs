@@ -7,8 +7,7 @@ use model::{
     fork::{Click, ForkId, Opening},
     format::counted,
 };
-use platform::history::absolute;
-use state::{agent::use_agent, session::use_session, settings::use_settings};
+use state::{agent::use_agent, navigation::use_navigation, session::use_session, settings::use_settings};
 use web_sys::{Element, KeyboardEvent};
 use widgets::{
     button::{Button, CopyButton},
@@ -117,9 +116,9 @@ fn Origin(opening: Memo<Opening>) -> impl IntoView {
 
 #[component]
 fn ReportButton() -> impl IntoView {
-    let (panel, session) = (use_panel(), use_session());
+    let (panel, session, navigation) = (use_panel(), use_session(), use_navigation());
     let report = move || {
-        let link = absolute(&anchor_link(session, &panel.fork.read_untracked().anchor));
+        let link = navigation.shareable(&anchor_link(session, &panel.fork.read_untracked().anchor));
         let (check_counts, sections) = untrack(|| {
             panel.with_checks(|checks| {
                 panel.forks.peek(|machine| {
