@@ -20,12 +20,10 @@ use parts::{
     loaded::{LoadFailure, Pending},
     moment::Moment,
 };
-use platform::{
-    clock::now,
-    task::{Latest, pause},
-};
+use platform::task::{Latest, pause};
 use state::{
     agent::use_agent,
+    clock::server_now,
     drafts::use_access,
     queries,
     query::{QueryResult, use_query},
@@ -105,7 +103,7 @@ fn Figures(deploy: Deploy, before: Side) -> impl IntoView {
     let (agent, deploy) = (use_agent(), StoredValue::new(deploy));
     let earlier = use_query(move || Some(queries::authoring::runs_before(&agent.id(), before)));
     let since = use_query(move || Some(queries::authoring::runs_since(&agent.id(), &deploy.read_value())));
-    keep_fresh(since, move || watch::refresh_seconds(&deploy.read_value(), now()));
+    keep_fresh(since, move || watch::refresh_seconds(&deploy.read_value(), server_now()));
     let counts = Memo::new(move |_| Some([*earlier.data()?, *since.data()?]));
     let failures = move |side: usize| {
         Signal::derive(move || counts.get().and_then(|counts| counts.get(side).copied()).unwrap_or_default())

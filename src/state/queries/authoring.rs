@@ -18,10 +18,12 @@ use model::{
         statistics::{Failures, Totals},
     },
 };
-use platform::clock::now;
 
 use super::{agent_key, reliability::filled};
-use crate::query::{Keep, Query};
+use crate::{
+    clock::server_now,
+    query::{Keep, Query},
+};
 
 pub fn revision(agent: &Id, number: u32) -> Query<Payload> {
     Query::of(revisions::get(agent, number)).keep(Keep::Always)
@@ -83,7 +85,7 @@ pub fn runs_before(agent: &Id, side: Side) -> Query<Failures> {
 pub fn runs_since(agent: &Id, deploy: &Deploy) -> Query<Failures> {
     let key = format!("{}/since/{}/{}", agent_key(agent), deploy.target_revision, deploy.created_at);
     let (agent, deploy) = (agent.clone(), deploy.clone());
-    Query::new(key, move |client| count_runs(client, agent.clone(), watch::since(&deploy, now())))
+    Query::new(key, move |client| count_runs(client, agent.clone(), watch::since(&deploy, server_now())))
         .keep(Keep::WhileShown)
 }
 
