@@ -14,13 +14,18 @@ use crate::{queries, session::Session};
 #[derive(Clone, Copy)]
 pub struct Judge {
     session: Session,
-    agent: StoredValue<Id>,
+    /// `None` after Disconnect, when nothing more is asked.
+    agent: StoredValue<Option<Id>>,
     pub scores: LastingSignal<Scores>,
 }
 
 impl Judge {
     pub(super) fn new(session: Session, agent: &Id) -> Self {
-        Self { session, agent: StoredValue::new(agent.clone()), scores: Lasting::default() }
+        Self { session, agent: StoredValue::new(Some(agent.clone())), scores: Lasting::default() }
+    }
+
+    pub(super) fn end(self) {
+        self.agent.set_value(None);
     }
 
     /// Puts the questions that have no score yet, one after the other. It does nothing inside an effect or a memo.
@@ -34,7 +39,7 @@ impl Judge {
         });
         spawn_local(async move {
             for question in questions {
-                let Some(agent) = self.agent.try_get_value() else { return };
+                let Some(agent) = self.agent.try_get_value().flatten() else { return };
                 let answer = score(self.session, &agent, &question).await;
                 self.scores.try_update(|scores| scores.answer(question, answer));
             }

@@ -88,7 +88,10 @@ impl Service for Cases {
     fn recover(&self) {}
 
     fn end(&self) {
-        untrack(|| self.runners()).into_iter().for_each(Runner::end);
+        for (_, cases) in self.agents.get_untracked() {
+            cases.runner.end();
+            cases.judge.end();
+        }
     }
 
     /// The fork engine cleans up what a run leaves behind.
