@@ -34,6 +34,29 @@ impl Latest {
     }
 }
 
+/// Gathers many calls into one. Unlike a debounce it is not put off by a further call, so a flood cannot starve it.
+#[derive(Clone, Copy, Default)]
+pub struct Throttle {
+    is_waiting: StoredValue<bool>,
+}
+
+impl Throttle {
+    /// Does nothing while earlier work waits. Work that still waits when the throttle's view or session ends is dropped.
+    pub fn after(self, delay_ms: u32, work: impl FnOnce() + 'static) {
+        if self.is_waiting.try_get_value() != Some(false) {
+            return;
+        }
+        self.is_waiting.set_value(true);
+        spawn_local(async move {
+            pause(delay_ms).await;
+            if !self.is_waiting.is_disposed() {
+                self.is_waiting.set_value(false);
+                work();
+            }
+        });
+    }
+}
+
 pub async fn pause(ms: u32) {
     gloo_timers::future::TimeoutFuture::new(ms).await;
 }

@@ -4,14 +4,13 @@ use std::{collections::VecDeque, sync::Arc};
 
 use api::{error::ApiError, ids::Id};
 use futures::{FutureExt, StreamExt, stream::FuturesUnordered};
-use gloo_timers::future::TimeoutFuture;
 use leptos::prelude::*;
 use model::failures::{
     pace::{Next, Pace},
     reading::Reading,
     sample::{SAMPLE_SIZE, reading_order},
 };
-use platform::task::Latest;
+use platform::task::{Latest, Throttle, pause};
 
 use crate::{
     queries::failures::{self, FailedRuns},
@@ -43,8 +42,7 @@ pub struct TraceReader {
     /// How many traces it is to have read in the end.
     pub goal: RwSignal<usize>,
     work: Latest,
-    redraw: Latest,
-    is_redraw_due: StoredValue<bool>,
+    redraw: Throttle,
 }
 
 impl TraceReader {
@@ -59,8 +57,7 @@ impl TraceReader {
             progress: RwSignal::new(Progress::Idle),
             goal: RwSignal::new(0),
             work: Latest::default(),
-            redraw: Latest::default(),
-            is_redraw_due: StoredValue::new(false),
+            redraw: Throttle::default(),
         };
         let cache = reader.session.cache();
         for (turn, place) in reading_order(length).into_iter().enumerate() {
@@ -117,7 +114,7 @@ impl TraceReader {
                 Some((place, Ok(reading))) => {
                     pace.answered();
                     self.keep(place, &reading);
-                    self.redraw_soon();
+                    self.redraw.after(REDRAW_MS, move || self.readings.notify());
                 }
                 // Requests that were out together met one limit, not several.
                 Some((place, Err(_))) if pause_ms.is_some() => queue.push_front(place),
@@ -130,7 +127,7 @@ impl TraceReader {
                     Next::GiveUp => return Progress::Failed(error),
                 },
                 None => match pause_ms.take() {
-                    Some(ms) => TimeoutFuture::new(ms).await,
+                    Some(ms) => pause(ms).await,
                     None => return outcome,
                 },
             }
@@ -150,18 +147,6 @@ impl TraceReader {
         if let Some(slot) = self.readings.write_untracked().get_mut(place) {
             *slot = Some(reading.clone());
         }
-    }
-
-    fn redraw_soon(self) {
-        if self.is_redraw_due.get_value() {
-            return;
-        }
-        self.is_redraw_due.set_value(true);
-        self.redraw.run(async move {
-            TimeoutFuture::new(REDRAW_MS).await;
-            self.is_redraw_due.set_value(false);
-            self.readings.notify();
-        });
     }
 
     fn end(self, outcome: Progress) {

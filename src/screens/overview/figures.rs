@@ -4,10 +4,9 @@ use std::sync::Arc;
 
 use api::{agents::Agent, ids::Id, paging::Bounded};
 use futures::{StreamExt, stream};
-use gloo_timers::future::TimeoutFuture;
 use leptos::prelude::*;
 use model::reliability::health::AgentHealth;
-use platform::task::Latest;
+use platform::task::{Latest, Throttle};
 use state::{
     queries::reliability::{HEALTH, health},
     session::{Session, use_session},
@@ -20,19 +19,13 @@ const SORTING_PAUSE_MS: u32 = 250;
 pub struct Figures {
     session: Session,
     arrived: Trigger,
-    pause: Latest,
-    is_pausing: StoredValue<bool>,
+    sorting: Throttle,
 }
 
 impl Figures {
     /// Reads the figures of all `agents` for as long as they are `wanted`.
     pub fn new(agents: Signal<Arc<Bounded<Arc<Agent>>>>, wanted: Memo<bool>) -> Self {
-        let figures = Self {
-            session: use_session(),
-            arrived: Trigger::new(),
-            pause: Latest::default(),
-            is_pausing: StoredValue::new(false),
-        };
+        let figures = Self { session: use_session(), arrived: Trigger::new(), sorting: Throttle::default() };
         let reading = Latest::default();
         Effect::new(move || {
             let ids =
@@ -48,13 +41,7 @@ impl Figures {
     }
 
     pub fn note_arrival(self) {
-        if !std::mem::replace(&mut *self.is_pausing.write_value(), true) {
-            self.pause.run(async move {
-                TimeoutFuture::new(SORTING_PAUSE_MS).await;
-                self.is_pausing.set_value(false);
-                self.arrived.notify();
-            });
-        }
+        self.sorting.after(SORTING_PAUSE_MS, move || self.arrived.notify());
     }
 
     /// A failure shows in the agent's own row.

@@ -11,7 +11,6 @@ use std::collections::HashMap;
 
 use api::{client::Writer, frames::FrameKind, ids::Id, sandbox};
 use futures::{FutureExt, channel::oneshot};
-use gloo_timers::future::TimeoutFuture;
 use leptos::{prelude::*, task::spawn_local};
 use model::{
     fork::{
@@ -25,7 +24,7 @@ use platform::{
     lasting::{Lasting, LastingSignal},
     locks::unique_name,
     page::on_window,
-    task::Task,
+    task::{Task, Throttle},
 };
 
 use self::{news::News, ownership::Ownership, views::Readers};
@@ -57,9 +56,9 @@ pub struct Forks {
     tickets: StoredValue<Tickets>,
     /// `None` where nothing may be stored: after Disconnect, or over what a later release wrote.
     storage: StoredValue<Option<Storage>>,
-    tick: Timer,
-    draw: Timer,
-    save: Timer,
+    tick: Throttle,
+    draw: Throttle,
+    save: Throttle,
 }
 
 /// Who waits for the result of each unattended attempt.
@@ -67,25 +66,6 @@ pub struct Forks {
 struct Tickets {
     last: u64,
     waiting: HashMap<u64, oneshot::Sender<UnattendedResult>>,
-}
-
-/// Unlike a debounce, it is not put off by being set again, so a flood of events cannot starve it.
-#[derive(Clone, Copy, Default)]
-struct Timer(StoredValue<bool>);
-
-impl Timer {
-    fn set(self, delay_ms: u32, work: impl FnOnce() + 'static) {
-        if self.0.try_update_value(|is_set| std::mem::replace(is_set, true)) != Some(false) {
-            return;
-        }
-        spawn_local(async move {
-            TimeoutFuture::new(delay_ms).await;
-            // The session may have ended meanwhile.
-            if self.0.try_update_value(|is_set| *is_set = false).is_some() {
-                work();
-            }
-        });
-    }
 }
 
 pub fn use_forks() -> Forks {
@@ -142,9 +122,9 @@ impl Forks {
             streams: StoredValue::default(),
             tickets: StoredValue::default(),
             storage: StoredValue::new(Some(use_storage())),
-            tick: Timer::default(),
-            draw: Timer::default(),
-            save: Timer::default(),
+            tick: Throttle::default(),
+            draw: Throttle::default(),
+            save: Throttle::default(),
         };
         if !session.has_forks.get_untracked() {
             session.has_forks.set(true);
@@ -210,15 +190,15 @@ impl Forks {
         if is_a_decision || commands.iter().any(Command::is_write) {
             self.store();
         } else if self.machine.read_value().has_unsaved_changes() {
-            self.save.set(SAVE_DELAY_MS, move || self.store());
+            self.save.after(SAVE_DELAY_MS, move || self.store());
         }
         if is_tool_frame {
-            self.draw.set(DRAW_DELAY_MS, move || self.tell_readers());
+            self.draw.after(DRAW_DELAY_MS, move || self.tell_readers());
         } else {
             self.tell_readers();
         }
         if self.machine.read_value().needs_ticks() {
-            self.tick.set(TICK_MS, move || self.dispatch(Event::Tick));
+            self.tick.after(TICK_MS, move || self.dispatch(Event::Tick));
         }
         commands.into_iter().for_each(|command| self.perform(command));
     }
