@@ -52,6 +52,11 @@ impl Agent {
         self.display_name.as_deref().unwrap_or(self.id.as_str())
     }
 
+    /// Revision 0 stands for none.
+    pub fn deployed_revision(&self) -> Option<u32> {
+        self.current_revision.filter(|number| *number > 0)
+    }
+
     /// The API refuses every change to such an agent. One that is only `LINKED` to an owner can be changed.
     pub fn is_managed(&self) -> bool {
         self.managed_by.as_ref().is_some_and(|owner| owner.ownership.as_deref() == Some("MANAGED"))

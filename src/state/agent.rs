@@ -47,7 +47,7 @@ impl CurrentAgent {
     }
 
     pub fn deployed_revision(self) -> Option<u32> {
-        self.details.data()?.current_revision.filter(|number| *number > 0)
+        self.details.data()?.deployed_revision()
     }
 
     pub fn comment(self, revision: u32) -> Option<String> {

@@ -4,7 +4,7 @@ use api::{client::Client, drafts, error::ApiError, ids::Id, revisions};
 use futures::future::join;
 use model::authoring::{changes::are_alike, editor::Source};
 
-use crate::queries::authoring::{deployed_revision, latest_revisions};
+use crate::queries::authoring::{deployed_revision, draft_bases, latest_revisions};
 
 pub(super) struct Found {
     /// `None` for an agent without any revision.
@@ -14,7 +14,7 @@ pub(super) struct Found {
 }
 
 pub(super) async fn find(client: &Client, agent: &Id, wanted_base: Option<u32>) -> Result<Found, ApiError> {
-    let (bases, deployed) = join(bases(client, agent), deployed_revision(client, agent)).await;
+    let (bases, deployed) = join(draft_bases(client, agent), deployed_revision(client, agent)).await;
     let bases = bases?;
     let base = match wanted_base.or(deployed?) {
         Some(base) => Some(base),
@@ -37,13 +37,4 @@ pub(super) async fn source_at(client: &Client, agent: &Id, base: u32) -> Result<
         Some(draft) => Source { base, version: Some(draft.version), payload: draft.payload },
         None => Source { base, version: None, payload: client.get(revisions::get(agent, base)).await? },
     })
-}
-
-async fn bases(client: &Client, agent: &Id) -> Result<Vec<u32>, ApiError> {
-    match client.get(drafts::list(agent)).await {
-        Ok(listed) => Ok(listed.iter().filter_map(|draft| draft.base_revision).collect()),
-        // An older server has no such list.
-        Err(error) if matches!(error.status(), Some(404 | 405)) => Ok(Vec::new()),
-        Err(error) => Err(error),
-    }
 }

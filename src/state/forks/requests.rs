@@ -21,7 +21,7 @@ pub async fn perform(writer: &Writer, command: Command) -> Option<Event> {
         }
         Command::ReadVersion { attempt, agent, side: Side::Deployed, .. } => {
             let agent = client.get(agents::get(&agent)).await.ok();
-            let revision = agent.and_then(|agent| agent.current_revision).filter(|number| *number > 0);
+            let revision = agent.and_then(|agent| agent.deployed_revision());
             (attempt, Response::Version(Some(Version::Deployed { revision })))
         }
         Command::ReadVersion { attempt, session, side: Side::Draft, .. } => {

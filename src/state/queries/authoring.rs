@@ -63,7 +63,16 @@ pub(crate) async fn read_live(client: &Client, agent: &Id) -> Result<Live, ApiEr
 }
 
 pub(crate) async fn deployed_revision(client: &Client, agent: &Id) -> Result<Option<u32>, ApiError> {
-    Ok(client.get(agents::get(agent)).await?.current_revision.filter(|number| *number > 0))
+    Ok(client.get(agents::get(agent)).await?.deployed_revision())
+}
+
+/// Each revision that has a draft. An older server has no such list, and so names none.
+pub(crate) async fn draft_bases(client: &Client, agent: &Id) -> Result<Vec<u32>, ApiError> {
+    match client.get(drafts::list(agent)).await {
+        Ok(listed) => Ok(listed.iter().filter_map(|draft| draft.base_revision).collect()),
+        Err(error) if matches!(error.status(), Some(404 | 405)) => Ok(Vec::new()),
+        Err(error) => Err(error),
+    }
 }
 
 /// The numbers on the first page of the revisions, which holds the newest.

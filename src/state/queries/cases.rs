@@ -3,7 +3,6 @@
 use std::hash::{DefaultHasher, Hash, Hasher};
 
 use api::{
-    agents,
     client::{Client, static_text},
     drafts::{self, DraftVersion},
     error::ApiError,
@@ -13,7 +12,10 @@ use api::{
 use futures::future::try_join;
 use model::cases::{Case, Versions, file};
 
-use super::agent_key;
+use super::{
+    agent_key,
+    authoring::{deployed_revision, draft_bases},
+};
 use crate::query::{Keep, Query};
 
 pub fn budgets(agent: &Id) -> Query<Vec<api::health::Budget>> {
@@ -44,17 +46,8 @@ pub fn versions(agent: &Id) -> Query<Versions> {
 }
 
 async fn read_versions(client: Client, agent: Id) -> Result<Versions, ApiError> {
-    let listed = async {
-        match client.get(drafts::list(&agent)).await {
-            // Without the list, a draft on the deployed revision can still be found.
-            Err(error) if matches!(error.status(), Some(404 | 405)) => Ok(Vec::new()),
-            listed => listed,
-        }
-    };
-    let (details, listed) = try_join(client.get(agents::get(&agent)), listed).await?;
-    let deployed = details.current_revision.filter(|number| *number > 0);
-    let other_bases =
-        listed.iter().rev().filter_map(|draft| draft.base_revision).filter(|base| Some(*base) != deployed);
+    let (deployed, bases) = try_join(deployed_revision(&client, &agent), draft_bases(&client, &agent)).await?;
+    let other_bases = bases.into_iter().rev().filter(|base| Some(*base) != deployed);
     for base in deployed.into_iter().chain(other_bases) {
         if let Some(draft) = client.get(drafts::get(&agent, base)).await? {
             let mut hasher = DefaultHasher::new();
