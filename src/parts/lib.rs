@@ -1,6 +1,7 @@
 //! Components that several screens share. Unlike widgets, they read the session, the route or a query.
 #![cfg(target_arch = "wasm32")]
 
+pub mod attempts;
 pub mod cases;
 pub mod customer;
 pub mod filters;

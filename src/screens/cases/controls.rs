@@ -10,7 +10,7 @@ use model::{
     format::counted,
     route::{AgentPage, Query},
 };
-use parts::loaded::LoadFailure;
+use parts::{attempts::AttemptsField, loaded::LoadFailure};
 use state::{
     agent::use_agent,
     cases::{Preflight, use_cases},
@@ -21,7 +21,6 @@ use state::{
 };
 use widgets::{
     button::{Button, CopyButton},
-    fields::{Field, unique_id},
     status::{Alert, Notice, Tone},
 };
 
@@ -60,7 +59,7 @@ pub fn RunControls() -> impl IntoView {
     view! {
         <section class="panel run-controls" aria-label="Run the cases">
             <div class="toolbar">
-                <AttemptsField attempts />
+                <AttemptsField start=USUAL_ATTEMPTS on_change=move |typed: Option<u8>| attempts.set(typed) />
                 <Button class="primary" once=true unavailable=cannot_start on_click=move || start(screen.saved.get_untracked())>
                     "Run all"
                 </Button>
@@ -93,29 +92,6 @@ pub fn RunControls() -> impl IntoView {
             <p class="note">{REJECTED_WRITES_CAVEAT}</p>
             <Obstacles />
         </section>
-    }
-}
-
-/// `attempts` is `None` while the text is no number of attempts.
-#[component]
-fn AttemptsField(attempts: RwSignal<Option<u8>>) -> impl IntoView {
-    let id = unique_id();
-    let on_input = move |event| {
-        attempts
-            .set(event_target_value(&event).trim().parse().ok().filter(|number| (1..=MOST_ATTEMPTS).contains(number)));
-    };
-    view! {
-        <Field label="Attempts" control=id.clone()>
-            <input
-                id=id
-                type="number"
-                min="1"
-                max=MOST_ATTEMPTS
-                value=USUAL_ATTEMPTS
-                aria-invalid=move || attempts.get().is_none().then_some("true")
-                on:input=on_input
-            />
-        </Field>
     }
 }
 

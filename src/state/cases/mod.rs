@@ -17,8 +17,10 @@ use model::{cases::Case, format::counted};
 use platform::lasting::{Lasting, LastingSignal};
 pub use runner::{Preflight, Runner};
 
-use crate::navigation::Visit;
-use crate::session::{Service, Session, use_session};
+use crate::{
+    navigation::Visit,
+    session::{Service, Session, use_session},
+};
 
 #[derive(Clone, Copy)]
 pub struct AgentCases {

@@ -6,6 +6,7 @@ use model::{
     fork::{Click, MOST_ATTEMPTS, Sides},
     format::counted,
 };
+use parts::attempts::AttemptsField;
 use platform::{
     focus::{bring_into_view, focus},
     page::after_render,
@@ -14,7 +15,7 @@ use state::{agent::use_agent, config::use_config, session::use_session};
 use widgets::{
     button::{Button, ExternalLink},
     dialog::{Question, use_dialogs},
-    fields::{Checkbox, Field, Radio, RadioGroup, unique_id},
+    fields::{Checkbox, Radio, RadioGroup},
     status::{Alert, Notice, Tone},
     text_fields::TextBox,
 };
@@ -30,6 +31,13 @@ pub fn Composer() -> impl IntoView {
     after_render(|| focus(".fork-panel:focus .composer textarea"));
     // While the field holds no valid number, what Send would start is not what is shown.
     let attempts_are_valid = RwSignal::new(true);
+    let attempts_at_first = panel.fork.read_untracked().attempts_each;
+    let set_attempts = move |typed: Option<u8>| {
+        attempts_are_valid.set(typed.is_some());
+        if let Some(each) = typed {
+            panel.click(Click::SetAttempts(panel.id, each));
+        }
+    };
     let drafting = Drafting::start();
     let can_send = move || panel.forks.read(|machine| machine.can_send(panel.id)) && attempts_are_valid.get();
     // A Send during a save could run either version of the draft.
@@ -77,7 +85,7 @@ pub fn Composer() -> impl IntoView {
                     <SidesRadio label="Draft" sides=Sides::Draft />
                     <SidesRadio label="Both" sides=Sides::Both />
                 </RadioGroup>
-                <AttemptsField is_valid=attempts_are_valid />
+                <AttemptsField start=attempts_at_first on_change=set_attempts />
                 <HoldingSwitch />
             </div>
             <Show when=move || !attempts_are_valid.get()>
@@ -107,24 +115,6 @@ fn SidesRadio(label: &'static str, sides: Sides) -> impl IntoView {
             disabled=move || sides != Sides::Deployed && panel.fork.read().draft().is_none()
             on_choose=move || panel.click(Click::Choose(panel.id, sides))
         />
-    }
-}
-
-#[component]
-fn AttemptsField(is_valid: RwSignal<bool>) -> impl IntoView {
-    let (panel, id) = (use_panel(), unique_id());
-    let on_input = move |event| {
-        let each = event_target_value(&event).trim().parse().ok().filter(|each| (1..=MOST_ATTEMPTS).contains(each));
-        is_valid.set(each.is_some());
-        if let Some(each) = each {
-            panel.click(Click::SetAttempts(panel.id, each));
-        }
-    };
-    let start = panel.fork.read_untracked().attempts_each.to_string();
-    view! {
-        <Field label="Attempts" control=id.clone()>
-            <input id=id type="number" min="1" max=MOST_ATTEMPTS.to_string() value=start on:input=on_input />
-        </Field>
     }
 }
 
