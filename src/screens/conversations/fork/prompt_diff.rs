@@ -31,14 +31,20 @@ pub fn PromptChanges() -> impl IntoView {
     let (panel, agent) = (use_panel(), use_agent());
     // The draft's blocks come from a POST, so only a click asks for them.
     let preview: Mutation<Prompt> = use_mutation();
+    let version = Memo::new(move |_| panel.fork.read().draft().map(|draft| (draft.base_revision, draft.version)));
+    let previewed = RwSignal::new(None);
+    let is_outdated = Memo::new(move |_| previewed.get() != version.get());
     let ask_for_draft = Callback::new(move |()| {
         let Some(base) = untrack(|| {
             panel.draft_base().or(agent.deployed_revision()).filter(|_| panel.fork.read().draft().is_some())
         }) else {
             return;
         };
-        preview
-            .run(Vec::new(), move |writer| async move { writer.send(agents::draft_prompt(&agent.id(), base)).await });
+        let call = agents::draft_prompt(&agent.id(), base);
+        preview.run(Vec::new(), |writer| {
+            previewed.set(version.get_untracked());
+            async move { writer.send(call).await }
+        });
     });
     let original = Memo::new(move |_| panel.original.read().revision);
     let tests = move |side: Side| panel.fork.read().sides.each().contains(&side);
@@ -49,7 +55,9 @@ pub fn PromptChanges() -> impl IntoView {
         };
         view! {
             <Show when=move || tests(Side::Deployed)><AgainstDeployed original /></Show>
-            <Show when=move || tests(Side::Draft)><AgainstDraft original preview on_ask=ask_for_draft /></Show>
+            <Show when=move || tests(Side::Draft)>
+                <AgainstDraft original preview is_outdated on_ask=ask_for_draft />
+            </Show>
         }
         .into_any()
     };
@@ -83,8 +91,13 @@ fn AgainstDeployed(original: u32) -> impl IntoView {
 }
 
 #[component]
-fn AgainstDraft(original: u32, preview: Mutation<Prompt>, on_ask: Callback<()>) -> impl IntoView {
-    move || match (preview.answer(), preview.error()) {
+fn AgainstDraft(
+    original: u32,
+    preview: Mutation<Prompt>,
+    is_outdated: Memo<bool>,
+    on_ask: Callback<()>,
+) -> impl IntoView {
+    move || match (preview.answer().filter(|_| !is_outdated.get()), preview.error()) {
         (Some(new), _) => view! { <Against original new new_name="your draft" /> }.into_any(),
         (_, Some(error)) => {
             view! { <Alert title="Could not load the prompts" cause=error.to_string() on_retry=on_ask /> }.into_any()
