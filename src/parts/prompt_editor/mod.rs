@@ -166,9 +166,14 @@ fn DiscardButton(draft: Draft, discarded: RwSignal<Option<Discarded>>) -> impl I
             seen.base
         );
         dialogs.confirm(Question { title: "Discard the draft?", text, action: "Discard draft" }, move || {
-            if discarded.try_set(None).is_none() {
-                draft.discard(access, seen.clone(), move |outcome| drop(discarded.try_set(Some(outcome))));
+            // The editor can go while the question is open.
+            if discarded.is_disposed() {
+                return;
             }
+            discarded.set(None);
+            draft.discard(access, seen.clone(), move |outcome| {
+                discarded.try_set(Some(outcome));
+            });
         });
     };
     let unavailable =
