@@ -141,11 +141,14 @@ bench() {
   need node_modules chromium
   build
   build_demo
-  # The chart example is compiled and optimised as the app is, so that its timings are the app's.
-  local out=$target/chart-bench
-  CARGO_ENCODED_RUSTFLAGS=$(release_flags) cargo build --locked --release --target $wasm --example chart_bench
-  wasm-bindgen --target web --no-typescript --out-dir "$out" "$target/$wasm/release/examples/chart_bench.wasm"
-  wasm-opt -Oz "$out/chart_bench_bg.wasm" -o "$out/chart_bench_bg.wasm"
+  # The examples are compiled and optimised as the app is, so that their timings are the app's.
+  CARGO_ENCODED_RUSTFLAGS=$(release_flags) cargo build --locked --release --target $wasm --examples
+  local name out
+  for name in chart causes; do
+    out=$target/$name-bench
+    wasm-bindgen --target web --no-typescript --out-dir "$out" "$target/$wasm/release/examples/${name}_bench.wasm"
+    wasm-opt -Oz "$out/${name}_bench_bg.wasm" -o "$out/${name}_bench_bg.wasm"
+  done
   node tests/e2e/bench/run.js "$@"
 }
 

@@ -1,4 +1,4 @@
-import { SERIES, daysAgo, holdRequests, readApi, requestsFor } from "./support/api.js";
+import { SERIES, daysAgo, holdRequests, readApi, requestsFor, rewrite } from "./support/api.js";
 import { button, enterDemo, expectLoaded, link, nextPaint, routeQuery, rowsOf } from "./support/app.js";
 import { expect, test } from "./support/fixtures.js";
 
@@ -8,7 +8,7 @@ const search = (page) => page.getByRole("searchbox", { name: "Search agents" });
 
 test("each living agent shows its week, and the list can be searched and sorted", async ({ page, demo }) => {
   const byName = ["Billing help", "Gear advisor", "Order support", "Wholesale desk"];
-  await enterDemo(page);
+  await enterDemo(page, "/demo/agents?sort=name");
   expect((await readApi(demo, "agents")).items.filter((agent) => agent.deletedAt)).toHaveLength(1);
   await expect(names(page)).toHaveText(byName);
 
@@ -63,12 +63,35 @@ test("one failed row spoils nothing else, and can be tried again", async ({ page
   await expectLoaded(page);
 });
 
+test.describe("with 64 agents", () => {
+  test.use({ demoFlags: ["--extra-agents", "60"] });
+
+  test("those that need attention come first, each with its reason, and unread ones are counted", async ({ page }) => {
+    await rewrite(page, /store-060\/.*reliabilityTimeseries/, (series) => {
+      const day = (ago, errorCount) => ({ bucketStartMs: daysAgo(ago), executionCount: 200, errorCount });
+      series.points = [day(10, 10), day(1, 90)];
+    });
+    const { release } = await holdRequests(page, /store-0[56]\d\/.*reliabilityTimeseries/);
+    await enterDemo(page);
+    await expect(page.getByText("11 of 64 agents are not read yet.")).toBeVisible();
+    release();
+
+    const rows = page.locator("tbody > tr");
+    await expect(rows.first()).toContainText("Errors rose from 5.0% to 45.0%");
+    await expect(page.getByText("1 agent needs attention.", { exact: true })).toBeVisible();
+    await expect(rows.nth(1)).toContainText(/Order support\s*Errors fell from/);
+    await button(page, "Change").click();
+    await expect(page.getByRole("checkbox", { name: "Attention first" })).not.toBeChecked();
+    await expect(rows.nth(1), "a clear change is not buried under noise").toContainText("Order support");
+  });
+});
+
 test.describe("with 500 agents", () => {
   test.use({ demoFlags: ["--extra-agents", "496"] });
 
-  test("only rows in view load, four at a time", async ({ page, demo }) => {
+  test("by name, only rows in view load, four at a time", async ({ page, demo }) => {
     const { held, release } = await holdRequests(page, SERIES);
-    await enterDemo(page);
+    await enterDemo(page, "/demo/agents?sort=name");
     // Among this many elements, finding a row by role and waiting for visibility are both slow.
     const rows = page.locator("tbody > tr");
     await expect(page.locator("table")).toHaveAttribute("aria-rowcount", "501");

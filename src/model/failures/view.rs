@@ -9,7 +9,7 @@ use api::{
 };
 
 use crate::{
-    calendar::DAY,
+    calendar::{DAY, WEEK},
     reliability::{series::Refusal, view},
     route::Query,
     runs::list::RunsView,
@@ -75,6 +75,13 @@ impl FailuresView {
             revision,
             origin,
         })
+    }
+
+    /// Three more days on each side, as far as the present. `None` for a window that is long already.
+    pub fn widened(self, now: Millis) -> Option<Self> {
+        let window =
+            Window { from: self.window.from - 3 * DAY, to: (self.window.to + 3 * DAY).min(now).max(self.window.to) };
+        (self.window.length() < WEEK).then_some(Self { window, ..self })
     }
 
     /// A query with dates, which shows the same runs tomorrow.

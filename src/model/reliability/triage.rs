@@ -52,7 +52,7 @@ pub fn attention(before: Failures, recent: Failures, is_enabled: bool) -> Option
 /// It calls all well only once every agent is `read`.
 pub fn summary(in_need: usize, read: usize, all: usize) -> String {
     let found = match in_need {
-        0 if read == all => "No agent needs attention.".into(),
+        0 if read == all => "No error rate needs attention.".into(),
         0 => String::new(),
         1 => "1 agent needs attention.".into(),
         _ => format!("{} need attention.", counted(in_need, "agent")),

@@ -11,9 +11,10 @@ use model::{
 };
 use parts::{customer::CustomerName, moment::Moment, open_conversation::OpenConversation};
 use platform::text::preview;
-use state::{agent::use_agent, navigation::use_navigation};
+use state::{agent::use_agent, clock::server_now, navigation::use_navigation};
 use widgets::{
     button::Button,
+    status::Notice,
     table::{Cell, Column, Table},
 };
 
@@ -43,6 +44,10 @@ pub fn CauseRuns(cause: Memo<Option<Cause>>, opened_by_reader: RwSignal<u32>) ->
         places.truncate(FIRST_ROWS + added_rows.get());
         places
     });
+    let has_a_customer = move || {
+        let first = places.read().first().and_then(|place| report.run(*place));
+        first.is_none_or(|run| run.customers().next().is_some())
+    };
     let title = NodeRef::<H2>::new();
     Effect::new(move || {
         if let (Some(title), 1..) = (title.get(), opened_by_reader.get()) {
@@ -56,6 +61,9 @@ pub fn CauseRuns(cause: Memo<Option<Cause>>, opened_by_reader: RwSignal<u32>) ->
                 <h2 id="cause-runs-title" tabindex="-1" node_ref=title>"Runs with this cause"</h2>
                 <p class="note" dir="auto">{move || cause.read().as_ref().map(|cause| preview(&cause.example, 100))}</p>
             </div>
+            <Show when=move || !has_a_customer()>
+                <NothingToFork />
+            </Show>
             <Table label="Runs with this cause" columns=&COLUMNS>
                 <tbody>
                     <For each=move || places.get() key=|place| *place let:place>
@@ -72,6 +80,17 @@ pub fn CauseRuns(cause: Memo<Option<Cause>>, opened_by_reader: RwSignal<u32>) ->
                 </Show>
             </div>
         </section>
+    }
+}
+
+#[component]
+fn NothingToFork() -> impl IntoView {
+    let (report, agent) = (use_report(), use_agent());
+    let wider = report.view.widened(server_now()).map(|view| agent.link(AgentPage::Failures, &view.pinned()));
+    view! {
+        <Notice text="None of these runs names a customer, so none has a conversation to fork.">
+            {wider.map(|href| view! { <a href=href>"Look at the days around them"</a> })}
+        </Notice>
     }
 }
 

@@ -26,7 +26,7 @@ pub fn Summary(failed: Arc<FailedRuns>) -> impl IntoView {
     };
     if report.listed() == 0 {
         let (title, advice) = match report.view.kind {
-            Kind::Runs => ("No failed runs in this window", "Pick another window, or look at tool errors."),
+            Kind::Runs => ("No failed runs to list", "Pick another window, or look at tool errors."),
             Kind::Tools => ("No tool errors in this window", "No tool step failed in a run that completed."),
         };
         return view! { {scope} {caveat} <div class="panel"><Empty title advice /></div> }.into_any();

@@ -6,7 +6,7 @@ use api::{agents::Agent, paging::Bounded};
 use leptos::prelude::*;
 use model::reliability::triage::{Concern, summary};
 use state::navigation::use_navigation;
-use widgets::button::Button;
+use widgets::fields::Checkbox;
 
 use crate::{
     figures::Figures,
@@ -25,13 +25,14 @@ pub fn Triage(agents: Signal<Arc<Bounded<Arc<Agent>>>>, figures: Figures, order:
         }
         summary(in_need, read, agents.read().len())
     };
-    let triage = move || navigation.replace(&navigation.link_here(|query| query.without("sort").without("reverse")));
+    let sort = move |by_attention: bool| {
+        let word = if by_attention { "" } else { "name" };
+        navigation.replace(&navigation.link_here(|query| query.with("sort", word).without("reverse")));
+    };
     view! {
         <div class="panel-head">
             <p class="finding-sentence">{sentence}</p>
-            <Button class="small" pressed=move || order.read().by == SortBy::Attention on_click=triage>
-                "Attention first"
-            </Button>
+            <Checkbox label="Attention first" checked=move || order.read().by == SortBy::Attention on_change=sort />
         </div>
     }
 }

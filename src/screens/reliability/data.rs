@@ -110,10 +110,10 @@ impl Reliability {
         self.agent.link(AgentPage::Runs, &bucket_query(shown.asked, slot, shown.series.clipped(slot)))
     }
 
-    /// `None` for a bucket with no errors.
-    pub fn failures_link(self, shown: &Charts, slot: &Slot) -> Option<String> {
+    /// `None` for a bucket with no errors, or whose runs have aged out.
+    fn failures_link(self, shown: &Charts, slot: &Slot) -> Option<String> {
         let failures = FailuresView::behind(shown.asked, shown.series.clipped(slot));
-        (slot.failures.errors > 0).then(|| self.agent.link(AgentPage::Failures, &failures.pinned()))
+        (slot.failures.errors > 0 && !slot.summarized).then(|| self.agent.link(AgentPage::Failures, &failures.pinned()))
     }
 
     pub fn open_bucket(self, shown: &Charts, slot: &Slot) {

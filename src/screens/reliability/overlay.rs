@@ -128,7 +128,7 @@ fn Readout(shown: Arc<Charts>, bucket: Slot) -> impl IntoView {
             <p class="title">{shown.series.label(&bucket, use_settings().zone())}</p>
             {readings.collect_view()}
             {notes.map(|note| view! { <p class="note" dir="auto">{note}</p> }).collect_view()}
-            <p class="note touch-only">"Tap again for its runs"</p>
+            <p class="note touch-only">"Tap again to open it"</p>
         </div>
     }
 }

@@ -52,6 +52,13 @@ fn a_pinned_link_shows_the_same_view_on_another_day() {
 }
 
 #[test]
+fn a_short_window_widens_as_far_as_the_present() {
+    let wider = |text: &str| FailuresView::parse(&query(text), at("2026-05-08")).unwrap().widened(at("2026-05-08"));
+    assert_eq!(wider("from=2026-05-06&to=2026-05-07").unwrap().window, window("2026-05-03", "2026-05-08"));
+    assert_eq!(wider("range=7d"), None);
+}
+
+#[test]
 fn a_bad_link_is_refused_with_its_cause() {
     let refusal = |text: &str| FailuresView::parse(&query(text), 0).unwrap_err();
     assert!(refusal("kind=models").contains("runs or tools"));

@@ -40,7 +40,7 @@ fn a_new_agent_whose_every_run_fails_needs_attention() {
 
 #[test]
 fn all_is_called_well_only_once_every_agent_is_read() {
-    assert_eq!(summary(0, 304, 304), "No agent needs attention.");
+    assert_eq!(summary(0, 304, 304), "No error rate needs attention.");
     assert_eq!(summary(0, 303, 304), "1 of 304 agents is not read yet.");
     assert_eq!(summary(2, 4, 304), "2 agents need attention. 300 of 304 agents are not read yet.");
 }
