@@ -1,0 +1,71 @@
+// Runs 20 cases and 200, on both sides, and watches the time, the memory, and what is left open.
+
+import { caseRows, cases, casesFile, chooseFile, finding, runAll } from "../support/cases.js";
+import { connectedPage, median, memory, rounded, withDemo } from "../support/measure.js";
+
+const ROUNDS = 3;
+const KINDS = Object.values(cases);
+const PATIENCE = { timeout: 600_000 };
+
+/** A quarter of the cases hold a write, and a quarter a consult. Each `measure` has a demo and a page of its own. */
+const withImported = (count, measure) =>
+  withDemo(["--frame-delay-ms", "0"], async (browser, demo) => {
+    const { page, devtools } = await connectedPage(browser, demo);
+    await page.goto("/#/demo/agents/order-support/cases");
+    const list = Array.from({ length: count }, (_, index) => ({ ...KINDS[index % KINDS.length], id: `case-${index}` }));
+    await chooseFile(page, casesFile(list));
+    await caseRows(page).first().waitFor();
+    return measure({ page, devtools, demo });
+  });
+
+/** In seconds, from the click until the run has finished. */
+async function timeRun(page) {
+  await page.evaluate(() => {
+    const controls = document.querySelector(".run-controls");
+    window.timed = new Promise((resolve) => {
+      let start;
+      const observer = new MutationObserver(() => {
+        if (controls.querySelector("progress")) return void (start ??= performance.now());
+        if (start === undefined) return;
+        observer.disconnect();
+        resolve((performance.now() - start) / 1000);
+      });
+      observer.observe(controls, { childList: true });
+    });
+  });
+  await runAll(page, 1);
+  const seconds = await page.evaluate(() => window.timed);
+  const sentence = await finding(page).textContent(PATIENCE);
+  if (/incomplete|not run|running/.test(sentence)) throw new Error(`The run was not whole: ${sentence}`);
+  return seconds;
+}
+
+async function leftOpen(page, demo) {
+  await page.waitForFunction(() => !Object.keys(sessionStorage).some((key) => key.startsWith("retake.fork")));
+  const { openStreams, openSessions, pendingApprovals, writes, mostOpenStreams } = await demo.log();
+  const count = (value) => value.length ?? value;
+  return { streams: openStreams, sandboxes: count(openSessions), approvals: count(pendingApprovals), writes: writes.length, "most streams": mostOpenStreams };
+}
+
+export default async () => {
+  const [few, many] = [[], []];
+  for (let round = 0; round < ROUNDS; round++) {
+    few.push(await withImported(20, ({ page }) => timeRun(page)));
+    many.push(await withImported(200, ({ page }) => timeRun(page)));
+  }
+  const [short, long] = [median(few), median(many)];
+  console.table([{ "20 cases, s": rounded(short, 2), "200 cases, s": rounded(long, 2), "ratio (at most 11)": rounded(long / short) }]);
+
+  await withImported(200, async ({ page, devtools, demo }) => {
+    const rows = [];
+    for (let run = 1; run <= 4; run++) {
+      await timeRun(page);
+      const left = await leftOpen(page, demo);
+      // Closures are freed by finalizers, which run between two collections.
+      await memory(page, devtools);
+      const { wasm, script } = await memory(page, devtools);
+      rows.push({ attempts: 400 * run, "wasm MB": rounded(wasm, 2), "script MB": rounded(script, 2), ...left });
+    }
+    console.table(rows);
+  });
+};
