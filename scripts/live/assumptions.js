@@ -22,13 +22,15 @@ export const CHECKS = {
   "What `summarized` means": series.summarized,
   "Whether a cut bucket counts only runs in the window": series.cutBuckets,
   "Whether cancelled runs are errors, and which runs the durations cover": series.cancelledRuns,
-  "The currency of a run's cost": neverTried("No answer names it."),
+  "Whether a fork's runs are listed under its `targetSessionId`": fork.forkRuns,
   "Whether a turn that got a 5xx started": neverTried("The check provokes no server error."),
   "Who `from` names in `S/messages`, and whether the sent turn is listed": fork.recordedMessages,
   "Which of a fork's two session ids an approval carries": fork.approvalSession,
   "Which words `:respond` looks for": fork.respondWords,
   "Whether `:close` stops a run or cancels its approvals": neverTried("Trying it could leave a write pending."),
   "Whether an advisor's writes are held": neverTried("Trying it could run a write."),
+  "Whether each listed draft names its `baseRevision`": reads.draftBases,
+  "Which prompt a `dialogueProfile` gives to conversations": reads.dialogueProfile,
 };
 
 /** The first cells of the table's rows. The page is the list, so no assumption can go unmentioned. */

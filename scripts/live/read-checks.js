@@ -1,5 +1,6 @@
 // Assumptions about the connection and about single resources.
 
+import { arrayOf } from "./client.js";
 import { failed, held, untold } from "./verdict.js";
 
 /** @typedef {import("./verdict.js").Check} Check */
@@ -36,4 +37,21 @@ export async function rateLimits({ client }) {
   const long = client.rateLimits.find((wait) => Number(wait) > LONGEST_RETRY_WAIT_S);
   if (long) return failed(`A 429 asked for a wait of ${long} seconds.`);
   return held(`No 429 asked for more than ${LONGEST_RETRY_WAIT_S} seconds. An idempotency key is not tried.`);
+}
+
+/** @type {Check} */
+export async function draftBases({ client }) {
+  const drafts = arrayOf(await client.get(`${client.agent}/drafts`), "drafts");
+  if (drafts.length === 0) return untold("This token has no draft of the agent.");
+  if (drafts.every((draft) => Number.isInteger(draft.baseRevision))) return held("Each one does.");
+  return failed("One does not, so a draft on an older revision will not be found.");
+}
+
+/** @type {Check} */
+export async function dialogueProfile({ client }) {
+  const { currentRevision } = await client.get(client.agent);
+  if (!currentRevision) return untold("No revision is deployed.");
+  const profile = (await client.get(`${client.agent}/revisions/${currentRevision}`)).definition?.dialogueProfile;
+  if (!profile) return untold("The deployed revision has none.");
+  return held(`It has the keys ${Object.keys(profile).join(", ")}. The editor will link to the console for it.`);
 }

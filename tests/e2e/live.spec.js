@@ -83,7 +83,10 @@ test("it declines a consult, and finds a write that is held while the stream is 
   await expectNothingLeft();
 });
 
-for (const [flag, row] of [["--misfile-approvals", /two session ids/]]) {
+for (const [flag, row] of [
+  ["--misfile-approvals", /two session ids/],
+  ["--hide-fork-runs", /runs are listed under/],
+]) {
   test(`it fails when the demo breaks an assumption with ${flag}`, async () => {
     await start(flag);
     const { code, output } = await check({ RETAKE_FORK_MESSAGE: REFUND });
