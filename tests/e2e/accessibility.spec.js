@@ -16,6 +16,7 @@ import {
   rowsOf,
 } from "./support/app.js";
 import { plot } from "./support/charts.js";
+import { spikeRoute } from "./support/failures.js";
 import { expect, test } from "./support/fixtures.js";
 
 const WCAG_22_AA = ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa"];
@@ -43,6 +44,14 @@ async function tour(page, check) {
   await reached("charts", heading(page, "Deploy of revision 5"));
   await goTo(page, agentRoute("reliability?range=5h&view=table"));
   await reached("table", rowsOf(page, "Buckets").getByRole("link").first());
+
+  await goTo(page, spikeRoute());
+  await reached("failures", rowsOf(page, "Runs with this cause").first());
+  await goTo(page, agentRoute("prompt?base=4&head=5"));
+  await reached("prompt", page.getByRole("insertion").first());
+  await goTo(page, agentRoute("cases"));
+  await button(page, "Add sample cases").click();
+  await reached("cases", rowsOf(page, "Cases").first());
 
   await goTo(page, agentRoute("runs?range=2d&status=FAILED"));
   const failedRun = page.getByRole("link", { name: "Norwegian customs" });
@@ -130,6 +139,9 @@ test.describe("at 390 px", () => {
       connect: "Connect · Retake",
       agents: "Agents · Retake",
       charts: "Reliability · Order support · Retake",
+      failures: "Failures · Order support · Retake",
+      prompt: "Prompt · Order support · Retake",
+      cases: "Cases · Order support · Retake",
       runs: "Runs · Order support · Retake",
       run: expect.stringMatching(/^Run \S+ · Order support · Retake$/),
       conversations: "Conversations · Order support · Retake",

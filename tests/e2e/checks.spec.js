@@ -4,12 +4,15 @@ import AxeBuilder from "@axe-core/playwright";
 import { button, customerMessage, forkPanel, link, message, select } from "./support/app.js";
 import { addCheck, caseRow, cases, finding, openCases, chooseFile, casesFile, runAll } from "./support/cases.js";
 import { expect, test } from "./support/fixtures.js";
-import { calls, exactText, openFork, received, rows, send, visit } from "./support/fork.js";
+import { calls, exactText, openFork, received, rows, send, side, visit } from "./support/fork.js";
 
-const side = (page, name) => forkPanel(page).getByRole("group", { name: `${name} attempts` });
 const count = (page, name) => side(page, name).locator(".check-count");
 
-test("a check that is added later gives the finished attempts verdicts, counts and a report", async ({ page, demo, context }) => {
+test("a check that is added later gives the finished attempts verdicts, counts and a report", async ({
+  page,
+  demo,
+  context,
+}) => {
   await demo.mendDraft();
   await openFork(page, rows.wrongAnswer);
   await send(page, { side: "Both", each: 2 });
@@ -28,7 +31,10 @@ test("a check that is added later gives the finished attempts verdicts, counts a
 
   await button(forkPanel(page), "Add check").click();
   await select(page, "Check").selectOption({ label: "Tool is not called" });
-  await page.getByRole("group", { name: "Tools that were seen" }).getByRole("button", { name: /get_return_policy/ }).click();
+  await page
+    .getByRole("group", { name: "Tools that were seen" })
+    .getByRole("button", { name: /get_return_policy/ })
+    .click();
   await button(page, "Add").click();
   await page.reload();
   await expect(count(page, "Draft")).toHaveText("0 of 2");
@@ -57,7 +63,8 @@ test("the judge runs only on a click, once for each different reply", async ({ p
 });
 
 test("a fork is saved as a case, which marks its row and opens as a fork again", async ({ page, demo }) => {
-  const stored = () => page.evaluate(() => Object.entries(localStorage).filter(([key]) => key.startsWith("retake.case/")));
+  const stored = () =>
+    page.evaluate(() => Object.entries(localStorage).filter(([key]) => key.startsWith("retake.case/")));
   const dialog = page.getByRole("dialog");
   await openFork(page, rows.refund);
   await addCheck(forkPanel(page), "Tool is not called", { Tool: "issue_refund" });
@@ -90,10 +97,15 @@ test("a fork is saved as a case, which marks its row and opens as a fork again",
   expect(await received(demo, calls.turn)).toEqual([]);
 });
 
-for (const [colorScheme, width] of [["light", 1440], ["dark", 390]]) {
+for (const [colorScheme, width] of [
+  ["light", 1440],
+  ["dark", 390],
+]) {
   test(`the Cases tab has no accessibility finding: ${colorScheme}, ${width} px`, async ({ page }) => {
     const check = async () => {
-      const { violations } = await new AxeBuilder({ page }).withTags(["wcag2a", "wcag2aa", "wcag21aa", "wcag22aa"]).analyze();
+      const { violations } = await new AxeBuilder({ page })
+        .withTags(["wcag2a", "wcag2aa", "wcag21aa", "wcag22aa"])
+        .analyze();
       expect(violations.map(({ id, nodes }) => [id, nodes.map(({ html }) => html)])).toEqual([]);
       expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBeLessThanOrEqual(width);
     };
