@@ -2,7 +2,7 @@
 // src/main.rs marks, and chunks of the code that several screens share.
 
 import { execFile } from "node:child_process";
-import { mkdir, readdir, rm } from "node:fs/promises";
+import { mkdir, readdir, readFile, rm, writeFile } from "node:fs/promises";
 import { availableParallelism } from "node:os";
 import { join } from "node:path";
 import { promisify } from "node:util";
@@ -31,6 +31,26 @@ async function optimise(names, site) {
   await Promise.all(Array.from({ length: availableParallelism() }, worker));
 }
 
+/**
+ * wasm-bindgen ends the name of each import with a hash, in the module and in its glue. Hashes do not compress, and
+ * cost 5 kB. Numbers of the same length do, and leave the module's offsets as they are.
+ * @param {string[]} paths
+ */
+async function numberImports(paths) {
+  /** @type {string[]} */
+  const seen = [];
+  /** @type {(name: string, stem: string) => string} */
+  const numbered = (name, stem) => {
+    if (!seen.includes(name)) seen.push(name);
+    const namesakes = seen.filter((other) => other.slice(0, -16) === stem);
+    return stem + String(namesakes.indexOf(name)).padStart(16, "0");
+  };
+  for (const path of paths) {
+    const bytes = await readFile(path, "latin1");
+    await writeFile(path, bytes.replace(/(__wbg_\w+?_)[0-9a-f]{16}/g, numbered), "latin1");
+  }
+}
+
 /** @param {string} site Trunk's staging folder. */
 export async function splitByScreen(site) {
   await rm(WORK, { recursive: true, force: true });
@@ -42,6 +62,8 @@ export async function splitByScreen(site) {
   const keepExports = ["--keep-lld-exports", "--no-demangle"];
   await run("wasm-bindgen", [main, "--target", "web", "--no-typescript", ...keepExports, "--out-dir", WORK]);
   await rm(main);
+
+  await numberImports([join(WORK, "retake_bg.wasm"), join(WORK, "retake.js")]);
 
   const modules = (await readdir(WORK)).filter((name) => name.endsWith(".wasm"));
   await optimise(modules, site);

@@ -2,15 +2,17 @@
 //!
 //! serde_json would also take an array as a struct, and so read `[]` as a record with every field missing. Leaving
 //! that out also cuts the code that each derived type adds to the module.
+//!
+//! Numbers are read by serde_json's parser. A `Value` would use the standard library's, whose tables add 14 kB.
 
 use serde::{
     Deserializer,
     de::{
         DeserializeOwned, DeserializeSeed, Error as _, IntoDeserializer, MapAccess, Visitor,
-        value::{MapAccessDeserializer, SeqDeserializer},
+        value::{MapAccessDeserializer, MapDeserializer, SeqDeserializer},
     },
 };
-use serde_json::{Error, Value, map};
+use serde_json::{Error, Number, Value, map};
 
 pub fn from_slice<T: DeserializeOwned>(json: &[u8]) -> Result<T, Error> {
     from_value(&crate::json::parse(json)?)
@@ -22,7 +24,7 @@ pub fn from_value<T: DeserializeOwned>(json: &Value) -> Result<T, Error> {
 
 /// The API may write any decimal as a string.
 pub(crate) fn decimal(digits: &str) -> Option<f64> {
-    digits.trim().parse().ok().filter(|number: &f64| number.is_finite())
+    serde_json::from_slice(digits.trim().as_bytes()).ok()
 }
 
 #[derive(Clone, Copy)]
@@ -90,17 +92,38 @@ macro_rules! leave_to_serde_json {
     )*};
 }
 
+macro_rules! read_whole_numbers {
+    ($($method:ident)*) => {$(
+        fn $method<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Error> {
+            self.0.as_number().ok_or_else(|| self.mismatch("a number"))?.$method(visitor)
+        }
+    )*};
+}
+
 impl<'de> Deserializer<'de> for Lenient<'de> {
     type Error = Error;
 
-    leave_to_serde_json!(deserialize_any deserialize_bool deserialize_string deserialize_unit deserialize_ignored_any);
-    leave_to_serde_json!(deserialize_u8 deserialize_u16 deserialize_u32 deserialize_u64 deserialize_i64);
+    leave_to_serde_json!(deserialize_bool deserialize_string deserialize_unit deserialize_ignored_any);
+    read_whole_numbers!(deserialize_u8 deserialize_u16 deserialize_u32 deserialize_u64 deserialize_i64);
     serde::forward_to_deserialize_any!(i8 i16 i32 f32 char str bytes byte_buf unit_struct tuple tuple_struct identifier);
 
     fn deserialize_f64<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Error> {
+        let digits = self.0.as_number().map(Number::as_str).or(self.0.as_str());
+        visitor.visit_f64(digits.and_then(decimal).ok_or_else(|| self.mismatch("a number"))?)
+    }
+
+    /// Free-form JSON keeps its nulls and its digits.
+    fn deserialize_any<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Error> {
         match self.0 {
-            Value::String(digits) => visitor.visit_f64(decimal(digits).ok_or_else(|| self.mismatch("a number"))?),
-            other => other.deserialize_f64(visitor),
+            Value::Null => visitor.visit_unit(),
+            Value::Bool(truth) => visitor.visit_bool(*truth),
+            Value::Number(number) => {
+                serde_json::Deserializer::from_slice(number.as_str().as_bytes()).deserialize_any(visitor)
+            }
+            Value::String(text) => visitor.visit_borrowed_str(text),
+            Value::Array(_) => self.deserialize_seq(visitor),
+            Value::Object(fields) => visitor
+                .visit_map(MapDeserializer::new(fields.iter().map(|(name, value)| (name.as_str(), Lenient(value))))),
         }
     }
 
