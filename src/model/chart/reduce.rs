@@ -6,9 +6,19 @@ use api::reliability::Window;
 
 /// The slots whose middle lies in each of `width` pixel columns.
 pub fn columns(spans: &[Window], domain: Window, width: usize) -> Vec<Range<usize>> {
+    // Slots are nearly even, so walking from where an even one would lie is much quicker than a search.
     let boundary = |column: usize| {
+        let share = column as f64 / width as f64;
         let at = domain.from + (domain.length() as f64 * column as f64 / width as f64) as i64;
-        spans.partition_point(|span| span.from + span.to < 2 * at)
+        let lies_before = |index: usize| spans.get(index).is_some_and(|span| span.from + span.to < 2 * at);
+        let mut index = (spans.len() as f64 * share) as usize;
+        while index > 0 && !lies_before(index - 1) {
+            index -= 1;
+        }
+        while lies_before(index) {
+            index += 1;
+        }
+        index
     };
     let mut start = boundary(0);
     (1..=width).map(boundary).map(|end| std::mem::replace(&mut start, end)..end).collect()
@@ -50,6 +60,9 @@ pub fn with_room_for_gaps(columns: &[Range<usize>], values: &[f64]) -> Vec<Range
     let mut columns = columns.to_vec();
     for index in 2..columns.len() {
         let Some([left, middle, right]) = columns.get_mut(index - 2..=index) else { continue };
+        if !missing(&middle.start) && !missing(&middle.start.saturating_sub(1)) {
+            continue;
+        }
         let (before, after) =
             (left.clone().rev().take_while(missing).count(), middle.clone().take_while(missing).count());
         if before + after > slots_per_pixel && before < left.len() && after < middle.len() {
