@@ -6,7 +6,8 @@ const packs = new Map();
 /** @param {URL} url */
 async function download(url) {
   const response = await fetch(url);
-  if (!response.ok) throw new Error(`A module could not be fetched: the server answered ${response.status} for ${url}.`);
+  if (!response.ok)
+    throw new Error(`A module could not be fetched: the server answered ${response.status} for ${url}.`);
   return new Uint8Array(await response.arrayBuffer());
 }
 

@@ -87,7 +87,9 @@ need_node_modules() {
 
 need_shellcheck() { has shellcheck || from_conda shellcheck || from_apt ShellCheck shellcheck; }
 need_geckodriver() { has geckodriver || from_conda geckodriver || from_cargo geckodriver; }
-need_chromium() { [[ ${CHROMIUM-} ]] || has chromium || has chromium-browser || from_apt Chromium chromium; }
+need_chromium() {
+  [[ ${CHROMIUM-} ]] || has chromium || has chromium-browser || from_apt Chromium chromium chromium-headless-shell
+}
 need_chromedriver() { has chromedriver || from_apt ChromeDriver chromium-driver; }
 need_firefox() { has firefox || has firefox-esr || from_apt Firefox firefox-esr; }
 need_nginx() { has nginx || from_apt nginx nginx-light libnginx-mod-http-brotli-static; }

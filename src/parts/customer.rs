@@ -21,5 +21,11 @@ pub fn CustomerName(id: Id) -> impl IntoView {
         (was_seen.get() && session.allows("participants:read")).then(|| queries::agents::customer(&id))
     });
     let name = move || customer.data().and_then(|customer| customer.display_name.clone()).unwrap_or(fallback.clone());
-    view! { <OnSight in_view><a class="customer-name" href=href>{name}</a></OnSight> }
+    view! {
+        <OnSight in_view>
+            <a class="customer-name" href=href>
+                {name}
+            </a>
+        </OnSight>
+    }
 }

@@ -52,7 +52,9 @@ pub fn SearchFilter(label: &'static str) -> impl IntoView {
         <SearchBox
             label
             value=move || query.read().get("q").unwrap_or_default().to_owned()
-            on_change=move |typed: String| navigation.replace(&navigation.link_here(|query| query.with("q", typed.trim())))
+            on_change=move |typed: String| {
+                navigation.replace(&navigation.link_here(|query| query.with("q", typed.trim())))
+            }
         />
     }
 }
@@ -114,7 +116,9 @@ pub fn RefusedView(cause: String) -> impl IntoView {
     let reset = use_navigation().link_here(|_| Query::default());
     view! {
         <Alert title="This view cannot be shown" cause>
-            <a class="button" href=reset>"Reset the view"</a>
+            <a class="button" href=reset>
+                "Reset the view"
+            </a>
         </Alert>
     }
 }

@@ -39,7 +39,13 @@ where
     view! {
         <Show when=move || !rows.read().is_empty()>
             <Table label columns>
-                <Windowed tag="tbody" rows key=|row| ByAddress(row.clone()) heights=navigation.remembered(label) children />
+                <Windowed
+                    tag="tbody"
+                    rows
+                    key=|row| ByAddress(row.clone())
+                    heights=navigation.remembered(label)
+                    children
+                />
             </Table>
         </Show>
         <Pending query=listing what="the list" lines=8 />

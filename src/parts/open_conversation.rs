@@ -31,6 +31,16 @@ pub fn OpenConversation(run: Arc<Run>, class: &'static str) -> impl IntoView {
         <Button class unavailable=searching on_click=open>
             {move || if searching.get() { "Searching…" } else { "Open conversation" }}
         </Button>
-        {move || problem.get().map(|cause| view! { <p class="bad-text own-line" role="alert">{cause}</p> })}
+        {move || {
+            problem
+                .get()
+                .map(|cause| {
+                    view! {
+                        <p class="bad-text own-line" role="alert">
+                            {cause}
+                        </p>
+                    }
+                })
+        }}
     }
 }

@@ -32,7 +32,7 @@ pub fn ToolCalls(run: Id, #[prop(optional)] opened: bool) -> impl IntoView {
                             <ToolCall tool opened />
                         </Windowed>
                     }
-                    .into_any()
+                        .into_any()
                 }
             }}
         </Loaded>

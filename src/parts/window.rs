@@ -46,5 +46,12 @@ fn RangeSelect(window: Signal<Option<Window>>) -> impl IntoView {
             None => view::with_range(query, &range),
         }));
     };
-    view! { <Select label="Window" choices=ranges value=move || view::range(&query.read()).unwrap_or(CUSTOM.into()) on_change=choose /> }
+    view! {
+        <Select
+            label="Window"
+            choices=ranges
+            value=move || view::range(&query.read()).unwrap_or(CUSTOM.into())
+            on_change=choose
+        />
+    }
 }

@@ -45,7 +45,9 @@ pub fn AgentHeader(page: Memo<AgentPage>) -> impl IntoView {
     view! {
         <div class="agent-header">
             <div class="inline">
-                <a class="crumb" href=use_session().home()>"Agents"</a>
+                <a class="crumb" href=use_session().home()>
+                    "Agents"
+                </a>
                 <h1 dir="auto">{move || agent.name()}</h1>
                 {move || agent.deployed_revision().map(|number| view! { <Badge label=format!("Revision {number}") /> })}
                 <Show when=move || agent.details.data().is_some_and(|details| details.enabled == Some(false))>
@@ -53,7 +55,9 @@ pub fn AgentHeader(page: Memo<AgentPage>) -> impl IntoView {
                 </Show>
                 {(is_framed() && use_config().demo).then(|| view! { <Badge label="Scripted demo" tone=Tone::Warn /> })}
             </div>
-            <nav class="tabs" aria-label="Agent">{TABS.into_iter().map(tab).collect_view()}</nav>
+            <nav class="tabs" aria-label="Agent">
+                {TABS.into_iter().map(tab).collect_view()}
+            </nav>
         </div>
     }
 }

@@ -45,9 +45,12 @@ pub fn Root(screens: Screens) -> impl IntoView {
     move || match config.get() {
         None => view! { <Waiting text="Loading…" /> }.into_any(),
         Some(Ok(config)) => view! { <App config /> }.into_any(),
-        Some(Err(cause)) => {
-            view! { <Splash><Alert title="Retake cannot start" cause on_retry=read /></Splash> }.into_any()
+        Some(Err(cause)) => view! {
+            <Splash>
+                <Alert title="Retake cannot start" cause on_retry=read />
+            </Splash>
         }
+        .into_any(),
     }
 }
 
@@ -67,14 +70,18 @@ fn App(config: Config) -> impl IntoView {
 
     view! {
         <div class="app">
-            <Show when=move || sessions.current().is_none()>
+            <Show when=move || {
+                sessions.current().is_none()
+            }>
                 {match use_host() {
                     Some(host) => view! { <WaitingForHost host /> }.into_any(),
                     None => view! { <ConnectScreen /> }.into_any(),
                 }}
             </Show>
             <For each=move || Vec::from_iter(sessions.current()) key=Session::clone let:session>
-                <Provider value=session><Connected /></Provider>
+                <Provider value=session>
+                    <Connected />
+                </Provider>
             </For>
             <aside class="banners" aria-label="Notices">
                 <StorageNotices />
@@ -82,12 +89,19 @@ fn App(config: Config) -> impl IntoView {
                 <For each=move || sessions.all() key=Session::clone let:session>
                     <Provider value=session>
                         <Show when=move || session.has_forks.get()>
-                            <OnDemand module=screens.discarded_forks props=() what="the notices of discarded forks" skeleton=false />
+                            <OnDemand
+                                module=screens.discarded_forks
+                                props=()
+                                what="the notices of discarded forks"
+                                skeleton=false
+                            />
                         </Show>
                     </Provider>
                 </For>
             </aside>
-            <div class="visually-hidden" role="status" aria-live="polite">{move || announcer.latest()}</div>
+            <div class="visually-hidden" role="status" aria-live="polite">
+                {move || announcer.latest()}
+            </div>
             <DialogOutlet />
         </div>
     }
@@ -103,8 +117,7 @@ fn Connected() -> impl IntoView {
                 {host.map(|host| view! { <HostProblem host /> })}
                 <Show when=move || host.is_none() && session.token_refused.get()>
                     <TokenRenewal />
-                </Show>
-                <Show when=move || session.has_forks.get()>
+                </Show> <Show when=move || session.has_forks.get()>
                     <OnDemand module=screens.fork_banner props=() what="your open fork" skeleton=false />
                 </Show>
             </div>
@@ -121,7 +134,9 @@ fn WaitingForHost(host: Host) -> impl IntoView {
             when=move || host.problem.read().is_some()
             fallback=|| view! { <Waiting text="Waiting for the host page to sign in…" /> }
         >
-            <Splash><HostProblem host /></Splash>
+            <Splash>
+                <HostProblem host />
+            </Splash>
         </Show>
     }
 }

@@ -64,7 +64,9 @@ fn ConnectCard(sign_in: SignIn) -> impl IntoView {
     view! {
         <main class="connect">
             <div class="panel">
-                <h1 class="brand"><Brand /></h1>
+                <h1 class="brand">
+                    <Brand />
+                </h1>
                 <p class="lead">"From an error spike to a tested fix, for your agents on Fruxon."</p>
                 {demo_entry}
                 <TokenForm sign_in class="stack" on_submit=connect>
@@ -105,7 +107,9 @@ fn LastSession(sign_in: SignIn) -> impl IntoView {
         <Show when=move || is_stored.get()>
             <div class="last-session">
                 <p class="note">"This tab still holds the last session."</p>
-                <Button once=true on_click=ask>"Disconnect"</Button>
+                <Button once=true on_click=ask>
+                    "Disconnect"
+                </Button>
             </div>
         </Show>
     }
@@ -133,8 +137,12 @@ fn HandOver(sign_in: SignIn, newcomer: RwSignal<Option<Credentials>>) -> impl In
             <p class="note">{WRITES_STAY}</p>
             <div class="actions">
                 <Button on_click=cancel>"Cancel"</Button>
-                <Button once=true on_click=discard_and_connect>"Discard and connect"</Button>
-                <Button class="primary" once=true on_click=connect>"Keep and connect"</Button>
+                <Button once=true on_click=discard_and_connect>
+                    "Discard and connect"
+                </Button>
+                <Button class="primary" once=true on_click=connect>
+                    "Keep and connect"
+                </Button>
             </div>
         </Dialog>
     }

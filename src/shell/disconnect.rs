@@ -35,5 +35,9 @@ pub fn DisconnectButton(label: &'static str, #[prop(optional)] class: &'static s
             ask();
         });
     };
-    view! { <Button class once=true on_click>{label}</Button> }
+    view! {
+        <Button class once=true on_click>
+            {label}
+        </Button>
+    }
 }

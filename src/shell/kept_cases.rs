@@ -35,6 +35,12 @@ pub fn KeptCases() -> impl IntoView {
     move || {
         let (workspace, cases) = kept.get()?;
         let text = format!("This browser keeps {} of “{workspace}” for your next visit.", counted(cases, "saved case"));
-        Some(view! { <Notice text><Button class="small" on_click=ask>"Delete saved cases"</Button></Notice> })
+        Some(view! {
+            <Notice text>
+                <Button class="small" on_click=ask>
+                    "Delete saved cases"
+                </Button>
+            </Notice>
+        })
     }
 }

@@ -100,16 +100,24 @@ fn NotThereYet(
     #[prop(into)] on_retry: Callback<()>,
 ) -> impl IntoView {
     let content = move || match download.get() {
-        Download::UnderWay | Download::Done => {
-            skeleton.then(|| view! { <div class="panel"><Skeleton lines=6 /></div> }).into_any()
-        }
+        Download::UnderWay | Download::Done => skeleton
+            .then(|| {
+                view! {
+                    <div class="panel">
+                        <Skeleton lines=6 />
+                    </div>
+                }
+            })
+            .into_any(),
         Download::Failed => {
             let cause = "Its code could not be downloaded. Check your connection, then try again.";
             view! { <Alert title=format!("Could not load {what}") cause on_retry /> }.into_any()
         }
         Download::Outdated => view! {
             <Alert title="Retake has been updated" cause=format!("Reload to see {what}. Your open forks are kept.")>
-                <Button class="primary" on_click=|| location().reload().unwrap_or_default()>"Reload"</Button>
+                <Button class="primary" on_click=|| location().reload().unwrap_or_default()>
+                    "Reload"
+                </Button>
             </Alert>
         }
         .into_any(),

@@ -59,11 +59,16 @@ pub fn Pages() -> impl IntoView {
                 Section::Agents => view! { <Screen page=Page::Agents /> }.into_any(),
                 Section::Agent(id) => view! { <AgentSection id /> }.into_any(),
                 Section::NotFound => {
-                    view! { <DeadEnd title="Page not found" cause="This link leads to no page of Retake." /> }.into_any()
+                    view! { <DeadEnd title="Page not found" cause="This link leads to no page of Retake." /> }
+                        .into_any()
                 }
                 Section::OtherWorkspace(other) => {
-                    let cause = format!("It is for “{other}”, and you are connected to “{}”.", session.workspace());
-                    view! { <DeadEnd title="This link is for another workspace" cause can_switch=!is_framed() /> }.into_any()
+                    let cause = format!(
+                        "It is for “{other}”, and you are connected to “{}”.",
+                        session.workspace(),
+                    );
+                    view! { <DeadEnd title="This link is for another workspace" cause can_switch=!is_framed() /> }
+                        .into_any()
                 }
             }}
         </LastingFor>
@@ -117,7 +122,9 @@ fn DeadEnd(title: &'static str, #[prop(into)] cause: String, #[prop(optional)] c
             <Alert title cause>
                 <div class="actions">
                     {can_switch.then(|| view! { <DisconnectButton label="Switch workspace" /> })}
-                    <a class="button" href=home>"Go to the agents"</a>
+                    <a class="button" href=home>
+                        "Go to the agents"
+                    </a>
                 </div>
             </Alert>
         </div>

@@ -14,5 +14,9 @@ pub fn Splash(children: Children) -> impl IntoView {
 
 #[component]
 pub fn Waiting(text: &'static str) -> impl IntoView {
-    view! { <Splash><p role="status">{text}</p></Splash> }
+    view! {
+        <Splash>
+            <p role="status">{text}</p>
+        </Splash>
+    }
 }

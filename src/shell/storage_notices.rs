@@ -32,7 +32,9 @@ fn Dismissible(#[prop(into)] when: Signal<bool>, #[prop(into)] text: Signal<Stri
     view! {
         <Show when=move || when.get() && !dismissed.get()>
             <Notice tone=Tone::Warn text>
-                <Button class="small" on_click=move || dismissed.set(true)>"Dismiss"</Button>
+                <Button class="small" on_click=move || dismissed.set(true)>
+                    "Dismiss"
+                </Button>
             </Notice>
         </Show>
     }

@@ -65,7 +65,11 @@ impl SignIn {
 pub fn TokenRenewal() -> impl IntoView {
     let sign_in = SignIn::new(use_session().workspace().to_string(), String::new());
     view! {
-        <TokenForm sign_in class="notice warn renewal" on_submit=move |credentials: Credentials| sign_in.connect(credentials)>
+        <TokenForm
+            sign_in
+            class="notice warn renewal"
+            on_submit=move |credentials: Credentials| sign_in.connect(credentials)
+        >
             <div class="notice-text">"The token was refused. Enter another to go on; nothing here is lost."</div>
         </TokenForm>
     }
@@ -81,11 +85,17 @@ pub fn TokenForm(
 ) -> impl IntoView {
     let is_unencrypted = use_config().sends_token_unencrypted(&location().origin().unwrap_or_default());
     view! {
-        <form class=class on:submit=move |event| sign_in.submit(&event, on_submit) aria-busy=move || sign_in.checking.get().to_string()>
+        <form
+            class=class
+            on:submit=move |event| sign_in.submit(&event, on_submit)
+            aria-busy=move || sign_in.checking.get().to_string()
+        >
             {children()}
             <PlainInput label="Token" kind="password" value=sign_in.token />
             {is_unencrypted.then(|| view! { <Notice tone=Tone::Warn text=UNENCRYPTED /> })}
-            <button class="button primary" type="submit">"Connect"</button>
+            <button class="button primary" type="submit">
+                "Connect"
+            </button>
             <Show when=move || sign_in.checking.get()>
                 <p class="note">"Checking the token…"</p>
             </Show>

@@ -17,7 +17,9 @@ use crate::{
 #[component]
 pub fn Brand() -> impl IntoView {
     view! {
-        <div class="logo"><Icon shape=Shape::Fork /></div>
+        <div class="logo">
+            <Icon shape=Shape::Fork />
+        </div>
         <span class="brand-name">"Retake"</span>
     }
 }
@@ -30,14 +32,23 @@ pub fn TopBar() -> impl IntoView {
         move |name: String| settings.prefer(|preferences| preferences.theme = Theme::parse(&name).unwrap_or_default());
     view! {
         <header class="top-bar">
-            <a class="brand" href=session.home()><Brand /></a>
-            <span class="workspace" dir="auto">{session.workspace().to_string()}</span>
+            <a class="brand" href=session.home()>
+                <Brand />
+            </a>
+            <span class="workspace" dir="auto">
+                {session.workspace().to_string()}
+            </span>
             {use_config().demo.then(|| view! { <Badge label="Scripted demo" tone=Tone::Warn /> })}
             <div class="actions">
                 <Show when=move || session.has_forks.get()>
                     <OnDemand module=screens.open_forks props=() what="your open forks" skeleton=false />
                 </Show>
-                <Select label="Theme" choices=themes value=move || settings.preferences().theme.name() on_change=set_theme />
+                <Select
+                    label="Theme"
+                    choices=themes
+                    value=move || settings.preferences().theme.name()
+                    on_change=set_theme
+                />
                 <DisconnectButton label="Disconnect" class="quiet" />
             </div>
         </header>

@@ -84,7 +84,10 @@ pub fn CopyButton(
         <Button class on_click=start>
             {move || {
                 let (shape, label) = if copied.get() { (Shape::Check, "Copied") } else { (Shape::Link, label) };
-                view! { <Icon shape /> {label} }
+                view! {
+                    <Icon shape />
+                    {label}
+                }
             }}
         </Button>
     }

@@ -78,7 +78,9 @@ pub fn DialogOutlet() -> impl IntoView {
     let dialogs = use_dialogs();
     let close = Callback::new(move |()| dialogs.dismiss());
     view! {
-        <Show when=move || dialogs.0.read().is_some()>
+        <Show when=move || {
+            dialogs.0.read().is_some()
+        }>
             {match dialogs.0.get_untracked() {
                 Some(Message::Confirm(question, on_yes)) => {
                     let Question { title, text, action } = &*question;
@@ -92,19 +94,27 @@ pub fn DialogOutlet() -> impl IntoView {
                             <p dir="auto">{text}</p>
                             <div class="actions">
                                 <Button on_click=close>"Cancel"</Button>
-                                <Button class="danger" once=true on_click=say_yes>{action}</Button>
+                                <Button class="danger" once=true on_click=say_yes>
+                                    {action}
+                                </Button>
                             </div>
                         </Dialog>
                     }
-                    .into_any()
+                        .into_any()
                 }
-                Some(Message::TextToCopy(text)) => view! {
-                    <Dialog title="The clipboard is not available here" on_close=close>
-                        <textarea readonly rows="6" aria-label="Text to copy">{text}</textarea>
-                        <div class="actions"><Button on_click=close>"Close"</Button></div>
-                    </Dialog>
+                Some(Message::TextToCopy(text)) => {
+                    view! {
+                        <Dialog title="The clipboard is not available here" on_close=close>
+                            <textarea readonly rows="6" aria-label="Text to copy">
+                                {text}
+                            </textarea>
+                            <div class="actions">
+                                <Button on_click=close>"Close"</Button>
+                            </div>
+                        </Dialog>
+                    }
+                        .into_any()
                 }
-                .into_any(),
                 None => ().into_any(),
             }}
         </Show>

@@ -46,14 +46,23 @@ pub fn TextDiff(
     };
     let why_plain = match diff {
         Some(WordDiff::Pieces(pieces)) if layout == Layout::Inline => {
-            return view! { <Side name=format!("From {old_name} to {new_name}")><Marked pieces /></Side> }.into_any();
+            return view! {
+                <Side name=format!("From {old_name} to {new_name}")>
+                    <Marked pieces />
+                </Side>
+            }
+            .into_any();
         }
         Some(WordDiff::Pieces(pieces)) => {
             let old_pieces = pieces.clone();
             return view! {
                 <div class="diff-sides">
-                    <Side name=old_name><Marked pieces=old_pieces leave_out=Change::Added /></Side>
-                    <Side name=new_name><Marked pieces leave_out=Change::Removed /></Side>
+                    <Side name=old_name>
+                        <Marked pieces=old_pieces leave_out=Change::Added />
+                    </Side>
+                    <Side name=new_name>
+                        <Marked pieces leave_out=Change::Removed />
+                    </Side>
                 </div>
             }
             .into_any();
@@ -92,7 +101,11 @@ fn Marked(pieces: Vec<(Change, String)>, #[prop(optional)] leave_out: Option<Cha
             Change::Removed => view! { <del>{text}</del> }.into_any(),
             Change::Added => view! { <ins>{text}</ins> }.into_any(),
         });
-    view! { <div class="plain" dir="auto">{pieces.collect_view()}</div> }
+    view! {
+        <div class="plain" dir="auto">
+            {pieces.collect_view()}
+        </div>
+    }
 }
 
 #[component]
@@ -123,7 +136,9 @@ pub fn ToolDiff(
         view! {
             <div class="inline">
                 <Badge label tone />
-                <span class="tool-name" dir="auto">{name}</span>
+                <span class="tool-name" dir="auto">
+                    {name}
+                </span>
             </div>
         }
     });

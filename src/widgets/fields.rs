@@ -45,7 +45,11 @@ pub fn Select(
     });
     let option = move |(own, label): (String, String)| {
         let key = own.clone();
-        view! { <option value=own prop:selected=move || key.eq_ignore_ascii_case(&value.read())>{label}</option> }
+        view! {
+            <option value=own prop:selected=move || key.eq_ignore_ascii_case(&value.read())>
+                {label}
+            </option>
+        }
     };
     view! {
         <Field label control=id.clone()>

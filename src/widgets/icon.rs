@@ -42,5 +42,9 @@ pub fn Icon(shape: Shape) -> impl IntoView {
             "M8 1.8a6.2 6.2 0 100 12.4A6.2 6.2 0 008 1.8zM6.2 6.3C6.4 4.3 9.8 4.4 9.8 6.4 9.8 7.7 8 7.7 8 9.2M8 11.3v.1"
         }
     };
-    view! { <svg class="icon" viewBox="0 0 16 16" aria-hidden="true"><path d=outline /></svg> }
+    view! {
+        <svg class="icon" viewBox="0 0 16 16" aria-hidden="true">
+            <path d=outline />
+        </svg>
+    }
 }

@@ -55,7 +55,12 @@ pub fn MessageText(
         if is_raw() {
             return view! { <PlainText text=text.clone() needle=needle.clone() /> }.into_any();
         }
-        view! { <div class="prose" dir="auto">{nodes.iter().cloned().map(render).collect_view()}</div> }.into_any()
+        view! {
+            <div class="prose" dir="auto">
+                {nodes.iter().cloned().map(render).collect_view()}
+            </div>
+        }
+        .into_any()
     };
     view! {
         <div class="markdown">
@@ -78,7 +83,12 @@ pub fn PlainText(
     if text.len() > MOST_RENDERED_BYTES {
         return view! { <Collapsed class="plain" text needle shown_bytes /> }.into_any();
     }
-    view! { <p class="plain" dir="auto">{marked(text, &needle)}</p> }.into_any()
+    view! {
+        <p class="plain" dir="auto">
+            {marked(text, &needle)}
+        </p>
+    }
+    .into_any()
 }
 
 /// Arguments, results and errors, exactly as they are.
@@ -109,14 +119,20 @@ fn Collapsed(
         format!("Showing {} of {}{place}, as plain text.{why}", size(part.len()), size(whole))
     };
     view! {
-        <div class=class dir="auto">{move || marked(shown.get().0, &needle)}</div>
+        <div class=class dir="auto">
+            {move || marked(shown.get().0, &needle)}
+        </div>
         <div class="inline">
             <p class="note">{extent}</p>
             <Show when=move || shown.read().1.end != whole>
-                <Button class="small" on_click=move || *shown_bytes.write() += STEP_BYTES>"Show more"</Button>
+                <Button class="small" on_click=move || *shown_bytes.write() += STEP_BYTES>
+                    "Show more"
+                </Button>
             </Show>
             <Show when=move || shown_bytes.get() != 0>
-                <Button class="small" on_click=move || shown_bytes.set(0)>"Collapse"</Button>
+                <Button class="small" on_click=move || shown_bytes.set(0)>
+                    "Collapse"
+                </Button>
             </Show>
         </div>
     }
@@ -147,24 +163,32 @@ fn render(node: Node) -> AnyView {
     };
     match element {
         // A table that is wider than its panel scrolls, which the keyboard must be able to do too.
-        Element::Plain("table") => {
-            view! { <div class="wide-table" role="group" aria-label="Table" tabindex="0"><table>{children}</table></div> }
-                .into_any()
+        Element::Plain("table") => view! {
+            <div class="wide-table" role="group" aria-label="Table" tabindex="0">
+                <table>{children}</table>
+            </div>
         }
+        .into_any(),
         Element::Plain(tag) => custom(tag).child(children).into_any(),
         Element::Heading => view! { <div class="heading">{children}</div> }.into_any(),
         Element::ItemNumber => view! { <span class="item-number">{children}</span> }.into_any(),
         Element::Caption => view! { <p class="note">{children}</p> }.into_any(),
-        Element::Link(address) => {
-            view! { <a href=address.clone() title=address target="_blank" rel="noopener noreferrer">{children}</a> }
-                .into_any()
+        Element::Link(address) => view! {
+            <a href=address.clone() title=address target="_blank" rel="noopener noreferrer">
+                {children}
+            </a>
         }
+        .into_any(),
         Element::ImagePlaceholder(address) => {
             view! { <span class="placeholder">"Image not loaded: " {children} {format!(" ({address})")}</span> }
                 .into_any()
         }
-        Element::RefusedLink(address) => {
-            view! { {children} <span class="muted" dir="auto">{format!(" ({address})")}</span> }.into_any()
+        Element::RefusedLink(address) => view! {
+            {children}
+            <span class="muted" dir="auto">
+                {format!(" ({address})")}
+            </span>
         }
+        .into_any(),
     }
 }

@@ -12,5 +12,9 @@ pub fn OnSight(in_view: RwSignal<bool>, children: Children) -> impl IntoView {
             in_view.try_set(entry.is_intersecting());
         }
     });
-    view! { <span node_ref=element class="on-sight" dir="auto">{children()}</span> }
+    view! {
+        <span node_ref=element class="on-sight" dir="auto">
+            {children()}
+        </span>
+    }
 }

@@ -34,7 +34,10 @@ pub fn PromptDiff(old: String, new: String) -> impl IntoView {
     let diff = TextDiff::between(&old, &new);
     view! {
         <p class="note">
-            {format!("The prompt differs in {}. Removed text is struck out, and new text is underlined.", counted(diff.places(), "place"))}
+            {format!(
+                "The prompt differs in {}. Removed text is struck out, and new text is underlined.",
+                counted(diff.places(), "place"),
+            )}
         </p>
         <Pieces diff />
     }
@@ -54,7 +57,9 @@ fn Pieces(diff: TextDiff) -> impl IntoView {
         </div>
         <Show when=move || wanted.get() < total>
             <div class="inline">
-                <Button class="small" on_click=move || *wanted.write() += PIECES_AT_ONCE>"Show more changes"</Button>
+                <Button class="small" on_click=move || *wanted.write() += PIECES_AT_ONCE>
+                    "Show more changes"
+                </Button>
             </div>
         </Show>
     }
@@ -88,7 +93,12 @@ fn Folded(text: String) -> impl IntoView {
         lines => counted(lines, "unchanged line"),
     };
     view! {
-        <button type="button" class="fold" aria-expanded=move || is_open.get().to_string() on:click=move |_| is_open.set(!is_open.get())>
+        <button
+            type="button"
+            class="fold"
+            aria-expanded=move || is_open.get().to_string()
+            on:click=move |_| is_open.set(!is_open.get())
+        >
             {move || format!("{} {amount}", if is_open.get() { "Hide" } else { "Show" })}
         </button>
         {move || is_open.get().then(|| text.clone())}
@@ -105,11 +115,15 @@ pub fn SettingChanges(old: Payload, new: Payload) -> impl IntoView {
     view! {
         <p class="note">{format!("{} besides the prompt:", counted(total, "change"))}</p>
         <ul class="setting-changes" aria-label="Other changes">
-            {move || changes.iter().take(wanted.get()).cloned().map(|change| view! { <Setting change /> }).collect_view()}
+            {move || {
+                changes.iter().take(wanted.get()).cloned().map(|change| view! { <Setting change /> }).collect_view()
+            }}
         </ul>
         <Show when=move || wanted.get() < total>
             <div class="inline">
-                <Button class="small" on_click=move || wanted.set(total)>{format!("Show all {}", count(total as u64))}</Button>
+                <Button class="small" on_click=move || wanted.set(total)>
+                    {format!("Show all {}", count(total as u64))}
+                </Button>
             </div>
         </Show>
     }
@@ -139,5 +153,10 @@ fn Setting(change: SettingChange) -> impl IntoView {
             .into_any()
         }
     };
-    view! { <li><code>{change.path}</code>{values}</li> }
+    view! {
+        <li>
+            <code>{change.path}</code>
+            {values}
+        </li>
+    }
 }

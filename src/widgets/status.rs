@@ -85,7 +85,14 @@ pub fn Alert(
                 <strong>{title}</strong>
                 <p>{cause}</p>
             </div>
-            {on_retry.map(|on_click| view! { <Button once=true on_click>"Try again"</Button> })}
+            {on_retry
+                .map(|on_click| {
+                    view! {
+                        <Button once=true on_click>
+                            "Try again"
+                        </Button>
+                    }
+                })}
             {children.map(|children| children())}
         </div>
     }

@@ -42,8 +42,7 @@ pub fn Table(
         <table class="table" aria-label=label>
             <thead>
                 <tr>
-                    {columns.iter().map(|column| view! { <Header column=*column /> }).collect_view()}
-                    {headers.run()}
+                    {columns.iter().map(|column| view! { <Header column=*column /> }).collect_view()} {headers.run()}
                 </tr>
             </thead>
             {children()}
@@ -53,7 +52,11 @@ pub fn Table(
 
 #[component]
 pub fn Header(column: Column) -> impl IntoView {
-    view! { <th scope="col" class=column.class>{column.title}</th> }
+    view! {
+        <th scope="col" class=column.class>
+            {column.title}
+        </th>
+    }
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -87,5 +90,9 @@ pub fn SortHeader(
 
 #[component]
 pub fn Cell(column: Column, children: Children) -> impl IntoView {
-    view! { <td class=column.class data-label=column.title>{children()}</td> }
+    view! {
+        <td class=column.class data-label=column.title>
+            {children()}
+        </td>
+    }
 }

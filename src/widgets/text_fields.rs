@@ -126,7 +126,11 @@ pub fn InstantField(
     let problem_id = StoredValue::new(unique_id());
     let explanation = move || {
         let text = format!("“{label}” was not changed: {}", problem.get()?);
-        Some(view! { <p class="bad-text field-problem" role="alert" id=problem_id.get_value()>{text}</p> })
+        Some(view! {
+            <p class="bad-text field-problem" role="alert" id=problem_id.get_value()>
+                {text}
+            </p>
+        })
     };
     view! {
         <Field label control=id.clone()>

@@ -19,7 +19,14 @@ fn counter() -> (ArcRwSignal<u32>, impl Fn() + Clone + Send + Sync + 'static) {
 #[wasm_bindgen_test]
 async fn a_double_click_counts_once() {
     let (clicks, add) = counter();
-    let stage = Stage::show(|| view! { <Button once=true on_click=add>"Approve"</Button> }).await;
+    let stage = Stage::show(|| {
+        view! {
+            <Button once=true on_click=add>
+                "Approve"
+            </Button>
+        }
+    })
+    .await;
     for detail in [1, 2] {
         let init = MouseEventInit::new();
         init.set_detail(detail);
@@ -34,7 +41,14 @@ async fn a_double_click_counts_once() {
 #[wasm_bindgen_test]
 async fn an_unavailable_button_does_nothing_and_stays_focusable() {
     let (clicks, add) = counter();
-    let stage = Stage::show(|| view! { <Button unavailable=true on_click=add>"Send"</Button> }).await;
+    let stage = Stage::show(|| {
+        view! {
+            <Button unavailable=true on_click=add>
+                "Send"
+            </Button>
+        }
+    })
+    .await;
     stage.click("button[aria-disabled=true]:not([disabled])").await;
     assert_eq!(clicks.get_untracked(), 0);
 }
@@ -67,7 +81,10 @@ async fn a_box_that_needs_confirming_stays_ticked_until_it_is_confirmed() {
         provide_context(dialogs);
         let question = || Question { title: "Sure?", text: String::new(), action: "Turn off" };
         let ask = move |_: bool| dialogs.confirm(question(), move || held.set(false));
-        view! { <Checkbox label="Hold" checked=held on_change=ask /> <DialogOutlet /> }
+        view! {
+            <Checkbox label="Hold" checked=held on_change=ask />
+            <DialogOutlet />
+        }
     })
     .await;
     let is_ticked = || stage.all("input")[0].unchecked_ref::<HtmlInputElement>().checked();

@@ -53,11 +53,21 @@ async fn bytes_kept_per_row<V: IntoView + 'static>(view: fn(ArcRwSignal<isize>) 
 
 #[wasm_bindgen_test]
 async fn a_lasting_list_keeps_nothing_of_the_rows_that_it_has_shown() {
-    let plain =
-        bytes_kept_per_row(|row| view! { <For each=move || [row.get()] key=isize::clone let:row>{row}</For> }).await;
-    let lasting = bytes_kept_per_row(
-        |row| view! { <LastingFor each=move || vec![row.get()] key=isize::clone let:row>{row}</LastingFor> },
-    )
+    let plain = bytes_kept_per_row(|row| {
+        view! {
+            <For each=move || [row.get()] key=isize::clone let:row>
+                {row}
+            </For>
+        }
+    })
+    .await;
+    let lasting = bytes_kept_per_row(|row| {
+        view! {
+            <LastingFor each=move || vec![row.get()] key=isize::clone let:row>
+                {row}
+            </LastingFor>
+        }
+    })
     .await;
     assert!(plain > 50 && lasting < 10, "{plain} and {lasting} bytes");
 }
@@ -66,12 +76,20 @@ async fn a_lasting_list_keeps_nothing_of_the_rows_that_it_has_shown() {
 async fn a_lasting_signal_keeps_nothing_of_its_past_readers() {
     let plain = bytes_kept_per_row(|row| {
         let zero = RwSignal::new(0);
-        view! { <LastingFor each=move || vec![row.get()] key=isize::clone let:row>{move || row + zero.get()}</LastingFor> }
+        view! {
+            <LastingFor each=move || vec![row.get()] key=isize::clone let:row>
+                {move || row + zero.get()}
+            </LastingFor>
+        }
     })
     .await;
     let lasting = bytes_kept_per_row(|row| {
         let zero = Lasting::new(0);
-        view! { <LastingFor each=move || vec![row.get()] key=isize::clone let:row>{move || row + zero.get()}</LastingFor> }
+        view! {
+            <LastingFor each=move || vec![row.get()] key=isize::clone let:row>
+                {move || row + zero.get()}
+            </LastingFor>
+        }
     })
     .await;
     assert!(plain > 50 && lasting < 10, "{plain} and {lasting} bytes");

@@ -99,8 +99,18 @@ async fn a_diff_says_formatting_only_just_where_the_meaning_is_the_same() {
 
 #[wasm_bindgen_test]
 async fn right_to_left_text_turns_itself_and_not_the_layout() {
-    let stage =
-        Stage::show(|| view! { <TextDiff old_name="Old" old=HEBREW new_name="New" new=HEBREW.replace("לא ", "") layout=Layout::SideBySide /> }).await;
+    let stage = Stage::show(|| {
+        view! {
+            <TextDiff
+                old_name="Old"
+                old=HEBREW
+                new_name="New"
+                new=HEBREW.replace("לא ", "")
+                layout=Layout::SideBySide
+            />
+        }
+    })
+    .await;
     assert_eq!(stage.all(".plain").iter().map(|side| direction(side)).collect::<Vec<_>>(), ["rtl", "rtl"]);
     assert_eq!(direction(&stage.all(".diff-sides")[0]), "ltr");
 }
@@ -109,7 +119,15 @@ async fn right_to_left_text_turns_itself_and_not_the_layout() {
 async fn a_diff_uses_ins_and_del_in_both_layouts() {
     for layout in [Layout::SideBySide, Layout::Inline] {
         let stage = Stage::show(move || {
-            view! { <TextDiff old_name="Old" old="You have **30** days 👨‍👩‍👧" new_name="New" new="You have 60 days 👨‍👩‍👧" layout /> }
+            view! {
+                <TextDiff
+                    old_name="Old"
+                    old="You have **30** days 👨‍👩‍👧"
+                    new_name="New"
+                    new="You have 60 days 👨‍👩‍👧"
+                    layout
+                />
+            }
         })
         .await;
         assert_eq!((stage.texts("del"), stage.texts("ins")), (vec!["30".to_owned()], vec!["60".to_owned()]));

@@ -12,7 +12,9 @@ async fn list_of(length: usize) -> Stage {
     let stage = Stage::show(move || {
         view! {
             <style>{STYLE}</style>
-            <Windowed tag="ol" rows=Vec::from_iter(0..length) key=usize::clone let:row><li>{row}</li></Windowed>
+            <Windowed tag="ol" rows=Vec::from_iter(0..length) key=usize::clone let:row>
+                <li>{row}</li>
+            </Windowed>
         }
     })
     .await;

@@ -114,7 +114,11 @@ test("the tabs carry the window, the revision and the origin along", async ({ pa
   expect(routeQuery(page)).toEqual(carried);
 });
 
-test("one Try again brings back a conversation's messages, title, customer and episodes", async ({ page, demo, guard }) => {
+test("one Try again brings back a conversation's messages, title, customer and episodes", async ({
+  page,
+  demo,
+  guard,
+}) => {
   guard.expectFailedRequests("/topics/handover");
   await demo.addFault({ path: "/topics/handover", fault: "forbidden" });
   await enterDemo(page, agentRoute("topics/handover"));

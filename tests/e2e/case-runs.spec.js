@@ -33,8 +33,12 @@ test("a run finds the regression, rejects every write and declines every consult
   await expectLog(demo, CLEAN);
   expect((await demo.log()).mostOpenStreams).toBeLessThanOrEqual(4);
   expect((await sentTurns(demo)).map((turn) => turn.confirmToolCalls)).toEqual(Array(24).fill(true));
-  expect((await received(demo, calls.respond)).map(({ body }) => JSON.parse(body).text)).toEqual(Array(3).fill("reject"));
-  expect((await received(demo, ":answer")).map(({ body }) => JSON.parse(body).outcome)).toEqual(Array(6).fill("declined"));
+  expect((await received(demo, calls.respond)).map(({ body }) => JSON.parse(body).text)).toEqual(
+    Array(3).fill("reject"),
+  );
+  expect((await received(demo, ":answer")).map(({ body }) => JSON.parse(body).outcome)).toEqual(
+    Array(6).fill("declined"),
+  );
 
   await link(page, "Asks first").click();
   const draft = page.getByRole("dialog").getByRole("region", { name: "Draft" });
@@ -45,7 +49,9 @@ test("a run finds the regression, rejects every write and declines every consult
   await context.grantPermissions(["clipboard-read", "clipboard-write"]);
   await button(page, "Copy report").click();
   await expect(button(page, "Copied")).toBeVisible();
-  expect(await page.evaluate(() => navigator.clipboard.readText())).toMatch(/^# The draft breaks 1 of 4.*draft version 3/s);
+  expect(await page.evaluate(() => navigator.clipboard.readText())).toMatch(
+    /^# The draft breaks 1 of 4.*draft version 3/s,
+  );
   expect(await page.evaluate(() => JSON.stringify(localStorage))).not.toMatch(/Maya|Trail Club/);
 
   await page.getByRole("spinbutton", { name: "Attempts" }).fill("1");
@@ -82,7 +88,11 @@ test("a case whose message is gone says so, and the others run", async ({ page, 
   await expect(caseRows(page)).toHaveText([/message is gone.*Incomplete/, /Passes/], LONG);
 });
 
-test("the judge is asked once for each different reply, and a failed call reads Unknown", async ({ page, demo, guard }) => {
+test("the judge is asked once for each different reply, and a failed call reads Unknown", async ({
+  page,
+  demo,
+  guard,
+}) => {
   guard.expectFailedRequests(":judge");
   await withCases(page, [judged]);
   await runAll(page, 5);
@@ -139,7 +149,9 @@ test("a reload pauses a run and cleans up, and a click goes on", async ({ page, 
 
   await button(page, "Disconnect").click();
   await expect(page.getByLabel("Token")).toBeVisible();
-  expect(await page.evaluate(() => Object.keys(sessionStorage).filter((key) => key.startsWith("retake.case")))).toEqual([]);
+  expect(await page.evaluate(() => Object.keys(sessionStorage).filter((key) => key.startsWith("retake.case")))).toEqual(
+    [],
+  );
 });
 
 test("a draft that is saved during a run stops it, and the results name their version", async ({ page, demo }) => {

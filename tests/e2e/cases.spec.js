@@ -1,11 +1,22 @@
 // Keeping cases: the list, the file, and browser storage.
 
 import { agentRoute, button, connect, link } from "./support/app.js";
-import { addCheck, caseRow, caseRows, cases, casesFile, chooseFile, exported, openCases, withCases } from "./support/cases.js";
+import {
+  addCheck,
+  caseRow,
+  caseRows,
+  cases,
+  casesFile,
+  chooseFile,
+  exported,
+  openCases,
+  withCases,
+} from "./support/cases.js";
 import { expect, test } from "./support/fixtures.js";
 
 const { fails, regressed, passes } = cases;
-const storedCases = (page) => page.evaluate(() => Object.keys(localStorage).filter((key) => key.startsWith("retake.case/")));
+const storedCases = (page) =>
+  page.evaluate(() => Object.keys(localStorage).filter((key) => key.startsWith("retake.case/")));
 
 test("the empty tab teaches the feature, and offers the demo's samples", async ({ page }) => {
   await openCases(page);

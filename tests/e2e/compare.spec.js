@@ -27,7 +27,6 @@ async function sendInOrder(page, side, count) {
 
 const changed = async (card, role) => (await card.getByRole(role).allTextContents()).join("|");
 
-
 test("a reply is compared by its new words, side by side, inline, or with no diff", async ({ page, demo }) => {
   await demo.halfMendDraft();
   await openFork(page, rows.wrongAnswer);
@@ -182,7 +181,10 @@ test("ten attempts with three different replies fit a 1440 × 900 window", async
         const body = new ReadableStream({ start: (stream) => void streams.set(session, stream) });
         return new Response(body, { headers: { "content-type": "text/event-stream" } });
       }
-      const frames = [["REPLY", replies[turns++ % 3]], ["TURN_COMPLETE", "replied"]];
+      const frames = [
+        ["REPLY", replies[turns++ % 3]],
+        ["TURN_COMPLETE", "replied"],
+      ];
       const text = frames.map(([kind, text]) => `data: ${JSON.stringify({ kind, text })}\n\n`).join("");
       streams.get(session).enqueue(new TextEncoder().encode(text));
       return new Response(null, { status: 202 });
@@ -226,7 +228,9 @@ test("the report has the link, texts, tools and marks, and never the token", asy
   await expect(button(forkPanel(page), "Copied")).toBeVisible();
 
   const report = await page.evaluate(() => navigator.clipboard.readText());
-  expect(report).toMatch(/^# Draft: 1 of 1 good\. Deployed: 1 of 1 replied\.\n\n- Draft \(version 4, based on revision 6\)/);
+  expect(report).toMatch(
+    /^# Draft: 1 of 1 good\. Deployed: 1 of 1 replied\.\n\n- Draft \(version 4, based on revision 6\)/,
+  );
   for (const part of [
     `<${demo.url}/#/demo/agents/order-support/topics/wrong-return-window?message=1004>`,
     "It was a present and it's too small.",

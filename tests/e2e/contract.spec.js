@@ -34,7 +34,9 @@ test("a 403 names a scope only where the server says that one is lacking", async
 test("the revisions come from the history after a 404", async ({ page, guard }) => {
   guard.expectFailedRequests(/\/revisions\?/);
   await page.route(/\/revisions\?/, (route) => route.fulfill({ status: 404 }));
-  await page.route(/\/history\?/, (route) => route.fulfill({ json: { items: [{ agentRevision: 6, comment: "Old" }] } }));
+  await page.route(/\/history\?/, (route) =>
+    route.fulfill({ json: { items: [{ agentRevision: 6, comment: "Old" }] } }),
+  );
   await enterDemo(page, agentRoute("reliability"));
   await expect(select(page, "Revision").getByRole("option")).toHaveText(["All", "6: Old"]);
 });
@@ -49,7 +51,10 @@ test("an unknown workspace is named as the cause", async ({ page, guard }) => {
 test("a run says why it was rejected, what it waits for, and that its reply may be lost", async ({ page, demo }) => {
   const { items } = await readApi(demo, "agents/order-support/executionRecords?status=COMPLETED");
   const cases = [
-    [{ status: "REJECTED", rejectionReason: "BUDGET_EXCEEDED", rejectionDetail: "$5 is spent." }, /budget.*\$5 is spent/],
+    [
+      { status: "REJECTED", rejectionReason: "BUDGET_EXCEEDED", rejectionDetail: "$5 is spent." },
+      /budget.*\$5 is spent/,
+    ],
     [{ status: "WAITING_FOR_ASYNC", waitingFor: { kind: "APPROVAL" } }, "waiting for: approval"],
     [{ deliveryStatus: "BOUNCED" }, /may not have got the reply.*bounced/],
   ];

@@ -53,7 +53,7 @@ test("a spike leads to its deploy, its failed runs, a customer's turn, and a for
   await expect(heading(page, subject)).toBeVisible();
   await expect(figure(page, "Revision").first()).toHaveText("5");
   await expect(figure(page, "Duration")).toHaveText(/^[\d.]+ (ms|s)$/);
-  await expect(figure(page, "Cost")).toHaveText(/^\d+\.\d+$/);
+  await expect(figure(page, "Cost")).toHaveText(/^\$\d+\.\d+$/);
   const error = await page.getByText("Why it failed").locator("+ pre").textContent();
   const run = page.url().split("/").at(-1);
   expect(await link(page, "Open in the Fruxon console").getAttribute("href")).toContain(`id=${run}&workspace=demo`);

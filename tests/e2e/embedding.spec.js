@@ -98,9 +98,7 @@ test("an expired token is renewed, the reads are repeated, and the fork stays", 
 test("until its parent signs it in, a frame shows nothing and uses no stored token", async ({ page, demo, own }) => {
   // Another port is another origin of the same site, so this frame does see the tab's storage.
   const host = await own(startDemo());
-  await page.route("**/config.json", (route) =>
-    route.fulfill({ json: { apiBase: "/", embedOrigins: [host.url] } }),
-  );
+  await page.route("**/config.json", (route) => route.fulfill({ json: { apiBase: "/", embedOrigins: [host.url] } }));
   await page.goto("/#/demo/nowhere");
   await connect(page, { token: "demo-session-stored" });
   await expect(button(page, "Disconnect")).toBeVisible();

@@ -65,7 +65,9 @@ test("four clicks lead from a spike to a fork at a turn that failed for the top 
   await button(message(page, routeQuery(page).message), "Fork here").click();
 
   await expect(customerMessage(page)).not.toHaveValue("");
-  expect(JSON.stringify(await readApi(demo, `agents/order-support/executionRecords/${routeQuery(page).run}/trace`))).toContain(start);
+  expect(
+    JSON.stringify(await readApi(demo, `agents/order-support/executionRecords/${routeQuery(page).run}/trace`)),
+  ).toContain(start);
 });
 
 test("a zoom and a row of What changed lead to their own failures", async ({ page }) => {
@@ -260,7 +262,10 @@ test("the page has its loading, failed, empty and refused states", async ({ page
   await expect(page.getByRole("alert")).toContainText("runs or tools");
 });
 
-test("Reliability says when nothing changed, when there are too few runs, and what is broken", async ({ page, demo }) => {
+test("Reliability says when nothing changed, when there are too few runs, and what is broken", async ({
+  page,
+  demo,
+}) => {
   await enterDemo(page, agentRoute(`reliability?from=${daysAgo(16)}&to=${daysAgo(10)}`));
   await expect(page.getByText(/^Errors did not clearly change: /)).toBeVisible();
   await expect(page.getByText("Mend it in the Fruxon console")).toHaveCount(0);

@@ -11,11 +11,15 @@ function serveTopics(page, topics) {
   return page.route(/\/topics(:search)?\?/, (route) => {
     const asked = new URL(route.request().url()).searchParams;
     if (asked.has("query")) {
-      return route.fulfill({ json: { items: topics.filter(({ goal }) => goal.includes(asked.get("query"))).slice(0, 50) } });
+      return route.fulfill({
+        json: { items: topics.filter(({ goal }) => goal.includes(asked.get("query"))).slice(0, 50) },
+      });
     }
     const listed = topics.filter(({ state }) => !asked.has("state") || state === asked.get("state"));
     const end = Number(asked.get("pageToken")) + 100;
-    return route.fulfill({ json: { items: listed.slice(end - 100, end), nextPageToken: end < listed.length ? `${end}` : null } });
+    return route.fulfill({
+      json: { items: listed.slice(end - 100, end), nextPageToken: end < listed.length ? `${end}` : null },
+    });
   });
 }
 
@@ -41,14 +45,20 @@ test("a customer's name leads to their conversations, though they only wrote in"
 });
 
 test("a search with a state gives every match, and not only those among the first 50", async ({ page }) => {
-  await serveTopics(page, topics(600, (n) => ({ goal: n % 2 ? "A refund" : "A tent", state: n % 5 ? "RESOLVED" : "IDLE" })));
+  await serveTopics(
+    page,
+    topics(600, (n) => ({ goal: n % 2 ? "A refund" : "A tent", state: n % 5 ? "RESOLVED" : "IDLE" })),
+  );
   await enterDemo(page, agentRoute("topics?q=refund&state=IDLE"));
   await expect(page.getByText("60 conversations found.")).toBeVisible();
   await expect(conversations(page)).toHaveCount(60);
 });
 
 test("a conversation is found behind its own sandboxes, and a cut answer offers the rest", async ({ page }) => {
-  await serveTopics(page, topics(2_101, (n) => ({ goal: n < 60 || n === 2_100 ? "A refund" : "A tent", isSandbox: n < 60 })));
+  await serveTopics(
+    page,
+    topics(2_101, (n) => ({ goal: n < 60 || n === 2_100 ? "A refund" : "A tent", isSandbox: n < 60 })),
+  );
   await enterDemo(page, agentRoute("topics?q=refund"));
   await expect(page.getByText("after a look at the latest 2,000. Older ones may match too.")).toBeVisible();
   await expect(page.getByText("No conversations match")).toHaveCount(0);
@@ -77,7 +87,8 @@ test("a reply names its tools and marks a failed one, and no row moves for it", 
   const { held, release } = await holdRequests(page, TRACE);
   await enterDemo(page, agentRoute("topics/tool-error"));
   await expect.poll(() => held.length).toBeGreaterThan(0);
-  const boxes = () => page.locator("article").evaluateAll((rows) => rows.map((row) => row.getBoundingClientRect().toJSON()));
+  const boxes = () =>
+    page.locator("article").evaluateAll((rows) => rows.map((row) => row.getBoundingClientRect().toJSON()));
   const before = await boxes();
   release();
   await expect(message(page, 2302).getByText(/^shipping\.track_international failed/)).toBeVisible();
@@ -105,10 +116,17 @@ test.describe("in a long conversation", () => {
   test.use({ demoFlags: ["--long-topic", "2000"] });
 
   test("only the traces of rows in view are read", async ({ page }) => {
-    await rewrite(page, /\/messages\?/, ({ items }) => items.forEach((row) => (row.executionRecordId = `run-${row.id}`)));
+    await rewrite(page, /\/messages\?/, ({ items }) =>
+      items.forEach((row) => (row.executionRecordId = `run-${row.id}`)),
+    );
     const read = [];
     await page.route(TRACE, (route) => {
-      read.push(route.request().url().match(/run-(\d+)/)[1]);
+      read.push(
+        route
+          .request()
+          .url()
+          .match(/run-(\d+)/)[1],
+      );
       return route.fulfill({ json: { trace: { traces: [{ type: "TOOL", displayName: "look_up" }] } } });
     });
     await enterDemo(page, agentRoute("topics/long", "billing-help"));

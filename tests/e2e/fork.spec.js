@@ -126,7 +126,9 @@ test("the turn waits for its stream, and the reply stands below the original", a
   stream.release();
   await expectReplies(page, 1);
   await expect(attempt(page)).toContainText("orders.get_order");
-  await expect(forkPanel(page).getByRole("group", { name: "Original" })).toContainText("your order arrived 41 days ago");
+  await expect(forkPanel(page).getByRole("group", { name: "Original" })).toContainText(
+    "your order arrived 41 days ago",
+  );
   await expect(attempt(page)).toContainText("your order was delivered 41 days ago");
   await expect(page.getByRole("status").filter({ hasText: "Deployed 1, turn 1: replied." })).toBeAttached();
   await expectLog(demo, { openStreams: 0 });
@@ -180,7 +182,9 @@ test("a failed run is a result, shown beside the original's error", async ({ pag
   await send(page);
   await expectState(attempt(page), "Failed");
   await expect(attempt(page).getByRole("alert")).toContainText(reason);
-  await expect(forkPanel(page)).toContainText("The run failed and left no reply.The customs service answered HTTP 503.");
+  await expect(forkPanel(page)).toContainText(
+    "The run failed and left no reply.The customs service answered HTTP 503.",
+  );
 });
 
 test("a blocked send shows its target, and is no part of the reply", async ({ page }) => {

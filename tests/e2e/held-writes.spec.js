@@ -86,7 +86,11 @@ test("Reject all answers every held write of the fork", async ({ page, demo }) =
   await expectLog(demo, { writes: 0, pendingApprovals: 0 });
 });
 
-test("a write that a colleague approved before Discard is named, and the next fork asks", async ({ page, demo, guard }) => {
+test("a write that a colleague approved before Discard is named, and the next fork asks", async ({
+  page,
+  demo,
+  guard,
+}) => {
   guard.expectFailedRequests(calls.respond);
   await holdRefund(page);
   await demo.answerInConsole("approve");

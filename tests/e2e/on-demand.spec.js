@@ -57,7 +57,11 @@ for (const [name, answer] of brokenDownloads) {
   });
 }
 
-test("after a new deploy, an open tab offers a reload, mixes no builds and keeps its fork", async ({ page, own, guard }) => {
+test("after a new deploy, an open tab offers a reload, mixes no builds and keeps its fork", async ({
+  page,
+  own,
+  guard,
+}) => {
   guard.expectFailedScreens();
   const { site, deploy } = await own(copyOfSite());
   const demo = await own(startDemo([], site));
@@ -110,7 +114,10 @@ const firstCalls = [
 ];
 
 for (const [name, route, call, expectShown] of firstCalls) {
-  test(`the first call for ${name} does not wait for the screen's code, and is not repeated`, async ({ page, demo }) => {
+  test(`the first call for ${name} does not wait for the screen's code, and is not repeated`, async ({
+    page,
+    demo,
+  }) => {
     const { held, release } = await holdRequests(page, SCREEN_CODE);
     await enterDemo(page, route);
     await expect.poll(() => requestsFor(demo, call)).not.toEqual([]);
@@ -134,11 +141,21 @@ test("screens load from a host that does not know the type of a .wasm file", asy
 });
 
 test("no file names a folder of the machine that built it", () => {
-  const folders = [root, process.env.CARGO_HOME, process.env.RUSTUP_HOME, `${homedir()}/.`, "/registry/src/", "/toolchains/"];
+  const folders = [
+    root,
+    process.env.CARGO_HOME,
+    process.env.RUSTUP_HOME,
+    `${homedir()}/.`,
+    "/registry/src/",
+    "/toolchains/",
+  ];
   const files = readdirSync(join(dist, buildFolder())).filter((file) => !/\.(br|gz)$/.test(file));
   expect(files).toContain("split_runs.wasm");
   for (const file of files) {
     const content = readFileSync(join(dist, buildFolder(), file));
-    expect(folders.filter((folder) => folder && content.includes(folder)), file).toEqual([]);
+    expect(
+      folders.filter((folder) => folder && content.includes(folder)),
+      file,
+    ).toEqual([]);
   }
 });

@@ -33,7 +33,10 @@ async function duplicate(page) {
   return copy;
 }
 
-test("forks of two agents stay open across a reload, and the one that waits shows on every page", async ({ page, demo }) => {
+test("forks of two agents stay open across a reload, and the one that waits shows on every page", async ({
+  page,
+  demo,
+}) => {
   await holdRefund(page);
   await expect(message(page, rows.refund.message)).toContainText("Fork open, waiting for you");
   await forkElsewhere(page, otherAgentsRow);
@@ -42,7 +45,10 @@ test("forks of two agents stay open across a reload, and the one that waits show
   await expect(button(page, "Open forks")).toContainText("1 waiting");
 
   const entries = await listForks(page);
-  await expect(entries).toContainText([/Waiting for you: 1 held write.*order-support/, /Nothing sent yet.*billing-help/]);
+  await expect(entries).toContainText([
+    /Waiting for you: 1 held write.*order-support/,
+    /Nothing sent yet.*billing-help/,
+  ]);
   await button(entries.first(), "Show").click();
   await button(heldWrites(page), "Approve").click();
   await expectReplies(page, 1);
@@ -50,7 +56,10 @@ test("forks of two agents stay open across a reload, and the one that waits show
 });
 
 test("the eleventh fork is refused until one is discarded", async ({ page, demo }) => {
-  const messages = ["1001", "1002", "1003", "1004", "1005", "1006"].map((message) => ({ ...rows.wrongAnswer, message }));
+  const messages = ["1001", "1002", "1003", "1004", "1005", "1006"].map((message) => ({
+    ...rows.wrongAnswer,
+    message,
+  }));
   await openConversation(page, messages[0]);
   const others = [rows.refund, rows.twoRefunds, rows.consult, otherAgentsRow];
   for (const row of [...messages, ...others]) await forkElsewhere(page, row);

@@ -1,10 +1,21 @@
 import { readApi, rewrite } from "./support/api.js";
 import { agentRoute, button, connect, enterDemo, goTo, heading, link, routeQuery, select } from "./support/app.js";
 import { expect, test } from "./support/fixtures.js";
-import { RIGHT_RULE, WRONG_RULE, asColleague, changesSent, dialog, editPrompt, openPrompt, promptBox, saveDraft } from "./support/prompt.js";
+import {
+  RIGHT_RULE,
+  WRONG_RULE,
+  asColleague,
+  changesSent,
+  dialog,
+  editPrompt,
+  openPrompt,
+  promptBox,
+  saveDraft,
+} from "./support/prompt.js";
 
 const DRAFT = "order-support/revisions/6/draft";
-const savedPrompt = async (demo, path = DRAFT) => (await readApi(demo, `agents/${path}`)).headData.definition.systemPrompt.template;
+const savedPrompt = async (demo, path = DRAFT) =>
+  (await readApi(demo, `agents/${path}`)).headData.definition.systemPrompt.template;
 const nextSave = (page) => page.waitForRequest((request) => request.method() === "PUT");
 
 test("the tab shows the deployed prompt and the history, and compares any two versions", async ({ page, demo }) => {
@@ -28,12 +39,17 @@ test("the tab shows the deployed prompt and the history, and compares any two ve
   expect((await demo.log()).requests.filter(({ method }) => method !== "GET")).toEqual([]);
 });
 
-test("a save changes the edited words and no other byte, names its version, and is sent once", async ({ page, demo }) => {
+test("a save changes the edited words and no other byte, names its version, and is sent once", async ({
+  page,
+  demo,
+}) => {
   const payload = (days) =>
     `{"later":{"id":9007199254740993},"definition":{"ratio":1.10,"tiny":0.000001,"gap":null,"systemPrompt":{"template":` +
     `"Hi {{name}},  \\r\\n\\tWithin ${days} days\\r\\nBye\\n"}}}`;
   await page.route(`**/${DRAFT}`, (route) =>
-    route.request().method() === "GET" ? route.fulfill({ body: `{"version":3,"headData":${payload(14)}}` }) : route.fallback(),
+    route.request().method() === "GET"
+      ? route.fulfill({ body: `{"version":3,"headData":${payload(14)}}` })
+      : route.fallback(),
   );
   await openPrompt(page, "head=draft");
   await editPrompt(page, (text) => text.replace("14", "30"));
@@ -43,7 +59,11 @@ test("a save changes the edited words and no other byte, names its version, and 
   await expect.poll(() => changesSent(demo)).toEqual(["PUT revisions/6/draft"]);
 });
 
-test("a draft that the console saved meanwhile shows both texts, and is overwritten only by a click", async ({ page, demo, guard }) => {
+test("a draft that the console saved meanwhile shows both texts, and is overwritten only by a click", async ({
+  page,
+  demo,
+  guard,
+}) => {
   guard.expectFailedRequests("409");
   await openPrompt(page, "head=draft");
   const mine = await editPrompt(page);
@@ -83,7 +103,13 @@ test("a first draft starts from the deployed revision, and discarding it asks fi
 test("neither a first save nor a discard destroys what the console saved unseen", async ({ page, demo }) => {
   await openPrompt(page, "head=draft", { agent: "billing-help" });
   await editPrompt(page, () => "Mine");
-  const theirs = (template) => asColleague(demo, "PUT", "billing-help/revisions/3/draft", JSON.stringify({ definition: { systemPrompt: { template } } }));
+  const theirs = (template) =>
+    asColleague(
+      demo,
+      "PUT",
+      "billing-help/revisions/3/draft",
+      JSON.stringify({ definition: { systemPrompt: { template } } }),
+    );
   await theirs("Theirs");
   await button(page, "Save draft").click();
   await button(page, "Drop mine and use theirs").click();
@@ -106,7 +132,11 @@ test("a save whose answer is lost is settled by reading", async ({ page, demo, g
   expect(await changesSent(demo)).toEqual(["PUT revisions/6/draft"]);
 });
 
-test("unsaved text survives navigation, a reload and an expired token, and Disconnect asks before clearing it", async ({ page, demo, guard }) => {
+test("unsaved text survives navigation, a reload and an expired token, and Disconnect asks before clearing it", async ({
+  page,
+  demo,
+  guard,
+}) => {
   guard.expectFailedRequests("401");
   await openPrompt(page, "head=draft", { token: "demo-session-1" });
   const mine = await editPrompt(page);
@@ -147,13 +177,20 @@ test("it says when conversations may use another prompt", async ({ page }) => {
   await rewrite(page, `**/${DRAFT}`, (draft) => (draft.headData.definition.dialogueProfile = {}));
   await page.reload();
   await expect(warning).toContainText("dialogue profile");
-  await expect(link(page, "Open the console's editor")).toHaveAttribute("href", /agents\/order-support\/editor\?workspace=demo$/);
+  await expect(link(page, "Open the console's editor")).toHaveAttribute(
+    "href",
+    /agents\/order-support\/editor\?workspace=demo$/,
+  );
 });
 
 test.describe("an action that is off stays visible and says why", () => {
   test.use({ demoFlags: ["--extra-agents", "1"] });
   const obstacles = [
-    { name: "a read-only token", token: "demo-read-only", reasons: [/drafts:write.*developer/, /revisions:write.*developer/, /revisions:deploy.*maintainer/] },
+    {
+      name: "a read-only token",
+      token: "demo-read-only",
+      reasons: [/drafts:write.*developer/, /revisions:write.*developer/, /revisions:deploy.*maintainer/],
+    },
     { name: "a managed agent", agent: "wholesale-desk", reasons: [/managed by Fruxon/] },
     { name: "no definition", agent: "store-001", reasons: [/no definition/] },
     { name: "authoring turned off", config: { authoring: false }, reasons: [/"authoring": false/] },

@@ -47,11 +47,17 @@ test("unsaved text is not published, and validation errors are shown by field", 
   await dialog(page).getByLabel("Comment").fill("x".repeat(501));
   await publishButton(page).click();
   const fields = dialog(page).getByRole("alert").getByRole("listitem").locator("code");
-  await expect.poll(async () => (await fields.allTextContents()).sort()).toEqual(["comment", "definition.systemPrompt.template"]);
+  await expect
+    .poll(async () => (await fields.allTextContents()).sort())
+    .toEqual(["comment", "definition.systemPrompt.template"]);
   await expect(dialog(page).getByLabel("Comment")).toHaveValue("x".repeat(501));
 });
 
-test("a lost answer to Publish or Deploy is settled by reading, and nothing is repeated", async ({ page, demo, guard }) => {
+test("a lost answer to Publish or Deploy is settled by reading, and nothing is repeated", async ({
+  page,
+  demo,
+  guard,
+}) => {
   guard.expectFailedRequests("/revisions");
   await openPublish(page);
   await demo.addFault({ method: "POST", path: "/revisions", fault: "connection-reset", after: true });
@@ -64,7 +70,11 @@ test("a lost answer to Publish or Deploy is settled by reading, and nothing is r
   expect(await changesSent(demo)).toEqual(["POST revisions", "POST revisions/7:deploy"]);
 });
 
-test("a deploy that never arrived says that its outcome is unknown, and waits for a click", async ({ page, demo, guard }) => {
+test("a deploy that never arrived says that its outcome is unknown, and waits for a click", async ({
+  page,
+  demo,
+  guard,
+}) => {
   guard.expectFailedRequests(":deploy");
   await openPrompt(page, "deploy=4");
   await demo.addFault({ method: "POST", path: ":deploy", fault: "connection-reset" });
@@ -75,14 +85,18 @@ test("a deploy that never arrived says that its outcome is unknown, and waits fo
   expect([await changesSent(demo), await deployed(demo)]).toEqual([["POST revisions/4:deploy"], 6]);
 });
 
-test("the Deploy dialog names everything, keeps the focus off its button, and yields to a colleague's deploy", async ({ page, demo }) => {
+test("the Deploy dialog names everything, keeps the focus off its button, and yields to a colleague's deploy", async ({
+  page,
+  demo,
+}) => {
   await openPrompt(page);
   await button(page, "Roll back").focus();
   for (let repeat = 0; repeat < 5; repeat++) await page.keyboard.down("Enter");
   await page.keyboard.up("Enter");
   await expect(deployButton(page, 4)).toBeEnabled();
   await expect(button(dialog(page), "Cancel")).toBeFocused();
-  for (const part of ["demo", "Order support", "Revision 6", "Revision 4", "at once", "The prompt differs"]) await expect(dialog(page)).toContainText(part);
+  for (const part of ["demo", "Order support", "Revision 6", "Revision 4", "at once", "The prompt differs"])
+    await expect(dialog(page)).toContainText(part);
 
   await asColleague(demo, "POST", "order-support/revisions/5:deploy", "{}");
   await deployButton(page, 4).click();
@@ -146,8 +160,15 @@ test.describe("the watch", () => {
   });
 });
 
-for (const [colorScheme, width] of [["light", 1440], ["dark", 390]]) {
-  test(`the screen, a conflict and the dialogs are accessible and fit, ${colorScheme} at ${width} px`, async ({ page, demo, guard }) => {
+for (const [colorScheme, width] of [
+  ["light", 1440],
+  ["dark", 390],
+]) {
+  test(`the screen, a conflict and the dialogs are accessible and fit, ${colorScheme} at ${width} px`, async ({
+    page,
+    demo,
+    guard,
+  }) => {
     guard.expectFailedRequests("409");
     await page.emulateMedia({ colorScheme });
     await page.setViewportSize({ width, height: 900 });

@@ -40,7 +40,11 @@ for (const [name, startProxy] of Object.entries({ nginx: startNginx, "./x run --
       });
 
       const seen = await response.json();
-      expect(seen).toMatchObject({ path, body, headers: { authorization: "Bearer demo", host: new URL(api.url).host } });
+      expect(seen).toMatchObject({
+        path,
+        body,
+        headers: { authorization: "Bearer demo", host: new URL(api.url).host },
+      });
       expect(seen.headers).not.toHaveProperty("cookie");
     });
 

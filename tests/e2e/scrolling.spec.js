@@ -19,7 +19,9 @@ for (const [direction, step] of [
       const changes = { removed: 0, moved: 0 };
       // A row that is taken out and put back loses the focus.
       const count = (row) => row.dataset?.row && changes[row.isConnected ? "moved" : "removed"]++;
-      const observer = new MutationObserver((records) => records.forEach(({ removedNodes }) => removedNodes.forEach(count)));
+      const observer = new MutationObserver((records) =>
+        records.forEach(({ removedNodes }) => removedNodes.forEach(count)),
+      );
       observer.observe(element, { childList: true, subtree: true });
       for (let frame = 0; frame < 20; frame++) {
         element.scrollTop += step;

@@ -23,7 +23,11 @@ test("a customer's turn is shown as it was typed", async ({ page }) => {
   ];
   await openWith(page, typed.map(customer));
   for (const [index, text] of typed.entries()) {
-    expect(await message(page, index + 1).getByRole("paragraph").innerText()).toBe(text);
+    expect(
+      await message(page, index + 1)
+        .getByRole("paragraph")
+        .innerText(),
+    ).toBe(text);
   }
 });
 

@@ -94,7 +94,10 @@ test("a bucket that the server counts whole is in one period only", async ({ pag
 
 test("a failed-first list counts the whole bucket", async ({ page, demo }) => {
   const [from, to] = [daysAgo(8), daysAgo(7)];
-  const { totalCount } = await readApi(demo, `agents/order-support/executionRecords?origin=PRODUCTION&startTime=${from}&endTime=${to - 1}`);
+  const { totalCount } = await readApi(
+    demo,
+    `agents/order-support/executionRecords?origin=PRODUCTION&startTime=${from}&endTime=${to - 1}`,
+  );
   await enterDemo(page, agentRoute(`runs?first=failed&from=${from}&to=${to}`));
   await expect(page.getByText(new RegExp(`^(\\d+ runs of ${totalCount}|${totalCount} runs)$`))).toBeVisible();
 });
@@ -161,7 +164,11 @@ test.describe("on a chart", () => {
 
 test("a quiet hour's one failed run does not set the rate's axis, and the key says so", async ({ page }) => {
   await rewrite(page, /\*\/reliabilityTimeseries/, (series) => {
-    const point = (hour, executionCount) => ({ bucketStartMs: daysAgo(1) + hour * HOUR, executionCount, errorCount: 1 });
+    const point = (hour, executionCount) => ({
+      bucketStartMs: daysAgo(1) + hour * HOUR,
+      executionCount,
+      errorCount: 1,
+    });
     series.points = [point(1, 1), point(12, 100)];
   });
   await enterDemo(page, reliability(`from=${daysAgo(1)}&to=${daysAgo(0)}`));

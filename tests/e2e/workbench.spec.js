@@ -223,7 +223,10 @@ test("each Send names what it tested, and one from before an edit is marked", as
   await send(page, { side: "Draft" });
   await expectReplies(page, 3);
   await expect(side(page, "Deployed")).toContainText("revision 6");
-  await expect(side(page, "Draft")).toContainText([/version 4, based on revision 6/, /version 3.*The draft has changed/]);
+  await expect(side(page, "Draft")).toContainText([
+    /version 4, based on revision 6/,
+    /version 3.*The draft has changed/,
+  ]);
   await expect(page.getByText("The draft has changed")).toHaveCount(1);
 });
 

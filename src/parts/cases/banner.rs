@@ -49,12 +49,22 @@ fn RunNotice(runner: Runner) -> impl IntoView {
     view! {
         <Show when=move || is_elsewhere.get() && is_news.get()>
             <Notice tone=Tone::Accent text>
-                <a class="button small" href=link.get_value()>"Show the run"</a>
+                <a class="button small" href=link.get_value()>
+                    "Show the run"
+                </a>
                 <Show
                     when=move || is_running.get()
-                    fallback=move || view! { <Button class="small" on_click=move || is_news.set(false)>"Dismiss"</Button> }
+                    fallback=move || {
+                        view! {
+                            <Button class="small" on_click=move || is_news.set(false)>
+                                "Dismiss"
+                            </Button>
+                        }
+                    }
                 >
-                    <Button class="small" on_click=move || runner.stop()>"Stop the run"</Button>
+                    <Button class="small" on_click=move || runner.stop()>
+                        "Stop the run"
+                    </Button>
                 </Show>
             </Notice>
         </Show>

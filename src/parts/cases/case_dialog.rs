@@ -51,17 +51,33 @@ pub fn CaseDialog(
             <TextBox label="Note" value=note on_edit=move |typed| note.set(typed) on_submit=save />
             <div>
                 <TextBox label="Edited message" value=text on_edit=move |typed| text.set(typed) on_submit=save />
-                <p class="note">"While this is empty, the customer's own words are sent. Retake does not store those."</p>
+                <p class="note">
+                    "While this is empty, the customer's own words are sent. Retake does not store those."
+                </p>
             </div>
             <CheckEditor checks on_change=move |changed| checks.set(changed) tools />
             <Show when=move || checks.read().is_empty()>
-                <p class="note warn-text">"With no check, a run shows this case's replies, but cannot pass or fail it."</p>
+                <p class="note warn-text">
+                    "With no check, a run shows this case's replies, but cannot pass or fail it."
+                </p>
             </Show>
             {children.map(|children| children())}
-            {move || problem.get().map(|why| view! { <p class="bad-text" role="alert">{why}</p> })}
+            {move || {
+                problem
+                    .get()
+                    .map(|why| {
+                        view! {
+                            <p class="bad-text" role="alert">
+                                {why}
+                            </p>
+                        }
+                    })
+            }}
             <div class="actions">
                 <Button on_click=move || on_close.run(None)>"Cancel"</Button>
-                <Button class="primary" once=true on_click=save>"Save case"</Button>
+                <Button class="primary" once=true on_click=save>
+                    "Save case"
+                </Button>
             </div>
         </Dialog>
     }

@@ -67,7 +67,9 @@ pub fn CheckEditor(
                 </ul>
             </Show>
             <div class="check-actions inline">
-                <Button class="small" on_click=open>"Add check"</Button>
+                <Button class="small" on_click=open>
+                    "Add check"
+                </Button>
                 {children.map(|children| children())}
             </div>
             {move || adding.get().map(|phrase| view! { <CheckForm phrase tools on_add=add on_cancel=close /> })}

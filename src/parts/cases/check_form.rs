@@ -50,14 +50,17 @@ pub fn CheckForm(
             on_cancel.run(());
         }
     };
-    let fields = move || {
-        match kind.get() {
+    let fields = move || match kind.get() {
         CheckKind::ReplyContains | CheckKind::ReplyNotContains => view! {
             <TextLine label="Phrase" value=phrase on_submit=add />
-            <p class="note own-line">"Letter case and formatting do not count. Text that is selected before Add check fills this in."</p>
+            <p class="note own-line">
+                "Letter case and formatting do not count. Text that is selected before Add check fills this in."
+            </p>
         }
         .into_any(),
-        CheckKind::ToolCalled | CheckKind::ToolNotCalled => view! { <ToolFields tool tools on_submit=add /> }.into_any(),
+        CheckKind::ToolCalled | CheckKind::ToolNotCalled => {
+            view! { <ToolFields tool tools on_submit=add /> }.into_any()
+        }
         CheckKind::Outcome => view! {
             <Select
                 label="Outcome"
@@ -68,7 +71,6 @@ pub fn CheckForm(
         }
         .into_any(),
         CheckKind::ReplyJudge => view! { <JudgeFields metric min_score on_submit=add /> }.into_any(),
-    }
     };
     view! {
         <div class="check-form" role="group" aria-label="New check" on:keydown=on_key>
@@ -79,10 +81,24 @@ pub fn CheckForm(
                 on_change=choose_kind
             />
             {fields}
-            {move || problem.get().map(|why| view! { <p class="bad-text own-line" role="alert">{why}</p> })}
+            {move || {
+                problem
+                    .get()
+                    .map(|why| {
+                        view! {
+                            <p class="bad-text own-line" role="alert">
+                                {why}
+                            </p>
+                        }
+                    })
+            }}
             <div class="inline own-line">
-                <Button class="small primary" on_click=add>"Add"</Button>
-                <Button class="small" on_click=on_cancel>"Cancel"</Button>
+                <Button class="small primary" on_click=add>
+                    "Add"
+                </Button>
+                <Button class="small" on_click=on_cancel>
+                    "Cancel"
+                </Button>
             </div>
         </div>
     }
@@ -93,7 +109,11 @@ fn ToolFields(tool: RwSignal<String>, tools: Signal<Vec<String>>, on_submit: Cal
     let offer = move |name: String| {
         let own = StoredValue::new(name.clone());
         view! {
-            <Button class="small tool-name" pressed=move || *tool.read() == *own.read_value() on_click=move || tool.set(own.get_value())>
+            <Button
+                class="small tool-name"
+                pressed=move || *tool.read() == *own.read_value()
+                on_click=move || tool.set(own.get_value())
+            >
                 {name}
             </Button>
         }

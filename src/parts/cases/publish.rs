@@ -37,7 +37,11 @@ pub fn CasesBeforePublish(agent: Id, version: DraftVersion) -> impl IntoView {
         let href = link.clone();
         Some(view! {
             <div role=(tone == Tone::Bad).then_some("alert")>
-                <Notice text tone><a class="button small" href=href>{action}</a></Notice>
+                <Notice text tone>
+                    <a class="button small" href=href>
+                        {action}
+                    </a>
+                </Notice>
             </div>
         })
     }

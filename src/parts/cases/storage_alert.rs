@@ -15,6 +15,12 @@ pub fn UnsavedAlert(library: Library, #[prop(optional, into)] action: ViewFn) ->
             counted(unsaved.get(), "case")
         );
         let action = action.run();
-        (unsaved.get() > 0).then(|| view! { <Alert title="Browser storage is full or blocked" cause>{action}</Alert> })
+        (unsaved.get() > 0).then(|| {
+            view! {
+                <Alert title="Browser storage is full or blocked" cause>
+                    {action}
+                </Alert>
+            }
+        })
     }
 }

@@ -39,7 +39,11 @@ pub fn Findings(checks: Vec<Check>, findings: Vec<Finding>) -> impl IntoView {
         view! {
             <li class=tone.class()>
                 <b>{word}</b>
-                <span><bdi>{check.to_string()}</bdi> ". " <bdi class="muted">{finding.reason}</bdi></span>
+                <span>
+                    <bdi>{check.to_string()}</bdi>
+                    ". "
+                    <bdi class="muted">{finding.reason}</bdi>
+                </span>
             </li>
         }
     };

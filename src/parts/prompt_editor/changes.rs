@@ -34,7 +34,9 @@ pub fn DraftChanges(draft: Draft, #[prop(into)] against: Signal<Option<u32>>) ->
         <div class="stack">
             <Pending query=revision what="the revision to compare with" lines=3 />
             {move || old.get().map(|old| view! { <PromptDiff old=old.prompt().to_owned() new=prompt.get() /> })}
-            {move || old.get().zip(draft.source()).map(|(old, source)| view! { <SettingChanges old new=source.payload /> })}
+            {move || {
+                old.get().zip(draft.source()).map(|(old, source)| view! { <SettingChanges old new=source.payload /> })
+            }}
         </div>
     }
 }

@@ -33,12 +33,18 @@ pub fn Conflict(draft: Draft) -> impl IntoView {
     view! {
         {alert}
         <p class="title">"Their text"</p>
-        <div class="prompt-text their-text" role="group" aria-label="Their text" tabindex="0">{theirs}</div>
+        <div class="prompt-text their-text" role="group" aria-label="Their text" tabindex="0">
+            {theirs}
+        </div>
         <p class="title">"From theirs to yours"</p>
         {move || view! { <PromptDiff old=theirs.get() new=mine.get() /> }}
         <div class="inline">
-            <Button once=true unavailable on_click=move || draft.save_over_theirs(access)>"Save mine over theirs"</Button>
-            <Button once=true on_click=move || draft.revert()>"Drop mine and use theirs"</Button>
+            <Button once=true unavailable on_click=move || draft.save_over_theirs(access)>
+                "Save mine over theirs"
+            </Button>
+            <Button once=true on_click=move || draft.revert()>
+                "Drop mine and use theirs"
+            </Button>
         </div>
     }
 }

@@ -96,7 +96,9 @@ fn Form(draft: Draft, focused: bool) -> impl IntoView {
     let discarded = RwSignal::new(None);
     view! {
         <div class="inline spread">
-            <label class="title" for=id.clone()>"System prompt"</label>
+            <label class="title" for=id.clone()>
+                "System prompt"
+            </label>
             <div class="inline">
                 <span class="note">{move || size_of(&text.read())}</span>
                 {move || draft.status().map(|status| view! { <StatusBadge status /> })}
@@ -112,7 +114,9 @@ fn Form(draft: Draft, focused: bool) -> impl IntoView {
             on:keydown=on_key
         ></textarea>
         <div class="inline">
-            <Button class="primary" once=true unavailable=Signal::derive(cannot_save) on_click=save>"Save draft"</Button>
+            <Button class="primary" once=true unavailable=Signal::derive(cannot_save) on_click=save>
+                "Save draft"
+            </Button>
             <span class="note pointer-only">"Ctrl or Cmd + S. Saving changes nothing for customers."</span>
             <div class="actions">
                 <RevertButton draft />
@@ -122,7 +126,9 @@ fn Form(draft: Draft, focused: bool) -> impl IntoView {
         {move || why_off.get().map(|text| view! { <Notice text /> })}
         <SaveProblem draft />
         <DiscardProblem discarded />
-        <Show when=move || draft.status() == Some(Status::Conflict)><Conflict draft /></Show>
+        <Show when=move || draft.status() == Some(Status::Conflict)>
+            <Conflict draft />
+        </Show>
         <OtherPrompt draft />
     }
 }
@@ -152,7 +158,11 @@ fn RevertButton(draft: Draft) -> impl IntoView {
         });
     };
     let unavailable = Signal::derive(move || draft.status() != Some(Status::Unsaved));
-    view! { <Button class="quiet" unavailable on_click=ask>"Revert"</Button> }
+    view! {
+        <Button class="quiet" unavailable on_click=ask>
+            "Revert"
+        </Button>
+    }
 }
 
 #[component]
@@ -178,5 +188,9 @@ fn DiscardButton(draft: Draft, discarded: RwSignal<Option<Discarded>>) -> impl I
     };
     let unavailable =
         Signal::derive(move || draft.version().is_none() || draft.is_busy() || !access.allows(Action::Edit));
-    view! { <Button class="quiet" unavailable on_click=ask>"Discard draft"</Button> }
+    view! {
+        <Button class="quiet" unavailable on_click=ask>
+            "Discard draft"
+        </Button>
+    }
 }

@@ -41,7 +41,11 @@ pub fn DiscardProblem(discarded: RwSignal<Option<Discarded>>) -> impl IntoView {
             ),
             Discarded::Failed(error) => ("Could not discard the draft", error.to_string()),
         };
-        Some(view! { <Alert title cause><Button on_click=move || discarded.set(None)>"Dismiss"</Button></Alert> })
+        Some(view! {
+            <Alert title cause>
+                <Button on_click=move || discarded.set(None)>"Dismiss"</Button>
+            </Alert>
+        })
     }
 }
 
@@ -91,7 +95,11 @@ pub fn OtherDrafts(draft: Draft, reading: QueryResult<Vec<u32>>) -> impl IntoVie
         })
     };
     let open_button = move |other: u32| {
-        view! { <Button class="small" unavailable on_click=move || draft.choose_base(other)>{format!("On revision {other}")}</Button> }
+        view! {
+            <Button class="small" unavailable on_click=move || draft.choose_base(other)>
+                {format!("On revision {other}")}
+            </Button>
+        }
     };
     view! {
         {off_the_deployed}

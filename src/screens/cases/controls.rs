@@ -59,24 +59,39 @@ pub fn RunControls() -> impl IntoView {
     view! {
         <section class="panel run-controls" aria-label="Run the cases">
             <div class="toolbar">
-                <AttemptsField start=USUAL_ATTEMPTS on_change=move |typed: Option<u8>| attempts.set(typed) />
-                <Button class="primary" once=true unavailable=cannot_start on_click=move || start(screen.saved.get_untracked())>
+                <AttemptsField start=USUAL_ATTEMPTS on_change=move |typed| attempts.set(typed) />
+                <Button
+                    class="primary"
+                    once=true
+                    unavailable=cannot_start
+                    on_click=move || start(screen.saved.get_untracked())
+                >
                     "Run all"
                 </Button>
                 <Show when=move || !selection.read().is_empty()>
-                    <Button once=true unavailable=cannot_start on_click=move || start(selection.get_untracked())>"Run selected"</Button>
+                    <Button once=true unavailable=cannot_start on_click=move || start(selection.get_untracked())>
+                        "Run selected"
+                    </Button>
                 </Show>
                 <Show when=move || !is_busy.get() && !failed.read().is_empty()>
-                    <Button once=true unavailable=cannot_start on_click=move || start(failed.get_untracked())>"Run failed again"</Button>
+                    <Button once=true unavailable=cannot_start on_click=move || start(failed.get_untracked())>
+                        "Run failed again"
+                    </Button>
                 </Show>
                 <Show when=move || run.read().can_go_on()>
-                    <Button once=true unavailable=is_busy on_click=move || runner.go_on()>"Continue"</Button>
+                    <Button once=true unavailable=is_busy on_click=move || runner.go_on()>
+                        "Continue"
+                    </Button>
                 </Show>
                 <Show when=move || is_running.get()>
-                    <Button once=true on_click=move || runner.stop()>"Stop"</Button>
+                    <Button once=true on_click=move || runner.stop()>
+                        "Stop"
+                    </Button>
                 </Show>
                 <Show when=move || has_run.get()>
-                    <div class="actions"><CopyButton label="Copy report" text=report /></div>
+                    <div class="actions">
+                        <CopyButton label="Copy report" text=report />
+                    </div>
                 </Show>
             </div>
             <Show when=move || is_running.get() fallback=move || view! { <Cost attempts selection failed /> }>
@@ -107,12 +122,23 @@ fn Cost(
     move || {
         let Some(attempts) = attempts.get().map(usize::from) else {
             let why = format!("Attempts must be a whole number from 1 to {MOST_ATTEMPTS}.");
-            return view! { <p class="bad-text" role="alert">{why}</p> }.into_any();
+            return view! {
+                <p class="bad-text" role="alert">
+                    {why}
+                </p>
+            }
+            .into_any();
         };
         let Some(versions) = screen.versions.data() else {
             let is_loading = screen.versions.is_loading();
             return is_loading
-                .then(|| view! { <p class="muted" role="status" aria-label="Loading">"Looking for your draft…"</p> })
+                .then(|| {
+                    view! {
+                        <p class="muted" role="status" aria-label="Loading">
+                            "Looking for your draft…"
+                        </p>
+                    }
+                })
                 .into_any();
         };
         let all = cost::runs(screen.saved.read().iter().map(AsRef::as_ref), attempts, *versions);
@@ -150,9 +176,20 @@ fn Obstacles() -> impl IntoView {
     };
     view! {
         <Show when=move || !session.allows(SCOPE)>
-            <Notice tone=Tone::Warn text=format!("Running cases needs the {SCOPE} scope, which this token lacks. The developer preset has it.") />
+            <Notice
+                tone=Tone::Warn
+                text=format!(
+                    "Running cases needs the {SCOPE} scope, which this token lacks. The developer preset has it.",
+                )
+            />
         </Show>
-        {move || other_agent.get().map(|other| view! { <Notice text=format!("The cases of {other} are running. One run goes at a time.") /> })}
+        {move || {
+            other_agent
+                .get()
+                .map(|other| {
+                    view! { <Notice text=format!("The cases of {other} are running. One run goes at a time.") /> }
+                })
+        }}
         <LoadFailure query=screen.versions what="your draft" />
         {preflight}
     }

@@ -58,12 +58,25 @@ fn Detail(case: Arc<Case>, on_close: Callback<()>) -> impl IntoView {
     view! {
         <Dialog title class="case-detail" on_close>
             <div class="inline">
-                <Button class="small" on_click=on_close>"Close"</Button>
-                <Button class="small" on_click=edit>"Edit"</Button>
+                <Button class="small" on_click=on_close>
+                    "Close"
+                </Button>
+                <Button class="small" on_click=edit>
+                    "Edit"
+                </Button>
                 <OpenAsFork class="small" case=case.get_value() />
-                <a class="button small" href=link>"Open conversation"</a>
+                <a class="button small" href=link>
+                    "Open conversation"
+                </a>
             </div>
-            {note.map(|text| view! { <div class="muted"><PlainText text /></div> })}
+            {note
+                .map(|text| {
+                    view! {
+                        <div class="muted">
+                            <PlainText text />
+                        </div>
+                    }
+                })}
             {move || match result.get() {
                 Some((result, is_running)) => view! { <Results result is_running /> }.into_any(),
                 None => view! { <NotRun checks=case.read_value().expect.clone() /> }.into_any(),
@@ -76,7 +89,16 @@ fn Detail(case: Arc<Case>, on_close: Callback<()>) -> impl IntoView {
 fn NotRun(checks: Vec<Check>) -> impl IntoView {
     view! {
         <ul class="check-list" aria-label="Checks">
-            {checks.iter().map(|check| view! { <li><bdi>{check.to_string()}</bdi></li> }).collect_view()}
+            {checks
+                .iter()
+                .map(|check| {
+                    view! {
+                        <li>
+                            <bdi>{check.to_string()}</bdi>
+                        </li>
+                    }
+                })
+                .collect_view()}
         </ul>
         <p class="muted">"This case has not run as it now is."</p>
     }
@@ -105,8 +127,22 @@ fn Results(result: CaseResult, is_running: bool) -> impl IntoView {
             <span>{result.counts()}</span>
         </div>
         {result.unplayable.clone().map(|text| view! { <Notice tone=Tone::Warn text /> })}
-        {result.lacks_replies.then(|| view! { <Notice text="Some replies did not fit into storage, and were lost in the reload. Their verdicts were kept." /> })}
-        {sent.map(|sent| view! { <div><p class="note">"Customer message"</p><PlainText text=sent /></div> })}
+        {result
+            .lacks_replies
+            .then(|| {
+                view! {
+                    <Notice text="Some replies did not fit into storage, and were lost in the reload. Their verdicts were kept." />
+                }
+            })}
+        {sent
+            .map(|sent| {
+                view! {
+                    <div>
+                        <p class="note">"Customer message"</p>
+                        <PlainText text=sent />
+                    </div>
+                }
+            })}
         <div class="case-sides">{result.sides().iter().copied().map(side).collect_view()}</div>
     }
 }
@@ -121,8 +157,19 @@ fn SampleCard(sample: Sample, of: usize, checks: Vec<Check>, baseline: Option<Sa
         let (old, new) = (baseline.evidence, evidence.clone());
         view! {
             <Disclosure summary="Difference from the usual deployed reply">
-                <TextDiff old_name="Deployed" old=old.reply.clone() new_name="this reply" new=new.reply.clone() layout=Layout::Inline />
-                <ToolDiff baseline="Deployed" theirs=Some(old.tools.clone()) ours=new.tools.clone() may_lack_some=new.has_gap />
+                <TextDiff
+                    old_name="Deployed"
+                    old=old.reply.clone()
+                    new_name="this reply"
+                    new=new.reply.clone()
+                    layout=Layout::Inline
+                />
+                <ToolDiff
+                    baseline="Deployed"
+                    theirs=Some(old.tools.clone())
+                    ours=new.tools.clone()
+                    may_lack_some=new.has_gap
+                />
             </Disclosure>
         }
     });
@@ -133,9 +180,23 @@ fn SampleCard(sample: Sample, of: usize, checks: Vec<Check>, baseline: Option<Sa
                 <span class="note">{format!("{attempts} of {of} · {}", evidence.ending.label())}</span>
             </div>
             {texts}
-            {evidence.ending.reason().map(|why| view! { <p class="muted" dir="auto">{why.to_owned()}</p> })}
-            {(!tools.is_empty()).then(|| view! { <p class="note">"Tools: " <span class="tool-name">{tools}</span></p> })}
-            {evidence.caveats().into_iter().map(|caveat| view! { <p class="note warn-text">{caveat}</p> }).collect_view()}
+            {evidence
+                .ending
+                .reason()
+                .map(|why| {
+                    view! {
+                        <p class="muted" dir="auto">
+                            {why.to_owned()}
+                        </p>
+                    }
+                })}
+            {(!tools.is_empty())
+                .then(|| view! { <p class="note">"Tools: " <span class="tool-name">{tools}</span></p> })}
+            {evidence
+                .caveats()
+                .into_iter()
+                .map(|caveat| view! { <p class="note warn-text">{caveat}</p> })
+                .collect_view()}
             <Findings checks findings />
             {difference}
         </div>

@@ -21,13 +21,23 @@ pub fn NoCases(importer: Importer) -> impl IntoView {
             </p>
             <ol>
                 <li>"Open a conversation, and choose " <strong>"Fork here"</strong> " at a turn that went wrong."</li>
-                <li>"Say what a right answer does with " <strong>"Add check"</strong> ": a phrase, a tool, or a judge's score."</li>
-                <li>"Choose " <strong>"Save as case"</strong> ". It is then played here, with the real tools and every write held."</li>
+                <li>
+                    "Say what a right answer does with " <strong>"Add check"</strong>
+                    ": a phrase, a tool, or a judge's score."
+                </li>
+                <li>
+                    "Choose " <strong>"Save as case"</strong>
+                    ". It is then played here, with the real tools and every write held."
+                </li>
             </ol>
             <div class="inline">
-                <a class="button primary" href=agent.link(AgentPage::Topics, &Query::default())>"Find a conversation"</a>
+                <a class="button primary" href=agent.link(AgentPage::Topics, &Query::default())>
+                    "Find a conversation"
+                </a>
                 <Show when=move || samples.data().is_some_and(|cases| !cases.is_empty())>
-                    <Button once=true on_click=add_samples>"Add sample cases"</Button>
+                    <Button once=true on_click=add_samples>
+                        "Add sample cases"
+                    </Button>
                 </Show>
             </div>
         </section>

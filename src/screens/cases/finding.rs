@@ -21,9 +21,13 @@ pub fn RunFinding() -> impl IntoView {
             <h2 class="cases-finding">{move || summary.read().to_string()}</h2>
             {move || {
                 let (versions, started_at) = played.get()?;
-                Some(view! {
-                    <p class="muted">{format!("Played on {versions}. The last run began ")} <Moment at=Some(started_at) /> "."</p>
-                })
+                Some(
+                    view! {
+                        <p class="muted">
+                            {format!("Played on {versions}. The last run began ")} <Moment at=Some(started_at) /> "."
+                        </p>
+                    },
+                )
             }}
         </div>
     }
@@ -62,7 +66,10 @@ pub fn RunNotices() -> impl IntoView {
         {halt}
         {outdated}
         <Show when=move || runner.is_not_stored.get()>
-            <Notice tone=Tone::Warn text="Browser storage has no room for all results of this run. A reload will lose some." />
+            <Notice
+                tone=Tone::Warn
+                text="Browser storage has no room for all results of this run. A reload will lose some."
+            />
         </Show>
     }
 }

@@ -22,5 +22,9 @@ pub fn OpenAsFork(case: Arc<Case>, class: &'static str) -> impl IntoView {
             .go(&agent.link(AgentPage::Topic(case.topic.clone()), &Query::default().with("message", case.message)));
         screen.cases.to_fork.set_value(Some((case.clone(), navigation.visit.get_untracked())));
     };
-    view! { <Button class once=true unavailable=move || !session.allows(SCOPE) on_click=open>"Open as fork"</Button> }
+    view! {
+        <Button class once=true unavailable=move || !session.allows(SCOPE) on_click=open>
+            "Open as fork"
+        </Button>
+    }
 }

@@ -123,7 +123,11 @@ fn Undo() -> impl IntoView {
     view! {
         <div class="undo" role="status">
             <Show when=move || !deleted.read().is_empty()>
-                <Notice text><Button class="small" once=true on_click=undo>"Undo"</Button></Notice>
+                <Notice text>
+                    <Button class="small" once=true on_click=undo>
+                        "Undo"
+                    </Button>
+                </Notice>
             </Show>
         </div>
     }

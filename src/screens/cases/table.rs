@@ -138,7 +138,9 @@ fn CaseRow(case: Arc<Case>) -> impl IntoView {
                         on:change=select
                     />
                     <div>
-                        <a class="title" href=link dir="auto">{name.clone()}</a>
+                        <a class="title" href=link dir="auto">
+                            {name.clone()}
+                        </a>
                         <p class="note">{checks}</p>
                         {move || outcome.get().unplayable.map(|why| view! { <p class="note warn-text">{why}</p> })}
                     </div>
@@ -150,8 +152,12 @@ fn CaseRow(case: Arc<Case>) -> impl IntoView {
             <Cell column=ACTIONS>
                 <div class="inline">
                     <OpenAsFork class="small quiet" case=case.get_value() />
-                    <Button class="small quiet" on_click=move || screen.editing.set(Some(case.get_value()))>"Edit"</Button>
-                    <Button class="small quiet" once=true on_click=move || screen.delete(vec![case.get_value()])>"Delete"</Button>
+                    <Button class="small quiet" on_click=move || screen.editing.set(Some(case.get_value()))>
+                        "Edit"
+                    </Button>
+                    <Button class="small quiet" once=true on_click=move || screen.delete(vec![case.get_value()])>
+                        "Delete"
+                    </Button>
                 </div>
             </Cell>
         </tr>

@@ -94,7 +94,11 @@ pub fn ImportNotices(importer: Importer) -> impl IntoView {
     let outcome = move || {
         let Step::Done(text) = step.get() else { return None };
         Some(view! {
-            <Notice text><Button class="small" on_click=move || step.set(Step::Idle)>"Dismiss"</Button></Notice>
+            <Notice text>
+                <Button class="small" on_click=move || step.set(Step::Idle)>
+                    "Dismiss"
+                </Button>
+            </Notice>
         })
     };
     view! {
@@ -102,7 +106,8 @@ pub fn ImportNotices(importer: Importer) -> impl IntoView {
             <div role="status">{outcome}</div>
             {move || match step.get() {
                 Step::Refused(why) => {
-                    view! { <Alert title="Nothing was imported" cause=format!("{why} Your cases are as they were.") /> }.into_any()
+                    view! { <Alert title="Nothing was imported" cause=format!("{why} Your cases are as they were.") /> }
+                        .into_any()
                 }
                 Step::Asking(import) => view! { <ReplaceDialog importer import /> }.into_any(),
                 Step::Idle | Step::Done(_) => ().into_any(),
@@ -115,7 +120,12 @@ pub fn ImportNotices(importer: Importer) -> impl IntoView {
 fn ReplaceDialog(importer: Importer, import: Import) -> impl IntoView {
     let line = |Replacement { saved, incoming }: &Replacement| {
         let parts = format!(": {}", saved.differences(incoming).join(", "));
-        view! { <li><bdi class="title">{preview(&saved.name, NAME_BYTES)}</bdi> {parts}</li> }
+        view! {
+            <li>
+                <bdi class="title">{preview(&saved.name, NAME_BYTES)}</bdi>
+                {parts}
+            </li>
+        }
     };
     let lines = import.differing.iter().take(MOST_LISTED).map(line).collect_view();
     let more = import.differing.len().saturating_sub(MOST_LISTED);
@@ -138,8 +148,12 @@ fn ReplaceDialog(importer: Importer, import: Import) -> impl IntoView {
             <p>{added}</p>
             <div class="actions">
                 <Button on_click=cancel>"Cancel"</Button>
-                <Button once=true on_click=finish(false)>"Keep mine"</Button>
-                <Button class="danger" once=true on_click=finish(true)>"Replace"</Button>
+                <Button once=true on_click=finish(false)>
+                    "Keep mine"
+                </Button>
+                <Button class="danger" once=true on_click=finish(true)>
+                    "Replace"
+                </Button>
             </div>
         </Dialog>
     }
@@ -152,7 +166,12 @@ pub fn Keeping(importer: Importer) -> impl IntoView {
     let has_none = Signal::derive(move || screen.saved.read().is_empty());
     let export_failed = RwSignal::new(false);
     let exported = move || match library.exported_at() {
-        Some(at) => view! { "Last exported " <Moment at=Some(at) /> "." }.into_any(),
+        Some(at) => view! {
+            "Last exported "
+            <Moment at=Some(at) />
+            "."
+        }
+        .into_any(),
         None => "They were never exported from here.".into_any(),
     };
     let left_out = move |why: Unreadable, reason: &'static str| {
@@ -179,7 +198,9 @@ pub fn Keeping(importer: Importer) -> impl IntoView {
                         on:change=move |event| take_file(&event).into_iter().for_each(|chosen| importer.read(chosen))
                     />
                 </label>
-                <Button unavailable=has_none on_click=move || export_failed.set(!library.export())>"Export cases"</Button>
+                <Button unavailable=has_none on_click=move || export_failed.set(!library.export())>
+                    "Export cases"
+                </Button>
             </div>
         </div>
         <Show when=move || export_failed.get()>

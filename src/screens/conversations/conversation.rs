@@ -49,7 +49,12 @@ pub fn ConversationScreen(id: Id) -> impl IntoView {
                     <Title />
                     <div class="actions">
                         <FindBar />
-                        <Button class="square quiet" label="Refresh" unavailable=move || messages.newer.is_loading() on_click=move || transcript.refresh()>
+                        <Button
+                            class="square quiet"
+                            label="Refresh"
+                            unavailable=move || messages.newer.is_loading()
+                            on_click=move || transcript.refresh()
+                        >
                             <Icon shape=Shape::Refresh />
                         </Button>
                         <Shortcuts />
@@ -84,10 +89,14 @@ fn Title() -> impl IntoView {
     let customer = Memo::new(move |_| topic.data()?.participant_id.clone());
     view! {
         <div>
-            <h2 dir="auto">{move || topic.data().map_or("Conversation".into(), |topic| preview(topic.title(), 140))}</h2>
+            <h2 dir="auto">
+                {move || topic.data().map_or("Conversation".into(), |topic| preview(topic.title(), 140))}
+            </h2>
             <div class="inline note">
                 {move || customer.get().map(|id| view! { <CustomerName id /> })}
-                {move || topic.data().map(|topic| view! { <TopicBadges state=topic.state is_sandbox=topic.is_sandbox /> })}
+                {move || {
+                    topic.data().map(|topic| view! { <TopicBadges state=topic.state is_sandbox=topic.is_sandbox /> })
+                }}
             </div>
         </div>
     }
@@ -136,9 +145,13 @@ fn PagingNotices(messages: Messages) -> impl IntoView {
         format!("{goal}: {} loaded{of_total}", counted(messages.rows.read().len(), "message"))
     };
     view! {
-        <Show when=move || messages.reach.get() != Reach::InView && !messages.rows.read().is_empty() && !messages.is_refreshing()>
+        <Show when=move || {
+            messages.reach.get() != Reach::InView && !messages.rows.read().is_empty() && !messages.is_refreshing()
+        }>
             <Notice tone=Tone::Accent text=progress>
-                <Button class="small" on_click=move || messages.reach.set(Reach::InView)>"Cancel"</Button>
+                <Button class="small" on_click=move || messages.reach.set(Reach::InView)>
+                    "Cancel"
+                </Button>
             </Notice>
         </Show>
         <Show when=move || messages.rows.read().is_full() && !messages.is_complete()>

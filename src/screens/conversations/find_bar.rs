@@ -111,7 +111,9 @@ fn Matches(finder: Finder) -> impl IntoView {
         <span role="status">{position}</span>
         <span class="note">{coverage}</span>
         <Show when=move || messages.has_older() && messages.reach.get() != Reach::Everything>
-            <Button class="small" on_click=move || messages.reach.set(Reach::Everything)>"Load the rest"</Button>
+            <Button class="small" on_click=move || messages.reach.set(Reach::Everything)>
+                "Load the rest"
+            </Button>
         </Show>
     }
 }

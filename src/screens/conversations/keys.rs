@@ -38,7 +38,14 @@ pub fn Shortcuts() -> impl IntoView {
     let help_is_open = RwSignal::new(false);
     listen(use_transcript(), use_session(), help_is_open);
     let close = Callback::new(move |()| help_is_open.set(false));
-    let entry = |(key, action): (&'static str, &'static str)| view! { <dt><kbd>{key}</kbd></dt> <dd>{action}</dd> };
+    let entry = |(key, action): (&'static str, &'static str)| {
+        view! {
+            <dt>
+                <kbd>{key}</kbd>
+            </dt>
+            <dd>{action}</dd>
+        }
+    };
     view! {
         <Button class="square quiet pointer-only" label="Keyboard shortcuts" on_click=move || help_is_open.set(true)>
             <Icon shape=Shape::Help />
@@ -46,7 +53,9 @@ pub fn Shortcuts() -> impl IntoView {
         <Show when=move || help_is_open.get()>
             <Dialog title="Keyboard shortcuts" on_close=close>
                 <dl class="shortcuts">{HELP.into_iter().map(entry).collect_view()}</dl>
-                <div class="actions"><Button on_click=close>"Close"</Button></div>
+                <div class="actions">
+                    <Button on_click=close>"Close"</Button>
+                </div>
             </Dialog>
         </Show>
     }

@@ -77,7 +77,9 @@ fn OfCustomer(id: Id) -> impl IntoView {
     view! {
         <div class="inline">
             <p class="finding-sentence">"Conversations of " <CustomerName id /></p>
-            <Button class="small" on_click=move || navigation.set_param("customer", "")>"Show all customers"</Button>
+            <Button class="small" on_click=move || navigation.set_param("customer", "")>
+                "Show all customers"
+            </Button>
         </div>
     }
 }
@@ -92,12 +94,27 @@ fn TopicRow(topic: Arc<Topic>) -> impl IntoView {
     view! {
         <tr>
             <Cell column=CONVERSATION>
-                <a class="title" href=href dir="auto">{title}</a>
-                {outcome.map(|outcome| view! { <p class="note" dir="auto">{outcome}</p> })}
+                <a class="title" href=href dir="auto">
+                    {title}
+                </a>
+                {outcome
+                    .map(|outcome| {
+                        view! {
+                            <p class="note" dir="auto">
+                                {outcome}
+                            </p>
+                        }
+                    })}
             </Cell>
             <Cell column=CUSTOMER>{customer.map(|id| view! { <CustomerName id /> })}</Cell>
-            <Cell column=STATE><div class="inline"><TopicBadges state is_sandbox /></div></Cell>
-            <Cell column=ACTIVITY><Moment at=active_at /></Cell>
+            <Cell column=STATE>
+                <div class="inline">
+                    <TopicBadges state is_sandbox />
+                </div>
+            </Cell>
+            <Cell column=ACTIVITY>
+                <Moment at=active_at />
+            </Cell>
         </tr>
     }
 }

@@ -15,9 +15,10 @@ use model::{
     transcript::rows::Row,
 };
 use parts::tool_calls::ToolCalls;
-use platform::{history::absolute, page::is_repeat};
+use platform::page::is_repeat;
 use state::{
     agent::use_agent,
+    navigation::use_navigation,
     session::{Session, use_session},
     settings::use_settings,
 };
@@ -30,7 +31,7 @@ use widgets::{
 };
 
 use self::activity::{FailedTurn, ToolNames};
-use crate::{saved_cases::CaseMark, transcript::use_transcript};
+use crate::{fork::notices::RowBadge, saved_cases::CaseMark, transcript::use_transcript};
 
 const READ_ONLY: &str = "This token is read-only: forking needs the agents:test scope.";
 
@@ -48,7 +49,10 @@ pub fn MessageRow(id: MessageId) -> impl IntoView {
         let (ended, begun) = messages.rows.with_untracked(|rows| rows.episode_change_below(rows.index_of(id)?))?;
         Some(view! { <EpisodeLine ended begun /> })
     };
-    view! { {row.map(|row| view! { <Message row /> })} {episode_line} }
+    view! {
+        {row.map(|row| view! { <Message row /> })}
+        {episode_line}
+    }
 }
 
 #[component]
@@ -91,15 +95,26 @@ fn Message(row: Arc<Row>) -> impl IntoView {
 #[component]
 fn MessageHead(row: Arc<Row>) -> impl IntoView {
     let (transcript, agent, settings) = (use_transcript(), use_agent(), use_settings());
+    let navigation = use_navigation();
     let (id, at) = (row.id, row.at);
     let address = move || {
-        absolute(&agent.link(AgentPage::Topic(transcript.topic_id.get_value()), &Query::default().with("message", id)))
+        let topic = AgentPage::Topic(transcript.topic_id.get_value());
+        navigation.shareable(&agent.link(topic, &Query::default().with("message", id)))
     };
     view! {
         <div class="message-head">
             <div class="inline">
                 <span class="author">{row.author_label()}</span>
-                {row.sender.clone().map(|sender| view! { <span class="sender" dir="auto">{sender}</span> })}
+                {row
+                    .sender
+                    .clone()
+                    .map(|sender| {
+                        view! {
+                            <span class="sender" dir="auto">
+                                {sender}
+                            </span>
+                        }
+                    })}
                 <span class="muted">{move || at.map(|at| settings.moment(at))}</span>
                 <RowBadge message=id />
                 <CaseMark message=id />
@@ -139,7 +154,9 @@ fn ForkButton(row: Arc<Row>) -> impl IntoView {
                 <Icon shape=Shape::Fork />
                 "Fork here"
             </button>
-            <span class="reason" id=reason_id()>{move || obstacle.get()}</span>
+            <span class="reason" id=reason_id()>
+                {move || obstacle.get()}
+            </span>
         </span>
     }
 }
@@ -162,7 +179,10 @@ fn RunTools(run: Id, open: ArcRwSignal<bool>) -> impl IntoView {
 fn MatchedByTime(run: Id) -> impl IntoView {
     let href = use_agent().link(AgentPage::Run(run), &Query::default());
     view! {
-        <Notice tone=Tone::Warn text="The run left no reply. This is the customer's turn just before it, matched by time.">
+        <Notice
+            tone=Tone::Warn
+            text="The run left no reply. This is the customer's turn just before it, matched by time."
+        >
             <a href=href>"Open the run"</a>
         </Notice>
     }

@@ -22,7 +22,11 @@ pub fn CaseMark(message: MessageId) -> impl IntoView {
             [case] => ("Saved case".to_owned(), Query::default().with("case", &case.id)),
             several => (counted(several.len(), "saved case"), Query::default()),
         };
-        Some(view! { <a class="badge neutral" href=agent.link(AgentPage::Cases, &query)>{label}</a> })
+        Some(view! {
+            <a class="badge neutral" href=agent.link(AgentPage::Cases, &query)>
+                {label}
+            </a>
+        })
     }
 }
 

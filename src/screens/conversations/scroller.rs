@@ -59,7 +59,11 @@ pub fn ScrolledRows<V: IntoView + 'static>(
         scroller.request_frame();
     });
     let row = move |id: MessageId| {
-        view! { <div data-row=id.to_string() class:parked=move || scroller.parked.get() == Some(id)>{children(id)}</div> }
+        view! {
+            <div data-row=id.to_string() class:parked=move || scroller.parked.get() == Some(id)>
+                {children(id)}
+            </div>
+        }
     };
     let in_page = move || {
         let mut ids = scroller.rendered.get();

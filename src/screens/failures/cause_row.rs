@@ -35,7 +35,10 @@ pub fn CauseRow(
     };
     let seen = move || {
         let (first, last) = cause.read().as_ref()?.seen?;
-        Some(view! { <div>{settings.moment(first)}</div><div>{settings.moment(last)}</div> })
+        Some(view! {
+            <div>{settings.moment(first)}</div>
+            <div>{settings.moment(last)}</div>
+        })
     };
     // The whole row takes a click, and its button takes the keyboard, whose click reaches the row too.
     view! {
@@ -44,7 +47,10 @@ pub fn CauseRow(
                 <button type="button" class="cause" dir="auto" aria-current=move || is_open.get().then_some("true")>
                     {text(|cause| cause.example.clone())}
                 </button>
-                <div class="inline"><span class="note">{text(source)}</span>{novelty}</div>
+                <div class="inline">
+                    <span class="note">{text(source)}</span>
+                    {novelty}
+                </div>
             </Cell>
             <Cell column=RUNS>{text(|cause| count(cause.runs.len() as u64))}</Cell>
             <Cell column=CUSTOMERS>{text(|cause| count(cause.customers as u64))}</Cell>

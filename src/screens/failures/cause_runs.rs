@@ -58,8 +58,12 @@ pub fn CauseRuns(cause: Memo<Option<Cause>>, opened_by_reader: RwSignal<u32>) ->
     view! {
         <section class="panel cause-runs" aria-labelledby="cause-runs-title">
             <div class="panel-head">
-                <h2 id="cause-runs-title" tabindex="-1" node_ref=title>"Runs with this cause"</h2>
-                <p class="note" dir="auto">{move || cause.read().as_ref().map(|cause| preview(&cause.example, 100))}</p>
+                <h2 id="cause-runs-title" tabindex="-1" node_ref=title>
+                    "Runs with this cause"
+                </h2>
+                <p class="note" dir="auto">
+                    {move || cause.read().as_ref().map(|cause| preview(&cause.example, 100))}
+                </p>
             </div>
             <Show when=move || !has_a_customer()>
                 <NothingToFork />
@@ -73,7 +77,13 @@ pub fn CauseRuns(cause: Memo<Option<Cause>>, opened_by_reader: RwSignal<u32>) ->
             </Table>
             <div class="list-foot">
                 <span>
-                    {move || format!("{} of {}, those with a customer first.", count(places.read().len() as u64), counted(total.get(), "run"))}
+                    {move || {
+                        format!(
+                            "{} of {}, those with a customer first.",
+                            count(places.read().len() as u64),
+                            counted(total.get(), "run"),
+                        )
+                    }}
                 </span>
                 <Show when=move || places.read().len() != total.get()>
                     <Button on_click=move || *added_rows.write() += MORE_ROWS>"Show more runs"</Button>
@@ -101,14 +111,25 @@ fn RunRow(run: Arc<Run>) -> impl IntoView {
     let (customer, at) = (run.customers().next().cloned(), run.start_time);
     let revision = run.agent_revision.map_or(NO_VALUE.into(), |number| number.to_string());
     let turn = match customer {
-        Some(_) => view! { <div class="inline"><OpenConversation run class="small" /></div> }.into_any(),
+        Some(_) => view! {
+            <div class="inline">
+                <OpenConversation run class="small" />
+            </div>
+        }
+        .into_any(),
         None => view! { <span class="note">"No conversation"</span> }.into_any(),
     };
     view! {
         <tr>
-            <Cell column=RUN><a class="title" dir="auto" href=href>{subject}</a></Cell>
+            <Cell column=RUN>
+                <a class="title" dir="auto" href=href>
+                    {subject}
+                </a>
+            </Cell>
             <Cell column=CUSTOMER>{customer.map(|id| view! { <CustomerName id /> })}</Cell>
-            <Cell column=STARTED><Moment at /></Cell>
+            <Cell column=STARTED>
+                <Moment at />
+            </Cell>
             <Cell column=REVISION>{revision}</Cell>
             <Cell column=TURN>{turn}</Cell>
         </tr>

@@ -55,9 +55,13 @@ pub fn Customers() -> impl IntoView {
                     let:hit
                 >
                     <tr>
-                        <Cell column=CUSTOMER><CustomerName id=hit.customer /></Cell>
+                        <Cell column=CUSTOMER>
+                            <CustomerName id=hit.customer />
+                        </Cell>
                         <Cell column=RUNS>{count(hit.runs as u64)}</Cell>
-                        <Cell column=LAST><Moment at=hit.last_at /></Cell>
+                        <Cell column=LAST>
+                            <Moment at=hit.last_at />
+                        </Cell>
                     </tr>
                 </Windowed>
             </Table>
@@ -111,7 +115,11 @@ fn Export(shortfall: RwSignal<Option<String>>) -> impl IntoView {
         Some(read) => format!("Cancel ({read} of {} names)", report.affected.read_value().customers.len()),
         None => "Export CSV".into(),
     };
-    view! { <Button class="small" once=true on_click=toggle>{label}</Button> }
+    view! {
+        <Button class="small" once=true on_click=toggle>
+            {label}
+        </Button>
+    }
 }
 
 /// The names that could be read, and the error that ended the reading, if one did.
@@ -125,7 +133,7 @@ async fn read_names(
         return (names, None);
     }
     let fetch = async |hit: &Hit| (hit.customer.clone(), cache.fetch(queries::agents::customer(&hit.customer)).await);
-    let mut answers = std::pin::pin!(stream::iter(hits).map(|hit| fetch(hit)).buffer_unordered(2).enumerate());
+    let mut answers = std::pin::pin!(stream::iter(hits).map(&fetch).buffer_unordered(2).enumerate());
     while let Some((index, (id, answer))) = answers.next().await {
         progress.set(Some(index + 1));
         match answer {

@@ -42,8 +42,16 @@ pub fn FailuresScreen() -> impl IntoView {
         <div class="page">
             <div class="toolbar">
                 <RadioGroup legend="Show">
-                    <Radio label="Failed runs" checked=move || !shows_tools() on_choose=move || navigation.set_param("kind", "") />
-                    <Radio label="Tool errors" checked=shows_tools on_choose=move || navigation.set_param("kind", "tools") />
+                    <Radio
+                        label="Failed runs"
+                        checked=move || !shows_tools()
+                        on_choose=move || navigation.set_param("kind", "")
+                    />
+                    <Radio
+                        label="Tool errors"
+                        checked=shows_tools
+                        on_choose=move || navigation.set_param("kind", "tools")
+                    />
                 </RadioGroup>
                 <WindowFilter window />
                 <RevisionFilter />
@@ -56,7 +64,9 @@ pub fn FailuresScreen() -> impl IntoView {
                 <div class="panel">
                     <Skeleton lines=8 />
                     <Show when=move || listed.get() != 0>
-                        <div class="list-foot">{move || format!("Listed {} so far.", counted(listed.get(), "run"))}</div>
+                        <div class="list-foot">
+                            {move || format!("Listed {} so far.", counted(listed.get(), "run"))}
+                        </div>
                     </Show>
                 </div>
             </Show>

@@ -29,7 +29,11 @@ pub fn ReadingProgress() -> impl IntoView {
         <div class="reading">
             <p class="note">{words} {move || is_slowed().then_some(" The API's rate limit slows the reading.")}</p>
             <Show when=move || is_reading.get()>
-                <progress aria-label="Traces read" max=move || reader.goal.get() value=move || report.traces_read.get()></progress>
+                <progress
+                    aria-label="Traces read"
+                    max=move || reader.goal.get()
+                    value=move || report.traces_read.get()
+                ></progress>
             </Show>
             <Show when=move || report.traces_read.get() != report.listed()>
                 <Button class="small" once=true on_click=toggle>

@@ -29,7 +29,14 @@ pub fn Summary(failed: Arc<FailedRuns>) -> impl IntoView {
             Kind::Runs => ("No failed runs to list", "Pick another window, or look at tool errors."),
             Kind::Tools => ("No tool errors in this window", "No tool step failed in a run that completed."),
         };
-        return view! { {scope} {caveat} <div class="panel"><Empty title advice /></div> }.into_any();
+        return view! {
+            {scope}
+            {caveat}
+            <div class="panel">
+                <Empty title advice />
+            </div>
+        }
+        .into_any();
     }
 
     Effect::new(move || {

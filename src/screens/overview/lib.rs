@@ -41,7 +41,8 @@ pub fn OverviewScreen() -> impl IntoView {
             <div class="page-head">
                 <div class="inline">
                     <h1>"Agents"</h1>
-                    {(is_framed() && use_config().demo).then(|| view! { <Badge label="Scripted demo" tone=Tone::Warn /> })}
+                    {(is_framed() && use_config().demo)
+                        .then(|| view! { <Badge label="Scripted demo" tone=Tone::Warn /> })}
                 </div>
                 <SearchFilter label="Search agents" />
             </div>
@@ -80,7 +81,13 @@ fn AgentTable(agents: Signal<Arc<Bounded<Arc<Agent>>>>) -> impl IntoView {
     view! {
         <Triage agents figures order />
         <Table label="Agents" headers>
-            <Windowed tag="tbody" rows key=|agent| ByAddress(agent.clone()) heights=navigation.remembered("agents") let:agent>
+            <Windowed
+                tag="tbody"
+                rows
+                key=|agent| ByAddress(agent.clone())
+                heights=navigation.remembered("agents")
+                let:agent
+            >
                 <AgentRow agent figures />
             </Windowed>
         </Table>

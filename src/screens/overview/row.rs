@@ -68,7 +68,9 @@ pub fn AgentRow(agent: Arc<Agent>, figures: Figures) -> impl IntoView {
         view! {
             <div class="inline bad-text" role="alert">
                 {cause}
-                <Button class="small" on_click=move || session.cache().retry_failed()>"Try again"</Button>
+                <Button class="small" on_click=move || session.cache().retry_failed()>
+                    "Try again"
+                </Button>
             </div>
         }
     };
@@ -76,11 +78,22 @@ pub fn AgentRow(agent: Arc<Agent>, figures: Figures) -> impl IntoView {
         <tr>
             <Cell column=AGENT>
                 <div class="inline">
-                    <OnSight in_view><a class="title" href=href dir="auto">{name}</a></OnSight>
+                    <OnSight in_view>
+                        <a class="title" href=href dir="auto">
+                            {name}
+                        </a>
+                    </OnSight>
                     {is_disabled.then(|| view! { <Badge label="Disabled" tone=Tone::Warn /> })}
                     {reason}
                 </div>
-                {description.map(|text| view! { <p class="note" dir="auto">{text}</p> })}
+                {description
+                    .map(|text| {
+                        view! {
+                            <p class="note" dir="auto">
+                                {text}
+                            </p>
+                        }
+                    })}
                 {move || health.error().map(|error| failure(error.cause()))}
             </Cell>
             <FigureCell column=WEEK health show=|health| view! { <Sparkline days=health.days.clone() /> }.into_any() />
@@ -104,8 +117,7 @@ fn change(health: &AgentHealth) -> AnyView {
     let points = health.change.difference.map(|change| format!("{} pts", signed(change.value * 100.0, 1)));
     view! {
         <div class="inline end">
-            {points.map(|points| view! { <span>{points}</span> })}
-            <VerdictBadge verdict=health.change.verdict />
+            {points.map(|points| view! { <span>{points}</span> })} <VerdictBadge verdict=health.change.verdict />
         </div>
     }
     .into_any()

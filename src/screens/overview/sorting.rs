@@ -107,5 +107,11 @@ pub fn SortingHeader(column: Column, by: SortBy, order: Memo<Order>) -> impl Int
         let reverse = if order.with_untracked(|order| order.by == by && !order.reversed) { "true" } else { "" };
         navigation.replace(&navigation.link_here(|query| query.with("sort", by.word()).with("reverse", reverse)));
     };
-    view! { <SortHeader column direction=move || order.with(|order| (order.by == by).then(|| order.direction())) on_sort=sort /> }
+    view! {
+        <SortHeader
+            column
+            direction=move || order.with(|order| (order.by == by).then(|| order.direction()))
+            on_sort=sort
+        />
+    }
 }

@@ -80,13 +80,26 @@ fn Pickers(base: Memo<Option<u32>>, head: Memo<Option<Version>>) -> impl IntoVie
                 label="Show"
                 choices=Signal::derive(move || revisions_after(Some(("draft", "Your draft"))))
                 value=Signal::derive(move || head.get().map(|head| head.to_string()).unwrap_or_default())
-                on_change=move |head: String| page.show(PromptView { head: Version::parse(&head), ..page.view.get_untracked() })
+                on_change=move |head: String| {
+                    page
+                        .show(PromptView {
+                            head: Version::parse(&head),
+                            ..page.view.get_untracked()
+                        })
+                }
             />
             <Select
                 label="Compare with"
                 choices=Signal::derive(move || revisions_after(Some(("", "Nothing")).filter(|_| !page.is_editing())))
                 value=Signal::derive(move || base.get().map(|base| base.to_string()).unwrap_or_default())
-                on_change=move |base: String| page.show(PromptView { base: base.parse().ok(), head: head.get_untracked(), deploy: None })
+                on_change=move |base: String| {
+                    page
+                        .show(PromptView {
+                            base: base.parse().ok(),
+                            head: head.get_untracked(),
+                            deploy: None,
+                        })
+                }
             />
         </div>
     }
@@ -110,14 +123,26 @@ fn WholePrompt(revision: u32) -> impl IntoView {
     let query = use_query(move || Some(queries::authoring::revision(&agent.id(), revision)));
     view! {
         <Loaded query what="this revision" lines=8 let:payload>
-            {payload.has_dialogue_profile().then(|| view! { <OtherPromptNotice why="This agent has a dialogue profile" /> })}
+            {payload
+                .has_dialogue_profile()
+                .then(|| view! { <OtherPromptNotice why="This agent has a dialogue profile" /> })}
             {match payload.prompt() {
-                "" => view! { <Empty title="This revision has no system prompt" advice="The console shows its whole definition." /> }.into_any(),
-                prompt => view! {
-                    <div class="prompt-text">{prompt.to_owned()}</div>
-                    <p class="note">{counted(prompt.chars().count(), "character")}</p>
+                "" => {
+                    view! {
+                        <Empty
+                            title="This revision has no system prompt"
+                            advice="The console shows its whole definition."
+                        />
+                    }
+                        .into_any()
                 }
-                .into_any(),
+                prompt => {
+                    view! {
+                        <div class="prompt-text">{prompt.to_owned()}</div>
+                        <p class="note">{counted(prompt.chars().count(), "character")}</p>
+                    }
+                        .into_any()
+                }
             }}
         </Loaded>
     }
@@ -131,7 +156,9 @@ pub fn RevisionDiff(old: u32, new: u32) -> impl IntoView {
     let both = Memo::new(move |_| Some(((*before.data()?).clone(), (*after.data()?).clone())));
     view! {
         <Pending query=before what="the revision to compare with" lines=3 />
-        <Show when=move || before.data().is_some()><Pending query=after what="this revision" lines=3 /></Show>
+        <Show when=move || before.data().is_some()>
+            <Pending query=after what="this revision" lines=3 />
+        </Show>
         {move || both.get().map(|(old, new)| view! { <PayloadDiff old new /> })}
     }
 }

@@ -73,7 +73,13 @@ pub fn DeployDialog(revision: u32) -> impl IntoView {
                 <Pending query=live what="which revision is deployed" lines=4 />
                 {move || plan.get().map(|plan| view! { <Facts plan /> })}
                 {taken_back}
-                {move || plan.get()?.from.filter(|old| *old != revision).map(|old| view! { <RevisionDiff old new=revision /> })}
+                {move || {
+                    plan
+                        .get()?
+                        .from
+                        .filter(|old| *old != revision)
+                        .map(|old| view! { <RevisionDiff old new=revision /> })
+                }}
             </div>
             {move || view! { <Problem state=deployer.state() deployer /> }}
             {move || access.why_off(Action::Deploy).map(|text| view! { <Notice text /> })}
@@ -81,7 +87,9 @@ pub fn DeployDialog(revision: u32) -> impl IntoView {
                 <Button on_click=close attr:autofocus=true>
                     {move || if deployer.state() == Deploying::Working { "Close" } else { "Cancel" }}
                 </Button>
-                <Button class="danger" once=true unavailable on_click=deploy>{format!("Deploy revision {revision}")}</Button>
+                <Button class="danger" once=true unavailable on_click=deploy>
+                    {format!("Deploy revision {revision}")}
+                </Button>
             </div>
         </Dialog>
     }
@@ -100,12 +108,20 @@ fn Facts(plan: Plan) -> impl IntoView {
         format!("Customers get revision {} at once.", plan.to)
     };
     view! {
-        <p><strong>{effect}</strong></p>
+        <p>
+            <strong>{effect}</strong>
+        </p>
         <dl class="deploy-facts">
             <dt>"Workspace"</dt>
-            <dd><bdi>{use_session().workspace().to_string()}</bdi></dd>
+            <dd>
+                <bdi>{use_session().workspace().to_string()}</bdi>
+            </dd>
             <dt>"Agent"</dt>
-            <dd><bdi>{move || agent.name()}</bdi> " " <code class="muted">{agent.id().to_string()}</code></dd>
+            <dd>
+                <bdi>{move || agent.name()}</bdi>
+                " "
+                <code class="muted">{agent.id().to_string()}</code>
+            </dd>
             <dt>"Deployed now"</dt>
             <dd>{move || plan.from.map_or("No revision".into(), named)}</dd>
             <dt>"To deploy"</dt>
@@ -118,7 +134,14 @@ fn Facts(plan: Plan) -> impl IntoView {
 fn Problem(state: Deploying, deployer: Deployer) -> impl IntoView {
     let (title, cause) = match state {
         Deploying::Asking | Deploying::Done => return ().into_any(),
-        Deploying::Working => return view! { <p class="note" role="status">"Working…"</p> }.into_any(),
+        Deploying::Working => {
+            return view! {
+                <p class="note" role="status">
+                    "Working…"
+                </p>
+            }
+            .into_any();
+        }
         Deploying::Overtaken(deployed) => {
             let deployed = deployed.map_or("no revision".into(), |number| format!("revision {number}"));
             (
@@ -139,8 +162,13 @@ fn Problem(state: Deploying, deployer: Deployer) -> impl IntoView {
                 None => "Which revision is deployed could not be read".into(),
             };
             return view! {
-                <Alert title="It is not known whether it was deployed" cause=format!("{answer} {seen}. Retake has not sent it again.")>
-                    <Button once=true on_click=move || deployer.look_again()>"Check again"</Button>
+                <Alert
+                    title="It is not known whether it was deployed"
+                    cause=format!("{answer} {seen}. Retake has not sent it again.")
+                >
+                    <Button once=true on_click=move || deployer.look_again()>
+                        "Check again"
+                    </Button>
                 </Alert>
             }
             .into_any();

@@ -47,7 +47,11 @@ pub fn Head() -> impl IntoView {
         <div class="prompt-head">
             <Finding waiting />
             <div class="actions">
-                <a class="button" href=page.link(PromptView::EDITOR) aria-current=move || page.is_editing().then_some("page")>
+                <a
+                    class="button"
+                    href=page.link(PromptView::EDITOR)
+                    aria-current=move || page.is_editing().then_some("page")
+                >
                     "Edit draft"
                 </a>
                 <Button

@@ -34,11 +34,15 @@ pub fn History() -> impl IntoView {
     let shown = move || entries.read().iter().take(wanted.get()).cloned().collect::<Vec<_>>();
     view! {
         <section class="panel" aria-labelledby="history-title">
-            <div class="panel-head"><h2 id="history-title">"History"</h2></div>
+            <div class="panel-head">
+                <h2 id="history-title">"History"</h2>
+            </div>
             <Pending query=agent.revisions what="the revisions" lines=6 />
             <LoadFailure query=page.deploys what="the deploys" />
             <ol class="revisions">
-                <For each=shown key=|entry| (entry.revision, entry.deploys.len()) let:entry><Row entry /></For>
+                <For each=shown key=|entry| (entry.revision, entry.deploys.len()) let:entry>
+                    <Row entry />
+                </For>
             </ol>
             <Show when=move || agent.revisions.data().is_some_and(|revisions| revisions.is_empty())>
                 <Empty title="No revisions yet" advice="The first is made in the console." />
@@ -66,7 +70,9 @@ fn Row(entry: Entry) -> impl IntoView {
                 >
                     {format!("Revision {revision}")}
                 </a>
-                <Show when=move || agent.deployed_revision() == Some(revision)><Badge label="Deployed" tone=Tone::Ok /></Show>
+                <Show when=move || agent.deployed_revision() == Some(revision)>
+                    <Badge label="Deployed" tone=Tone::Ok />
+                </Show>
             </div>
             {entry.comment.map(|comment| view! { <p dir="auto">{comment}</p> })}
             {entry.deploys.into_iter().map(|deploy| view! { <DeployLine deploy /> }).collect_view()}
@@ -86,8 +92,16 @@ fn DeployLine(deploy: Deploy) -> impl IntoView {
     };
     view! {
         <p class="note" class:warn-text=kind == DeployKind::Failed>
-            {what} <Moment at=Some(deploy.created_at) />
-            {deploy.failure_reason.map(|reason| view! { ": " <bdi>{reason}</bdi> })}
+            {what}
+            <Moment at=Some(deploy.created_at) />
+            {deploy
+                .failure_reason
+                .map(|reason| {
+                    view! {
+                        ": "
+                        <bdi>{reason}</bdi>
+                    }
+                })}
         </p>
     }
 }

@@ -58,7 +58,10 @@ pub fn PublishDialog(base: u32, #[prop(into)] on_close: Callback<()>) -> impl In
     };
     view! {
         <Dialog title="Publish your draft" class="wide" on_close>
-            <p>"This makes a new revision of " <bdi>{move || agent.name()}</bdi> ". It deploys nothing: customers get it only when you deploy it."</p>
+            <p>
+                "This makes a new revision of " <bdi>{move || agent.name()}</bdi>
+                ". It deploys nothing: customers get it only when you deploy it."
+            </p>
             <Field label="Comment" control=comment_id.clone()>
                 <input
                     id=comment_id
@@ -77,8 +80,12 @@ pub fn PublishDialog(base: u32, #[prop(into)] on_close: Callback<()>) -> impl In
             </div>
             {move || view! { <Problem state=publisher.state() publisher /> }}
             <div class="actions">
-                <Button on_click=on_close>{move || if publisher.state() == Publishing::Working { "Close" } else { "Cancel" }}</Button>
-                <Button class="primary" once=true unavailable on_click=publish>"Publish revision"</Button>
+                <Button on_click=on_close>
+                    {move || if publisher.state() == Publishing::Working { "Close" } else { "Cancel" }}
+                </Button>
+                <Button class="primary" once=true unavailable on_click=publish>
+                    "Publish revision"
+                </Button>
             </div>
         </Dialog>
     }
@@ -128,8 +135,15 @@ fn Tested(version: DraftVersion) -> impl IntoView {
             let text = format!("Nothing was tested on {version} of the draft in this tab.");
             return view! { <Notice tone=Tone::Warn text /> }.into_any();
         }
-        let rows =
-            tests.into_iter().map(|test| view! { <li><bdi>{test.summary}</bdi> " " <a href=test.link>"Open"</a></li> });
+        let rows = tests.into_iter().map(|test| {
+            view! {
+                <li>
+                    <bdi>{test.summary}</bdi>
+                    " "
+                    <a href=test.link>"Open"</a>
+                </li>
+            }
+        });
         view! { <ul class="tested">{rows.collect_view()}</ul> }.into_any()
     };
     view! {
@@ -143,7 +157,12 @@ fn Tested(version: DraftVersion) -> impl IntoView {
 fn Problem(state: Publishing, publisher: Publisher) -> impl IntoView {
     match state {
         Publishing::Asking | Publishing::Done(_) => ().into_any(),
-        Publishing::Working => view! { <p class="note" role="status">"Working…"</p> }.into_any(),
+        Publishing::Working => view! {
+            <p class="note" role="status">
+                "Working…"
+            </p>
+        }
+        .into_any(),
         Publishing::Overtaken => {
             let cause =
                 "Someone deployed another revision while this was open. It now shows the changes from that one.";
@@ -157,7 +176,17 @@ fn Problem(state: Publishing, publisher: Publisher) -> impl IntoView {
             view! {
                 <Alert title="Nothing was published" cause="The API found the revision invalid:">
                     <ul class="field-errors own-line">
-                        {fields.map(|(field, problem)| view! { <li><code>{field}</code> ": " <bdi>{problem}</bdi></li> }).collect_view()}
+                        {fields
+                            .map(|(field, problem)| {
+                                view! {
+                                    <li>
+                                        <code>{field}</code>
+                                        ": "
+                                        <bdi>{problem}</bdi>
+                                    </li>
+                                }
+                            })
+                            .collect_view()}
                     </ul>
                 </Alert>
             }
@@ -172,7 +201,9 @@ fn Problem(state: Publishing, publisher: Publisher) -> impl IntoView {
             let cause = format!("{} {seen}. Retake has not sent it again.", error.cause());
             view! {
                 <Alert title="It is not known whether the draft was published" cause>
-                    <Button once=true on_click=move || publisher.look_again()>"Check again"</Button>
+                    <Button once=true on_click=move || publisher.look_again()>
+                        "Check again"
+                    </Button>
                 </Alert>
             }
             .into_any()

@@ -93,7 +93,9 @@ fn RollBack() -> impl IntoView {
     view! {
         <div class="actions">
             <span class="note">{note}</span>
-            <Button unavailable on_click=move || page.set_deploy_dialog(target.get_untracked())>"Roll back"</Button>
+            <Button unavailable on_click=move || page.set_deploy_dialog(target.get_untracked())>
+                "Roll back"
+            </Button>
         </div>
     }
 }
@@ -149,7 +151,9 @@ fn Period(name: &'static str, side: Side, failures: Signal<Failures>) -> impl In
 fn Outcome(watch: Watch) -> impl IntoView {
     let Watch::Judged(verdict, change) = watch else {
         return view! {
-            <p class="figure"><Badge label=watch.label() /></p>
+            <p class="figure">
+                <Badge label=watch.label() />
+            </p>
             <p class="note">{format!("A verdict needs {FEWEST_RUNS_FOR_A_VERDICT} runs on each side")}</p>
         }
         .into_any();

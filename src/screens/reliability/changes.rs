@@ -81,7 +81,12 @@ fn DeployRow(deploy: Deploy) -> impl IntoView {
                 let present = page.shown().map_or(server_now(), |shown| shown.loaded_at);
                 deploys::sides(&deploy, &page.deploys.data()?, present)
             });
-            view! { <div class="wide"><Comparison sides /></div> }.into_any()
+            view! {
+                <div class="wide">
+                    <Comparison sides />
+                </div>
+            }
+            .into_any()
         }
         (None, DeployKind::Failed) => view! {
             <div class="wide inline">
@@ -90,16 +95,21 @@ fn DeployRow(deploy: Deploy) -> impl IntoView {
             </div>
         }
         .into_any(),
-        (None, _) => {
-            view! { <div class="wide"><p class="note">"There are no two periods to compare."</p></div> }.into_any()
+        (None, _) => view! {
+            <div class="wide">
+                <p class="note">"There are no two periods to compare."</p>
+            </div>
         }
+        .into_any(),
     };
     view! {
         <div class="deploy">
             <div>
                 <h3>{title}</h3>
                 {move || agent.comment(revision).map(|comment| view! { <p dir="auto">{comment}</p> })}
-                <p class="note"><Moment at=Some(at) /></p>
+                <p class="note">
+                    <Moment at=Some(at) />
+                </p>
                 <DiffLink previous revision />
             </div>
             {outcome}
@@ -152,12 +162,16 @@ fn OneSide(name: &'static str, side: Side, totals: Totals, origin: Origin) -> im
     let causes = (totals.failures.errors > 0).then(|| use_agent().link(AgentPage::Failures, &failures.pinned()));
     view! {
         <div>
-            <p class="note">{format!("{name}: revision {}, average {}", side.revision, or_none(totals.average.ms(), duration))}</p>
+            <p class="note">
+                {format!("{name}: revision {}, average {}", side.revision, or_none(totals.average.ms(), duration))}
+            </p>
             <div class="inline">
                 <p class="figure">{or_none(totals.failures.rate(), percent)}</p>
-                <a href=use_agent().link(AgentPage::Runs, &query.with("first", "failed"))>
-                    {format!("{} of {} failed", count(totals.failures.errors), count(totals.failures.runs))}
-                </a>
+                <a href=use_agent()
+                    .link(
+                        AgentPage::Runs,
+                        &query.with("first", "failed"),
+                    )>{format!("{} of {} failed", count(totals.failures.errors), count(totals.failures.runs))}</a>
                 {causes.map(|href| view! { <a href=href>{format!("Causes {}", name.to_ascii_lowercase())}</a> })}
             </div>
             <p class="note">{move || period(side.window, settings.zone())}</p>
@@ -176,7 +190,9 @@ fn RateVerdict(change: RateChange) -> impl IntoView {
         <div>
             <p class="note">"Error rate"</p>
             <div class="inline">
-                {change.difference.map(|size| view! { <p class="figure">{format!("{} pts", points(size.value, 1))}</p> })}
+                {change
+                    .difference
+                    .map(|size| view! { <p class="figure">{format!("{} pts", points(size.value, 1))}</p> })}
                 <VerdictBadge verdict=change.verdict />
             </div>
             <p class="note">{detail}</p>

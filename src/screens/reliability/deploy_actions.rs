@@ -13,7 +13,11 @@ pub fn DiffLink(previous: Option<u32>, revision: u32) -> impl IntoView {
     let view = PromptView::comparing(previous.filter(|previous| *previous > 0), revision);
     let href = use_agent().link(AgentPage::Prompt, &view.query());
     let what = if previous > Some(revision) { "the rollback".to_owned() } else { format!("revision {revision}") };
-    view! { <a class="note" href=href>{format!("What {what} changed")}</a> }
+    view! {
+        <a class="note" href=href>
+            {format!("What {what} changed")}
+        </a>
+    }
 }
 
 /// It opens the dialog that would take customers back to `previous`, and sends nothing.

@@ -53,17 +53,26 @@ pub fn Finding() -> impl IntoView {
         Some(view! {
             <p class="finding-sentence">{found.sentence}</p>
             <div class="actions">
-                {of_finding.map(|href| view! { <a class=look href=href>"See the causes"</a> })}
-                {of_window.map(|href| view! { <a class="button" href=href>"Causes in this window"</a> })}
+                {of_finding
+                    .map(|href| {
+                        view! {
+                            <a class=look href=href>
+                                "See the causes"
+                            </a>
+                        }
+                    })}
+                {of_window
+                    .map(|href| {
+                        view! {
+                            <a class="button" href=href>
+                                "Causes in this window"
+                            </a>
+                        }
+                    })}
             </div>
         })
     };
-    view! {
-        <div class="finding">
-            {answer}
-            {move || found.read().is_none().then(|| view! { <Skeleton lines=1 /> })}
-        </div>
-    }
+    view! { <div class="finding">{answer} {move || found.read().is_none().then(|| view! { <Skeleton lines=1 /> })}</div> }
 }
 
 /// The rows of What changed, whose requests this shares. `None` while any is on its way.
@@ -120,7 +129,10 @@ pub fn HealthNotices() -> impl IntoView {
             view! {
                 <div class="notice warn" role="alert">
                     <Icon shape=Shape::Warning />
-                    <div class="notice-text"><strong>{notice.title}</strong><p>{notice.detail}</p></div>
+                    <div class="notice-text">
+                        <strong>{notice.title}</strong>
+                        <p>{notice.detail}</p>
+                    </div>
                 </div>
             }
         };

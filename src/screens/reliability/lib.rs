@@ -41,8 +41,12 @@ pub fn ReliabilityScreen() -> impl IntoView {
             {move || page.refusal.get().map(|cause| view! { <RefusedView cause /> })}
             <LoadFailure query=page.charts what="the charts" />
             <Show when=move || page.shown().is_none() && page.charts.is_loading()>
-                <div class="panel"><Skeleton lines=3 /></div>
-                <div class="panel charts-skeleton"><Skeleton lines=3 /></div>
+                <div class="panel">
+                    <Skeleton lines=3 />
+                </div>
+                <div class="panel charts-skeleton">
+                    <Skeleton lines=3 />
+                </div>
             </Show>
             <Show when=move || page.refusal.read().is_none() && page.shown().is_some()>
                 <Figures />
@@ -71,7 +75,10 @@ fn Figures() -> impl IntoView {
             <div class="panel">
                 <PanelHead />
                 <Show when=move || page.shown().is_some_and(|shown| shown.totals.failures.runs == 0)>
-                    <Empty title="No runs in this window" advice="Try a longer window, all revisions, or the other origin." />
+                    <Empty
+                        title="No runs in this window"
+                        advice="Try a longer window, all revisions, or the other origin."
+                    />
                 </Show>
                 <Show when=move || !page.shows_table()>
                     <Charts />

@@ -67,7 +67,10 @@ pub fn Overlay(chart: Chart, cursor: Cursor, width: Memo<f64>) -> impl IntoView 
             style:inset=format!("{TOP}px {RIGHT}px {BOTTOM}px {LEFT}px")
             tabindex="0"
             role="application"
-            aria-label=format!("{} by bucket. Arrow keys move, Enter opens the bucket's failures, or its runs if none failed.", chart.title())
+            aria-label=format!(
+                "{} by bucket. Arrow keys move, Enter opens the bucket's failures, or its runs if none failed.",
+                chart.title(),
+            )
             on:pointerdown=move |event| cursor.on_down(chart, &event)
             on:pointermove=move |event| cursor.on_move(chart, &event)
             on:pointerup=move |_| cursor.on_up()
@@ -97,7 +100,14 @@ fn DeployMarker(marker: Marker, with_flag: bool) -> impl IntoView {
     let title = move || marker.deploys.iter().map(|deploy| described(agent, deploy)).collect::<Vec<_>>().join("\n");
     view! {
         <div class=if has_failed { "marker failed" } else { "marker" } style:left=share(position) aria-hidden="true">
-            {with_flag.then(|| view! { <span title=title data-at=at style:translate=share(-position)>{label}</span> })}
+            {with_flag
+                .then(|| {
+                    view! {
+                        <span title=title data-at=at style:translate=share(-position)>
+                            {label}
+                        </span>
+                    }
+                })}
         </div>
     }
 }
@@ -127,7 +137,15 @@ fn Readout(shown: Arc<Charts>, bucket: Slot) -> impl IntoView {
         <div class=side style=("--edge", share(edge))>
             <p class="title">{shown.series.label(&bucket, use_settings().zone())}</p>
             {readings.collect_view()}
-            {notes.map(|note| view! { <p class="note" dir="auto">{note}</p> }).collect_view()}
+            {notes
+                .map(|note| {
+                    view! {
+                        <p class="note" dir="auto">
+                            {note}
+                        </p>
+                    }
+                })
+                .collect_view()}
             <p class="note touch-only">"Tap again to open it"</p>
         </div>
     }

@@ -54,8 +54,7 @@ pub fn SlotTable() -> impl IntoView {
             </Table>
             <Show when=move || last_page.get() != 1>
                 <div class="list-foot">
-                    {place}
-                    // Out of sight, the table must have no stop for the keyboard.
+                    {place} // Out of sight, the table must have no stop for the keyboard.
                     <Show when=move || is_visible.get() fallback=|| ". The Table view has the rest.">
                         <div class="actions">
                             <TurnPage label="Previous page" current to=move || (current.get() - 1).max(1) />
@@ -95,5 +94,9 @@ fn TurnPage(label: &'static str, current: Memo<usize>, #[prop(into)] to: Signal<
         navigation.set_param("page", &if number == 1 { String::new() } else { number.to_string() });
     };
     let unavailable = Memo::new(move |_| to.get() == current.get());
-    view! { <Button unavailable on_click=turn>{label}</Button> }
+    view! {
+        <Button unavailable on_click=turn>
+            {label}
+        </Button>
+    }
 }

@@ -42,7 +42,12 @@ pub fn Toolbar() -> impl IntoView {
             <div class="joined">
                 <Step label="Earlier" shape=Shape::Left next=|asked, now| view::stepped(asked, -1, now) />
                 <Step label="Zoom out" shape=Shape::ZoomOut next=view::zoomed_out />
-                <Step label="Later" shape=Shape::Right next=|asked, now| view::stepped(asked, 1, now) at_end=move || page.ends_now() />
+                <Step
+                    label="Later"
+                    shape=Shape::Right
+                    next=|asked, now| view::stepped(asked, 1, now)
+                    at_end=move || page.ends_now()
+                />
             </div>
             <SelectFilter label="Interval" key="interval" choices=intervals />
             <RevisionFilter />
@@ -94,7 +99,9 @@ pub fn PanelHead() -> impl IntoView {
     view! {
         <div class="panel-head">
             <div class="inline">
-                <span class="muted">{move || page.shown().map(|shown| period(shown.series.window, settings.zone()))}</span>
+                <span class="muted">
+                    {move || page.shown().map(|shown| period(shown.series.window, settings.zone()))}
+                </span>
                 <Show when=move || page.charts.is_loading()>
                     <Badge label="Old data, refreshing" tone=Tone::Warn />
                 </Show>
@@ -109,7 +116,9 @@ pub fn PanelHead() -> impl IntoView {
                     <Radio label="Table" checked=move || page.shows_table() on_choose=move || show_as("table") />
                 </RadioGroup>
                 <CopyButton label="Copy link" text=pinned_link />
-                <Button unavailable=move || !page.is_current() on_click=export>"Export CSV"</Button>
+                <Button unavailable=move || !page.is_current() on_click=export>
+                    "Export CSV"
+                </Button>
             </div>
         </div>
     }

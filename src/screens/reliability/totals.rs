@@ -67,8 +67,7 @@ fn Tiles(totals: Totals, previous: Option<Totals>) -> impl IntoView {
                 label="Error rate"
                 value=or_none(totals.failures.rate(), percent)
                 details=interval.into_iter().chain(rate_change).collect()
-            />
-            {tile("Average duration", |totals| totals.average.ms(), duration, weighted)}
+            /> {tile("Average duration", |totals| totals.average.ms(), duration, weighted)}
             {tile("Worst bucket p95", |totals| totals.worst_p95.map(|worst| worst.p95_ms), duration, worst_runs)}
         </dl>
     }

@@ -56,10 +56,19 @@ fn Head(run: Arc<Run>) -> impl IntoView {
             </div>
             <div class="actions">
                 {match customer {
-                    Some(id) => view! { <CustomerName id /> <OpenConversation run class="primary" /> }.into_any(),
-                    None => view! { <p class="note">"This run has no customer, so it has no conversation."</p> }.into_any(),
-                }}
-                <ExternalLink class="button" href=console>"Open in the Fruxon console"</ExternalLink>
+                    Some(id) => {
+                        view! {
+                            <CustomerName id />
+                            <OpenConversation run class="primary" />
+                        }
+                            .into_any()
+                    }
+                    None => {
+                        view! { <p class="note">"This run has no customer, so it has no conversation."</p> }.into_any()
+                    }
+                }} <ExternalLink class="button" href=console>
+                    "Open in the Fruxon console"
+                </ExternalLink>
             </div>
         </div>
     }
@@ -81,7 +90,7 @@ fn Facts(run: Arc<Run>) -> impl IntoView {
                     details=Vec::from_iter(comment)
                 />
                 <Figure label="Duration" value=or_none(run.duration_ms().map(|ms| ms as f64), duration) />
-                <Figure label="Cost" value=or_none(run.total_cost, |cost| format!("{cost:.4}")) />
+                <Figure label="Cost" value=or_none(run.total_cost, |cost| format!("${cost:.4}")) />
             </dl>
         }
     }
@@ -109,7 +118,9 @@ fn Outcome(run: Arc<Run>) -> impl IntoView {
         {caveats.into_iter().flatten().map(|(text, tone)| view! { <Notice text tone /> }).collect_view()}
         {reason}
         <section class="panel">
-            <div class="panel-head"><h2>"Trace"</h2></div>
+            <div class="panel-head">
+                <h2>"Trace"</h2>
+            </div>
             {(!ran).then(|| view! { <Empty title="No trace" advice="This run was rejected before it started." /> })}
             <Loaded query=trace what="the trace" lines=4 let:steps>
                 <Trace steps />

@@ -63,7 +63,16 @@ pub fn RunsScreen() -> impl IntoView {
         <div class="page">
             <Toolbar asked />
             <SearchedWindow asked />
-            {move || causes().map(|href| view! { <p><a href=href>"See why runs failed in this window"</a></p> })}
+            {move || {
+                causes()
+                    .map(|href| {
+                        view! {
+                            <p>
+                                <a href=href>"See why runs failed in this window"</a>
+                            </p>
+                        }
+                    })
+            }}
             <Show when=move || query.read().is_on("summarized", false)>
                 <Notice
                     tone=Tone::Warn
@@ -73,7 +82,13 @@ pub fn RunsScreen() -> impl IntoView {
             {move || asked.get().err().map(|cause| view! { <RefusedView cause /> })}
             <Show when=move || asked.read().is_ok()>
                 <div class="panel">
-                    <ListingTable listing label="Runs" noun="run" columns=&[RUN, STATUS, STARTED, REVISION, DURATION, CUSTOMER] let:run>
+                    <ListingTable
+                        listing
+                        label="Runs"
+                        noun="run"
+                        columns=&[RUN, STATUS, STARTED, REVISION, DURATION, CUSTOMER]
+                        let:run
+                    >
                         <RunRow run />
                     </ListingTable>
                 </div>
@@ -102,7 +117,11 @@ fn Toolbar(asked: Memo<Result<RunsView, String>>) -> impl IntoView {
         <div class="toolbar">
             <SearchFilter label="Search runs" />
             <SelectFilter label="Status" key="status" choices=choices([("", "Any")].into_iter().chain(statuses)) />
-            <SelectFilter label="Order" key="first" choices=choices([("", "Newest first"), ("failed", "Failed first")]) />
+            <SelectFilter
+                label="Order"
+                key="first"
+                choices=choices([("", "Newest first"), ("failed", "Failed first")])
+            />
             <SelectFilter label="Duration" key="slow" choices=choices(SLOW) />
             <RevisionFilter />
             <OriginFilter />
@@ -124,20 +143,30 @@ fn RunRow(run: Arc<Run>) -> impl IntoView {
     let customer = run.customers().next().cloned();
     view! {
         <tr>
-            <Cell column=RUN><a class="title" href=href dir="auto">{title}</a></Cell>
-            <Cell column=STATUS><RunBadge status /></Cell>
-            <Cell column=STARTED><Moment at=started /></Cell>
+            <Cell column=RUN>
+                <a class="title" href=href dir="auto">
+                    {title}
+                </a>
+            </Cell>
+            <Cell column=STATUS>
+                <RunBadge status />
+            </Cell>
+            <Cell column=STARTED>
+                <Moment at=started />
+            </Cell>
             <Cell column=REVISION>{revision}</Cell>
             <Cell column=DURATION>{took}</Cell>
             <Cell column=CUSTOMER>
                 {match customer {
-                    Some(id) => view! {
-                        <div class="inline spread">
-                            <CustomerName id />
-                            <OpenConversation run class="small" />
-                        </div>
+                    Some(id) => {
+                        view! {
+                            <div class="inline spread">
+                                <CustomerName id />
+                                <OpenConversation run class="small" />
+                            </div>
+                        }
+                            .into_any()
                     }
-                    .into_any(),
                     None => view! { <span class="muted">{NO_VALUE}</span> }.into_any(),
                 }}
             </Cell>

@@ -33,6 +33,10 @@ pub fn SearchedWindow(asked: Memo<Result<RunsView, String>>) -> impl IntoView {
             navigation.route.track();
             navigation.link_here(|query| view::with_window(query, searched.earlier()))
         };
-        Some(view! { <Notice text><a href=earlier>"Search the 31 days before"</a></Notice> })
+        Some(view! {
+            <Notice text>
+                <a href=earlier>"Search the 31 days before"</a>
+            </Notice>
+        })
     }
 }

@@ -44,12 +44,19 @@ fn step_row(step: &TraceStep, level: usize, longest_ms: f64) -> impl IntoView + 
         None => error_of(step).map(|text| view! { <LabelledCode label="Error" text /> }).into_any(),
     };
     view! {
-        <li {..custom_attribute("aria-level", level.to_string())} style=("--indent", (level - 1).min(DEEPEST_INDENT).to_string())>
+        <li
+            {..custom_attribute("aria-level", level.to_string())}
+            style=("--indent", (level - 1).min(DEEPEST_INDENT).to_string())
+        >
             <div class="step">
                 <Badge label=step.kind.label() />
-                <span class=name_class dir="auto">{name.unwrap_or_else(|| "Unnamed step".into())}</span>
+                <span class=name_class dir="auto">
+                    {name.unwrap_or_else(|| "Unnamed step".into())}
+                </span>
                 {(step.status == StepStatus::Error).then(|| view! { <Badge label="Failed" tone=Tone::Bad /> })}
-                <span class="meter"><span style:width=share.map(|share| format!("{share}%"))></span></span>
+                <span class="meter">
+                    <span style:width=share.map(|share| format!("{share}%"))></span>
+                </span>
                 <span class="step-time">{step.duration.map(duration)}</span>
             </div>
             {details}

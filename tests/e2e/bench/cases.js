@@ -44,7 +44,13 @@ async function leftOpen(page, demo) {
   await page.waitForFunction(() => !Object.keys(sessionStorage).some((key) => key.startsWith("retake.fork")));
   const { openStreams, openSessions, pendingApprovals, writes, mostOpenStreams } = await demo.log();
   const count = (value) => value.length ?? value;
-  return { streams: openStreams, sandboxes: count(openSessions), approvals: count(pendingApprovals), writes: writes.length, "most streams": mostOpenStreams };
+  return {
+    streams: openStreams,
+    sandboxes: count(openSessions),
+    approvals: count(pendingApprovals),
+    writes: writes.length,
+    "most streams": mostOpenStreams,
+  };
 }
 
 export default async () => {
@@ -54,7 +60,9 @@ export default async () => {
     many.push(await withImported(200, ({ page }) => timeRun(page)));
   }
   const [short, long] = [median(few), median(many)];
-  console.table([{ "20 cases, s": rounded(short, 2), "200 cases, s": rounded(long, 2), "ratio (at most 11)": rounded(long / short) }]);
+  console.table([
+    { "20 cases, s": rounded(short, 2), "200 cases, s": rounded(long, 2), "ratio (at most 11)": rounded(long / short) },
+  ]);
 
   await withImported(200, async ({ page, devtools, demo }) => {
     const rows = [];

@@ -31,7 +31,12 @@ async function race({ response, chart, colours, rounds, warmUp }) {
   const theirs = new window.uPlot({ ...options, width: 1000, height: 300 }, data, document.body);
 
   const runners = [
-    { name: "Retake", context: canvas.getContext("2d"), draw: () => ours.redraw(1000, 300, devicePixelRatio), times: [] },
+    {
+      name: "Retake",
+      context: canvas.getContext("2d"),
+      draw: () => ours.redraw(1000, 300, devicePixelRatio),
+      times: [],
+    },
     { name: "uPlot", context: theirs.ctx, draw: () => theirs.batch(() => theirs.redraw(true, true)), times: [] },
   ];
   for (let round = 0; round < warmUp + rounds; round++) {
@@ -52,10 +57,12 @@ async function race({ response, chart, colours, rounds, warmUp }) {
     for (const colour of colours) {
       const columns = new Set();
       for (let at = 0; at < pixels.length; at += 4) {
-        const matches = pixels[at + 3] > 100 && colour.every((value, channel) => Math.abs(pixels[at + channel] - value) < 24);
+        const matches =
+          pixels[at + 3] > 100 && colour.every((value, channel) => Math.abs(pixels[at + channel] - value) < 24);
         if (matches) columns.add((at / 4) % width);
       }
-      if (columns.size < width / 2) throw new Error(`${name} drew rgb(${colour}) in only ${columns.size} of ${width} columns.`);
+      if (columns.size < width / 2)
+        throw new Error(`${name} drew rgb(${colour}) in only ${columns.size} of ${width} columns.`);
     }
   }
   return runners.map(({ times }) => times);

@@ -42,7 +42,8 @@ function playTurns({ toolFrames, replyBytes }) {
 async function sendAndWait(replies) {
   [...document.querySelectorAll(".fork-panel button")].find((button) => button.textContent === "Send").click();
   const latestCounts = () => [...(document.querySelector(".round")?.querySelectorAll(".counts") ?? [])];
-  const hasEnded = () => latestCounts().every((side) => side.textContent.startsWith(`${replies} of ${replies} replied`));
+  const hasEnded = () =>
+    latestCounts().every((side) => side.textContent.startsWith(`${replies} of ${replies} replied`));
   do await new Promise((resolve) => setTimeout(resolve, 20));
   while (!hasEnded() || latestCounts().length === 0);
   // The last changes are stored a second later.

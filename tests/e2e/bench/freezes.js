@@ -55,7 +55,9 @@ export default ({ against }) =>
     const body = longTrace();
     const run = { route: "/demo/agents/order-support/runs/long", selector: ".trace .tool-name" };
     const serveRun = async (page) => {
-      await page.route("**/executionRecords/long", (route) => route.fulfill({ json: { id: "long", status: "COMPLETED" } }));
+      await page.route("**/executionRecords/long", (route) =>
+        route.fulfill({ json: { id: "long", status: "COMPLETED" } }),
+      );
       await page.route("**/long/trace", (route) => route.fulfill({ contentType: "application/json", body }));
     };
     const steps = await takeTurns(builds, ROUNDS, (build) => freeze(browser, build, run, serveRun));

@@ -36,7 +36,9 @@ async function compare(page, busy, number, pair) {
   const before = await busy();
   await page.evaluate(async (number) => {
     location.hash = `#/demo/agents/order-support/prompt?base=${number}&head=${number + 1}`;
-    const isShown = () => document.querySelector("#comparison-title").textContent.includes(number) && document.querySelector(".prompt-diff");
+    const isShown = () =>
+      document.querySelector("#comparison-title").textContent.includes(number) &&
+      document.querySelector(".prompt-diff");
     while (!isShown()) await new Promise(requestAnimationFrame);
   }, number);
   await painted(page);
@@ -58,7 +60,9 @@ export default function prompt() {
   return withDemo([], async (browser, demo) => {
     const { page, devtools } = await connectedPage(browser, demo);
     await page.route("**/revisions/6", (route) => route.fulfill({ json: payload(text) }));
-    await page.route("**/revisions/6/draft", (route) => route.fulfill({ json: { version: 1, headData: payload(text) } }));
+    await page.route("**/revisions/6/draft", (route) =>
+      route.fulfill({ json: { version: 1, headData: payload(text) } }),
+    );
     await page.goto("/#/demo/agents/order-support/prompt?base=4&head=5");
     await page.locator(".prompt-diff").waitFor();
     const busy = await workClock(devtools);

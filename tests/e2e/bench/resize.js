@@ -1,7 +1,15 @@
 // What the main thread does when the window changes its width: for Retake's whole reliability screen, and for a page
 // that holds nothing but three uPlot charts of the same series.
 
-import { connectedPage, openSeries, rounded, syntheticSeries, takeTurns, withBuilds, workClock } from "../support/measure.js";
+import {
+  connectedPage,
+  openSeries,
+  rounded,
+  syntheticSeries,
+  takeTurns,
+  withBuilds,
+  workClock,
+} from "../support/measure.js";
 import { COLOURS, DURATION_LINES, startUplotSite, uplotChart } from "../support/uplot.js";
 
 const POINTS = 87_600;
@@ -81,8 +89,13 @@ export default ({ against }) =>
       for (const { page } of pages) await page.evaluate(watchRedraws, CHARTS.length);
 
       const times = await takeTurns(pages, ROUNDS, workPerResize);
-      const row = ({ name }, index) => [name, { ms: rounded(times[index]), "share of uPlot": rounded(times[index] / times.at(-1), 2) }];
-      console.log(`Main-thread work for one resize at ${POINTS} points, medians of ${ROUNDS} rounds. The goal is a share of 0.5.`);
+      const row = ({ name }, index) => [
+        name,
+        { ms: rounded(times[index]), "share of uPlot": rounded(times[index] / times.at(-1), 2) },
+      ];
+      console.log(
+        `Main-thread work for one resize at ${POINTS} points, medians of ${ROUNDS} rounds. The goal is a share of 0.5.`,
+      );
       console.table(Object.fromEntries(pages.map(row)));
     } finally {
       await site.stop();

@@ -28,7 +28,8 @@ const { values, positionals: asked } = readArguments();
 const unknown = asked.find((name) => !available.includes(name));
 if (unknown !== undefined) misuse(`No benchmark is called '${unknown}'. Choose from: ${available.join(", ")}.`);
 const against = values.against && resolve(values.against);
-if (against && !existsSync(join(against, "index.html"))) misuse(`--against takes a built site, and ${against} has no index.html.`);
+if (against && !existsSync(join(against, "index.html")))
+  misuse(`--against takes a built site, and ${against} has no index.html.`);
 
 console.log(`${availableParallelism()} cores of ${cpus()[0]?.model}, Node ${process.version}`);
 for (const name of asked.length > 0 ? asked : available) {

@@ -51,10 +51,15 @@ export default ({ against }) =>
     const rows = {};
     for (const [name, visit] of Object.entries(VISITS)) {
       const files = await fetchedFiles(browser, own, visit);
-      if (name === FIRST_CHART) console.table(Object.fromEntries(files.map((file) => [basename(file), kilobytes(dist, [file])])));
+      if (name === FIRST_CHART)
+        console.table(Object.fromEntries(files.map((file) => [basename(file), kilobytes(dist, [file])])));
       rows[name] = kilobytes(dist, files);
     }
-    if (other) rows[`${FIRST_CHART}, the other build`] = kilobytes(against, await fetchedFiles(browser, other, VISITS[FIRST_CHART]));
+    if (other)
+      rows[`${FIRST_CHART}, the other build`] = kilobytes(
+        against,
+        await fetchedFiles(browser, other, VISITS[FIRST_CHART]),
+      );
     console.table(rows);
 
     const size = rows[FIRST_CHART]["brotli kB"];

@@ -1,6 +1,16 @@
 // How opening, scrolling and memory grow with a conversation's length.
 
-import { connectedPage, median, memory, rounded, sideBySide, takeTurns, withBuilds, withDemo, workClock } from "../support/measure.js";
+import {
+  connectedPage,
+  median,
+  memory,
+  rounded,
+  sideBySide,
+  takeTurns,
+  withBuilds,
+  withDemo,
+  workClock,
+} from "../support/measure.js";
 
 const OPENINGS = 5;
 const FRAMES = 200;
@@ -78,7 +88,10 @@ const compare = (against) =>
 
 export default async function transcript({ against }) {
   const [short, long] = [await measure(5_000), await measure(50_000)];
-  const row = (name) => [name, { "5,000": rounded(short[name]), "50,000": rounded(long[name]), growth: rounded(long[name] / short[name], 2) }];
+  const row = (name) => [
+    name,
+    { "5,000": rounded(short[name]), "50,000": rounded(long[name]), growth: rounded(long[name] / short[name], 2) },
+  ];
   console.table(Object.fromEntries(Object.keys(short).map(row)));
   if (against) await compare(against);
 }

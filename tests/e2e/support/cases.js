@@ -39,7 +39,9 @@ export async function openCases(page, { token = "demo", agent } = {}) {
 }
 
 export const chooseFile = (page, text) =>
-  page.getByLabel("Import cases").setInputFiles({ name: "cases.json", mimeType: "application/json", buffer: Buffer.from(text) });
+  page
+    .getByLabel("Import cases")
+    .setInputFiles({ name: "cases.json", mimeType: "application/json", buffer: Buffer.from(text) });
 
 /** Opens the Cases tab, with these cases imported. */
 export async function withCases(page, list, options = {}) {

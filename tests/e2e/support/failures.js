@@ -23,7 +23,7 @@ export const sum = (values) => values.reduce((total, value) => total + value, 0)
 /** Every page of order-support's runs that match `filters`. */
 export async function listRuns(demo, filters) {
   const runs = [];
-  for (let token = ""; ; ) {
+  for (let token = ""; ;) {
     const page = await readApi(demo, `agents/order-support/executionRecords?pageSize=100&${filters}${token}`);
     runs.push(...page.items);
     if (!page.nextPageToken) return runs;
@@ -52,7 +52,12 @@ export async function inventRuns(page, count, error = (n) => `No answer after ${
     return route.fulfill({ json: { items, nextPageToken, totalCount: count } });
   });
   await page.route(TRACE, (route) => {
-    const n = Number(route.request().url().match(/run-(\d+)/)[1]);
+    const n = Number(
+      route
+        .request()
+        .url()
+        .match(/run-(\d+)/)[1],
+    );
     traces.push(n);
     const answer = error(n);
     if (answer.status) return route.fulfill(answer);

@@ -98,7 +98,8 @@ export const expectState = (card, state) => expect(exactText(card, state).first(
 /** Waits until so many attempts have replied, however they are merged. */
 export function expectReplies(page, count) {
   const replied = attempts(page).filter({ has: exactText(page, "Replied") });
-  const total = () => replied.evaluateAll((cards) => cards.reduce((sum, card) => sum + Number(card.dataset.attempts), 0));
+  const total = () =>
+    replied.evaluateAll((cards) => cards.reduce((sum, card) => sum + Number(card.dataset.attempts), 0));
   return expect.poll(total, { message: "attempts that replied" }).toBe(count);
 }
 

@@ -33,7 +33,9 @@ export async function saveDraft(scope) {
 /** The requests that could have changed an agent, as `METHOD path below the agent`. A preview saves nothing. */
 export async function changesSent(demo) {
   const { requests } = await demo.log();
-  const changes = requests.filter(({ method, path }) => method !== "GET" && path.includes("/revisions") && !path.includes(":preview"));
+  const changes = requests.filter(
+    ({ method, path }) => method !== "GET" && path.includes("/revisions") && !path.includes(":preview"),
+  );
   return changes.map(({ method, path }) => `${method} ${path.slice(path.indexOf("revisions"))}`);
 }
 

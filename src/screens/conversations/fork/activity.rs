@@ -45,7 +45,9 @@ pub fn Activity() -> impl IntoView {
                     </Button>
                 </Show>
                 <Show when=move || forks.read(|machine| machine.can_stop(id))>
-                    <Button class="small" once=true on_click=move || panel.click(Click::Stop(id))>"Stop"</Button>
+                    <Button class="small" once=true on_click=move || panel.click(Click::Stop(id))>
+                        "Stop"
+                    </Button>
                 </Show>
             </div>
         </div>

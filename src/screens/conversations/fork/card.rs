@@ -98,5 +98,9 @@ fn MarkButton(members: Memo<Vec<AttemptId>>, mark: Mark) -> impl IntoView {
         let mark = (!is_set.get_untracked()).then_some(mark);
         members.get_untracked().into_iter().for_each(|attempt| panel.click(Click::Mark(attempt, mark)));
     };
-    view! { <Button class pressed=is_set on_click=toggle>{label}</Button> }
+    view! {
+        <Button class pressed=is_set on_click=toggle>
+            {label}
+        </Button>
+    }
 }

@@ -47,16 +47,30 @@ pub fn Checks() -> impl IntoView {
         panel.with_checks(|checks| panel.forks.read(|machine| checks.open_questions(machine.attempts_of(panel.id))))
     });
     view! {
-        <CheckEditor checks=panel.checks tools on_change=move |checks| panel.forks.click(Click::SetChecks(panel.id, checks))>
+        <CheckEditor
+            checks=panel.checks
+            tools
+            on_change=move |checks| panel.forks.click(Click::SetChecks(panel.id, checks))
+        >
             <SaveAsCase tools />
             <Show when=move || !questions.read().is_empty()>
-                <Button class="small" once=true on_click=move || judge.ask(questions.get_untracked())>"Ask the judge"</Button>
-                <span class="note">{move || format!("{}, which costs money", counted(questions.read().len(), "model call"))}</span>
+                <Button class="small" once=true on_click=move || judge.ask(questions.get_untracked())>
+                    "Ask the judge"
+                </Button>
+                <span class="note">
+                    {move || format!("{}, which costs money", counted(questions.read().len(), "model call"))}
+                </span>
             </Show>
         </CheckEditor>
         <UnsavedAlert
             library
-            action=move || view! { <Button on_click=move || { library.export(); }>"Export cases"</Button> }
+            action=move || {
+                view! {
+                    <Button on_click=move || {
+                        library.export();
+                    }>"Export cases"</Button>
+                }
+            }
         />
     }
 }
@@ -108,8 +122,20 @@ fn SaveAsCase(tools: Signal<Vec<String>>) -> impl IntoView {
     };
     let link = move |id: Id| agent.link(AgentPage::Cases, &Query::default().with("case", id));
     view! {
-        <Button class="small" on_click=move || is_open.set(true)>"Save as case"</Button>
-        {move || saved.get().map(|id| view! { <a class="note" href=link(id)>"Show the case"</a> })}
+        <Button class="small" on_click=move || is_open.set(true)>
+            "Save as case"
+        </Button>
+        {move || {
+            saved
+                .get()
+                .map(|id| {
+                    view! {
+                        <a class="note" href=link(id)>
+                            "Show the case"
+                        </a>
+                    }
+                })
+        }}
         <Show when=move || is_open.get()>
             <CaseDialog title="Save as case" case=unnamed() library tools before_save=finish on_close>
                 <Show when=move || !of_this_row.read().is_empty()>
@@ -129,7 +155,11 @@ pub fn SideCount(attempts: Memo<Vec<AttemptId>>) -> impl IntoView {
     });
     move || {
         let tally = tally.get()?;
-        Some(view! { <strong class="check-count" title="Attempts that meet every check">{tally.to_string()}</strong> })
+        Some(view! {
+            <strong class="check-count" title="Attempts that meet every check">
+                {tally.to_string()}
+            </strong>
+        })
     }
 }
 

@@ -89,14 +89,19 @@ pub fn Composer() -> impl IntoView {
                 <HoldingSwitch />
             </div>
             <Show when=move || !attempts_are_valid.get()>
-                <Alert title="Attempts is out of range" cause=format!("Enter a whole number from 1 to {MOST_ATTEMPTS}.") />
+                <Alert
+                    title="Attempts is out of range"
+                    cause=format!("Enter a whole number from 1 to {MOST_ATTEMPTS}.")
+                />
             </Show>
             <Revisions />
             <Show when=move || panel.has_prefetch_tools.get()>
                 <p class="note">{NO_PREFETCH}</p>
             </Show>
             <div class="inline">
-                <Button class="primary" once=true unavailable=must_wait on_click=send>"Send"</Button>
+                <Button class="primary" once=true unavailable=must_wait on_click=send>
+                    "Send"
+                </Button>
                 <span class="note">{cost}</span>
                 <EditPromptButton drafting />
             </div>
@@ -153,7 +158,13 @@ fn Revisions() -> impl IntoView {
     let (panel, agent) = (use_panel(), use_agent());
     let editor = use_config().editor_link(&use_session().workspace(), &agent.id());
     let draft = Memo::new(move |_| panel.fork.read().draft.clone());
-    let look_again = move || view! { <Button class="small" on_click=move || panel.click(Click::DraftChanged(agent.id()))>"Look again"</Button> };
+    let look_again = move || {
+        view! {
+            <Button class="small" on_click=move || panel.click(Click::DraftChanged(agent.id()))>
+                "Look again"
+            </Button>
+        }
+    };
     move || {
         let (deployed, base) = (agent.deployed_revision(), untrack(|| panel.draft_base()));
         let mut facts: Vec<String> = Vec::new();
@@ -166,8 +177,13 @@ fn Revisions() -> impl IntoView {
                 facts.push(
                     "Draft and Both are off, because you have no draft of this agent. Edit prompt starts one.".into(),
                 );
-                view! { <ExternalLink class="note" href=editor.clone()>"Open the editor"</ExternalLink> {look_again()} }
-                    .into_any()
+                view! {
+                    <ExternalLink class="note" href=editor.clone()>
+                        "Open the editor"
+                    </ExternalLink>
+                    {look_again()}
+                }
+                .into_any()
             }
             Some(Ok(draft)) if draft.on_current_revision == Some(false) || is_behind => {
                 let number = base.map(|number| format!(", {number}")).unwrap_or_default();
@@ -183,6 +199,11 @@ fn Revisions() -> impl IntoView {
                 look_again().into_any()
             }
         };
-        view! { <div class="inline"><p class="note">{facts.join(" ")}</p>{about_draft}</div> }
+        view! {
+            <div class="inline">
+                <p class="note">{facts.join(" ")}</p>
+                {about_draft}
+            </div>
+        }
     }
 }

@@ -86,14 +86,20 @@ pub fn EditPromptButton(drafting: Drafting) -> impl IntoView {
             <Show when=move || drafting.draft.has_unsaved_text()>
                 <span class="note warn-text">"The prompt has unsaved text."</span>
             </Show>
-            <Button pressed=is_editing on_click=move || is_editing.set(!is_editing.get_untracked())>"Edit prompt"</Button>
+            <Button pressed=is_editing on_click=move || is_editing.set(!is_editing.get_untracked())>
+                "Edit prompt"
+            </Button>
         </div>
     }
 }
 
 #[component]
 pub fn DraftPane(drafting: Drafting) -> impl IntoView {
-    view! { <Show when=move || drafting.is_editing.get()><OpenPane /></Show> }
+    view! {
+        <Show when=move || drafting.is_editing.get()>
+            <OpenPane />
+        </Show>
+    }
 }
 
 #[component]
@@ -120,7 +126,9 @@ fn OpenPane() -> impl IntoView {
                 <Disclosure summary="Changes from the deployed revision" open=RwSignal::new(true)>
                     <DraftChanges draft against=move || agent.deployed_revision() />
                 </Disclosure>
-                <p><a href=agent.link(AgentPage::Prompt, &PromptView::EDITOR.query())>"Go on to publish it"</a></p>
+                <p>
+                    <a href=agent.link(AgentPage::Prompt, &PromptView::EDITOR.query())>"Go on to publish it"</a>
+                </p>
             </Show>
         </div>
     }
@@ -153,8 +161,12 @@ pub fn UnsavedTextQuestion(drafting: Drafting, #[prop(into)] on_send: Callback<(
                 <p>{effect}</p>
                 <div class="actions">
                     <Button on_click=close>"Cancel"</Button>
-                    <Button once=true on_click=send_as_it_is>"Send without saving"</Button>
-                    <Button class="primary" once=true unavailable=cannot_save on_click=save_and_send>"Save and send"</Button>
+                    <Button once=true on_click=send_as_it_is>
+                        "Send without saving"
+                    </Button>
+                    <Button class="primary" once=true unavailable=cannot_save on_click=save_and_send>
+                        "Save and send"
+                    </Button>
                 </div>
             </Dialog>
         </Show>

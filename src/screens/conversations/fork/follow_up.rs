@@ -53,14 +53,14 @@ fn FollowUpBox(attempt: AttemptId, #[prop(into)] is_one_of_several: Signal<bool>
     view! {
         <Disclosure summary open=RwSignal::new(!text.read_untracked().is_empty())>
             <div class="stack">
-                {refusal}
-                <TextBox label="Next message" value=text on_edit=edit on_submit=send />
-                <div class="inline">
-                    <Button class="primary" once=true unavailable=cannot_send on_click=send>"Continue"</Button>
+                {refusal} <TextBox label="Next message" value=text on_edit=edit on_submit=send /> <div class="inline">
+                    <Button class="primary" once=true unavailable=cannot_send on_click=send>
+                        "Continue"
+                    </Button>
                     <Show when=move || real_next.read().is_some()>
-                        <Button on_click=move || edit(real_next.get_untracked().unwrap_or_default())>
-                            "Use the customer's real next message"
-                        </Button>
+                        <Button on_click=move || edit(
+                            real_next.get_untracked().unwrap_or_default(),
+                        )>"Use the customer's real next message"</Button>
                     </Show>
                     <p class="note">"Starts 1 real run."</p>
                 </div>

@@ -103,8 +103,20 @@ pub fn GateCard(attempt: AttemptId, id: Id, replays_original: bool) -> impl Into
             tabindex="-1"
         >
             <div class="inline">
-                <span class="title" dir="auto">{move || title().0}</span>
-                {move || title().1.map(|tool| view! { <span class="tool-name" dir="auto">{tool}</span> })}
+                <span class="title" dir="auto">
+                    {move || title().0}
+                </span>
+                {move || {
+                    title()
+                        .1
+                        .map(|tool| {
+                            view! {
+                                <span class="tool-name" dir="auto">
+                                    {tool}
+                                </span>
+                            }
+                        })
+                }}
                 {move || {
                     let tone = if is_settled.get() { Tone::Neutral } else { Tone::Warn };
                     view! { <Badge label=state.get() tone /> }
@@ -114,7 +126,12 @@ pub fn GateCard(attempt: AttemptId, id: Id, replays_original: bool) -> impl Into
                 </Show>
             </div>
             {if is_write {
-                view! { <Show when=move || !is_settled.get()><HeldWrite answering replays_original /></Show> }.into_any()
+                view! {
+                    <Show when=move || !is_settled.get()>
+                        <HeldWrite answering replays_original />
+                    </Show>
+                }
+                    .into_any()
             } else {
                 view! { <Consult answering /> }.into_any()
             }}
@@ -212,7 +229,11 @@ fn ChangedArguments(changes: Vec<ArgumentChange>) -> impl IntoView {
     view! {
         <table class="arguments" aria-label="Arguments that differ">
             <thead>
-                <tr><th scope="col">"Argument"</th><th scope="col">"Original"</th><th scope="col">"This write"</th></tr>
+                <tr>
+                    <th scope="col">"Argument"</th>
+                    <th scope="col">"Original"</th>
+                    <th scope="col">"This write"</th>
+                </tr>
             </thead>
             <tbody>{rows.collect_view()}</tbody>
         </table>
@@ -233,7 +254,15 @@ fn Consult(answering: Answering) -> impl IntoView {
     Some(view! {
         <MessageText text=question />
         {move || match gate.read().state() {
-            GateState::Answered(Answer::Advise(text)) => Some(view! { <p class="quote" dir="auto">{text.clone()}</p> }),
+            GateState::Answered(Answer::Advise(text)) => {
+                Some(
+                    view! {
+                        <p class="quote" dir="auto">
+                            {text.clone()}
+                        </p>
+                    },
+                )
+            }
             _ => None,
         }}
         <Show when=move || !gate.read().is_settled()>
@@ -245,7 +274,9 @@ fn Consult(answering: Answering) -> impl IntoView {
             />
             <LastAnswer gate />
             <div class="inline">
-                <Button class="primary" once=true unavailable=cannot_advise on_click=advise>"Answer"</Button>
+                <Button class="primary" once=true unavailable=cannot_advise on_click=advise>
+                    "Answer"
+                </Button>
                 <Button
                     once=true
                     unavailable=move || answering.refuses(&Answer::Reject)

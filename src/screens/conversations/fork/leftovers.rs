@@ -50,9 +50,15 @@ pub fn DiscardedForks() -> impl IntoView {
     };
     let troubles = Memo::new(move |_| forks.read(|machine| troubles(settings, machine.discarded())));
     view! {
-        <Show when=is_running(false, true)><Notice text=watched("A discarded fork") /></Show>
-        <Show when=is_running(false, false)><Notice text=watched("A stopped attempt at a case") /></Show>
-        <Show when=is_running(true, true)><Notice tone=Tone::Bad text=UNSTOPPABLE /></Show>
+        <Show when=is_running(false, true)>
+            <Notice text=watched("A discarded fork") />
+        </Show>
+        <Show when=is_running(false, false)>
+            <Notice text=watched("A stopped attempt at a case") />
+        </Show>
+        <Show when=is_running(true, true)>
+            <Notice tone=Tone::Bad text=UNSTOPPABLE />
+        </Show>
         <For
             each=move || troubles.get()
             key=|trouble| (trouble.title.clone(), trouble.sentences.clone(), trouble.attempts.clone())
@@ -72,10 +78,17 @@ fn TroubleNotice(trouble: Trouble) -> impl IntoView {
     view! {
         <Alert title=trouble.title cause=trouble.sentences.join(" ")>
             <div class="actions">
-                {trouble.action.map(|label| view! {
-                    <Button once=true on_click=click_each(Click::CleanUpAgain)>{label}</Button>
-                })}
-                <Button class="quiet" once=true on_click=click_each(Click::Dismiss)>"Dismiss"</Button>
+                {trouble
+                    .action
+                    .map(|label| {
+                        view! {
+                            <Button once=true on_click=click_each(Click::CleanUpAgain)>
+                                {label}
+                            </Button>
+                        }
+                    })} <Button class="quiet" once=true on_click=click_each(Click::Dismiss)>
+                    "Dismiss"
+                </Button>
             </div>
         </Alert>
     }

@@ -39,18 +39,31 @@ pub fn ForkBanner() -> impl IntoView {
     });
     view! {
         // A frame has no top bar.
-        {is_framed().then(|| view! { <div class="frame-bar"><OpenForks /></div> })}
+        {is_framed()
+            .then(|| {
+                view! {
+                    <div class="frame-bar">
+                        <OpenForks />
+                    </div>
+                }
+            })}
         <WaitingNotice />
         <CaseRunBanner />
         <Show when=move || forks.was_refused.get()>
             <Alert title="No room for another fork" cause=refusal.clone()>
-                <Button class="small" on_click=move || forks.was_refused.set(false)>"Dismiss"</Button>
+                <Button class="small" on_click=move || forks.was_refused.set(false)>
+                    "Dismiss"
+                </Button>
             </Alert>
         </Show>
         <Show when=move || forks.are_in_another_tab.get()>
             <Notice tone=Tone::Warn text=IN_ANOTHER_TAB>
-                <Button class="small" on_click=move || forks.take_up_stored_forks()>"Check again"</Button>
-                <Button class="small" on_click=move || forks.are_in_another_tab.set(false)>"Dismiss"</Button>
+                <Button class="small" on_click=move || forks.take_up_stored_forks()>
+                    "Check again"
+                </Button>
+                <Button class="small" on_click=move || forks.are_in_another_tab.set(false)>
+                    "Dismiss"
+                </Button>
             </Notice>
         </Show>
     }

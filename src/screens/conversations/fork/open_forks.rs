@@ -138,12 +138,18 @@ fn OpenFork(id: ForkId, on_show: Callback<ForkId>) -> impl IntoView {
     Some(view! {
         <li>
             <div>
-                <p class="title" dir="auto">{move || entry.read().title.clone()}</p>
+                <p class="title" dir="auto">
+                    {move || entry.read().title.clone()}
+                </p>
                 <div class="inline">{status}<span class="note">{move || entry.read().place.clone()}</span></div>
             </div>
             <div class="actions">
-                <Button class="small" on_click=move || on_show.run(id)>"Show"</Button>
-                <Button class="small quiet" once=true on_click=discard>"Discard"</Button>
+                <Button class="small" on_click=move || on_show.run(id)>
+                    "Show"
+                </Button>
+                <Button class="small quiet" once=true on_click=discard>
+                    "Discard"
+                </Button>
             </div>
         </li>
     })

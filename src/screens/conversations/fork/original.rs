@@ -25,7 +25,15 @@ pub fn Original() -> impl IntoView {
             return Some(view! { <p class="muted">{explanation}</p> }.into_any());
         }
         let error = error.get().map(|text| view! { <CodeBlock text /> });
-        Some(view! { <div class="run-error"><p class="title">{explanation}</p>{error}</div> }.into_any())
+        Some(
+            view! {
+                <div class="run-error">
+                    <p class="title">{explanation}</p>
+                    {error}
+                </div>
+            }
+            .into_any(),
+        )
     };
     let tools = match exchange.run {
         Some(run) => view! { <ToolCalls run /> }.into_any(),
@@ -54,7 +62,14 @@ fn UnknownRun(has_reply: bool) -> impl IntoView {
     view! {
         <div class="inline">
             <p class="note">"The transcript names no run for this turn, so its tool calls are not known."</p>
-            {(!has_reply).then(|| view! { <a class="note" href=runs>"Open it from its run to see what happened"</a> })}
+            {(!has_reply)
+                .then(|| {
+                    view! {
+                        <a class="note" href=runs>
+                            "Open it from its run to see what happened"
+                        </a>
+                    }
+                })}
         </div>
     }
 }

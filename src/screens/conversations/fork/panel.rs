@@ -59,23 +59,27 @@ pub fn ForkPanel(id: ForkId, #[prop(into)] on_leave: Callback<()>) -> impl IntoV
                     <Button class="quiet widen" on_click=move || wide.update(|wide| *wide = !*wide)>
                         {move || if wide.get() { "Narrow" } else { "Widen" }}
                     </Button>
-                    <Button class="square quiet" label="Hide the panel" on_click=hide><Icon shape=Shape::Close /></Button>
+                    <Button class="square quiet" label="Hide the panel" on_click=hide>
+                        <Icon shape=Shape::Close />
+                    </Button>
                 </div>
             </div>
             <div class="fork-body">
                 {move || match opening.get() {
                     Opening::Forking => view! { <Skeleton lines=5 /> }.into_any(),
                     Opening::Failed(error) => view! { <NotForked error /> }.into_any(),
-                    Opening::Ready { .. } => view! {
-                        <Composer />
-                        <Checks />
-                        <div class="results">
-                            <Original />
-                            <Results />
-                            <PromptChanges />
-                        </div>
+                    Opening::Ready { .. } => {
+                        view! {
+                            <Composer />
+                            <Checks />
+                            <div class="results">
+                                <Original />
+                                <Results />
+                                <PromptChanges />
+                            </div>
+                        }
+                            .into_any()
                     }
-                    .into_any(),
                 }}
             </div>
             <Activity />
@@ -158,5 +162,9 @@ fn DiscardButton(#[prop(into)] on_hide: Callback<()>) -> impl IntoView {
         }
         dialogs.confirm(discard_question(), discard);
     };
-    view! { <Button once=true on_click=ask>"Discard"</Button> }
+    view! {
+        <Button once=true on_click=ask>
+            "Discard"
+        </Button>
+    }
 }

@@ -54,7 +54,9 @@ pub fn PromptChanges() -> impl IntoView {
             return view! { <p class="note">{why}</p> }.into_any();
         };
         view! {
-            <Show when=move || tests(Side::Deployed)><AgainstDeployed original /></Show>
+            <Show when=move || tests(Side::Deployed)>
+                <AgainstDeployed original />
+            </Show>
             <Show when=move || tests(Side::Draft)>
                 <AgainstDraft original preview is_outdated on_ask=ask_for_draft />
             </Show>
@@ -63,7 +65,9 @@ pub fn PromptChanges() -> impl IntoView {
     };
     view! {
         <div class="card">
-            <Disclosure summary="What changed in the prompt" on_open=ask_for_draft>{comparisons}</Disclosure>
+            <Disclosure summary="What changed in the prompt" on_open=ask_for_draft>
+                {comparisons}
+            </Disclosure>
         </div>
     }
 }
@@ -103,7 +107,12 @@ fn AgainstDraft(
             view! { <Alert title="Could not load the prompts" cause=error.to_string() on_retry=on_ask /> }.into_any()
         }
         _ if preview.is_pending() => view! { <Skeleton lines=3 /> }.into_any(),
-        _ => view! { <Button class="small" on_click=on_ask>"Compare with your draft"</Button> }.into_any(),
+        _ => view! {
+            <Button class="small" on_click=on_ask>
+                "Compare with your draft"
+            </Button>
+        }
+        .into_any(),
     }
 }
 
@@ -160,7 +169,10 @@ fn Block(block: BlockDiff, old_name: String, new_name: String) -> impl IntoView 
     };
     view! {
         <div class="prompt-block">
-            <div class="inline"><span dir="auto">{block.title}</span><Badge label tone /></div>
+            <div class="inline">
+                <span dir="auto">{block.title}</span>
+                <Badge label tone />
+            </div>
             {detail}
         </div>
     }

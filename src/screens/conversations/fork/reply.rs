@@ -61,7 +61,12 @@ fn NewWords(old_name: String, old: String, new: String) -> impl IntoView {
                 Change::Added => Some(view! { <ins>{text}</ins> }.into_any()),
                 Change::Removed => None,
             });
-            return view! { <div class="plain" dir="auto">{pieces.collect_view()}</div> }.into_any();
+            return view! {
+                <div class="plain" dir="auto">
+                    {pieces.collect_view()}
+                </div>
+            }
+            .into_any();
         }
         WordDiff::Pieces(_) => format!("It has no new words, and leaves out some of those in {old_name}."),
         WordDiff::Identical if old == new => format!("Identical to {old_name}."),
@@ -69,7 +74,11 @@ fn NewWords(old_name: String, old: String, new: String) -> impl IntoView {
         WordDiff::LittleInCommon => format!("It shares few words with {old_name}."),
         WordDiff::TooLong => format!("It is too long to compare with {old_name} word by word."),
     };
-    view! { <MessageText text=new /><p class="note">{remark}</p> }.into_any()
+    view! {
+        <MessageText text=new />
+        <p class="note">{remark}</p>
+    }
+    .into_any()
 }
 
 #[component]
@@ -109,7 +118,14 @@ pub fn ComparedTools(attempt: AttemptId) -> impl IntoView {
                 calls => return Some(view! { <ToolChanges name calls may_lack_some /> }.into_any()),
             },
         };
-        Some(view! { <p class="note" dir="auto">{remark}</p> }.into_any())
+        Some(
+            view! {
+                <p class="note" dir="auto">
+                    {remark}
+                </p>
+            }
+            .into_any(),
+        )
     }
 }
 
@@ -121,7 +137,14 @@ fn ToolChanges(name: String, calls: Vec<(CallChange, String)>, may_lack_some: bo
             CallChange::Added => (change.label(), Tone::Accent),
             _ => (change.label(), Tone::Warn),
         };
-        view! { <div class="inline"><Badge label tone /><span class="tool-name" dir="auto">{tool}</span></div> }
+        view! {
+            <div class="inline">
+                <Badge label tone />
+                <span class="tool-name" dir="auto">
+                    {tool}
+                </span>
+            </div>
+        }
     });
     view! {
         <div class="tool-diff">

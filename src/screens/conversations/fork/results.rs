@@ -73,7 +73,9 @@ fn Comparing() -> impl IntoView {
                     label="Compare with"
                     choices=baselines
                     value=move || panel.baseline.read().attempt.map(|id| id.0.to_string()).unwrap_or_default()
-                    on_change=move |id: String| panel.click(Click::CompareWith(panel.id, id.parse().ok().map(AttemptId)))
+                    on_change=move |id: String| {
+                        panel.click(Click::CompareWith(panel.id, id.parse().ok().map(AttemptId)))
+                    }
                 />
                 <RadioGroup legend="Diff">
                     <LayoutRadio label="New words" layout=DiffLayout::Changes />
@@ -113,10 +115,18 @@ fn Round(members: Memo<Members>) -> impl IntoView {
         <div class="round">
             <p class="answered">
                 <span class="muted">{move || format!("Send {}", members.read().round)}</span>
-                {move || edited_text.get().map(|text| view! {
-                    <span class="muted">"In answer to"</span>
-                    <span class="quote" dir="auto">{text}</span>
-                })}
+                {move || {
+                    edited_text
+                        .get()
+                        .map(|text| {
+                            view! {
+                                <span class="muted">"In answer to"</span>
+                                <span class="quote" dir="auto">
+                                    {text}
+                                </span>
+                            }
+                        })
+                }}
             </p>
             <div class="round-sides">
                 <Show when=move || !deployed.read().is_empty()>

@@ -45,16 +45,25 @@ fn TurnSteps(attempt: AttemptId, index: usize, #[prop(into)] name: Signal<String
     };
     view! {
         <div class="steps">
-            <p class="inline"><span class="title">{name}</span><span class="note">{time}</span></p>
+            <p class="inline">
+                <span class="title">{name}</span>
+                <span class="note">{time}</span>
+            </p>
             <For each=move || 0..total.get().min(limit.get()) key=|place| *place let:place>
-                <StepLine line=Memo::new(move |_| panel.read_turn(attempt, index, |turn| line(turn, place)).flatten()) />
+                <StepLine line=Memo::new(move |_| {
+                    panel.read_turn(attempt, index, |turn| line(turn, place)).flatten()
+                }) />
             </For>
             <Show when=move || limit.get() < total.get()>
                 <div class="inline">
                     <p class="note">
-                        {move || format!("Showing {} of {} steps.", count(limit.get() as u64), count(total.get() as u64))}
+                        {move || {
+                            format!("Showing {} of {} steps.", count(limit.get() as u64), count(total.get() as u64))
+                        }}
                     </p>
-                    <Button class="small" on_click=move || *limit.write() += STEPS_AT_A_TIME>"Show more"</Button>
+                    <Button class="small" on_click=move || *limit.write() += STEPS_AT_A_TIME>
+                        "Show more"
+                    </Button>
                 </div>
             </Show>
         </div>
@@ -96,13 +105,20 @@ fn StepLine(line: Memo<Option<Line>>) -> impl IntoView {
     let result = |outcome: ToolOutcome| {
         let state = (!outcome.is_completed()).then(|| view! { <Badge label=outcome.word.clone() tone=Tone::Warn /> });
         let text = outcome.summary.clone().or(outcome.is_completed().then(|| "Completed".into()));
-        view! { <div class="tool-result" title=text.clone()>{state}<span dir="auto">{text.clone()}</span></div> }
+        view! {
+            <div class="tool-result" title=text.clone()>
+                {state}
+                <span dir="auto">{text.clone()}</span>
+            </div>
+        }
     };
     move || {
         let line = line.get()?;
         Some(view! {
             <div class="tool-step">
-                <span class="tool-name" dir="auto">{line.title}</span>
+                <span class="tool-name" dir="auto">
+                    {line.title}
+                </span>
                 <span dir="auto">{line.summary}</span>
                 {line.outcome.map(result)}
                 {line.arguments.map(|text| view! { <CodeBlock text /> })}

@@ -34,7 +34,9 @@ pub fn TurnView(attempt: AttemptId, index: usize, name: Memo<String>) -> impl In
         view! {
             <p class="answered">
                 <span class="muted">"Then the customer"</span>
-                <span class="quote" dir="auto">{move || said.get()}</span>
+                <span class="quote" dir="auto">
+                    {move || said.get()}
+                </span>
             </p>
             {move || reply.get().map(|text| view! { <MessageText text /> })}
         }
@@ -42,13 +44,9 @@ pub fn TurnView(attempt: AttemptId, index: usize, name: Memo<String>) -> impl In
     };
     view! {
         <div class="turn">
-            {words}
-            <Mishaps attempt index />
-            <For each=gates key=Clone::clone let:id>
+            {words} <Mishaps attempt index /> <For each=gates key=Clone::clone let:id>
                 <GateCard attempt id replays_original=index == 0 />
-            </For>
-            <Standing attempt index />
-            <Caveats attempt index />
+            </For> <Standing attempt index /> <Caveats attempt index />
             {(index == 0).then(|| view! { <ComparedTools attempt /> })}
         </div>
     }
@@ -75,7 +73,10 @@ fn Mishaps(attempt: AttemptId, index: usize) -> impl IntoView {
             .into_any()
         }
         Step::Failure(text) => view! {
-            <div class="run-error" role="alert"><p class="title">"The run failed."</p><CodeBlock text /></div>
+            <div class="run-error" role="alert">
+                <p class="title">"The run failed."</p>
+                <CodeBlock text />
+            </div>
         }
         .into_any(),
         _ => ().into_any(),
@@ -151,22 +152,39 @@ fn Standing(attempt: AttemptId, index: usize) -> impl IntoView {
     let panel = use_panel();
     let stand = Memo::new(move |_| panel.forks.read_attempt(attempt, |attempt| stand(attempt, index)).flatten());
     let retry = move |label: &'static str| {
-        view! { <Button once=true on_click=move || panel.click(Click::Retry(attempt))>{label}</Button> }
+        view! {
+            <Button once=true on_click=move || panel.click(Click::Retry(attempt))>
+                {label}
+            </Button>
+        }
     };
     move || {
         Some(match stand.get()? {
-            Stand::Working(text) => view! { <p class="working" dir="auto">{text}</p> }.into_any(),
-            Stand::HeldBack { why, can_retry } => view! {
-                <div class="inline"><p class="note">{why}</p>{can_retry.then(|| retry("Start it"))}</div>
+            Stand::Working(text) => view! {
+                <p class="working" dir="auto">
+                    {text}
+                </p>
             }
             .into_any(),
-            Stand::Unsent { title, why, can_retry } => {
-                view! { <Alert title cause=why>{can_retry.then(|| retry("Try again"))}</Alert> }.into_any()
+            Stand::HeldBack { why, can_retry } => view! {
+                <div class="inline">
+                    <p class="note">{why}</p>
+                    {can_retry.then(|| retry("Start it"))}
+                </div>
             }
-            Stand::Unknown { title, why, can_check } => {
-                view! { <Alert title cause=why>{can_check.then(|| view! { <CheckAgain attempt /> })}</Alert> }
-                    .into_any()
+            .into_any(),
+            Stand::Unsent { title, why, can_retry } => view! {
+                <Alert title cause=why>
+                    {can_retry.then(|| retry("Try again"))}
+                </Alert>
             }
+            .into_any(),
+            Stand::Unknown { title, why, can_check } => view! {
+                <Alert title cause=why>
+                    {can_check.then(|| view! { <CheckAgain attempt /> })}
+                </Alert>
+            }
+            .into_any(),
             Stand::Explained(text) => view! { <p class="muted">{text}</p> }.into_any(),
         })
     }
@@ -188,9 +206,23 @@ fn Caveats(attempt: AttemptId, index: usize) -> impl IntoView {
         panel.forks.read_attempt(attempt, of_this_turn).flatten()
     });
     view! {
-        {move || caveats.read().iter().map(|caveat| view! { <p class="note warn-text">{caveat.to_string()}</p> }).collect_view()}
-        {move || unread.get().map(|error| view! {
-            <Alert title="Could not catch up" cause=error.to_string()><CheckAgain attempt /></Alert>
-        })}
+        {move || {
+            caveats
+                .read()
+                .iter()
+                .map(|caveat| view! { <p class="note warn-text">{caveat.to_string()}</p> })
+                .collect_view()
+        }}
+        {move || {
+            unread
+                .get()
+                .map(|error| {
+                    view! {
+                        <Alert title="Could not catch up" cause=error.to_string()>
+                            <CheckAgain attempt />
+                        </Alert>
+                    }
+                })
+        }}
     }
 }

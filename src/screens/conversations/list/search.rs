@@ -56,7 +56,13 @@ pub fn SearchResults(asked: Memo<Option<ConversationsView>>) -> impl IntoView {
         <div class="panel">
             <Show when=move || !rows.read().is_empty() fallback=move || none>
                 <Table label="Conversations" columns=COLUMNS>
-                    <Windowed tag="tbody" rows key=|topic| ByAddress(topic.clone()) heights=navigation.remembered("matches") let:topic>
+                    <Windowed
+                        tag="tbody"
+                        rows
+                        key=|topic| ByAddress(topic.clone())
+                        heights=navigation.remembered("matches")
+                        let:topic
+                    >
                         <TopicRow topic />
                     </Windowed>
                 </Table>
@@ -75,8 +81,10 @@ pub fn SearchResults(asked: Memo<Option<ConversationsView>>) -> impl IntoView {
         </div>
         <p class="note">
             "Search reads goals and outcomes, not message text. "
-            {move || (!session.allows("participants:read")).then_some("Finding a customer by name needs the participants:read scope. ")}
-            <a href=in_runs>"Look in what was said"</a>
+            {move || {
+                (!session.allows("participants:read"))
+                    .then_some("Finding a customer by name needs the participants:read scope. ")
+            }} <a href=in_runs>"Look in what was said"</a>
         </p>
     }
 }
@@ -87,7 +95,11 @@ fn CustomerMatches(customers: QueryResult<Vec<Customer>>) -> impl IntoView {
     let offer = move |customer: &Customer| {
         let href = agent.link(AgentPage::Topics, &Query::default().with("customer", &customer.id));
         let name = preview(customer.display_name.as_deref().unwrap_or(customer.id.as_str()), 80);
-        view! { <a class="button" dir="auto" href=href>{name}</a> }
+        view! {
+            <a class="button" dir="auto" href=href>
+                {name}
+            </a>
+        }
     };
     let offers = move |customers: Arc<Vec<Customer>>| {
         let more = (customers.len() >= MOST_MATCHES).then_some("There may be more: type more of the name.");

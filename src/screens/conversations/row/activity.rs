@@ -56,7 +56,11 @@ pub fn ToolNames(run: Id) -> impl IntoView {
 }
 
 fn tool_name(tool: &ToolCount) -> impl IntoView + use<> {
-    view! { <span class="tool-name" class:bad=tool.failed != 0>{tool.label()}</span> }
+    view! {
+        <span class="tool-name" class:bad=tool.failed != 0>
+            {tool.label()}
+        </span>
+    }
 }
 
 /// Stands below a customer's turn that has no reply, and says so if its run failed.
@@ -66,7 +70,13 @@ pub fn FailedTurn(id: MessageId) -> impl IntoView {
     move || {
         messages.additions_below.track();
         let turn = messages.rows.with_untracked(|rows| UnansweredTurn::at(rows, id))?;
-        Some(view! { <div class="failed-turn"><AtRest is_known=false><FailedRun turn /></AtRest></div> })
+        Some(view! {
+            <div class="failed-turn">
+                <AtRest is_known=false>
+                    <FailedRun turn />
+                </AtRest>
+            </div>
+        })
     }
 }
 
@@ -79,6 +89,10 @@ fn FailedRun(turn: UnansweredTurn) -> impl IntoView {
     });
     move || {
         let href = agent.link(AgentPage::Run(Option::clone(&*run.data()?)?), &Query::default());
-        Some(view! { <Badge label="Run failed" tone=Tone::Bad /> "It left no reply." <a href=href>"See why"</a> })
+        Some(view! {
+            <Badge label="Run failed" tone=Tone::Bad />
+            "It left no reply."
+            <a href=href>"See why"</a>
+        })
     }
 }
