@@ -96,7 +96,8 @@ fn ListFoot(
     #[prop(into)] on_more: Callback<()>,
 ) -> impl IntoView {
     let none = move || {
-        view! { <Empty title=format!("No {noun}s match") advice="There are none yet, or the filters leave them out." /> }
+        let advice = "There are none yet, or the filters leave them out.";
+        view! { <Empty title=format!("No {noun}s match") advice /> }
     };
     view! {
         <Show when=move || extent.get().shown != 0 || !extent.get().is_finished fallback=none>

@@ -41,7 +41,8 @@ pub struct Throttle {
 }
 
 impl Throttle {
-    /// Does nothing while earlier work waits. Work that still waits when the throttle's view or session ends is dropped.
+    /// Does nothing while earlier work waits. Work that still waits when the throttle's view or session ends is
+    /// dropped.
     pub fn after(self, delay_ms: u32, work: impl FnOnce() + 'static) {
         if self.is_waiting.try_get_value() != Some(false) {
             return;

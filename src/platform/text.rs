@@ -1,4 +1,5 @@
-//! Words and characters as the reader's browser cuts them. It knows Japanese and Thai words, and its tables cost no download.
+//! Words and characters as the reader's browser cuts them. It knows Japanese and Thai words, and its tables cost no
+//! download.
 
 use js_sys::{Array, Intl::Segmenter, Object, Reflect};
 use wasm_bindgen::prelude::wasm_bindgen;

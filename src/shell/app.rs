@@ -117,7 +117,8 @@ fn Connected() -> impl IntoView {
                 {host.map(|host| view! { <HostProblem host /> })}
                 <Show when=move || host.is_none() && session.token_refused.get()>
                     <TokenRenewal />
-                </Show> <Show when=move || session.has_forks.get()>
+                </Show>
+                <Show when=move || session.has_forks.get()>
                     <OnDemand module=screens.fork_banner props=() what="your open fork" skeleton=false />
                 </Show>
             </div>

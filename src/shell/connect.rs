@@ -15,7 +15,8 @@ use crate::{
     top_bar::Brand,
 };
 
-const WRITES_STAY: &str = "Discarding here rejects nothing: a held write stays in the approval queue until it expires or is answered in the console.";
+const WRITES_STAY: &str = "Discarding here rejects nothing: a held write stays in the approval queue until it expires \
+                           or is answered in the console.";
 
 #[component]
 pub fn ConnectScreen() -> impl IntoView {

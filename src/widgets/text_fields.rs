@@ -74,7 +74,8 @@ pub fn TextBox(
     }
 }
 
-/// A date and time. It applies on Enter, on leaving the field, or on a pick. What cannot be applied stays, and says why.
+/// A date and time. It applies on Enter, on leaving the field, or on a pick. What cannot be applied stays, and says
+/// why.
 #[component]
 pub fn InstantField(
     label: &'static str,

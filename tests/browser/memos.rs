@@ -1,4 +1,5 @@
-//! The fault behind our rule on the order of memos. When the first test fails, Leptos has mended it and the rule can go.
+//! The fault behind our rule on the order of memos. When the first test fails, Leptos has mended it and the rule can
+//! go.
 
 use leptos::prelude::*;
 use wasm_bindgen_test::wasm_bindgen_test;

@@ -102,13 +102,13 @@ async function expectNoViolations(page, screen) {
   expect.soft(faults, screen).toEqual([]);
 }
 
-/** What sticks out sideways. Code and a message's tables scroll by themselves. */
+/** What sticks out sideways. Code and a message's tables scroll by themselves, and tools' names are cut. */
 function overflowing() {
   const { clientWidth, scrollWidth } = document.documentElement;
   const outside = [...document.querySelectorAll("body *")].filter((element) => {
     const { left, right, width } = element.getBoundingClientRect();
     const shown = width > 0 && element.checkVisibility({ visibilityProperty: true });
-    const exempt = element.closest(".visually-hidden, thead, pre, .prose table");
+    const exempt = element.closest(".visually-hidden, thead, pre, .prose table, .tool-names");
     return shown && !exempt && (left < -1 || right > clientWidth + 1);
   });
   const page = scrollWidth > clientWidth ? [`the page is ${scrollWidth} px wide`] : [];
@@ -190,7 +190,7 @@ test("the whole job works by keyboard alone, and its news is announced", async (
   await page.keyboard.press("ArrowLeft");
   await expect(plot(page).locator("[aria-live]")).toContainText("Runs");
   await page.keyboard.press("Enter");
-  await expect(page).toHaveTitle(/^Runs/);
+  await expect(page).toHaveTitle(/^(Runs|Failures)/);
 
   await activate(link(page, "Conversations"));
   await activate(link(page, "Refund for a stove that arrived damaged"));

@@ -159,7 +159,7 @@ test("a draft that is saved during a run stops it, and the results name their ve
   await runAll(page, 4);
   await expectTurns(demo, 4);
   await demo.mendDraft();
-  await finishSlowTools(demo, 5);
+  await finishSlowTools(demo, 8);
   await expect(page.getByRole("alert")).toContainText("Its results are for draft version 3", LONG);
   await expect(button(page, "Continue")).toHaveCount(0);
 });

@@ -38,6 +38,7 @@ test("a spike leads to its deploy, its failed runs, a customer's turn, and a for
 
   const errors = Number(await rowsOf(page, "Buckets").nth(17).getByRole("cell").nth(2).textContent());
   await area.click({ position: await bucketPosition(area, 17, 25) });
+  await link(page, "All runs of this window").click();
   await expect(cells(page, "Status").nth(errors - 1)).toHaveText("Failed");
   if (errors >= 25) await button(page, "Load more").click();
   await expect(cells(page, "Status").nth(errors)).not.toHaveText("Failed");
@@ -72,7 +73,7 @@ test("a spike leads to its deploy, its failed runs, a customer's turn, and a for
 
 test("each side of a deploy links to the runs that it counted", async ({ page }) => {
   await enterDemo(page, agentRoute("reliability"));
-  const after = deploy(page, "Rollback to revision 4").getByRole("link").last();
+  const after = deploy(page, "Rollback to revision 4").getByRole("link", { name: /^\d/ }).last();
   const failed = parseInt(await after.textContent());
   await after.click();
 
@@ -82,7 +83,8 @@ test("each side of a deploy links to the runs that it counted", async ({ page })
   await expect(runs(page)).toHaveCount(failed);
 });
 
-test("a bucket holds its first and last millisecond, and not the next bucket's first", async ({ page }) => {
+test("a bucket holds its first and last millisecond, and not the next bucket's first", async ({ page, guard }) => {
+  guard.expectFailedRequests("/trace");
   const start = daysAgo(8) + 10 * HOUR;
   const failures = { Next: start + HOUR, Last: start + HOUR - 1, First: start, Earlier: start - 1 };
   await rewrite(page, /executionRecords\?/, (answer, { searchParams }) => {
@@ -95,6 +97,8 @@ test("a bucket holds its first and last millisecond, and not the next bucket's f
   await enterDemo(page, agentRoute(`reliability?revision=5&from=${start}&to=${start + 3 * HOUR}`));
   await plot(page).press("Home");
   await plot(page).press("Enter");
+  await expect(page.getByText(/^2 failed runs/)).toBeVisible();
+  await link(page, "All runs of this window").click();
 
   await expect(runs(page).getByRole("link")).toHaveText(["Last", "First"]);
   await expect(select(page, "Revision")).toHaveValue("5");

@@ -60,7 +60,7 @@ test("the host signs Retake in, steers it, follows its route and sets its theme"
 
   await link(page, "All agents").click();
   await link(app, "Billing help").click();
-  await expect(page).toHaveURL(`/host/#${agentRoute("reliability", "billing-help")}`);
+  await expect(page).toHaveURL(new RegExp(`/host/#${agentRoute("reliability", "billing-help")}\\?`));
   await page.evaluate(() => history.back());
   await expect(heading(app, "Agents")).toBeVisible();
   await expect(page).toHaveURL("/host/#/demo/agents");

@@ -1,6 +1,6 @@
 // Each fault, in a read, the fork call, the stream and the turn, ends in its cause and a way on that works.
 
-import { button, customerMessage, forkPanel } from "./support/app.js";
+import { button, customerMessage, forkPanel, nextPaint } from "./support/app.js";
 import { expect, test } from "./support/fixtures.js";
 import {
   advanceUntil,
@@ -105,7 +105,13 @@ for (const { fault, cause, frameCause = cause, tries, unanswered, inBody } of fa
       guard.expectFailedRequests(calls.stream);
       await openFork(page, row);
       await demo.addFault({ path: calls.stream, fault });
+      // A turn leaves once the revision is read and the stream is open, so the stream has to come second.
+      const stream = await delay(page, calls.stream);
+      const revisionRead = page.waitForEvent("requestfinished", (request) => request.url().endsWith("/order-support"));
       await send(page, { text: TYPED });
+      await revisionRead;
+      await nextPaint(page);
+      stream.release();
       if (inBody) {
         // The turn has left by then, so its reply is read from the record.
         await expect(attempt(page)).toContainText(frameCause);
@@ -165,7 +171,11 @@ test("a read that fails twice succeeds on its third try, with no alert", async (
 });
 
 test.describe("offline and back", () => {
-  test.beforeEach(({ guard }) => guard.expectFailedRequests("ERR_INTERNET_DISCONNECTED"));
+  test.beforeEach(({ guard }) => {
+    guard.expectFailedRequests("ERR_INTERNET_DISCONNECTED");
+    // The likely next screen may be on its way.
+    guard.expectFailedScreens();
+  });
 
   test("in a read", async ({ page, context }) => {
     await openFork(page, row);
@@ -174,7 +184,7 @@ test.describe("offline and back", () => {
     await page.getByRole("article").getByText("Tool calls").first().click();
     const alert = await expectAlert(page, page.getByRole("article"), /offline/);
     await context.setOffline(false);
-    await expect(page.getByRole("article").getByText(/orders\.get_order/)).toBeVisible();
+    await expect(page.getByRole("article").getByRole("group").getByText(/orders\.get_order/).first()).toBeVisible();
     await expect(alert).toHaveCount(0);
     await expect(customerMessage(page)).toHaveValue(TYPED);
   });

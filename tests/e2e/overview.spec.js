@@ -67,9 +67,9 @@ test.describe("with 64 agents", () => {
   test.use({ demoFlags: ["--extra-agents", "60"] });
 
   test("those that need attention come first, each with its reason, and unread ones are counted", async ({ page }) => {
-    await rewrite(page, /store-060\/.*reliabilityTimeseries/, (series) => {
+    await rewrite(page, /store-\d+\/.*reliabilityTimeseries/, (series) => {
       const day = (ago, errorCount) => ({ bucketStartMs: daysAgo(ago), executionCount: 200, errorCount });
-      series.points = [day(10, 10), day(1, 90)];
+      series.points = [day(10, 10), series.agentId === "store-060" ? day(1, 90) : day(1, 14)];
     });
     const { release } = await holdRequests(page, /store-0[56]\d\/.*reliabilityTimeseries/);
     await enterDemo(page);

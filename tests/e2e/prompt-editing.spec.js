@@ -151,6 +151,7 @@ test("unsaved text survives navigation, a reload and an expired token, and Disco
   await expect(page.getByText("The draft was not saved")).toBeVisible();
   await page.reload();
   await connect(page);
+  await button(dialog(page), "Keep and connect").click();
   await expect(promptBox(page)).toHaveValue(mine);
   expect(await savedPrompt(demo)).not.toContain(RIGHT_RULE);
 

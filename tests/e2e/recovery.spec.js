@@ -104,9 +104,9 @@ test.describe("with the clock in hand", () => {
     // With the clock at a stand, only the click can cause a read.
     await page.clock.pauseAt((await page.evaluate(() => Date.now())) + 2_000);
     await demo.clearFaults();
-    stream.release();
     await button(unknown, "Check again").click();
     await expect(attempt(page).getByText("was delivered")).toHaveCount(1);
+    stream.release();
     expect(await sentTurns(demo)).toHaveLength(1);
   });
 
@@ -223,8 +223,10 @@ test("a reload does not start attempts that were queued", async ({ page, demo })
 test("a fork stored by version 1 opens whole, and its held write can be answered", async ({ page, demo }) => {
   await holdRefund(page);
   // The sample gets this sandbox and this write, so that the server knows them.
-  const stored = await page.evaluate(() => Object.entries(sessionStorage).find(([key]) => key.includes("attempt"))[1]);
-  const { state, turns } = JSON.parse(stored).data;
+  const stored = async () =>
+    JSON.parse(await page.evaluate(() => Object.entries(sessionStorage).find(([key]) => key.includes("attempt"))[1]));
+  await expect.poll(async () => (await stored()).data.turns[0].gates).toHaveLength(1);
+  const { state, turns } = (await stored()).data;
   const sample = JSON.parse(readFileSync(new URL("../fixtures/fork-v1.json", import.meta.url), "utf8"));
   const held = { ...sample.data.attempts[5], agent: "order-support", sandbox: state.Open };
   held.turns = [{ ...held.turns[0], text: turns[0].text, steps: held.turns[0].steps.slice(1, 2) }];

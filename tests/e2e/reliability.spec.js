@@ -42,6 +42,9 @@ function servePoints(page, points) {
   });
 }
 
+/** A bucket opens its causes, or its runs if none failed. */
+const behindBucket = (page) => rowsOf(page, "Causes").or(rowsOf(page, "Runs")).first();
+
 test("the export and the totals equal the API's series, with its gaps filled", async ({ page, demo }) => {
   const window = `from=${daysAgo(80)}&to=${daysAgo(1) + HOUR}`;
   await enterDemo(page, reliability(window));
@@ -164,7 +167,7 @@ test("one crosshair follows the mouse and the keys, and redraws no chart", async
   expect(await redraws()).toBe(before);
 
   await area.press("Enter");
-  await expect(rowsOf(page, "Runs").first()).toBeVisible();
+  await expect(behindBucket(page)).toBeVisible();
   expect(routeQuery(page)).toMatchObject({ from: String(daysAgo(10)), to: String(daysAgo(9)) });
 });
 
@@ -191,12 +194,12 @@ test.describe("on a phone", () => {
     for (const index of [8, 10, 12]) {
       await area.tap({ position: await bucketPosition(area, index, 20) });
       await expect(area).toContainText(dayLabel(daysAgo(20 - index)));
-      await expect(area.getByText("Tap again for its runs")).toBeInViewport({ ratio: 1 });
+      await expect(area.getByText("Tap again to open it")).toBeInViewport({ ratio: 1 });
     }
     expect(await redraws()).toBe(before);
 
     await area.tap({ position: await bucketPosition(area, 12, 20) });
-    await expect(rowsOf(page, "Runs").first()).toBeVisible();
+    await expect(behindBucket(page)).toBeVisible();
     expect(routeQuery(page)).toMatchObject({ from: String(daysAgo(8)), to: String(daysAgo(7)) });
   });
 });

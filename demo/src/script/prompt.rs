@@ -14,7 +14,8 @@ impl Prompt {
         Self { words: words(&format!("{before} {after}")) }
     }
 
-    /// Case, punctuation and spacing do not count, so `60 day` is found in `a **60-Day** window`, but not in `160 days`.
+    /// Case, punctuation and spacing do not count, so `60 day` is found in `a **60-Day** window`, but not in `160
+    /// days`.
     pub fn says(&self, phrase: &str) -> bool {
         self.words.contains(&words(phrase))
     }

@@ -40,7 +40,8 @@ impl Stored for Case {
 }
 
 impl Case {
-    /// An id that reads well in a file. The end of `random` keeps two tabs, or two colleagues, from choosing the same one.
+    /// An id that reads well in a file. The end of `random` keeps two tabs, or two colleagues, from choosing the same
+    /// one.
     pub fn new_id(name: &str, random: &str) -> Id {
         let name: String = name.to_lowercase().chars().take(LONGEST_SLUG).collect();
         let suffix = random.get(random.len().saturating_sub(SUFFIX_LENGTH)..).unwrap_or(random);

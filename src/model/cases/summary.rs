@@ -80,6 +80,9 @@ impl fmt::Display for Summary {
         if !self.has_results() {
             return write!(out, "{cases}, not run yet.");
         }
+        if self.standings.is_empty() {
+            return write!(out, "Running {}…", counted(self.running, "case"));
+        }
         let (finding, told) = if self.regressed() > 0 {
             (format!("The draft breaks {} of {cases}", count(self.regressed() as u64)), Standing::Regressed)
         } else if good == total && total > 1 {

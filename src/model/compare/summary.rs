@@ -47,7 +47,8 @@ pub struct SideSummary {
     pub unknown: usize,
     pub not_sent: usize,
     pub writes_held: usize,
-    /// The tool calls of turns with holding off, whose writes cannot be told from their reads. `None` without such turns.
+    /// The tool calls of turns with holding off, whose writes cannot be told from their reads. `None` without such
+    /// turns.
     pub unheld_calls: Option<usize>,
     pub median_reply_ms: Option<Millis>,
     pub good: usize,

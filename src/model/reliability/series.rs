@@ -104,7 +104,8 @@ impl fmt::Display for Refusal {
             Self::Backwards => out.write_str("“From” is not before “to”. Pick an earlier start or a later end."),
             Self::TooManySlots => write!(
                 out,
-                "This window has more than {} slots, the limit for a chart. Pick a longer interval or a shorter window.",
+                "This window has more than {} slots, the limit for a chart. \
+                 Pick a longer interval or a shorter window.",
                 count(MOST_SLOTS as u64)
             ),
             Self::OutsideCalendar => out.write_str("The series holds a time that is no date. Pick another window."),

@@ -75,8 +75,8 @@ fn joined(leaves: &[Option<&mut Node>]) -> String {
     leaves.iter().map(text_of).collect()
 }
 
-/// Puts a `mark` around each match of a [`Search`]'s needle, and says whether there was one. A match that crosses markup
-/// gets a mark for each part.
+/// Puts a `mark` around each match of a [`Search`]'s needle, and says whether there was one. A match that crosses
+/// markup gets a mark for each part.
 pub fn highlight(nodes: &mut [Node], needle: &str) -> bool {
     if needle.is_empty() {
         return false;

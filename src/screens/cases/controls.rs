@@ -170,7 +170,8 @@ fn Obstacles() -> impl IntoView {
         Preflight::FoundDraft => Some(view! {
             <Alert
                 title="The run did not start"
-                cause="You now have a draft, so each case is played on both sides. That doubles the runs. Start it again to go ahead."
+                cause="You now have a draft, so each case is played on both sides. That doubles the runs. \
+                       Start it again to go ahead."
             />
         }),
     };

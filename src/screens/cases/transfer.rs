@@ -186,7 +186,8 @@ pub fn Keeping(importer: Importer) -> impl IntoView {
         {left_out(Unreadable::Damaged, "The stored text is damaged. An import of your file mends that.")}
         <div class="inline spread">
             <p class="note">
-                "Cases are saved in this browser only, and they stay after Disconnect. Keep their file in git to share them. "
+                "Cases are saved in this browser only, and they stay after Disconnect. \
+                 Keep their file in git to share them. "
                 <Show when=move || !has_none.get()>{exported}</Show>
             </p>
             <div class="inline">

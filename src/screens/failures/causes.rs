@@ -59,7 +59,8 @@ pub fn Causes() -> impl IntoView {
             <Show when=move || !session.allows("traces:read")>
                 <Notice
                     tone=Tone::Warn
-                    text="Error text is only in traces, and this token lacks the traces:read scope. Use one that has it to see the causes."
+                    text="Error text is only in traces, and this token lacks the traces:read scope. \
+                          Use one that has it to see the causes."
                 />
             </Show>
             <ReadingFailure />

@@ -72,7 +72,7 @@ pub fn Customers() -> impl IntoView {
         <section class="panel" aria-labelledby="customers-title">
             <div class="panel-head">
                 <h2 id="customers-title">"Customers affected"</h2>
-                <div class="reading">
+                <div class="progress-line">
                     <p class="note">{summary}</p>
                     {(!is_empty).then(|| view! { <Export shortfall /> })}
                 </div>

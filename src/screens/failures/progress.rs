@@ -26,7 +26,7 @@ pub fn ReadingProgress() -> impl IntoView {
     // Stop and Read all are one button, so that the focus stays on it.
     let toggle = move || if is_reading.get_untracked() { reader.stop() } else { reader.read_all() };
     view! {
-        <div class="reading">
+        <div class="progress-line">
             <p class="note">{words} {move || is_slowed().then_some(" The API's rate limit slows the reading.")}</p>
             <Show when=move || is_reading.get()>
                 <progress

@@ -56,7 +56,8 @@ pub fn OverviewScreen() -> impl IntoView {
                 </Show>
             </div>
             <p class="note">
-                "Production runs of today and the six days before, in UTC. The change is in error rate, against the seven days before."
+                "Production runs of today and the six days before, in UTC. \
+                 The change is in error rate, against the seven days before."
             </p>
         </div>
     }

@@ -147,7 +147,8 @@ fn Problem(state: Deploying, deployer: Deployer) -> impl IntoView {
             (
                 "Nothing was sent",
                 format!(
-                    "Someone else deployed while this was open, and customers now get {deployed}. Read the changes again."
+                    "Someone else deployed while this was open, and customers now get {deployed}. \
+                     Read the changes again."
                 ),
             )
         }

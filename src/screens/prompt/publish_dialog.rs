@@ -96,11 +96,15 @@ fn Details(proposal: Proposal) -> impl IntoView {
     let (is_behind, base) = (proposal.is_behind(), proposal.version.base);
     let (deployed, old) = proposal.deployed.unwrap_or((base, proposal.base.clone()));
     let undone = is_behind.then(|| {
-        let warning = format!("The draft began as revision {base}, which is older than the deployed revision {deployed}.");
+        let warning =
+            format!("The draft began as revision {base}, which is older than the deployed revision {deployed}.");
         if are_alike(&proposal.base, &old) {
-            return view! { <Notice tone=Tone::Warn text=format!("{warning} The two are alike, so nothing would be undone.") /> }.into_any();
+            let text = format!("{warning} The two are alike, so nothing would be undone.");
+            return view! { <Notice tone=Tone::Warn text /> }.into_any();
         }
-        let text = format!("{warning} Deploying it would undo what changed in between, unless the draft makes the same change.");
+        let text = format!(
+            "{warning} Deploying it would undo what changed in between, unless the draft makes the same change."
+        );
         let (began_as, old) = (proposal.base, old.clone());
         view! {
             <Notice tone=Tone::Warn text />

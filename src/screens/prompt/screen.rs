@@ -87,7 +87,8 @@ pub fn PromptScreen() -> impl IntoView {
     view! {
         <div class="page">
             {move || parsed.get().err().map(|cause| view! { <Alert title="This link cannot be followed" cause /> })}
-            <Head /> <div class="prompt-layout">
+            <Head />
+            <div class="prompt-layout">
                 <div class="prompt-main">
                     <Show when=move || !page.is_editing()>
                         <WatchPanel />
@@ -95,7 +96,8 @@ pub fn PromptScreen() -> impl IntoView {
                     <Comparison />
                 </div>
                 <History />
-            </div> <For each=move || page.view.get().deploy key=|revision| *revision let:revision>
+            </div>
+            <For each=move || page.view.get().deploy key=|revision| *revision let:revision>
                 <DeployDialog revision />
             </For>
         </div>

@@ -127,7 +127,8 @@ fn Figures(deploy: Deploy, before: Side) -> impl IntoView {
         </Show>
         <p class="note">
             "Deployed " <Moment at=Some(after.window.from) />
-            ". Production runs, up to a week on each side, refreshed while you watch. Two periods do not prove a cause, \
+            ". Production runs, up to a week on each side, refreshed while you watch. \
+             Two periods do not prove a cause, \
              and an early verdict can still change. Retake never rolls back by itself."
         </p>
     }

@@ -159,7 +159,10 @@ fn OneSide(name: &'static str, side: Side, totals: Totals, origin: Origin) -> im
     let query =
         view::with_window(Query::default(), side.window).with("revision", side.revision).with("origin", origin.wire());
     let failures = FailuresView { kind: Kind::Runs, window: side.window, revision: Some(side.revision), origin };
-    let causes = (totals.failures.errors > 0).then(|| use_agent().link(AgentPage::Failures, &failures.pinned()));
+    let agent = use_agent();
+    let causes = (totals.failures.errors > 0).then(|| agent.link(AgentPage::Failures, &failures.pinned()));
+    let runs = agent.link(AgentPage::Runs, &query.with("first", "failed"));
+    let failed = format!("{} of {} failed", count(totals.failures.errors), count(totals.failures.runs));
     view! {
         <div>
             <p class="note">
@@ -167,11 +170,7 @@ fn OneSide(name: &'static str, side: Side, totals: Totals, origin: Origin) -> im
             </p>
             <div class="inline">
                 <p class="figure">{or_none(totals.failures.rate(), percent)}</p>
-                <a href=use_agent()
-                    .link(
-                        AgentPage::Runs,
-                        &query.with("first", "failed"),
-                    )>{format!("{} of {} failed", count(totals.failures.errors), count(totals.failures.runs))}</a>
+                <a href=runs>{failed}</a>
                 {causes.map(|href| view! { <a href=href>{format!("Causes {}", name.to_ascii_lowercase())}</a> })}
             </div>
             <p class="note">{move || period(side.window, settings.zone())}</p>

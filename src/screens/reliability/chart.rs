@@ -31,7 +31,8 @@ pub fn Charts() -> impl IntoView {
     let cursor = Cursor::new(use_reliability());
     view! {
         <div class="charts">
-            {Chart::ALL.into_iter().map(|chart| view! { <OneChart chart cursor /> }).collect_view()} <MarkingsKey />
+            {Chart::ALL.into_iter().map(|chart| view! { <OneChart chart cursor /> }).collect_view()}
+            <MarkingsKey />
         </div>
     }
 }

@@ -119,7 +119,8 @@ fn paint(canvas: &HtmlCanvasElement, surface: Surface, palette: &Palette, marks:
         };
         match &mark.figure {
             Figure::Rects(rects) => {
-                // plotters formats and sets the colour anew for each rectangle, which thousands of columns cannot afford.
+                // plotters formats and sets the colour anew for each rectangle, which thousands of columns cannot
+                // afford.
                 let RGBAColor(red, green, blue, alpha) = colour;
                 context.set_fill_style_str(&format!("rgba({red},{green},{blue},{alpha})"));
                 fill(&context, rects);

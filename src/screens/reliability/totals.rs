@@ -31,7 +31,8 @@ pub fn WindowTotals() -> impl IntoView {
                 period(series.domain(), settings.zone())
             )),
             Some(Ok(Previous::SameBucket)) => Some(
-                "Both periods lie in one bucket, so they cannot be compared. Pick a shorter interval or a longer window."
+                "Both periods lie in one bucket, so they cannot be compared. \
+                 Pick a shorter interval or a longer window."
                     .into(),
             ),
             _ => None,

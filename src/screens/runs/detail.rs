@@ -66,7 +66,8 @@ fn Head(run: Arc<Run>) -> impl IntoView {
                     None => {
                         view! { <p class="note">"This run has no customer, so it has no conversation."</p> }.into_any()
                     }
-                }} <ExternalLink class="button" href=console>
+                }}
+                <ExternalLink class="button" href=console>
                     "Open in the Fruxon console"
                 </ExternalLink>
             </div>

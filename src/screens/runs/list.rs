@@ -76,7 +76,8 @@ pub fn RunsScreen() -> impl IntoView {
             <Show when=move || query.read().is_on("summarized", false)>
                 <Notice
                     tone=Tone::Warn
-                    text="This bucket is summarized. Its runs may have aged out, so the list can be shorter than the count, or empty."
+                    text="This bucket is summarized. Its runs may have aged out, so the list can be \
+                          shorter than the count, or empty."
                 />
             </Show>
             {move || asked.get().err().map(|cause| view! { <RefusedView cause /> })}

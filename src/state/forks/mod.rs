@@ -1,5 +1,5 @@
-//! The driver of the fork machine: it performs the machine's commands, feeds it the answers, and tells views and storage
-//! what has changed. It decides nothing, and outlives every page.
+//! The driver of the fork machine: it performs the machine's commands, feeds it the answers, and tells views and
+//! storage what has changed. It decides nothing, and outlives every page.
 
 mod news;
 mod ownership;

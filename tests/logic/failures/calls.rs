@@ -35,11 +35,13 @@ fn tool_errors_are_listed_from_completed_runs_and_the_end_is_left_out() {
         |text: &str| url(FailuresView::parse(&query(text), 0).unwrap().pager(&"a".into()).next().unwrap().target);
     assert_eq!(
         listed("from=10&to=20&revision=5"),
-        "/agents/a/executionRecords?status=FAILED&agentRevision=5&origin=PRODUCTION&startTime=10&endTime=19&pageSize=100"
+        "\
+         /agents/a/executionRecords?status=FAILED&agentRevision=5&origin=PRODUCTION&startTime=10&endTime=19&pageSize=100"
     );
     assert_eq!(
         listed("from=10&to=20&kind=Tools&origin=test"),
-        "/agents/a/executionRecords?status=COMPLETED&origin=TEST&startTime=10&endTime=19&withToolErrors=true&pageSize=100"
+        "\
+         /agents/a/executionRecords?status=COMPLETED&origin=TEST&startTime=10&endTime=19&withToolErrors=true&pageSize=100"
     );
 }
 

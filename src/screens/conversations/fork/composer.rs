@@ -60,7 +60,8 @@ pub fn Composer() -> impl IntoView {
     };
     let unheld = move || {
         if panel.forks.read(|machine| machine.attempts_of(panel.id).nth(1).is_some()) {
-            "Holding is off for the next Send: its writes will run without asking. A continued attempt still holds its own."
+            "Holding is off for the next Send: its writes will run without asking. \
+             A continued attempt still holds its own."
         } else {
             "Holding is off for the next turn: its writes will run without asking."
         }

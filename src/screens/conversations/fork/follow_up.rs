@@ -12,7 +12,10 @@ pub fn FollowUp(members: Memo<Vec<AttemptId>>) -> impl IntoView {
     let forks = use_panel().forks;
     let candidate = Memo::new(move |_| {
         forks.read_attempts(&members.read(), |attempts| {
-            let fits = |attempt: &&&Attempt| attempt.can_continue() || attempt.follow_up_error.is_some();
+            // One that is being continued keeps its box, and the focus in it, while its turn runs.
+            let fits = |attempt: &&&Attempt| {
+                attempt.can_continue() || attempt.follow_up_error.is_some() || attempt.turns.len() > 1
+            };
             let has_text = attempts.iter().filter(fits).find(|attempt| !attempt.follow_up.is_empty());
             has_text.or(attempts.iter().find(fits)).map(|attempt| attempt.id)
         })
@@ -38,6 +41,7 @@ fn FollowUpBox(attempt: AttemptId, #[prop(into)] is_one_of_several: Signal<bool>
         _ => "Continue this attempt".into(),
     };
     let edit = move |text: String| panel.click(Click::EditFollowUp(attempt, text));
+    let use_real_next = move || edit(real_next.get_untracked().unwrap_or_default());
     let send = move || panel.click(Click::SendFollowUp(attempt));
     let cannot_send =
         move || text.read().trim().is_empty() || forks.read_attempt(attempt, Attempt::can_continue) != Some(true);
@@ -50,17 +54,18 @@ fn FollowUpBox(attempt: AttemptId, #[prop(into)] is_one_of_several: Signal<bool>
         };
         Some(view! { <Alert title="The turn was not sent" cause /> })
     };
+    let is_in_use = !text.read_untracked().is_empty() || turns.get_untracked() > 1;
     view! {
-        <Disclosure summary open=RwSignal::new(!text.read_untracked().is_empty())>
+        <Disclosure summary open=RwSignal::new(is_in_use)>
             <div class="stack">
-                {refusal} <TextBox label="Next message" value=text on_edit=edit on_submit=send /> <div class="inline">
+                {refusal}
+                <TextBox label="Next message" value=text on_edit=edit on_submit=send />
+                <div class="inline">
                     <Button class="primary" once=true unavailable=cannot_send on_click=send>
                         "Continue"
                     </Button>
                     <Show when=move || real_next.read().is_some()>
-                        <Button on_click=move || edit(
-                            real_next.get_untracked().unwrap_or_default(),
-                        )>"Use the customer's real next message"</Button>
+                        <Button on_click=use_real_next>"Use the customer's real next message"</Button>
                     </Show>
                     <p class="note">"Starts 1 real run."</p>
                 </div>

@@ -90,7 +90,8 @@ pub fn ForkPanel(id: ForkId, #[prop(into)] on_leave: Callback<()>) -> impl IntoV
 #[component]
 fn NotForked(error: ApiError) -> impl IntoView {
     if error.status() == Some(400) {
-        return view! { <Alert title="This message cannot be forked" cause=format!("{} Pick another message.", error.cause()) /> };
+        let cause = format!("{} Pick another message.", error.cause());
+        return view! { <Alert title="This message cannot be forked" cause /> };
     }
     let panel = use_panel();
     let again = move || {

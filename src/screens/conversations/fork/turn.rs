@@ -44,9 +44,13 @@ pub fn TurnView(attempt: AttemptId, index: usize, name: Memo<String>) -> impl In
     };
     view! {
         <div class="turn">
-            {words} <Mishaps attempt index /> <For each=gates key=Clone::clone let:id>
+            {words}
+            <Mishaps attempt index />
+            <For each=gates key=Clone::clone let:id>
                 <GateCard attempt id replays_original=index == 0 />
-            </For> <Standing attempt index /> <Caveats attempt index />
+            </For>
+            <Standing attempt index />
+            <Caveats attempt index />
             {(index == 0).then(|| view! { <ComparedTools attempt /> })}
         </div>
     }

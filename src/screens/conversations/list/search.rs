@@ -84,7 +84,8 @@ pub fn SearchResults(asked: Memo<Option<ConversationsView>>) -> impl IntoView {
             {move || {
                 (!session.allows("participants:read"))
                     .then_some("Finding a customer by name needs the participants:read scope. ")
-            }} <a href=in_runs>"Look in what was said"</a>
+            }}
+            <a href=in_runs>"Look in what was said"</a>
         </p>
     }
 }

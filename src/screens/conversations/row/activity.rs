@@ -57,7 +57,7 @@ pub fn ToolNames(run: Id) -> impl IntoView {
 
 fn tool_name(tool: &ToolCount) -> impl IntoView + use<> {
     view! {
-        <span class="tool-name" class:bad=tool.failed != 0>
+        <span class="tool-name tool-chip" class:bad=tool.failed != 0>
             {tool.label()}
         </span>
     }
