@@ -48,8 +48,8 @@ test("a spike leads to its deploy, its failed runs, a customer's turn, and a for
   await page.getByRole("checkbox", { name: "Only with a customer" }).check();
   await expect(button(runs(page).first(), "Open conversation")).toBeVisible();
   await expect(cells(page, "Customer").first()).not.toContainText("Customer ");
-  const subject = await runs(page).first().getByRole("link").textContent();
-  await runs(page).first().getByRole("link").click();
+  const subject = await runs(page).getByRole("link").first().textContent();
+  await runs(page).getByRole("link").first().click();
 
   await expect(heading(page, subject)).toBeVisible();
   await expect(figure(page, "Revision").first()).toHaveText("5");

@@ -184,7 +184,13 @@ test.describe("offline and back", () => {
     await page.getByRole("article").getByText("Tool calls").first().click();
     const alert = await expectAlert(page, page.getByRole("article"), /offline/);
     await context.setOffline(false);
-    await expect(page.getByRole("article").getByRole("group").getByText(/orders\.get_order/).first()).toBeVisible();
+    await expect(
+      page
+        .getByRole("article")
+        .getByRole("group")
+        .getByText(/orders\.get_order/)
+        .first(),
+    ).toBeVisible();
     await expect(alert).toHaveCount(0);
     await expect(customerMessage(page)).toHaveValue(TYPED);
   });

@@ -88,6 +88,7 @@ test("from the spike to its cause, a tested fix, a run of cases and a watched de
   await expectLog(demo, { writes: 0, pendingApprovals: 0 });
 
   // The published draft has nothing more to say, so the next edit starts from what customers have.
+  await button(panel, "Edit prompt").click();
   await expectLoaded(page);
   await expect(panel.getByText("No draft yet")).toBeVisible();
   await expect(promptBox(panel)).toHaveValue(/60 days for Trail Club members/);
