@@ -164,23 +164,29 @@ test("a draft that is saved during a run stops it, and the results name their ve
   await expect(button(page, "Continue")).toHaveCount(0);
 });
 
-test("a run that is rejected for budget stops and says so", async ({ page, demo }) => {
-  await demo.spendBudget({ agent: "order-support" });
-  await withCases(page, [fails]);
-  await expect(page.getByText("Nothing is left of the daily test budget")).toBeVisible();
-  await runAll(page, 10);
-  await expect(page.getByRole("alert")).toContainText("test budget", LONG);
-  await expect(caseRow(page, "Member window")).toContainText("Incomplete");
-  await expectLog(demo, CLEAN);
-  expect((await sentTurns(demo)).length).toBeLessThanOrEqual(4);
-});
+for (const [records, demoFlags] of Object.entries({ listed: [], hidden: ["--hide-fork-runs"] })) {
+  test.describe(`with the runs of forks ${records}`, () => {
+    test.use({ demoFlags });
+
+    test("a run that is rejected for budget stops and says so", async ({ page, demo }) => {
+      await demo.spendBudget({ agent: "order-support" });
+      await withCases(page, [fails]);
+      await expect(page.getByText("Nothing is left of the daily test budget")).toBeVisible();
+      await runAll(page, 10);
+      await expect(page.getByRole("alert")).toContainText("test budget", LONG);
+      await expect(caseRow(page, "Member window")).toContainText("Incomplete");
+      await expectLog(demo, CLEAN);
+      expect((await sentTurns(demo)).length).toBeLessThanOrEqual(4);
+    });
+  });
+}
 
 test("a write that cannot be rejected stops the run, and is named", async ({ page, demo, guard }) => {
   guard.expectFailedRequests(calls.respond);
   await withCases(page, [regressed], { token: "demo-non-admin" });
   await runAll(page, 10);
   const alert = page.getByRole("alert").filter({ hasText: "The run stopped" });
-  await expect(alert).toContainText(/Left pending: \S*issue_refund.*Admin role/, LONG);
+  await expect(alert).toContainText(/Rejecting failed for \S*issue_refund.*Admin role/, LONG);
   await expectLog(demo, { writes: 0 });
   expect((await sentTurns(demo)).length).toBeLessThan(20);
 });

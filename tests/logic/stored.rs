@@ -12,7 +12,7 @@ const PREFERENCES: &str = include_str!("../fixtures/preferences-v1.json");
 
 /// Writing it back gives the same JSON, so nothing was dropped on the way in.
 #[track_caller]
-fn opened_whole<T: Stored>(sample: &str) -> T {
+pub fn opened_whole<T: Stored>(sample: &str) -> T {
     let data = decode(sample).unwrap();
     let [written, given] = [&encode(&data).unwrap(), sample].map(|text| serde_json::from_str::<Value>(text).unwrap());
     assert_eq!(written, given);

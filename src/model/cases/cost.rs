@@ -29,13 +29,21 @@ pub fn runs<'a>(cases: impl IntoIterator<Item = &'a Case>, attempts: usize, vers
     text
 }
 
+/// Each test budget that has amounts, with its size and what is left of it.
+fn test_budgets(budgets: &[Budget]) -> impl Iterator<Item = (&Budget, f64, f64)> {
+    budgets.iter().filter(|budget| budget.origin == Origin::Test).filter_map(|budget| {
+        let amount = budget.amount.filter(|amount| *amount > 0.0)?;
+        Some((budget, amount, amount - budget.current_period_cost?))
+    })
+}
+
+pub fn rejects_runs(budgets: &[Budget]) -> bool {
+    test_budgets(budgets).any(|(budget, _, left)| budget.enforce_limit && left <= 0.0)
+}
+
 /// What is left of the tightest test budget. `None` where there is none, or it has no amounts.
 pub fn budget_left(budgets: &[Budget]) -> Option<String> {
-    let amounts =
-        |budget: &'_ Budget| Some((budget.amount.filter(|amount| *amount > 0.0)?, budget.current_period_cost?));
-    let tests = budgets.iter().filter(|budget| budget.origin == Origin::Test);
-    let with_left = tests.filter_map(|budget| amounts(budget).map(|(amount, cost)| (budget, amount, amount - cost)));
-    let (budget, amount, left) = with_left.min_by(|first, second| first.2.total_cmp(&second.2))?;
+    let (budget, amount, left) = test_budgets(budgets).min_by(|first, second| first.2.total_cmp(&second.2))?;
     let period = BudgetPeriod::KNOWN.contains(&budget.period).then(|| budget.period.label().to_lowercase() + " ");
     let name = format!("the {}test budget of ${amount:.2}", period.unwrap_or_default());
     Some(match left {

@@ -25,7 +25,8 @@ impl Evidence {
             None => Ending::Unknown("The turn's end was not seen.".into()),
         };
         let (was_refused, has_gap) = (observed.rejected_writes > 0, observed.may_lack_steps);
-        Self { sent: sent.to_owned(), reply, recovered, tools: observed.tools, was_refused, has_gap, ending }
+        let (tools, made_a_write) = (observed.tools, observed.writes_approved_elsewhere > 0);
+        Self { sent: sent.to_owned(), reply, recovered, tools, was_refused, made_a_write, has_gap, ending }
     }
 }
 

@@ -14,6 +14,9 @@ pub struct Evidence {
     pub tools: Vec<String>,
     /// Whether a write was rejected, so that the rest is not what production would do.
     pub was_refused: bool,
+    /// Whether someone approved a write before Retake could reject it.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub made_a_write: bool,
     /// Whether frames may have been missed.
     pub has_gap: bool,
     pub ending: Ending,
@@ -39,6 +42,7 @@ impl Evidence {
             recovered: String::new(),
             tools: Vec::new(),
             was_refused: false,
+            made_a_write: false,
             has_gap: false,
             ending,
         }
@@ -47,6 +51,7 @@ impl Evidence {
     /// What has to be said wherever its texts are shown.
     pub fn caveats(&self) -> Vec<&'static str> {
         let caveats = [
+            (self.made_a_write, "A write ran: it was approved elsewhere before it could be rejected."),
             (self.was_refused, "A write was rejected, so what follows is not what production would do."),
             (self.has_gap, "The stream had a gap, so steps may be missing."),
             (!self.recovered.is_empty(), "Some text was found after the gap. It may be a blocked send and no reply."),

@@ -2,7 +2,9 @@
 
 use itertools::Itertools;
 
-use super::{Check, Evidence, Finding, Question, Score, Scores, Tally, Verdict, findings, report::finding_line};
+use super::{
+    Check, Ending, Evidence, Finding, Question, Score, Scores, Tally, Verdict, findings, report::finding_line,
+};
 use crate::{
     compare::summary::{group_name, merged, rounds},
     fork::{Attempt, TurnState},
@@ -14,9 +16,12 @@ pub struct ForkChecks<'a> {
     pub scores: &'a Scores,
 }
 
-/// `None` while the turn is under way, and for one that was never sent.
+/// `None` while the turn is under way.
 fn evidence(attempt: &Attempt) -> Option<Evidence> {
     let turn = attempt.turns.first()?;
+    if turn.is_unsent() {
+        return Some(Evidence::without_a_turn(Ending::NeverRan("The turn is not known to have run.".into())));
+    }
     let is_settled = matches!(turn.state(), TurnState::Ended(_) | TurnState::Unknown(_));
     is_settled.then(|| Evidence::new(&turn.text, turn.observed()))
 }
@@ -30,10 +35,10 @@ impl ForkChecks<'_> {
         Some(findings(self.checks, &evidence(attempt)?, self.scores))
     }
 
-    /// Of the attempts that were sent. `None` where there is no check.
+    /// `None` where there is no check.
     pub fn tally(self, attempts: &[&Attempt]) -> Option<Tally> {
         let mut tally = Tally::default();
-        for attempt in attempts.iter().filter(|attempt| attempt.turns.first().is_some_and(|turn| !turn.is_unsent())) {
+        for attempt in attempts {
             match self.findings(attempt) {
                 Some(findings) => tally.add(Verdict::of(&findings), 1),
                 None => tally.open += 1,

@@ -139,7 +139,8 @@ impl Halt {
                     None => "The API took the rejection, and still lists the write.".into(),
                 };
                 format!(
-                    "Left pending: {}. {cause} Have it rejected in the Fruxon console: it runs if anyone approves it.",
+                    "Rejecting failed for {}. {cause} A notice names every write that is still pending. Have those \
+                     rejected in the Fruxon console: each runs if anyone approves it.",
                     names.collect::<Vec<_>>().join(", ")
                 )
             }

@@ -18,10 +18,13 @@ pub fn markdown(agent: &Id, cases: &[Case], run: &Run, link: &str) -> String {
     if let Phase::Halted(halt) = &state.phase {
         parts.push(format!("{}.\n\n{}", halt.title(), fence(&halt.detail(state.versions))));
     }
-    parts.extend([REJECTED_WRITES_CAVEAT.to_owned(), format!("<{link}>")]);
-
     let results = cases.iter().filter_map(|case| Some((case, run.result_of(case)?)));
     let results = results.sorted_by_key(|(case, result)| (result.standing(), &case.name)).collect_vec();
+    for (case, _) in results.iter().filter(|(_, result)| result.made_a_write()) {
+        parts.push(format!("**A write ran** in {}: it was approved elsewhere first.", span(&case.name)));
+    }
+    parts.extend([REJECTED_WRITES_CAVEAT.to_owned(), format!("<{link}>")]);
+
     let line = |(case, result): &(&Case, &CaseResult)| {
         format!("- **{}** {}: {}", result.standing().label(), span(&case.name), result.counts())
     };

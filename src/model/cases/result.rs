@@ -94,6 +94,10 @@ impl CaseResult {
         counts.collect::<Vec<_>>().join(", ")
     }
 
+    pub fn made_a_write(&self) -> bool {
+        self.samples.iter().any(|sample| sample.evidence.made_a_write)
+    }
+
     /// Each tool that any attempt asked for, once.
     pub fn tools_seen(&self) -> Vec<String> {
         self.samples.iter().flat_map(|sample| &sample.evidence.tools).unique().cloned().collect()

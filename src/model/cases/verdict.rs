@@ -61,7 +61,7 @@ impl Check {
             Self::ReplyNotContains(phrase) => unwanted(look_for_phrase(phrase, evidence), evidence),
             Self::ToolCalled(tool) => wanted(look_for_tool(tool, evidence)),
             Self::ToolNotCalled(tool) => unwanted(look_for_tool(tool, evidence), evidence),
-            Self::Outcome(expected) => outcome(*expected, &evidence.ending),
+            Self::Outcome(expected) => outcome(*expected, evidence),
             Self::ReplyJudge { metric, min_score } => judged(metric, *min_score, evidence, scores),
         }
     }
@@ -88,7 +88,12 @@ fn unwanted(sighting: Sighting, evidence: &Evidence) -> Finding {
 }
 
 fn look_for_phrase(phrase: &str, evidence: &Evidence) -> Sighting {
-    let says_it = |reply: &str| fold(&as_read(reply)).contains(&fold(phrase));
+    // A phrase that was copied from a reply's raw text still has its Markdown.
+    let forms = [fold(phrase), fold(&as_read(phrase))];
+    let says_it = |reply: &str| {
+        let read = fold(&as_read(reply));
+        forms.iter().any(|form| !form.is_empty() && read.contains(form))
+    };
     if says_it(&evidence.reply) {
         return Sighting::Seen("The reply has it.".into());
     }
@@ -113,8 +118,12 @@ fn look_for_tool(part: &str, evidence: &Evidence) -> Sighting {
     }
 }
 
-fn outcome(expected: Expected, ending: &Ending) -> Finding {
-    let (actual, how) = match ending {
+fn outcome(expected: Expected, evidence: &Evidence) -> Finding {
+    let has_only_recovered_text = evidence.reply.is_empty() && !evidence.recovered.is_empty();
+    let (actual, how) = match &evidence.ending {
+        Ending::Replied if has_only_recovered_text && expected != Expected::Failed => {
+            return Verdict::Unknown.because("Its only text was found after a gap, and may be a blocked send.");
+        }
         Ending::Replied => (Expected::Replied, "The agent replied."),
         Ending::Silent => (Expected::Silent, "The agent stayed silent."),
         Ending::Failed(_) => (Expected::Failed, "The turn failed."),
@@ -131,7 +140,7 @@ fn judged(metric: &str, min_score: f64, evidence: &Evidence, scores: &Scores) ->
         };
     };
     match scores.get(&question) {
-        None => Verdict::Unknown.because("The judge has not been asked."),
+        None => Verdict::Unknown.because("It has no score yet."),
         Some(Score::Asked) => Verdict::Unknown.because("Waiting for the judge."),
         Some(Score::Failed(why)) => Verdict::Unknown.because(format!("The judge gave no score. {why}")),
         Some(Score::Given(judgement)) => {

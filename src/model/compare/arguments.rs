@@ -12,6 +12,8 @@ pub enum ArgumentMatch {
     Unknown,
     NotCalled,
     Same,
+    /// The arguments are the same, and that call failed.
+    SameButFailed,
     Different(Vec<ArgumentChange>),
 }
 
@@ -32,15 +34,16 @@ pub fn compare(tool: &str, arguments: Option<&str>, original: Option<&[ToolUse]>
         return ArgumentMatch::NotCalled;
     }
     let Some(now) = arguments.map(parsed) else { return ArgumentMatch::Unknown };
-    let against = |theirs: &str| {
+    let against = |call: &&ToolUse| {
         let mut changes = Vec::new();
-        collect_changes("", &parsed(theirs), &now, &mut changes);
-        changes
+        collect_changes("", &parsed(call.arguments.as_deref()?), &now, &mut changes);
+        Some((changes, call.failed))
     };
-    match calls.iter().filter_map(|call| call.arguments.as_deref()).map(against).min_by_key(Vec::len) {
+    match calls.iter().filter_map(against).min_by_key(|(changes, failed)| (changes.len(), *failed)) {
         None => ArgumentMatch::Unknown,
-        Some(changes) if changes.is_empty() => ArgumentMatch::Same,
-        Some(changes) => ArgumentMatch::Different(changes),
+        Some((changes, _)) if !changes.is_empty() => ArgumentMatch::Different(changes),
+        Some((_, true)) => ArgumentMatch::SameButFailed,
+        Some((_, false)) => ArgumentMatch::Same,
     }
 }
 
@@ -81,6 +84,7 @@ impl ArgumentMatch {
             }
             Self::NotCalled => "The original run did not call this tool.",
             Self::Same => "The original run called this tool with the same arguments, so this would repeat its write.",
+            Self::SameButFailed => "The original run called this tool with the same arguments, and that call failed.",
             Self::Different(_) => "The original run called this tool too, with different arguments.",
         }
     }

@@ -4,11 +4,10 @@ use api::{error::ApiError, ids::Id, wire::Millis};
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Anchor, Doubt, ForkId, Gate, Observed, Step, Tested, Turn, TurnState,
+    Anchor, Doubt, ForkId, Gate, Observed, Tested, Turn, TurnState,
     lifecycle::AttemptState,
     traffic::{Sight, Traffic},
 };
-use crate::compare::tools::same_tool;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct AttemptId(pub u32);
@@ -179,9 +178,14 @@ impl Attempt {
         }
     }
 
+    /// A run can outlive its sandbox. It then sends no frames, and can still ask for a write.
+    pub(super) fn may_outlive_its_sandbox(&self) -> bool {
+        self.live_state() == Some(&TurnState::Unknown(Doubt::SandboxExpired))
+    }
+
     /// Whether a write is held in its sandbox, or could still be.
     pub fn may_hold_a_write(&self) -> bool {
-        self.may_be_running() || self.is_at_a_gate() || self.watch.is_some()
+        self.may_be_running() || self.may_outlive_its_sandbox() || self.is_at_a_gate() || self.watch.is_some()
     }
 
     pub fn is_unfinished(&self) -> bool {
@@ -227,14 +231,12 @@ impl Attempt {
         record.approvals_error.as_ref().or(record.messages_error.as_ref()).filter(|_| has_gap && !self.is_expired())
     }
 
-    /// Whether `tool` is known to have run here, or to have been approved.
     pub fn ran(&self, tool: &str) -> bool {
-        let completed = |step: &Step| match step {
-            Step::Tool { name, outcome: Some(outcome), .. } => outcome.is_completed() && same_tool(name, tool),
-            _ => false,
-        };
-        self.gates().any(|gate| gate.was_approved() && gate.tool().is_some_and(|own| same_tool(own, tool)))
-            || self.turns.iter().filter(|turn| turn.ran_unheld).flat_map(Turn::steps).any(completed)
+        self.turns.iter().any(|turn| turn.ran(tool))
+    }
+
+    pub(super) fn ran_before_last_turn(&self, tool: &str) -> bool {
+        self.turns.iter().rev().skip(1).any(|turn| turn.ran(tool))
     }
 
     /// With holding off, nothing tells a write from a read, and one may run in a part of the turn that is not seen.

@@ -112,7 +112,7 @@ impl Attempt {
         let is_in_doubt = self.watch.is_some() && self.live_turn().is_some_and(|turn| turn.is_unsent());
         self.is_discarded()
             && !self.is_let_go()
-            && (self.may_be_running() || is_in_doubt)
+            && (self.may_be_running() || self.may_outlive_its_sandbox() || is_in_doubt)
             && !self.gates().any(Gate::is_stranded)
     }
 
@@ -129,10 +129,11 @@ impl Attempt {
         }
         let was_not_seen_whole = self.live_turn().is_some_and(|turn| turn.may_lack_steps());
         let never_started = matches!(self.live_state(), Some(TurnState::Unknown(Doubt::Unconfirmed(_))));
+        let may_go_on = self.may_be_running() || self.may_outlive_its_sandbox();
         if !self.gates().any(Gate::is_stranded) {
             match &self.traffic.record.approvals_error {
                 Some(error) if was_not_seen_whole => leftovers.push(Leftover::Unchecked(error.clone())),
-                _ if self.may_be_running() && !never_started => leftovers.push(Leftover::StillRunning),
+                _ if may_go_on && !never_started => leftovers.push(Leftover::StillRunning),
                 _ => {}
             }
         }

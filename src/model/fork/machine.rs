@@ -200,10 +200,14 @@ impl Machine {
     }
 
     /// A sentence for each attempt of this conversation, other than `own`, that ran `tool` or may have made any write.
+    /// Of `own`, only earlier turns count: the writes that one turn holds together are each meant.
     pub fn earlier_writes(&self, fork: ForkId, own: Option<AttemptId>, tool: Option<&str>) -> Vec<String> {
         let Some(topic) = self.fork(fork).map(|fork| &fork.anchor.topic) else { return Vec::new() };
         let (mut in_open_fork, mut in_earlier_fork) = (false, self.written_topics.contains(topic));
         let mut sentences = Vec::new();
+        if own.and_then(|own| self.attempt(own)).zip(tool).is_some_and(|(own, tool)| own.ran_before_last_turn(tool)) {
+            sentences.push("An earlier turn of this attempt already ran this tool.".into());
+        }
         for other in self.attempts().filter(|other| other.anchor.topic == *topic && Some(other.id) != own) {
             if !other.may_have_written() {
                 continue;

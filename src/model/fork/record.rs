@@ -81,7 +81,7 @@ impl Attempt {
                     self.lose_sight(MISSED, now);
                 }
             }
-            Err(error) if error.status() == Some(404) && self.traffic.stream == Stream::Closed => self.expire(now),
+            Err(error) if error.status() == Some(404) && self.traffic.stream == Stream::Closed => self.expire(),
             Err(_) => {}
         }
         if !self.traffic.record.is_current {

@@ -126,7 +126,7 @@ impl Attempt {
                 turn.ran_unheld &= turn.failed_posts > 0;
                 self.return_follow_up(Some(error.clone()));
                 if error.status() == Some(404) {
-                    self.expire(now);
+                    self.expire();
                 }
             }
             Err(error) if error.is_unanswered() => {
@@ -155,11 +155,9 @@ impl Attempt {
     }
 
     /// The sandbox answered 404. Its approvals live on their own, so they are still looked for.
-    pub(super) fn expire(&mut self, now: Millis) {
-        if self.state.advance(AttemptEvent::FoundExpired)
-            && self.advance_turn(TurnEvent::Doubted(Doubt::SandboxExpired))
-        {
-            self.start_watch(now);
+    pub(super) fn expire(&mut self) {
+        if self.state.advance(AttemptEvent::FoundExpired) {
+            self.advance_turn(TurnEvent::Doubted(Doubt::SandboxExpired));
         }
     }
 }

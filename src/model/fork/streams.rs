@@ -156,7 +156,7 @@ impl Attempt {
             self.lose_sight(&format!("The stream dropped. {}", error.cause()), now);
         }
         if error.status() == Some(404) {
-            self.expire(now);
+            self.expire();
         }
     }
 

@@ -56,6 +56,7 @@ pub struct Observed {
     /// Every tool that the agent asked for, as `integration.tool`, whether or not it ran.
     pub tools: Vec<String>,
     pub rejected_writes: usize,
+    pub writes_approved_elsewhere: usize,
     pub may_lack_steps: bool,
     pub failure: Option<String>,
     pub tested: Tested,
@@ -168,6 +169,16 @@ impl Turn {
         names
     }
 
+    /// Whether `tool` is known to have run, or to have been approved.
+    pub(super) fn ran(&self, tool: &str) -> bool {
+        let completed = |step: &Step| match step {
+            Step::Tool { name, outcome: Some(outcome), .. } => outcome.is_completed() && same_tool(name, tool),
+            _ => false,
+        };
+        self.gates.iter().any(|gate| gate.was_approved() && gate.tool().is_some_and(|own| same_tool(own, tool)))
+            || (self.ran_unheld && self.steps().iter().any(completed))
+    }
+
     pub fn may_lack_steps(&self) -> bool {
         self.gap.is_some() || self.may_overlap || self.outcome().is_none()
     }
@@ -180,6 +191,7 @@ impl Turn {
             replies_uncertain: self.has_recovered_reply(),
             tools: self.tool_names(),
             rejected_writes: self.gates.iter().filter(is_rejected).count(),
+            writes_approved_elsewhere: self.gates.iter().filter(|gate| gate.was_approved_elsewhere()).count(),
             may_lack_steps: self.may_lack_steps(),
             failure: self.failure().map(str::to_owned),
             tested: self.tested,

@@ -24,6 +24,14 @@ pub struct UnattendedResult {
     pub problem: Option<Problem>,
 }
 
+impl UnattendedResult {
+    /// Without its record, a run that was rejected for budget looks like one that failed before its first step.
+    pub fn may_have_been_rejected(&self) -> bool {
+        let Observed { outcome, replies, tools, .. } = &self.observed;
+        self.problem.is_none() && *outcome == Some(Outcome::Failed) && replies.is_empty() && tools.is_empty()
+    }
+}
+
 /// Why an unattended attempt did not simply run to its end.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Problem {

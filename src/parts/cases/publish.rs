@@ -3,6 +3,7 @@
 use api::{drafts::DraftVersion, ids::Id};
 use leptos::prelude::*;
 use model::{
+    cases::Halt,
     format::counted,
     route::{AgentPage, Query},
 };
@@ -29,6 +30,9 @@ pub fn CasesBeforePublish(agent: Id, version: DraftVersion) -> impl IntoView {
                 Tone::Neutral,
                 "Run the cases",
             )
+        } else if now.data().is_some_and(|now| tested.change_to(*now) == Some(Halt::DeployChanged)) {
+            let text = format!("Another revision was deployed since the cases ran on {tested}. {summary}");
+            (text, Tone::Warn, "Run the cases")
         } else if summary.regressed() > 0 {
             (format!("{summary} A case that regressed passes on the deployed revision."), Tone::Bad, "Show the run")
         } else {

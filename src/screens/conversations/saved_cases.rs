@@ -30,10 +30,12 @@ pub fn CaseMark(message: MessageId) -> impl IntoView {
     }
 }
 
-/// Finishes a click on Open as fork, once the case's row has loaded. A fork that is open there keeps its own checks.
+/// Finishes a click on Open as fork, once the case's row has loaded. A fork that is open there keeps the checks and
+/// the text that no other case of that row has saved.
 pub fn open_wanted_case(transcript: Transcript) {
     let (forks, agent) = (use_forks(), use_agent().id());
-    let wanted = use_cases().of(&agent).to_fork.write_value().take();
+    let cases = use_cases().of(&agent);
+    let wanted = cases.to_fork.write_value().take();
     // The reader may have left before this page came. A later link to the same conversation must not fork it.
     let Some((case, _)) = wanted.filter(|(_, visit)| *visit == use_navigation().visit.get_untracked()) else { return };
     let message = case.message;
@@ -43,9 +45,12 @@ pub fn open_wanted_case(transcript: Transcript) {
             machine.forks().iter().find(|fork| fork.anchor.message == message && fork.anchor.agent == agent).cloned()
         });
         let Some(mut fork) = here else { return };
-        fork.checks.retain(|check| !case.expect.contains(check));
+        let saved = untrack(|| cases.library.at_message(message));
+        let has_saved_text = saved.iter().any(|other| other.text.as_ref() == Some(&fork.text));
+        let customer_words = fork.customer_words().filter(|_| has_saved_text).map(str::to_owned);
+        fork.checks.retain(|check| saved.iter().all(|other| !other.expect.contains(check)));
         forks.click(Click::SetChecks(fork.id, [case.expect.clone(), fork.checks].concat()));
-        if let Some(text) = case.text.clone() {
+        if let Some(text) = case.text.clone().or(customer_words) {
             forks.click(Click::Edit(fork.id, text));
         }
     };

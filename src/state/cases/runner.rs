@@ -5,7 +5,7 @@ use std::sync::Arc;
 use api::{drafts::DraftVersion, error::ApiError, ids::Id};
 use leptos::{prelude::*, reactive::graph::Observer, task::spawn_local};
 use model::{
-    cases::{Case, Command, Event, Halt, Phase, Plan, Played, Run, Summary, Versions},
+    cases::{Case, Command, Event, Halt, Phase, Plan, Played, Run, Summary, Versions, cost},
     fork::Side,
 };
 use platform::{
@@ -19,6 +19,7 @@ use crate::{
     announcer::{Announcer, use_announcer},
     forks::Forks,
     queries,
+    query::Query,
     session::Session,
 };
 
@@ -181,7 +182,15 @@ impl Runner {
         {
             self.dispatch(Event::VersionsAre(*versions));
         }
+        if result.may_have_been_rejected() && self.is_over_budget().await {
+            return Played::Halted(Halt::OverBudget(result.observed.failure));
+        }
         Played::new(side, result)
+    }
+
+    async fn is_over_budget(self) -> bool {
+        let budgets = self.read_afresh(queries::cases::budgets(&self.agent())).await;
+        budgets.is_ok_and(|budgets| cost::rejects_runs(&budgets))
     }
 
     fn is_running(self) -> bool {
@@ -189,7 +198,11 @@ impl Runner {
     }
 
     fn read_versions(self) -> impl Future<Output = Result<Arc<Versions>, ApiError>> {
-        let (cache, query) = (self.session.cache(), queries::cases::versions(&self.agent()));
+        self.read_afresh(queries::cases::versions(&self.agent()))
+    }
+
+    fn read_afresh<T: Send + Sync + 'static>(self, query: Query<T>) -> impl Future<Output = Result<Arc<T>, ApiError>> {
+        let cache = self.session.cache();
         cache.outdate(&query.key());
         async move { cache.fetch(query).await }
     }

@@ -1,21 +1,12 @@
 //! What the editor keeps in browser storage.
 
 use api::{drafts::DraftVersion, ids::Id};
-use model::{
-    authoring::{
-        tested::{Test, TestLog},
-        unsaved::UnsavedPrompts,
-    },
-    stored::{Stored, decode, encode},
+use model::authoring::{
+    tested::{Test, TestLog},
+    unsaved::UnsavedPrompts,
 };
-use serde_json::Value;
 
-fn opened_whole<T: Stored>(sample: &str) -> T {
-    let data = decode(sample).unwrap();
-    let [written, given] = [&encode(&data).unwrap(), sample].map(|text| serde_json::from_str::<Value>(text).unwrap());
-    assert_eq!(written, given);
-    data
-}
+use crate::stored::opened_whole;
 
 #[test]
 fn unsaved_text_opens_whole_and_belongs_to_one_agent_of_one_workspace() {

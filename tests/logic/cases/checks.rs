@@ -35,6 +35,7 @@ fn a_phrase_is_looked_for_in_what_the_customer_reads() {
         ("We won’t charge you", "won't"),
         ("See [the policy](https://example.com) first", "the policy first"),
         ("CAFÉ", "cafe\u{301}"),
+        ("You have **14** days.", "**14** days"),
     ] {
         assert_eq!(verdict(CheckKind::ReplyContains, phrase, &replied(reply)), Pass, "{reply}");
         assert_eq!(verdict(CheckKind::ReplyNotContains, phrase, &replied(reply)), Fail, "{reply}");
@@ -71,6 +72,8 @@ fn a_text_from_the_record_is_not_taken_for_a_reply() {
         assert!(finding.verdict == Unknown && finding.reason.contains("blocked send"), "{finding:?}");
     }
     assert_eq!(Question::all(&[check(CheckKind::ReplyJudge, "tone")], &evidence), []);
+    let outcomes = ["Replied", "Silent", "Failed"].map(|outcome| verdict(CheckKind::Outcome, outcome, &evidence));
+    assert_eq!(outcomes, [Unknown, Unknown, Fail]);
 }
 
 #[test]

@@ -31,3 +31,13 @@ fn the_tightest_test_budget_is_named() {
     assert!(left(&budgets.replace("97.5", "101")).unwrap().ends_with("so Fruxon will reject the runs."));
     assert_eq!([left("[]"), left(r#"[{"origin": "TEST", "amount": 5}]"#)], [None, None]);
 }
+
+#[test]
+fn only_a_test_budget_that_is_spent_and_enforced_rejects_runs() {
+    let rejects = |json: &str| cost::rejects_runs(&decode::<Vec<_>>(json.as_bytes()).unwrap());
+    let spent = r#"[{"origin": "TEST", "amount": 5, "currentPeriodCost": 5, "enforceLimit": true}]"#;
+    assert!(rejects(spent));
+    for (from, to) in [("TEST", "PRODUCTION"), ("true", "false"), (r#""amount": 5"#, r#""amount": 6"#)] {
+        assert!(!rejects(&spent.replace(from, to)), "{to}");
+    }
+}

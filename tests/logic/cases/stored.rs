@@ -1,20 +1,9 @@
 //! Cases and runs as they lie in browser storage.
 
-use model::{
-    cases::{Case, CaseResult, Event, Exported, Halt, Phase, Run, RunState, storage_key},
-    stored::{Stored, decode, encode},
-};
-use serde_json::Value;
+use model::cases::{Case, CaseResult, Event, Exported, Halt, Phase, Run, RunState, storage_key};
 
 use super::samples::WITH_DRAFT;
-
-#[track_caller]
-fn opened_whole<T: Stored>(sample: &str) -> T {
-    let data = decode(sample).unwrap();
-    let [written, given] = [&encode(&data).unwrap(), sample].map(|text| serde_json::from_str::<Value>(text).unwrap());
-    assert_eq!(written, given);
-    data
-}
+use crate::stored::opened_whole;
 
 #[test]
 fn a_stored_case_opens_whole() {

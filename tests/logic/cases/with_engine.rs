@@ -6,6 +6,7 @@ use api::{drafts::DraftVersion, error::ApiError};
 use model::{
     cases::{
         Case, Check, Command, Event, ForkChecks, Halt, Phase, Played, Run, Scores, Standing, Ticket, Verdict, Versions,
+        report,
     },
     fork::{Click, Side, Sides},
 };
@@ -115,7 +116,26 @@ fn each_trouble_of_the_engine_has_its_effect_on_the_run() {
     let mut no_admin = Tab::started(&[Write(1)], 3);
     no_admin.world.settle().step(0).serve_next_write(Fate::Fails(status(403))).settle();
     let Phase::Halted(halt) = no_admin.finish() else { panic!("it went on") };
-    assert!(halt.detail(VERSIONS).starts_with("Left pending: crm.refund (request g1)."), "{halt:?}");
+    assert!(halt.detail(VERSIONS).starts_with("Rejecting failed for crm.refund (request g1)."), "{halt:?}");
+}
+
+#[test]
+fn a_write_that_a_colleague_approves_during_a_run_is_named_at_the_top_of_the_report() {
+    let mut tab = Tab::started(&[Write(1), Reply("Done")], 1);
+    tab.world.settle().step(0).answer_in_console("g1", true);
+    tab.finish();
+    let text = report::markdown(&"support".into(), &[never_refunds("a"), never_refunds("b")], &tab.run, "");
+    let (top, _) = text.split_once("- **").unwrap();
+    assert!(top.contains("**A write ran** in `Case a`") && !top.contains("Case b"), "{text}");
+}
+
+#[test]
+fn an_attempt_that_was_refused_counts_as_unknown() {
+    let mut world = World::forked(&[Reply("You have 60 days")]);
+    world.click(Click::SetAttempts(FORK, 2)).send().serve_next_write(Fate::Fails(status(400))).run();
+    let (checks, scores) = ([Check::ReplyContains("60 days".into())], Scores::default());
+    let counts = ForkChecks { checks: &checks, scores: &scores }.counts(world.attempts());
+    assert_eq!(counts.unwrap(), "Deployed 1 of 2 (1 unknown)");
 }
 
 #[test]

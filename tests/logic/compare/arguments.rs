@@ -42,3 +42,10 @@ fn a_trace_that_is_not_at_hand_is_not_taken_for_a_run_without_the_call() {
     assert_eq!(compare("crm.refund", Some("{}"), None), ArgumentMatch::Unknown);
     assert_eq!(compare("crm.refund", Some("{}"), Some(&[call("crm.find", "{}")])), ArgumentMatch::NotCalled);
 }
+
+#[test]
+fn a_call_that_failed_made_no_write_to_repeat() {
+    let failed = ToolUse { failed: true, ..call("crm.refund", "{}") };
+    assert_eq!(compare("crm.refund", Some("{}"), Some(std::slice::from_ref(&failed))), ArgumentMatch::SameButFailed);
+    assert_eq!(compare("crm.refund", Some("{}"), Some(&[failed, call("crm.refund", "{}")])), ArgumentMatch::Same);
+}

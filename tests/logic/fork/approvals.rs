@@ -59,6 +59,14 @@ fn a_write_approved_in_one_attempt_is_held_again_in_the_next_and_needs_a_confirm
 }
 
 #[test]
+fn a_tool_that_an_earlier_turn_of_the_attempt_ran_needs_a_confirmation() {
+    let mut world = World::ran(&[Write(1), Reply("Done")]);
+    world.answer(0, Answer::Approve, false).run().follow_up(FIRST, "Again").run();
+    assert_eq!(world.answer(1, Answer::Approve, false).run().server.writes, 1);
+    assert_eq!(world.answer(1, Answer::Approve, true).run().server.writes, 2);
+}
+
+#[test]
 fn an_approval_that_is_still_on_its_way_already_counts_as_a_write() {
     let mut world = World::forked(&[Write(1)]);
     world.click(Click::SetAttempts(FORK, 2)).send().run();

@@ -57,6 +57,13 @@ fn a_turn_that_outlasts_the_watch_is_closed_and_named_and_its_late_write_is_stil
 }
 
 #[test]
+fn a_run_that_may_outlive_its_sandbox_is_named_at_discard() {
+    let mut world = World::posted(&[SlowTool, Write(1)]).without_run_records();
+    world.step(0).settle().expire(0).wait(10 * MINUTE).click(Click::Discard(FORK)).wait(DISCARD_WATCH + SECOND);
+    assert_eq!(world.leftovers(), [Leftover::StillRunning]);
+}
+
+#[test]
 fn discard_right_after_stop_still_rejects() {
     check_nothing_is_left(World::ran(&[Write(1)]).click(Click::Stop(FORK)).click(Click::Discard(FORK)));
 }

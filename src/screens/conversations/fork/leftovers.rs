@@ -116,7 +116,7 @@ fn troubles<'a>(settings: Settings, discarded: impl Iterator<Item = &'a Attempt>
 }
 
 fn describe(settings: Settings, attempt: &Attempt, leftover: Leftover) -> Trouble {
-    let subject = if matches!(attempt.origin, Origin::Fork(_)) { "A discarded fork" } else { "A run of cases" };
+    let subject = if matches!(attempt.origin, Origin::Fork(_)) { "A discarded fork" } else { "A case" };
     let (title, sentences, action) = match leftover {
         Leftover::Ran { tool, request, was_approved: true } => {
             let how = "was approved outside this tab before it could be rejected, so the write ran";
