@@ -21,6 +21,9 @@ async function goRound(rounds) {
   for (let round = 0; round < rounds; round++) {
     await visit("", ".sparkline");
     await visit("/order-support/reliability", ".sides");
+    await visit("/order-support/failures", "[aria-label=Causes] tbody tr");
+    await visit("/order-support/prompt?base=4&head=5", ".prompt-diff");
+    await visit("/order-support/cases", ".no-cases");
     location.replace((await visit("/order-support/runs", "[aria-label=Runs] a")).hash);
     await appears(".trace");
     await visit("/order-support/topics?state=RESOLVED", "[aria-label=Conversations] a");
@@ -30,7 +33,9 @@ async function goRound(rounds) {
     (await appears(".fork-panel button", "Discard")).click();
   }
   await visit("", ".sparkline");
-  while (sessionStorage.getItem("retake.fork")) await new Promise((resolve) => setTimeout(resolve, 50));
+  while (Object.keys(sessionStorage).some((key) => key.startsWith("retake.fork"))) {
+    await new Promise((resolve) => setTimeout(resolve, 50));
+  }
 }
 
 export default () =>

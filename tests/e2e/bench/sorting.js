@@ -8,13 +8,12 @@ const ROUNDS = 3;
 const PARALLEL_REQUESTS = 4;
 
 /** Runs in the page. It clicks the header, and resolves when every series is in and the order has been painted. */
-async function sortByRuns(agents) {
+async function sortByRuns() {
   const series = () => performance.getEntriesByType("resource").filter(({ name }) => name.includes("Timeseries"));
-  const asked = () => new Set(series().map(({ name }) => new URL(name).pathname)).size;
   const start = performance.now();
   [...document.querySelectorAll("th button")].find((button) => button.textContent === "Runs").click();
   do await new Promise((resolve) => setTimeout(resolve, 50));
-  while (document.querySelector("main").textContent.includes("Sorting") || asked() < agents);
+  while (document.querySelector(".finding-sentence").textContent.includes("not read yet"));
   await new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve)));
   const urls = series().filter(({ startTime }) => startTime > start);
   return { elapsed: performance.now() - start, urls: urls.map(({ name }) => name) };
@@ -23,10 +22,11 @@ async function sortByRuns(agents) {
 async function inThePage(browser, demo) {
   const { page } = await connectedPage(browser, demo);
   await page.addInitScript(() => performance.setResourceTimingBufferSize(10_000));
-  await page.goto("/#/demo/agents");
+  // Any other order reads every agent from the start.
+  await page.goto("/#/demo/agents?sort=name");
   await page.waitForFunction(() => document.querySelector(".sparkline"));
   await page.waitForLoadState("networkidle");
-  const sorted = await page.evaluate(sortByRuns, AGENTS);
+  const sorted = await page.evaluate(sortByRuns);
   await page.close();
   return sorted;
 }
