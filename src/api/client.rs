@@ -119,7 +119,7 @@ impl Client {
         for _ in 0..MOST_PAGES {
             items.append(&mut self.next_page(&mut pager).await?);
         }
-        Ok(Bounded { items, is_cut: !pager.is_finished() })
+        Ok(Bounded { items, is_cut: !pager.is_finished(), is_stalled: pager.is_stalled() })
     }
 
     /// Resolves once the stream is open, so that a turn sent after it misses no frame.

@@ -53,6 +53,11 @@ pub fn duration(ms: f64) -> String {
     }
 }
 
+/// A run's cost, which is never rounded down to nothing.
+pub fn cost(dollars: f64) -> String {
+    if dollars > 0.0 && dollars < 0.0001 { "< $0.0001".into() } else { format!("${dollars:.4}") }
+}
+
 pub fn or_none(value: Option<f64>, show: fn(f64) -> String) -> String {
     value.map_or(NO_VALUE.into(), show)
 }

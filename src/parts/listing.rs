@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use api::paging::STALLED;
 use by_address::ByAddress;
 use leptos::prelude::*;
 use model::format::{count, counted};
@@ -66,12 +67,23 @@ struct Extent {
     read: usize,
     total: Option<u64>,
     is_finished: bool,
+    is_stalled: bool,
 }
 
 impl Extent {
     fn of<T: Listed>(listing: &Listing<T>) -> Self {
         let (shown, read) = (listing.rows.len(), listing.rows_read());
-        Self { shown, read, total: listing.total(), is_finished: listing.is_finished() }
+        Self {
+            shown,
+            read,
+            total: listing.total(),
+            is_finished: listing.is_finished(),
+            is_stalled: listing.is_stalled(),
+        }
+    }
+
+    fn is_whole(self) -> bool {
+        self.is_finished && !self.is_stalled
     }
 
     fn describe(self, noun: &str) -> String {
@@ -80,11 +92,11 @@ impl Extent {
             words += &format!(", from {} read", count(self.read as u64));
         }
         match self.total {
-            _ if self.is_finished => {}
+            _ if self.is_whole() => {}
             Some(total) => words += &format!(" of {}", count(total)),
             None => words += " so far",
         }
-        words
+        if self.is_stalled { format!("{words}. {STALLED}") } else { words }
     }
 }
 
@@ -100,7 +112,7 @@ fn ListFoot(
         view! { <Empty title=format!("No {noun}s match") advice /> }
     };
     view! {
-        <Show when=move || extent.get().shown != 0 || !extent.get().is_finished fallback=none>
+        <Show when=move || extent.get().shown != 0 || !extent.get().is_whole() fallback=none>
             <div class="list-foot">
                 <span>{move || extent.get().describe(noun)}</span>
                 <Show when=move || !extent.get().is_finished>

@@ -7,7 +7,8 @@ use crate::message_text::CodeBlock;
 
 #[component]
 pub fn ToolDetails(tool: ToolUse) -> impl IntoView {
-    let parts = [("Arguments", tool.arguments), ("Result", tool.result), ("Error", tool.error)];
+    let result = tool.result.filter(|result| Some(result) != tool.error.as_ref());
+    let parts = [("Arguments", tool.arguments), ("Result", result), ("Error", tool.error)];
     let parts = parts.into_iter().filter_map(|(label, text)| text.map(|text| view! { <LabelledCode label text /> }));
     view! { <div class="tool-details">{parts.collect_view()}</div> }
 }

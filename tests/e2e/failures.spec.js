@@ -267,7 +267,7 @@ test("Reliability says when nothing changed, when there are too few runs, and wh
   demo,
 }) => {
   await enterDemo(page, agentRoute(`reliability?from=${daysAgo(16)}&to=${daysAgo(10)}`));
-  await expect(page.getByText(/^Errors did not clearly change: /)).toBeVisible();
+  await expect(page.getByText(/^Errors did not clearly change within this window: /)).toBeVisible();
   await expect(page.getByText("Mend it in the Fruxon console")).toHaveCount(0);
   await goTo(page, agentRoute("reliability", "wholesale-desk"));
   await expect(page.getByText(/^There are too few runs to tell a change/)).toBeVisible();

@@ -103,6 +103,16 @@ test("rows come once each and in id order, whatever their times and pages", asyn
   expect(pages).toBe(3);
 });
 
+test("where the API stops paging short of its own total, nothing claims that the rows are all", async ({ page }) => {
+  const json = { items: [customerRow(100, "The last row")], nextPageToken: "same", totalCount: 400 };
+  await page.route(MESSAGES, (route) => route.fulfill({ json }));
+  await enterDemo(page, `${topic("silent")}?message=7`);
+  await expect(page.getByText("Older messages are missing")).toBeVisible();
+  await page.getByRole("searchbox", { name: "Find in conversation" }).fill("row");
+  await expect(page.getByText("Searched the latest 1 of 400 messages")).toBeVisible();
+  await expect(page.getByText(/begins here|is not in this conversation|Paging back/)).toHaveCount(0);
+});
+
 test("markup is inert text, and only a web link is a link", async ({ page }) => {
   const fetched = [];
   page.on("request", (request) => fetched.push(request.url()));

@@ -1,6 +1,6 @@
 //! Numbers and text as the reader sees them.
 
-use model::format::{count, counted, duration, json, percent, signed, size};
+use model::format::{cost, count, counted, duration, json, percent, signed, size};
 use serde_json::Value;
 
 #[test]
@@ -34,4 +34,9 @@ fn json_keeps_its_digits_and_order_even_inside_a_string() {
     for value in [serde_json::from_str(text).unwrap(), Value::from(text)] {
         assert_eq!(json(&value).unwrap(), "{\n  \"z\": 123456789012345678901234567890,\n  \"a\": 1.10\n}");
     }
+}
+
+#[test]
+fn a_cost_is_never_rounded_down_to_nothing() {
+    assert_eq!([0.0, 0.00004, 0.0042].map(cost), ["$0.0000", "< $0.0001", "$0.0042"]);
 }

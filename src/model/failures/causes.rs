@@ -44,10 +44,14 @@ pub struct Cause {
 
 /// Most runs first, and the rows with no error last. `readings` has an entry for each run, `None` until it is read.
 pub fn group(runs: &[Run], readings: &[Option<Reading>], window: Window) -> Vec<Cause> {
-    let mut causes: HashMap<CauseKey, Cause> = HashMap::new();
+    let (mut causes, mut indexes) = (Vec::new(), HashMap::new());
     for (place, reading) in readings.iter().enumerate() {
         let mut add = |key: CauseKey, example: &str, source: Option<&String>| {
-            let cause = causes.entry(key).or_insert_with_key(|key| Cause::new(key.clone(), example));
+            let index = *indexes.entry(key).or_insert_with_key(|key: &CauseKey| {
+                causes.push(Cause::new(key.clone(), example));
+                causes.len() - 1
+            });
+            let Some(cause) = causes.get_mut(index) else { return };
             cause.errors += 1;
             cause.sources.extend(source.cloned());
             if cause.runs.last() != Some(&place) {
@@ -62,10 +66,9 @@ pub fn group(runs: &[Run], readings: &[Option<Reading>], window: Window) -> Vec<
             None => {}
         }
     }
-    let mut causes: Vec<Cause> = causes.into_values().map(|cause| cause.described(runs, window)).collect();
-    causes.sort_by_cached_key(|cause| {
-        (cause.is_gap(), Reverse(cause.runs.len()), cause.runs.first().copied(), cause.example.clone())
-    });
+    let mut causes: Vec<Cause> = causes.into_iter().map(|cause| cause.described(runs, window)).collect();
+    // The sort is stable, so among equals the cause that was seen last comes first.
+    causes.sort_by_key(|cause| (cause.is_gap(), Reverse(cause.runs.len())));
     causes
 }
 
@@ -134,7 +137,11 @@ pub fn headline(kind: Kind, listed: usize, read: usize, affected: &Affected, cau
         Some(runs @ 2..) => format!(" {} of {of_them} share one cause.", count(runs as u64)),
         _ => String::new(),
     };
-    format!("{} hit {hit}.{top}", kind.counted(listed))
+    let unaddressed = match affected.runs_with_no_customer {
+        runs @ 1.. if !affected.customers.is_empty() => format!(" {} had no customer.", counted(runs, "run")),
+        _ => String::new(),
+    };
+    format!("{} hit {hit}.{top}{unaddressed}", kind.counted(listed))
 }
 
 /// `Read 200 of 3,000 traces.`, with what that means for the counts.

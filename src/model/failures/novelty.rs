@@ -41,16 +41,22 @@ pub fn new_in(cause: &Cause, evidence: Evidence) -> Option<u32> {
         return None;
     }
 
+    // Ending at the cause's last run would make any cluster look unlikely, so the revision's whole time counts.
+    let later = evidence.deploys.iter().filter(|deploy| deploy.created_at > last_seen);
+    let replaced_at = later.filter(|deploy| kind(deploy) != DeployKind::Failed).map(|deploy| deploy.created_at).min();
     // The runs of a summarized bucket cannot be listed, so nothing is known of their errors.
     let (mut before, mut since) = (0, 0);
     for slot in evidence.series.slots.iter().filter(|slot| !slot.summarized) {
         if slot.span.to <= deployed_at {
             before += slot.failures.runs;
-        } else if slot.span.from <= last_seen {
+        } else if replaced_at.is_none_or(|end| slot.span.from < end) {
             since += slot.failures.runs;
         }
     }
+    // A customer who tries again meets the same error again, which is no new evidence.
+    let runs = cause.runs.iter().filter_map(|place| evidence.runs.get(*place));
+    let hits = cause.customers + runs.filter(|run| run.customers().next().is_none()).count();
     // This is how likely an old cause is to have hit only the later runs.
-    let by_chance = (since as f64 / (before + since) as f64).powi(cause.runs.len() as i32);
+    let by_chance = (since as f64 / (before + since) as f64).powi(hits.min(cause.runs.len()) as i32);
     (before >= FEWEST_RUNS_FOR_A_VERDICT && since > 0 && by_chance < MOST_LIKELY_BY_CHANCE).then_some(revision)
 }

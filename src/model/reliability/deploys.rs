@@ -72,8 +72,13 @@ pub struct Marker {
 }
 
 impl Marker {
-    pub fn failures(&self) -> usize {
-        self.deploys.iter().filter(|deploy| kind(deploy) == DeployKind::Failed).count()
+    /// The deploy at whose time it stands: the first that did not fail, or else the first.
+    pub fn anchor(&self) -> Option<&Deploy> {
+        self.deploys.iter().find(|deploy| kind(deploy) != DeployKind::Failed).or(self.deploys.first())
+    }
+
+    pub fn has_only_failures(&self) -> bool {
+        self.deploys.iter().all(|deploy| kind(deploy) == DeployKind::Failed)
     }
 
     /// Of several deploys, the one that stayed live is always named.
@@ -108,7 +113,12 @@ pub fn markers(deploys: &[Deploy], series: &Series, least_gap: f64) -> Vec<Marke
     for deploy in within(deploys, series.window).into_iter().rev().filter(|deploy| domain.contains(deploy.created_at)) {
         let position = (deploy.created_at - domain.from) as f64 / domain.length() as f64;
         match markers.last_mut().filter(|last| position - last.position < least_gap) {
-            Some(last) => last.deploys.push(deploy),
+            Some(last) => {
+                if last.has_only_failures() && kind(&deploy) != DeployKind::Failed {
+                    last.position = position;
+                }
+                last.deploys.push(deploy);
+            }
             None => markers.push(Marker { position, deploys: vec![deploy] }),
         }
     }

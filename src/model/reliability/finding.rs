@@ -96,7 +96,10 @@ pub fn finding(series: &Series, comparisons: &[Comparison], zone: &dyn Zone) -> 
             Verdict::TooFewRuns,
         ),
         Failures { errors: 0, .. } => (format!("Nothing changed: none of {runs} failed."), Verdict::NoClearChange),
-        _ => (format!("Errors did not clearly change: {} of {runs} failed.", rate(total)), Verdict::NoClearChange),
+        _ => (
+            format!("Errors did not clearly change within this window: {} of {runs} failed.", rate(total)),
+            Verdict::NoClearChange,
+        ),
     };
     Finding { sentence, verdict, failures: (total.errors > 0).then_some((series.window, None)) }
 }

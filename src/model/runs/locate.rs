@@ -23,7 +23,7 @@ pub const MOST_MESSAGE_PAGES: usize = 30;
 /// How long before a run its customer's turn may lie.
 pub(super) const LONGEST_LEAD: Millis = 10 * MINUTE;
 /// A turn that waited longer than this is less likely than one that was stored just after the run started.
-const USUAL_LEAD: Millis = MINUTE;
+const USUAL_LEAD: Millis = 10 * SECOND;
 /// A turn may be stored a moment after the run that it started.
 pub(super) const LONGEST_LAG: Millis = 2 * SECOND;
 
@@ -50,6 +50,7 @@ pub enum NoPlace {
     NoTurnStartedIt,
     TestRun,
     NotFound,
+    OverLimit,
 }
 
 impl fmt::Display for NoPlace {
@@ -60,7 +61,8 @@ impl fmt::Display for NoPlace {
                 out.write_str("No customer turn started this run, and no row that was read names it.")
             }
             Self::TestRun => out.write_str("It is a test run, so none of the customer's real turns started it."),
-            Self::NotFound => write!(
+            Self::NotFound => out.write_str("No row names it, and no unanswered turn lies just before it."),
+            Self::OverLimit => write!(
                 out,
                 "The search reads at most {MOST_MESSAGE_PAGES} pages of this customer's messages. Look for them by \
                  name under Conversations."
@@ -91,7 +93,7 @@ pub struct Locator {
     written: Option<Place>,
     /// With its rank, where lower is likelier.
     likeliest_turn: Option<(Millis, Place)>,
-    /// The topic in which the search has passed a reply that was written before the run started.
+    /// The topic in which the search has passed a reply, or another run's turn, from before the run started.
     answered_in: Option<Id>,
 }
 
@@ -154,7 +156,8 @@ impl Locator {
 
     /// Keeps a row that is `lead` older than the run, if it is the likeliest yet to have started it.
     fn weigh(&mut self, topic: &Id, row: &Row, lead: Millis) {
-        if lead > 0 && matches!(row.author, Author::Agent | Author::HumanOperator) {
+        let is_of_another_run = row.is_customer_turn() && row.run.is_some();
+        if lead > 0 && (is_of_another_run || matches!(row.author, Author::Agent | Author::HumanOperator)) {
             self.answered_in = Some(topic.clone());
         }
         let is_open_turn = row.is_customer_turn() && row.run.is_none() && self.answered_in.as_ref() != Some(topic);

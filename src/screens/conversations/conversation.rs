@@ -1,6 +1,7 @@
 //! The conversation page: its title, the transcript, and the fork panel beside it.
 
 use api::ids::Id;
+use api::paging::STALLED;
 use leptos::prelude::*;
 use model::{
     format::{count, counted},
@@ -125,6 +126,8 @@ fn oldest_end(messages: Messages) -> String {
         "The conversation begins here".into()
     } else if messages.has_older() {
         "Loading older messages…".into()
+    } else if messages.is_stalled() {
+        STALLED.into()
     } else {
         limit_text()
     }
@@ -156,6 +159,9 @@ fn PagingNotices(messages: Messages) -> impl IntoView {
         </Show>
         <Show when=move || messages.rows.read().is_full() && !messages.is_complete()>
             <Notice tone=Tone::Warn text=limit_text() />
+        </Show>
+        <Show when=move || messages.is_stalled()>
+            <Notice tone=Tone::Warn text=format!("Older messages are missing. {STALLED}") />
         </Show>
     }
 }

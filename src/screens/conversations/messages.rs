@@ -93,11 +93,15 @@ impl Messages {
     }
 
     pub fn is_complete(self) -> bool {
-        self.oldest_place.read().is_finished()
+        self.oldest_place.read().has_read_all()
+    }
+
+    pub fn is_stalled(self) -> bool {
+        self.oldest_place.read().is_stalled()
     }
 
     pub fn has_older(self) -> bool {
-        !self.is_complete() && !self.rows.read().is_full()
+        !self.oldest_place.read().is_finished() && !self.rows.read().is_full()
     }
 
     /// How many messages the conversation has, if the server says.

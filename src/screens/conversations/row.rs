@@ -181,7 +181,7 @@ fn MatchedByTime(run: Id) -> impl IntoView {
     view! {
         <Notice
             tone=Tone::Warn
-            text="The run left no reply. This is the customer's turn just before it, matched by time."
+            text="The run has left no reply. This is the customer's turn just before it, matched by time."
         >
             <a href=href>"Open the run"</a>
         </Notice>

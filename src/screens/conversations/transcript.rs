@@ -154,10 +154,12 @@ impl Transcript {
         self.opened.write_value().entry(id).or_default().clone()
     }
 
-    /// The run that the link matched to this row by time.
+    /// The run that the link matched to this row by time, unless it has written a row since.
     pub fn linked_run(self, id: MessageId) -> Option<Id> {
         let query = self.query.read();
-        query.get("run").filter(|_| query.message() == Ok(Some(id))).map(Id::from)
+        let run = query.get("run").filter(|_| query.message() == Ok(Some(id))).map(Id::from)?;
+        let has_written = self.messages.rows.read().iter().any(|row| row.run.as_ref() == Some(&run));
+        (!has_written).then_some(run)
     }
 
     pub fn fork_at(self, id: MessageId) {

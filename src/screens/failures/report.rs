@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use api::{agents::Deploy, runs::Run};
+use api::{agents::Deploy, paging::STALLED, runs::Run};
 use leptos::prelude::*;
 use model::{
     failures::{
@@ -69,10 +69,11 @@ impl Report {
         self.list().runs.get(place).cloned()
     }
 
-    /// A list that is cut, or is of one revision, cannot show that earlier runs lack a cause.
+    /// A list that is cut, or is of one revision, cannot show that earlier runs lack a cause. Nor can tool errors,
+    /// since no count says how many earlier runs called the tool.
     pub fn new_in(self, cause: &Cause) -> Option<u32> {
         let (list, series, deploys) = (self.list(), self.series.data()?, self.deploys.data()?);
-        if list.is_cut || self.view.revision.is_some() {
+        if list.is_cut || self.view.revision.is_some() || self.view.kind == Kind::Tools {
             return None;
         }
         let readings = self.reader.readings.read();
@@ -84,11 +85,12 @@ impl Report {
         let list = self.list();
         if list.is_cut {
             let total = list.total.map(|total| format!(" of {}", count(total))).unwrap_or_default();
-            return Some(format!(
-                "Only the latest {}{total} runs are counted: a list stops at {}. Pick a shorter window for the rest.",
-                count(list.runs.len() as u64),
-                count(MOST_RUNS as u64)
-            ));
+            let counted = format!("Only the latest {}{total} runs are counted", count(list.runs.len() as u64));
+            if list.is_stalled {
+                return Some(format!("{counted}. {STALLED}"));
+            }
+            let limit = count(MOST_RUNS as u64);
+            return Some(format!("{counted}: a list stops at {limit}. Pick a shorter window for the rest."));
         }
         let series = self.series.data().filter(|_| self.view.kind == Kind::Runs)?;
         let has_aged_out = series.slots.iter().any(|slot| slot.summarized && slot.failures.errors > 0);

@@ -28,7 +28,7 @@ use crate::{changes::DEPLOYS_AT_ONCE, data::use_reliability};
 #[component]
 pub fn Finding() -> impl IntoView {
     let (page, agent, settings) = (use_reliability(), use_agent(), use_settings());
-    let comparisons = use_comparisons();
+    let (comparisons, lacks_a_deploy) = use_comparisons();
     // It is drawn from the charts on screen, and stays while a refresh brings the next figures.
     let found = Memo::new(move |last: Option<&Option<_>>| {
         let shown = page.shown()?;
@@ -50,8 +50,9 @@ pub fn Finding() -> impl IntoView {
         let look = if found.verdict == Verdict::Higher { "button primary" } else { "button" };
         let of_finding = causes.filter(|causes| *causes != whole).map(link);
         let of_window = (shown.totals.failures.errors > 0).then(|| link(whole));
+        let doubt = lacks_a_deploy.get().then_some(" Not every deploy could be read and compared.");
         Some(view! {
-            <p class="finding-sentence">{found.sentence}</p>
+            <p class="finding-sentence">{found.sentence} {doubt}</p>
             <div class="actions">
                 {of_finding
                     .map(|href| {
@@ -75,8 +76,9 @@ pub fn Finding() -> impl IntoView {
     view! { <div class="finding">{answer} {move || found.read().is_none().then(|| view! { <Skeleton lines=1 /> })}</div> }
 }
 
-/// The rows of What changed, whose requests this shares. `None` while any is on its way.
-fn use_comparisons() -> Signal<Option<Vec<Comparison>>> {
+/// The rows of What changed, whose requests this shares. `None` while any is on its way. The second signal says
+/// whether a read has failed.
+fn use_comparisons() -> (Signal<Option<Vec<Comparison>>>, Signal<bool>) {
     let (page, agent) = (use_reliability(), use_agent());
     let row = |index: usize| {
         let asked = Memo::new(move |_| {
@@ -94,7 +96,9 @@ fn use_comparisons() -> Signal<Option<Vec<Comparison>>> {
         (asked, compared)
     };
     let rows: Vec<_> = (0..DEPLOYS_AT_ONCE).map(row).collect();
-    Signal::derive(move || {
+    let reads: Vec<_> = rows.iter().map(|(_, compared)| compared.status).chain([page.deploys.status]).collect();
+    let has_failed = Signal::derive(move || reads.iter().any(|read| read.error().is_some()));
+    let comparisons = Signal::derive(move || {
         if !page.deploys.status.has_data() && page.deploys.error().is_none() {
             return None;
         }
@@ -108,7 +112,8 @@ fn use_comparisons() -> Signal<Option<Vec<Comparison>>> {
             comparisons.push(Comparison { deploy, sides, before, after });
         }
         Some(comparisons)
-    })
+    });
+    (comparisons, has_failed)
 }
 
 /// A check that the server lacks, or that the token may not read, shows nothing: the page claims no health.

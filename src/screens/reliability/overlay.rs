@@ -95,8 +95,9 @@ pub fn Overlay(chart: Chart, cursor: Cursor, width: Memo<f64>) -> impl IntoView 
 
 #[component]
 fn DeployMarker(marker: Marker, with_flag: bool) -> impl IntoView {
-    let (agent, position, label, has_failed) = (use_agent(), marker.position, marker.label(), marker.failures() > 0);
-    let at = marker.deploys.first().map(|deploy| deploy.created_at.to_string());
+    let (agent, position, label, has_failed) =
+        (use_agent(), marker.position, marker.label(), marker.has_only_failures());
+    let at = marker.anchor().map(|deploy| deploy.created_at.to_string());
     let title = move || marker.deploys.iter().map(|deploy| described(agent, deploy)).collect::<Vec<_>>().join("\n");
     view! {
         <div class=if has_failed { "marker failed" } else { "marker" } style:left=share(position) aria-hidden="true">

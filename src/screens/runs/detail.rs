@@ -8,7 +8,7 @@ use api::{
 };
 use leptos::prelude::*;
 use model::{
-    format::{NO_VALUE, duration, or_none},
+    format::{NO_VALUE, cost, duration, or_none},
     runs::{notes, trace::failure},
 };
 use parts::{customer::CustomerName, loaded::Loaded, open_conversation::OpenConversation};
@@ -91,7 +91,7 @@ fn Facts(run: Arc<Run>) -> impl IntoView {
                     details=Vec::from_iter(comment)
                 />
                 <Figure label="Duration" value=or_none(run.duration_ms().map(|ms| ms as f64), duration) />
-                <Figure label="Cost" value=or_none(run.total_cost, |cost| format!("${cost:.4}")) />
+                <Figure label="Cost" value=or_none(run.total_cost, cost) />
             </dl>
         }
     }

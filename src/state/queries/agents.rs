@@ -18,9 +18,9 @@ const NAMES: Lane = Lane { name: "names", at_once: 2 };
 pub fn all() -> Query<Bounded<Arc<Agent>>> {
     Query::new("/agents".into(), |client| async move {
         let mut seen = HashSet::new();
-        let Bounded { items, is_cut } = client.up_to_the_limit(agents::list()).await?;
+        let Bounded { items, is_cut, is_stalled } = client.up_to_the_limit(agents::list()).await?;
         let living = items.into_iter().filter(|agent| !agent.is_deleted() && seen.insert(agent.id.clone()));
-        Ok(Bounded { items: living.map(Arc::new).collect(), is_cut })
+        Ok(Bounded { items: living.map(Arc::new).collect(), is_cut, is_stalled })
     })
 }
 

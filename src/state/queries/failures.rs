@@ -33,6 +33,8 @@ pub struct FailedRuns {
     pub runs: Vec<Run>,
     /// Whether the window has more runs than these.
     pub is_cut: bool,
+    /// It is cut by the server, and not by the limit.
+    pub is_stalled: bool,
     pub total: Option<u64>,
 }
 
@@ -59,9 +61,9 @@ async fn read_list(
             break;
         }
     }
-    let is_cut = !pager.is_finished() || runs.len() > MOST_RUNS;
+    let is_cut = !pager.has_read_all() || runs.len() > MOST_RUNS;
     runs.truncate(MOST_RUNS);
-    Ok(FailedRuns { view, runs, is_cut, total: pager.total })
+    Ok(FailedRuns { view, runs, is_cut, is_stalled: pager.is_stalled(), total: pager.total })
 }
 
 pub fn series(agent: &Id, asked: SeriesQuery) -> Query<Series> {

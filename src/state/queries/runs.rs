@@ -87,5 +87,5 @@ pub(super) async fn locate(client: Client, agent: Id, run: Run) -> Result<Result
             }
         }
     }
-    Ok(locator.best())
+    Ok(locator.best().map_err(|why| if why == NoPlace::NotFound && pages_left == 0 { NoPlace::OverLimit } else { why }))
 }

@@ -47,7 +47,7 @@ impl Found {
     async fn searched_further(mut self, client: Client) -> Result<Self, ApiError> {
         for _ in 0..MOST_PAGES_AT_ONCE {
             let page = client.next_page(&mut self.rest).await?;
-            self.matches.scan(&page, self.rest.is_finished());
+            self.matches.scan(&page, self.rest.has_read_all());
             if self.matches.is_whole {
                 break;
             }

@@ -37,6 +37,10 @@ impl<T: Listed> Listing<T> {
         self.pagers.iter().all(Pager::is_finished)
     }
 
+    pub fn is_stalled(&self) -> bool {
+        self.pagers.iter().any(Pager::is_stalled)
+    }
+
     /// Counts the rows that the filter left out, too.
     pub fn rows_read(&self) -> usize {
         self.seen.len()

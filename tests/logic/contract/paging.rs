@@ -52,3 +52,13 @@ fn the_page_that_repeats_a_token_is_dropped() {
     let mut pager = agents::list();
     assert_eq!([(); 2].map(|()| pager.accept(wire(page.clone())).len()), [1, 0]);
 }
+
+#[test]
+fn a_repeated_token_is_the_end_unless_the_total_says_that_rows_are_missing() {
+    let ending = |total: u64| {
+        let page = json!({ "items": [{ "id": "a" }], "nextPageToken": "same", "totalCount": total });
+        let pager = after(&[page.clone(), page]);
+        (pager.has_read_all(), pager.is_stalled())
+    };
+    assert_eq!([0, 1, 400].map(ending), [(true, false), (true, false), (false, true)]);
+}

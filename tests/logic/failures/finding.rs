@@ -79,7 +79,7 @@ fn a_spike_with_no_deploy_is_not_called_no_change() {
 #[test]
 fn no_change_and_too_few_runs_are_said_plainly() {
     let sentence = |runs, errors: &[u32]| found(runs, errors, &[deploy(DAY, 4, 5)]).sentence;
-    assert_eq!(sentence(200, &[10, 12]), "Errors did not clearly change: 5.5% of 400 runs failed.");
+    assert_eq!(sentence(200, &[10, 12]), "Errors did not clearly change within this window: 5.5% of 400 runs failed.");
     assert_eq!(sentence(200, &[0, 0]), "Nothing changed: none of 400 runs failed.");
     assert_eq!(sentence(3, &[0, 1]), "There are too few runs to tell a change: 1 of 6 runs failed.");
     assert_eq!(sentence(0, &[0, 0]), "Nothing ran in this window.");

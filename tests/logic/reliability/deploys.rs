@@ -73,3 +73,9 @@ fn a_merged_marker_hides_neither_a_failure_nor_the_revision_that_stayed_live() {
     assert_eq!(labels(0.15), ["Rev 3, Rev 4 failed", "Back to 2"]);
     assert_eq!(labels(0.5), ["Back to 2, 2 more (1 failed)"]);
 }
+
+#[test]
+fn a_merged_marker_stands_and_looks_as_the_deploy_that_went_live() {
+    let found = markers(&[deploy(4, 2, 3, "FAILED"), deploy(5, 2, 3, "SUCCESS")], &days(0, 10 * DAY), 0.2);
+    assert_eq!(found.iter().map(|one| (one.position, one.has_only_failures())).collect::<Vec<_>>(), [(0.5, false)]);
+}

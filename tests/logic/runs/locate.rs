@@ -108,12 +108,15 @@ fn no_turn_started_a_run_that_a_schedule_a_call_or_another_run_did() {
 #[test]
 fn a_turn_before_the_run_beats_a_nearer_one_after_it_unless_it_is_stale() {
     assert_eq!(found(vec![turn(2, 500), turn(1, -3 * SECOND)]), Some(query("message=1&run=r")));
-    assert_eq!(found(vec![turn(2, 500), turn(1, -480 * SECOND)]), Some(query("message=2&run=r")));
+    for stale in [40, 480] {
+        assert_eq!(found(vec![turn(2, 500), turn(1, -stale * SECOND)]), Some(query("message=2&run=r")));
+    }
 }
 
 #[test]
 fn a_turn_that_names_another_run_or_was_answered_already_is_not_chosen() {
     assert_eq!(found(vec![row(1, "PARTICIPANT", -1, "other")]), None);
+    assert_eq!(found(vec![row(2, "PARTICIPANT", -1, "other"), turn(1, -480 * SECOND)]), None);
     assert_eq!(
         found(vec![row(3, "PARTICIPANT", -1, "other"), row(2, "AGENT", -20, "old"), turn(1, -30 * SECOND)]),
         None

@@ -59,6 +59,8 @@ fn a_list_keeps_the_numbers_that_were_written() {
     check("01234) a\n\n1) b", "ol[li[p[ItemNumber[01234) ]a]]li[p[ItemNumber[1) ]b]]]");
     check("75001. That is the postcode.", "ol[li[ItemNumber[75001. ]That is the postcode.]]");
     check("+ 31 20 555\n+ more", "ul[li[ItemNumber[+ ]31 20 555]li[more]]");
+    check("+ $20 bag\n- $15 voucher", "ul[li[ItemNumber[+ ]$20 bag]]ul[li[ItemNumber[- ]$15 voucher]]");
+    check("- $15 voucher", "ul[li[$15 voucher]]");
 }
 
 #[test]

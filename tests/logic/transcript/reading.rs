@@ -24,6 +24,8 @@ fn what_a_reader_could_take_for_another_meaning_is_a_difference() {
         ("[Booking]: K-2291", "[Booking]: K-2292"),
         ("> 80 euro", "80 euro"),
         ("+ 5 euro", "- 5 euro"),
+        ("+ $20 bag fee", "- $20 bag fee"),
+        ("Dial *123*# now", "Dial 123# now"),
         ("- a\n  - b", "- a\n- b"),
         ("[a](https://a.example)", "[a](https://b.example)"),
         ("![a](https://a.example)", "[a](https://a.example)"),

@@ -22,11 +22,20 @@ pub(super) struct Builder<'a> {
     open: Vec<Open<'a>>,
     /// The children, so far, of the innermost open element.
     nodes: Vec<Node>,
+    /// Where a line adds an amount with `+`, a `-` before another is a minus and no bullet.
+    adds_an_amount: bool,
+}
+
+fn starts_with_amount(text: &str) -> bool {
+    let number = text.trim_start_matches([' ', '*', '$', '€', '£', '¥', '₹', '₪', '₩']);
+    number.starts_with(|first: char| first.is_ascii_digit())
 }
 
 impl<'a> Builder<'a> {
     pub(super) fn new(source: &'a str) -> Self {
-        Self { source, done: 0, open: Vec::new(), nodes: Vec::new() }
+        let adds_an_amount =
+            source.lines().filter_map(|line| line.trim_start().strip_prefix("+ ")).any(starts_with_amount);
+        Self { source, done: 0, open: Vec::new(), nodes: Vec::new(), adds_an_amount }
     }
 
     pub(super) fn depth(&self) -> usize {
@@ -136,7 +145,7 @@ impl<'a> Builder<'a> {
         let digits = line.bytes().take_while(u8::is_ascii_digit).count();
         let (marker, after) = line.split_at_checked(digits + 1)?;
         self.done = self.source.len() - after.len();
-        let is_sign = marker == "+" && after.trim_start().starts_with(|first: char| first.is_ascii_digit());
+        let is_sign = (marker == "+" || (marker == "-" && self.adds_an_amount)) && starts_with_amount(after);
         (digits > 0 || is_sign).then_some(marker)
     }
 
@@ -150,7 +159,7 @@ impl<'a> Builder<'a> {
             is_between(range.start) || is_between(range.end.saturating_sub(delimiter.len()))
         };
         match tag {
-            Tag::Emphasis if parts("*", u8::is_ascii_alphanumeric) => Some("*"),
+            Tag::Emphasis if parts("*", |byte| byte.is_ascii_alphanumeric() || *byte == b'#') => Some("*"),
             Tag::Strong if parts("**", u8::is_ascii_digit) => Some("**"),
             Tag::Strikethrough if !self.source.get(range.start..)?.starts_with("~~") => Some("~"),
             _ => None,

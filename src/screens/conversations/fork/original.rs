@@ -66,7 +66,7 @@ fn UnknownRun(has_reply: bool) -> impl IntoView {
                 .then(|| {
                     view! {
                         <a class="note" href=runs>
-                            "Open it from its run to see what happened"
+                            "Look for its run"
                         </a>
                     }
                 })}
