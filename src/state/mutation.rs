@@ -56,6 +56,15 @@ impl<T: Send + Sync + 'static> Mutation<T> {
         });
     }
 
+    /// Forgets how the last write went, unless it is pending.
+    pub fn reset(self) {
+        if self.outcome.try_with_untracked(|outcome| matches!(outcome, Outcome::Done(_) | Outcome::Failed(_)))
+            == Some(true)
+        {
+            self.outcome.set(Outcome::NotStarted);
+        }
+    }
+
     pub fn is_pending(self) -> bool {
         matches!(*self.outcome.read(), Outcome::Pending)
     }

@@ -57,3 +57,13 @@ test("a first save turns Draft and Both on in the open fork, and a discard turns
   await button(page, "Publish").click();
   await expect(dialog(page)).toContainText("Nothing was tested on version 1");
 });
+
+test("the replies stand beside the editor", async ({ page }) => {
+  await openFork(page, rows.wrongAnswer);
+  await button(forkPanel(page), "Edit prompt").click();
+  await send(page);
+  await expect(side(page, "Deployed")).toContainText("1 of 1 replied");
+  const editor = await promptBox(forkPanel(page)).boundingBox();
+  for (const part of [side(page, "Deployed"), button(page, "Add check"), button(page, "Send")])
+    expect((await part.boundingBox()).x).toBeGreaterThan(editor.x + editor.width);
+});

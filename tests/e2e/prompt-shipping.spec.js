@@ -2,6 +2,7 @@ import AxeBuilder from "@axe-core/playwright";
 import { readApi, rewrite } from "./support/api.js";
 import { agentRoute, button, enterDemo, expectLoaded, heading, link } from "./support/app.js";
 import { expect, test } from "./support/fixtures.js";
+import { delay } from "./support/fork.js";
 import { asColleague, changesSent, dialog, editPrompt, openPrompt, saveDraft, watchPanel } from "./support/prompt.js";
 
 const deployed = async (demo) => (await readApi(demo, "agents/order-support")).currentRevision;
@@ -115,6 +116,36 @@ test("a refused deploy says why", async ({ page, demo, guard }) => {
   await deployButton(page, 3).click();
   await expect(dialog(page).getByRole("alert")).toContainText("Nothing was deployed");
   expect(await deployed(demo)).toBe(6);
+});
+
+test("a deploy that is refused after its dialog was closed says so on the page", async ({ page, guard }) => {
+  guard.expectFailedRequests(":deploy");
+  await openPrompt(page, "deploy=3");
+  const request = await delay(page, ":deploy");
+  await deployButton(page, 3).click();
+  await request.arrived;
+  await button(dialog(page), "Close").click();
+  await expect(page.getByText("Deploying…")).toBeVisible();
+  request.release();
+  await expect(page.getByRole("alert")).toContainText("Nothing was deployed");
+  await button(page, "Dismiss").click();
+  await expect(page.getByRole("alert")).toHaveCount(0);
+});
+
+test("opening Publish again cannot send a second time while the first is on its way", async ({ page, demo }) => {
+  await openPublish(page);
+  const request = await delay(page, "/revisions");
+  await publishButton(page).click();
+  await request.arrived;
+  await page.keyboard.press("Escape");
+  await button(page, "Publish").click();
+  await expect(dialog(page).locator(".prompt-diff")).toBeVisible();
+  await expect(publishButton(page)).toBeDisabled();
+  request.release();
+  await expect(heading(page, "From revision 6 to revision 7")).toBeVisible();
+  await button(page, "Publish").click();
+  await expect(dialog(page)).toContainText("Revision 7 already equals this draft.");
+  expect(await changesSent(demo)).toEqual(["POST revisions"]);
 });
 
 test("Roll back beside a deploy that reads Higher leads to the dialog, and sends nothing", async ({ page, demo }) => {

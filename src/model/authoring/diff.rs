@@ -2,6 +2,8 @@
 //!
 //! Lines are compared first, and words only inside the lines that differ, which keeps a large prompt quick.
 
+use std::collections::HashSet;
+
 use super::steps::{self, joined};
 
 /// How much stays in view on each side of a change.
@@ -11,6 +13,9 @@ const CONTEXT_BYTES: usize = 240;
 const LEAST_FOLDED_BYTES: usize = 160;
 /// Below this share of common text, matching words are chance, and marking them hides what was written.
 const LEAST_SHARED: f64 = 0.3;
+/// Lining up more words than this takes long where few agree, so a quick look at their phrases comes first.
+const MOST_WORDS_TO_TRY: usize = 4_000;
+const PHRASE_WORDS: usize = 4;
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Piece {
@@ -50,6 +55,9 @@ impl TextDiff {
 
     fn compare_words(&mut self, old: String, new: String) {
         let (old_words, new_words) = (words(&old), words(&new));
+        if old_words.len() + new_words.len() > MOST_WORDS_TO_TRY && share_few_phrases(&old_words, &new_words) {
+            return self.change(old, new);
+        }
         let steps = steps::between(&old_words, &new_words);
         let ink = |words: &[&str]| words.iter().map(|word| word.trim().len()).sum::<usize>() as f64;
         let same_steps = steps.iter().filter(|step| step.is_same);
@@ -97,6 +105,13 @@ impl TextDiff {
         }
         Self { pieces }
     }
+}
+
+fn share_few_phrases(old: &[&str], new: &[&str]) -> bool {
+    let [old, new] = [old, new].map(|words| words.iter().filter(|word| !word.trim().is_empty()).collect::<Vec<_>>());
+    let old_phrases: HashSet<_> = old.windows(PHRASE_WORDS).collect();
+    let shared = new.windows(PHRASE_WORDS).filter(|phrase| old_phrases.contains(phrase)).count();
+    (shared as f64) < LEAST_SHARED / 3.0 * old.len().min(new.len()) as f64
 }
 
 fn fold(text: &str, follows_a_change: bool, precedes_a_change: bool) -> Vec<Piece> {

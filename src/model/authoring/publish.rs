@@ -1,6 +1,10 @@
 //! Making a revision from a draft. The API has no idempotency key, so a lost answer is settled by reading.
 
+use std::collections::HashSet;
+
 use api::{drafts::DraftVersion, error::ApiError, payload::Payload};
+
+use super::changes::{are_alike, other_changes};
 
 /// All that the Publish dialog shows. A click publishes this, whatever has happened to the draft since.
 #[derive(Clone, Debug, PartialEq)]
@@ -35,10 +39,50 @@ impl Proposal {
         self.deployed_revision() > Some(self.version.base)
     }
 
+    /// How much of what changed between its base and the deployed revision the draft lacks.
+    pub fn undoes(&self) -> Undone {
+        let Some((_, deployed)) = &self.deployed else { return Undone::Nothing };
+        if are_alike(&self.base, deployed) || are_alike(&self.payload, deployed) {
+            return Undone::Nothing;
+        }
+        let [began_with, live, drafted] = [&self.base, deployed, &self.payload].map(lines);
+        let mut lacks: Vec<bool> =
+            began_with.symmetric_difference(&live).map(|line| live.contains(line) != drafted.contains(line)).collect();
+        if lacks.is_empty() && self.base.prompt() != deployed.prompt() {
+            // Its lines were only moved or repeated.
+            lacks.push(self.payload.prompt() != deployed.prompt());
+        }
+        let differences = other_changes(deployed, &self.payload);
+        let differs_at = |path: &str| differences.iter().any(|difference| overlap(&difference.path, path));
+        lacks.extend(other_changes(&self.base, deployed).iter().map(|change| differs_at(&change.path)));
+        match (lacks.contains(&true), lacks.contains(&false)) {
+            (false, _) => Undone::Nothing,
+            (true, true) => Undone::Part,
+            (true, false) => Undone::All,
+        }
+    }
+
     /// A draft inherits its base's comment, which says nothing about the new change.
     pub fn suggested_comment(&self) -> &str {
         if self.payload.comment() == self.base.comment() { "" } else { self.payload.comment() }
     }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Undone {
+    Nothing,
+    Part,
+    All,
+}
+
+fn lines(payload: &Payload) -> HashSet<&str> {
+    payload.prompt().lines().collect()
+}
+
+/// Whether one path lies within the other. Items of a list can move, so a list counts as one value.
+fn overlap(first: &str, second: &str) -> bool {
+    let [first, second] = [first, second].map(|path| path.split('[').next().unwrap_or(path).split('.'));
+    first.zip(second).all(|(one, other)| one == other)
 }
 
 /// A publish that has left.

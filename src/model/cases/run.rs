@@ -72,9 +72,13 @@ impl Run {
         is_allowed && !self.queue.is_empty() && !self.is_busy()
     }
 
-    /// Whether the case belongs to the run that is going now, and is not finished.
+    /// Whether the case belongs to the run that is going now.
+    pub fn includes(&self, result: &CaseResult) -> bool {
+        self.state.phase == Phase::Running && result.run_number == self.state.number
+    }
+
     pub fn is_working_on(&self, result: &CaseResult) -> bool {
-        self.state.phase == Phase::Running && result.run_number == self.state.number && !result.is_finished()
+        self.includes(result) && !result.is_finished()
     }
 
     pub fn attempts_done(&self) -> usize {

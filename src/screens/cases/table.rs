@@ -52,13 +52,18 @@ fn status_of(case: &Case, run: &Run) -> Status {
     }
 }
 
+/// The rows of a run keep their places until it ends, so that no button moves from under the pointer.
+fn rank_of(case: &Case, run: &Run) -> Status {
+    if run.result_of(case).is_some_and(|result| run.includes(result)) { Status::Running } else { status_of(case, run) }
+}
+
 #[component]
 pub fn CaseTable() -> impl IntoView {
     let screen = use_screen();
     let rows = Memo::new(move |_| {
         let run = screen.cases.runner.run.read();
         let mut rows = screen.saved.get();
-        rows.sort_by_cached_key(|case| status_of(case, &run));
+        rows.sort_by_cached_key(|case| rank_of(case, &run));
         rows
     });
     let selected = Memo::new(move |_| screen.selection().len());

@@ -20,10 +20,10 @@ use state::{
 use widgets::{
     button::Button,
     dialog::Dialog,
-    status::{Alert, Notice, Tone},
+    status::{Notice, Tone},
 };
 
-use crate::{comparison::RevisionDiff, screen::use_page};
+use crate::{comparison::RevisionDiff, outcomes::DeployProblem, screen::use_page};
 
 #[component]
 pub fn DeployDialog(revision: u32) -> impl IntoView {
@@ -36,13 +36,21 @@ pub fn DeployDialog(revision: u32) -> impl IntoView {
             Some(queries::authoring::revision(&agent.id(), if is_old { plan.get()?.from? } else { revision }))
         })
     });
+    // What is left of an earlier dialog may be about another revision.
+    deployer.dismiss();
+    let was_sent = StoredValue::new(false);
     Effect::new(move || {
         // After a lost answer, a later read may be the first to show that the deploy went through.
         let showed_up =
             matches!(deployer.state(), Deploying::Unknown { .. }) && plan.get().is_some_and(Plan::changes_nothing);
-        if showed_up || deployer.state() == Deploying::Done {
+        if !showed_up && deployer.state() != Deploying::Done {
+            return;
+        }
+        if was_sent.get_value() {
             announcer.say(format!("Revision {revision} is deployed."));
             page.show_in_place(PromptView::default());
+        } else {
+            deployer.dismiss();
         }
     });
     // A diff that cannot be read does not stand in the way of a rollback, but one that is on its way is waited for.
@@ -63,10 +71,16 @@ pub fn DeployDialog(revision: u32) -> impl IntoView {
     };
     let deploy = move || {
         if let Some(shown) = plan.get_untracked() {
+            was_sent.set_value(true);
             deployer.deploy(shown);
         }
     };
-    let close = Callback::new(move |()| page.set_deploy_dialog(None));
+    let close = Callback::new(move |()| {
+        if !matches!(untrack(|| deployer.state()), Deploying::Unknown { .. }) {
+            deployer.dismiss();
+        }
+        page.set_deploy_dialog(None);
+    });
     view! {
         <Dialog title class="wide" on_close=close>
             <div class="dialog-body stack" role="group" aria-label="What will change" tabindex="0">
@@ -81,7 +95,7 @@ pub fn DeployDialog(revision: u32) -> impl IntoView {
                         .map(|old| view! { <RevisionDiff old new=revision /> })
                 }}
             </div>
-            {move || view! { <Problem state=deployer.state() deployer /> }}
+            {move || view! { <DeployProblem state=deployer.state() deployer /> }}
             {move || access.why_off(Action::Deploy).map(|text| view! { <Notice text /> })}
             <div class="actions">
                 <Button on_click=close attr:autofocus=true>
@@ -128,52 +142,4 @@ fn Facts(plan: Plan) -> impl IntoView {
             <dd>{move || named(plan.to)}</dd>
         </dl>
     }
-}
-
-#[component]
-fn Problem(state: Deploying, deployer: Deployer) -> impl IntoView {
-    let (title, cause) = match state {
-        Deploying::Asking | Deploying::Done => return ().into_any(),
-        Deploying::Working => {
-            return view! {
-                <p class="note" role="status">
-                    "Working…"
-                </p>
-            }
-            .into_any();
-        }
-        Deploying::Overtaken(deployed) => {
-            let deployed = deployed.map_or("no revision".into(), |number| format!("revision {number}"));
-            (
-                "Nothing was sent",
-                format!(
-                    "Someone else deployed while this was open, and customers now get {deployed}. \
-                     Read the changes again."
-                ),
-            )
-        }
-        Deploying::Refused(error) => ("Nothing was deployed", error.to_string()),
-        Deploying::Failed(reason) => {
-            ("The deploy failed", reason.unwrap_or_else(|| "The platform gave no reason.".into()))
-        }
-        Deploying::Unknown { sent, live } => {
-            let answer = sent.answer.err().map_or("The API accepted it.".into(), |error| error.cause());
-            let seen = match live {
-                Some(_) => format!("Revision {} is not shown as deployed so far", sent.plan.to),
-                None => "Which revision is deployed could not be read".into(),
-            };
-            return view! {
-                <Alert
-                    title="It is not known whether it was deployed"
-                    cause=format!("{answer} {seen}. Retake has not sent it again.")
-                >
-                    <Button once=true on_click=move || deployer.look_again()>
-                        "Check again"
-                    </Button>
-                </Alert>
-            }
-            .into_any();
-        }
-    };
-    view! { <Alert title cause /> }.into_any()
 }

@@ -12,6 +12,7 @@ use state::{agent::use_agent, drafts::use_access, queries, query::use_query};
 use widgets::button::Button;
 
 use crate::{
+    outcomes::UnseenPublish,
     publish_dialog::PublishDialog,
     screen::{PromptPage, use_page},
 };
@@ -71,6 +72,9 @@ pub fn Head() -> impl IntoView {
             <p class="note own-line">{reasons}</p>
         </div>
         <LoadFailure query=agent.details what="which revision is deployed" />
+        <Show when=move || publishing.get().is_none()>
+            <UnseenPublish />
+        </Show>
         <For each=move || publishing.get() key=|base| *base let:base>
             <PublishDialog base on_close=move || publishing.set(None) />
         </For>

@@ -5,6 +5,7 @@ mod comparison;
 mod deploy_dialog;
 mod head;
 mod history;
+mod outcomes;
 mod publish_dialog;
 mod screen;
 mod watch;

@@ -1,11 +1,11 @@
 //! Publish: all that will change, what was tested, and one click that makes a revision of exactly that.
 
-use api::drafts::DraftVersion;
+use api::{drafts::DraftVersion, payload::Payload};
 use leptos::prelude::*;
 use model::authoring::{
     access::Action,
     changes::are_alike,
-    publish::{Proposal, Publishing},
+    publish::{Proposal, Publishing, Undone},
     view::PromptView,
 };
 use parts::{cases::CasesBeforePublish, loaded::Pending};
@@ -25,7 +25,7 @@ use widgets::{
     status::{Alert, Notice, Tone},
 };
 
-use crate::screen::use_page;
+use crate::{outcomes::PublishProblem, screen::use_page};
 
 #[component]
 pub fn PublishDialog(base: u32, #[prop(into)] on_close: Callback<()>) -> impl IntoView {
@@ -44,8 +44,16 @@ pub fn PublishDialog(base: u32, #[prop(into)] on_close: Callback<()>) -> impl In
                 proposal.get_untracked().and_then(|shown| shown.deployed_revision()),
                 revision,
             ));
+            publisher.dismiss();
             on_close.run(());
         }
+    });
+    // An unknown outcome is kept, so that the next click looks for that revision before it sends.
+    let on_close = Callback::new(move |()| {
+        if !matches!(untrack(|| publisher.state()), Publishing::Unknown { .. }) {
+            publisher.dismiss();
+        }
+        on_close.run(());
     });
     let unavailable = Signal::derive(move || {
         let is_current = proposal.read().is_some() && !query.is_loading() && query.error().is_none();
@@ -78,7 +86,7 @@ pub fn PublishDialog(base: u32, #[prop(into)] on_close: Callback<()>) -> impl In
                 </Show>
                 {move || proposal.get().map(|proposal| view! { <Details proposal /> })}
             </div>
-            {move || view! { <Problem state=publisher.state() publisher /> }}
+            {move || view! { <PublishProblem state=publisher.state() publisher /> }}
             <div class="actions">
                 <Button on_click=on_close>
                     {move || if publisher.state() == Publishing::Working { "Close" } else { "Cancel" }}
@@ -93,22 +101,24 @@ pub fn PublishDialog(base: u32, #[prop(into)] on_close: Callback<()>) -> impl In
 
 #[component]
 fn Details(proposal: Proposal) -> impl IntoView {
-    let (is_behind, base) = (proposal.is_behind(), proposal.version.base);
+    let (is_behind, undoes, base) = (proposal.is_behind(), proposal.undoes(), proposal.version.base);
     let (deployed, old) = proposal.deployed.unwrap_or((base, proposal.base.clone()));
     let undone = is_behind.then(|| {
         let warning =
             format!("The draft began as revision {base}, which is older than the deployed revision {deployed}.");
-        if are_alike(&proposal.base, &old) {
-            let text = format!("{warning} The two are alike, so nothing would be undone.");
-            return view! { <Notice tone=Tone::Warn text /> }.into_any();
-        }
-        let text = format!(
-            "{warning} Deploying it would undo what changed in between, unless the draft makes the same change."
-        );
+        let (effect, title) = match undoes {
+            Undone::Nothing => {
+                let text = format!("{warning} It lacks nothing that changed in between, so nothing would be undone.");
+                return view! { <Notice text /> }.into_any();
+            }
+            Undone::Part => ("some of what", "What would be undone in part"),
+            Undone::All => ("what", "What would be undone"),
+        };
+        let text = format!("{warning} Deploying it would undo or alter {effect} changed in between.");
         let (began_as, old) = (proposal.base, old.clone());
         view! {
             <Notice tone=Tone::Warn text />
-            <h3>{format!("What would be undone: revision {base} to {deployed}")}</h3>
+            <h3>{format!("{title}: revision {base} to {deployed}")}</h3>
             <PayloadDiff old=began_as new=old />
         }
         .into_any()
@@ -121,11 +131,23 @@ fn Details(proposal: Proposal) -> impl IntoView {
         view! { <Notice tone=Tone::Warn text /> }
     });
     view! {
+        <AlreadyPublished draft=proposal.payload.clone() />
         <Tested version=proposal.version />
         {undone}
         <h3>{format!("What changes from revision {deployed}")}</h3>
         <PayloadDiff old new=proposal.payload />
         {left_out}
+    }
+}
+
+#[component]
+fn AlreadyPublished(draft: Payload) -> impl IntoView {
+    let (page, agent) = (use_page(), use_agent());
+    let newest = move || page.revision_numbers().first().copied();
+    let published = use_query(move || Some(queries::authoring::revision(&agent.id(), newest()?)));
+    move || {
+        let text = format!("Revision {} already equals this draft.", newest()?);
+        are_alike(&*published.data()?, &draft).then(|| view! { <Notice tone=Tone::Warn text /> })
     }
 }
 
@@ -151,66 +173,8 @@ fn Tested(version: DraftVersion) -> impl IntoView {
         view! { <ul class="tested">{rows.collect_view()}</ul> }.into_any()
     };
     view! {
-        <h3>{format!("Tested on {version}")}</h3>
+        <h3>{format!("Tests of {version}")}</h3>
         <CasesBeforePublish agent version />
         {tests}
-    }
-}
-
-#[component]
-fn Problem(state: Publishing, publisher: Publisher) -> impl IntoView {
-    match state {
-        Publishing::Asking | Publishing::Done(_) => ().into_any(),
-        Publishing::Working => view! {
-            <p class="note" role="status">
-                "Working…"
-            </p>
-        }
-        .into_any(),
-        Publishing::Overtaken => {
-            let cause =
-                "Someone deployed another revision while this was open. It now shows the changes from that one.";
-            view! { <Alert title="Nothing was published" cause /> }.into_any()
-        }
-        Publishing::Failed(error) if error.field_errors().is_empty() => {
-            view! { <Alert title="Nothing was published" cause=error.to_string() /> }.into_any()
-        }
-        Publishing::Failed(error) => {
-            let fields = error.field_errors().to_vec().into_iter();
-            view! {
-                <Alert title="Nothing was published" cause="The API found the revision invalid:">
-                    <ul class="field-errors own-line">
-                        {fields
-                            .map(|(field, problem)| {
-                                view! {
-                                    <li>
-                                        <code>{field}</code>
-                                        ": "
-                                        <bdi>{problem}</bdi>
-                                    </li>
-                                }
-                            })
-                            .collect_view()}
-                    </ul>
-                </Alert>
-            }
-            .into_any()
-        }
-        Publishing::Unknown { error, list_was_read, .. } => {
-            let seen = if list_was_read {
-                "No such revision is listed so far"
-            } else {
-                "The revisions could not be read either"
-            };
-            let cause = format!("{} {seen}. Retake has not sent it again.", error.cause());
-            view! {
-                <Alert title="It is not known whether the draft was published" cause>
-                    <Button once=true on_click=move || publisher.look_again()>
-                        "Check again"
-                    </Button>
-                </Alert>
-            }
-            .into_any()
-        }
     }
 }

@@ -15,7 +15,10 @@ use state::{
 };
 use widgets::status::Alert;
 
-use crate::{comparison::Comparison, deploy_dialog::DeployDialog, head::Head, history::History, watch::WatchPanel};
+use crate::{
+    comparison::Comparison, deploy_dialog::DeployDialog, head::Head, history::History, outcomes::UnseenDeploy,
+    watch::WatchPanel,
+};
 
 #[derive(Clone, Copy)]
 pub struct PromptPage {
@@ -83,17 +86,25 @@ pub fn PromptScreen() -> impl IntoView {
         draft_reading,
     };
     provide_context(page);
+    // Whoever follows a link to a diff came for the diff.
+    let is_comparing = move || page.view.get().base.is_some();
 
     view! {
         <div class="page">
             {move || parsed.get().err().map(|cause| view! { <Alert title="This link cannot be followed" cause /> })}
             <Head />
+            <Show when=move || page.view.get().deploy.is_none()>
+                <UnseenDeploy />
+            </Show>
             <div class="prompt-layout">
                 <div class="prompt-main">
-                    <Show when=move || !page.is_editing()>
+                    <Show when=move || !page.is_editing() && !is_comparing()>
                         <WatchPanel />
                     </Show>
                     <Comparison />
+                    <Show when=move || !page.is_editing() && is_comparing()>
+                        <WatchPanel />
+                    </Show>
                 </div>
                 <History />
             </div>

@@ -86,7 +86,7 @@ fn RollBack() -> impl IntoView {
     let target = Memo::new(move |_| history::rollback_target(&page.deploys.data()?, agent.deployed_revision()?));
     let note = move || match (access.why_off(Action::Deploy), target.get()) {
         (Some(why), _) => Some(why),
-        (None, Some(target)) => Some(format!("Customers had revision {target} before.")),
+        (None, Some(target)) => Some(format!("A rollback goes to revision {target}.")),
         (None, None) => page.deploys.data().map(|_| "No earlier revision is known to go back to.".into()),
     };
     let unavailable = Signal::derive(move || target.get().is_none() || !access.allows(Action::Deploy));
@@ -119,7 +119,7 @@ fn Figures(deploy: Deploy, before: Side) -> impl IntoView {
             <div class="watch">
                 <div>
                     <p class="note">"Error rate"</p>
-                    {move || verdict.get().map(|watch| view! { <Outcome watch /> })}
+                    {move || verdict.get().map(|watch| view! { <Outcome watch before=failures(0).get() /> })}
                 </div>
                 <Period name="Before" side=before failures=failures(0) />
                 <Period name="After" side=after failures=failures(1) />
@@ -149,13 +149,14 @@ fn Period(name: &'static str, side: Side, failures: Signal<Failures>) -> impl In
 }
 
 #[component]
-fn Outcome(watch: Watch) -> impl IntoView {
+fn Outcome(watch: Watch, before: Failures) -> impl IntoView {
     let Watch::Judged(verdict, change) = watch else {
+        let outlook = if before.runs < FEWEST_RUNS_FOR_A_VERDICT { ", so none will come for this deploy" } else { "" };
         return view! {
             <p class="figure">
                 <Badge label=watch.label() />
             </p>
-            <p class="note">{format!("A verdict needs {FEWEST_RUNS_FOR_A_VERDICT} runs on each side")}</p>
+            <p class="note">{format!("A verdict needs {FEWEST_RUNS_FOR_A_VERDICT} runs on each side{outlook}")}</p>
         }
         .into_any();
     };

@@ -7,11 +7,12 @@ use model::authoring::{
     deploy::{Deploying, Live, Plan, Sent},
 };
 
-use super::{Access, use_access};
+use super::{Access, Drafts, use_access};
 use crate::{
     agent::{CurrentAgent, use_agent},
-    mutation::{Mutation, use_mutation},
+    mutation::Mutation,
     queries::{agent_key, authoring::read_live},
+    session::use_session,
 };
 
 #[derive(Clone, Copy)]
@@ -23,7 +24,10 @@ pub struct Deployer {
 
 impl Deployer {
     pub fn for_current_agent() -> Self {
-        Self { agent: use_agent(), access: use_access(), mutation: use_mutation() }
+        let (session, agent) = (use_session(), use_agent());
+        let drafts = Drafts::of(session);
+        let mutation = drafts.entry(drafts.deploys, &agent.id(), || Mutation::new(session));
+        Self { agent, access: use_access(), mutation }
     }
 
     pub fn state(self) -> Deploying {
@@ -39,6 +43,11 @@ impl Deployer {
         }
         let agent = self.agent.id();
         self.mutation.run(vec![agent_key(&agent)], |writer| async move { Ok(send(&writer, &agent, plan).await) });
+    }
+
+    /// Forgets an outcome that the operator has seen.
+    pub fn dismiss(self) {
+        self.mutation.reset();
     }
 
     /// Only reads.

@@ -50,12 +50,8 @@ pub fn use_draft() -> (Draft, QueryResult<Vec<u32>>) {
 impl Draft {
     /// It reads nothing. Until [`use_draft`] has, there is no status and no version.
     pub fn of(session: Session, agent: &Id) -> Self {
-        let drafts = session.service(|| Drafts::open(session));
-        if let Some(known) = drafts.by_agent.read_value().get(agent) {
-            return *known;
-        }
-        let owner = drafts.owner.read_value().upgrade().unwrap_or_default();
-        let draft = owner.with(|| Self {
+        let drafts = Drafts::of(session);
+        drafts.entry(drafts.by_agent, agent, || Self {
             drafts,
             agent: StoredValue::new(agent.clone()),
             editor: Lasting::default(),
@@ -64,9 +60,7 @@ impl Draft {
             chosen_base: StoredValue::new(None),
             missing_from_preview: Lasting::default(),
             write: Mutation::new(session),
-        });
-        drafts.by_agent.write_value().insert(agent.clone(), draft);
-        draft
+        })
     }
 
     pub fn read<T>(self, read: impl FnOnce(&Editor) -> T) -> Option<T> {

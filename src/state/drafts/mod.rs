@@ -15,7 +15,7 @@ use api::ids::Id;
 pub use deploying::Deployer;
 pub use draft::{Draft, use_draft};
 use leptos::prelude::*;
-use model::authoring::{tested::TestLog, unsaved::UnsavedPrompts};
+use model::authoring::{deploy::Deploying, publish::Publishing, tested::TestLog, unsaved::UnsavedPrompts};
 use platform::{
     lasting::{Lasting, LastingSignal},
     page::on_window,
@@ -24,6 +24,7 @@ pub use publishing::Publisher;
 pub use writing::Discarded;
 
 use crate::{
+    mutation::Mutation,
     session::{Service, Session},
     storage::{Area, Storage, use_storage},
 };
@@ -34,6 +35,9 @@ struct Drafts {
     session: Session,
     owner: StoredValue<WeakOwner>,
     by_agent: StoredValue<HashMap<Id, Draft>>,
+    /// These outlive their dialogs, so closing one neither hides an outcome nor allows a second request.
+    publishes: StoredValue<HashMap<Id, Mutation<Publishing>>>,
+    deploys: StoredValue<HashMap<Id, Mutation<Deploying>>>,
     unsaved: StoredValue<UnsavedPrompts>,
     tests: LastingSignal<TestLog>,
     /// `None` after Disconnect, when nothing more is stored.
@@ -41,12 +45,29 @@ struct Drafts {
 }
 
 impl Drafts {
+    fn of(session: Session) -> Self {
+        session.service(|| Self::open(session))
+    }
+
+    /// The agent's entry in `map`. One that is made now lasts as long as the session.
+    fn entry<T: Copy + Send + Sync + 'static>(
+        self,
+        map: StoredValue<HashMap<Id, T>>,
+        agent: &Id,
+        make: impl FnOnce() -> T,
+    ) -> T {
+        let owner = self.owner.read_value().upgrade().unwrap_or_default();
+        *map.write_value().entry(agent.clone()).or_insert_with(|| owner.with(make))
+    }
+
     fn open(session: Session) -> Self {
         let storage = use_storage();
         let drafts = Self {
             session,
             owner: StoredValue::new(Owner::current().unwrap_or_default().downgrade()),
             by_agent: StoredValue::default(),
+            publishes: StoredValue::default(),
+            deploys: StoredValue::default(),
             unsaved: StoredValue::new(storage.read(Area::Tab).unwrap_or_default()),
             tests: Lasting::new(storage.read(Area::Tab).unwrap_or_default()),
             storage: StoredValue::new(Some(storage)),

@@ -13,14 +13,15 @@ use model::authoring::{
     publish::{Proposal, Publishing, Sent},
 };
 
-use super::{Access, use_access};
+use super::{Access, Drafts, use_access};
 use crate::{
     agent::{CurrentAgent, use_agent},
-    mutation::{Mutation, use_mutation},
+    mutation::Mutation,
     queries::{
         agent_key,
         authoring::{deployed_revision, latest_revisions},
     },
+    session::use_session,
 };
 
 #[derive(Clone, Copy)]
@@ -32,7 +33,10 @@ pub struct Publisher {
 
 impl Publisher {
     pub fn for_current_agent() -> Self {
-        Self { agent: use_agent(), access: use_access(), mutation: use_mutation() }
+        let (session, agent) = (use_session(), use_agent());
+        let drafts = Drafts::of(session);
+        let mutation = drafts.entry(drafts.publishes, &agent.id(), || Mutation::new(session));
+        Self { agent, access: use_access(), mutation }
     }
 
     pub fn state(self) -> Publishing {
@@ -57,6 +61,11 @@ impl Publisher {
             }
             Ok(send(&writer, &agent, payload, shown_as_deployed).await.unwrap_or_else(Publishing::Failed))
         });
+    }
+
+    /// Forgets an outcome that the operator has seen.
+    pub fn dismiss(self) {
+        self.mutation.reset();
     }
 
     /// Only reads.

@@ -62,6 +62,13 @@ fn a_large_prompt_keeps_its_word_diff_in_any_shape() {
     assert!(shown.contains("Rule [1000|thousand] says") && shown.len() < 600, "{shown}");
 }
 
+#[test]
+fn a_large_prompt_of_the_same_words_in_no_shared_phrase_is_replaced_whole() {
+    let in_steps_of = |step: usize| (0..3_000).map(|index| format!("w{} ", index * step % 101)).collect::<String>();
+    let (removed, added) = (in_steps_of(1), in_steps_of(2));
+    assert_eq!(TextDiff::between(&removed, &added).pieces, [Piece::Changed { removed, added }]);
+}
+
 fn text() -> impl Strategy<Value = String> {
     let long = "word ".repeat(60);
     let parts =

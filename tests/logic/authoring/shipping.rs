@@ -9,7 +9,7 @@ use model::{
     authoring::{
         deploy::{self, Deploying, Live, Plan},
         history,
-        publish::{self, Proposal, Publishing},
+        publish::{self, Proposal, Publishing, Undone},
         watch::{self, Watch},
     },
     calendar::{DAY, HOUR},
@@ -17,7 +17,7 @@ use model::{
 };
 use serde_json::json;
 
-use super::saying;
+use super::{parsed, saying};
 use crate::samples::{status, wire};
 
 fn deploy(at: i64, from: u32, to: u32, status: &str) -> Deploy {
@@ -117,4 +117,20 @@ fn a_slow_clock_hides_no_run_from_the_watch() {
         (watch::before(&deploys[0], &deploys).unwrap(), watch::since(&deploys[0], 10 * DAY - 300_000));
     assert_eq!((before.revision, before.window.from, before.window.to), (6, 8 * DAY, 10 * DAY));
     assert_eq!((after.revision, after.window.from, after.window.to), (7, 10 * DAY, 10 * DAY + HOUR));
+}
+
+#[test]
+fn a_draft_undoes_only_the_later_changes_that_it_lacks() {
+    let agent = |prompt: &str, model: &str| {
+        parsed(json!({ "definition": { "systemPrompt": { "template": prompt }, "model": model } }))
+    };
+    let undone = |prompt: &str, model: &str| {
+        let deployed = Some((7, agent("Greet.\nAsk first.", "large")));
+        let base = agent("Greet.\nRefund.", "small");
+        Proposal::new(DraftVersion { base: 4, version: 1 }, &agent(prompt, model), base, deployed).unwrap().undoes()
+    };
+    assert_eq!(undone("Greet.\nAsk first.\nSign off.", "large"), Undone::Nothing);
+    assert_eq!(undone("Greet.\nAsk first.", "small"), Undone::Part);
+    assert_eq!(undone("Greet.\nRefund.\nAsk first.", "large"), Undone::Part);
+    assert_eq!(undone("Greet.\nRefund.\nSign off.", "small"), Undone::All);
 }
