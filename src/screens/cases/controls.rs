@@ -31,7 +31,7 @@ const USUAL_ATTEMPTS: u8 = 3;
 #[component]
 pub fn RunControls() -> impl IntoView {
     let (screen, agent, session, all_agents) = (use_screen(), use_agent(), use_session(), use_cases());
-    let (runner, run) = (screen.cases.runner, screen.cases.runner.run);
+    let (runner, run) = (screen.cases.runner, screen.paced_run);
     let navigation = use_navigation();
     let attempts = RwSignal::new(Some(USUAL_ATTEMPTS));
     let selection = Memo::new(move |_| screen.selection());
@@ -54,7 +54,7 @@ pub fn RunControls() -> impl IntoView {
     let report = move |()| {
         let cases: Vec<Case> = screen.saved.get_untracked().into_iter().map(Arc::unwrap_or_clone).collect();
         let link = navigation.shareable(&agent.link(AgentPage::Cases, &Query::default()));
-        report::markdown(&agent.id(), &cases, &run.read_untracked(), &link)
+        report::markdown(&agent.id(), &cases, &runner.run.read_untracked(), &link)
     };
     view! {
         <section class="panel run-controls" aria-label="Run the cases">
@@ -144,7 +144,7 @@ fn Cost(
         let all = cost::runs(screen.saved.read().iter().map(AsRef::as_ref), attempts, *versions);
         let mut sentences = vec![format!("Run all starts {all}")];
         let per_case = attempts * if versions.draft.is_some() { 2 } else { 1 };
-        let run = screen.cases.runner.run.read();
+        let run = screen.paced_run.read();
         for (button, runs) in [
             ("Run selected", selection.read().len() * per_case),
             ("Run failed again", failed.read().len() * per_case),

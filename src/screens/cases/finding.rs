@@ -10,7 +10,7 @@ use crate::screen::use_screen;
 #[component]
 pub fn RunFinding() -> impl IntoView {
     let screen = use_screen();
-    let run = screen.cases.runner.run;
+    let run = screen.paced_run;
     let summary = Memo::new(move |_| Summary::of(screen.saved.read().iter().map(AsRef::as_ref), &run.read()));
     let played = Memo::new(move |_| {
         let run = run.read();

@@ -6,6 +6,7 @@ mod detail;
 mod empty;
 mod finding;
 mod open_fork;
+mod paced_run;
 mod screen;
 mod table;
 mod transfer;

@@ -27,6 +27,7 @@ use crate::{
     detail::OpenCase,
     empty::NoCases,
     finding::{RunFinding, RunNotices},
+    paced_run::PacedRun,
     table::CaseTable,
     transfer::{ImportNotices, Importer, Keeping},
 };
@@ -35,6 +36,7 @@ use crate::{
 #[derive(Clone, Copy)]
 pub struct Screen {
     pub cases: AgentCases,
+    pub paced_run: PacedRun,
     /// In the order of their names.
     pub saved: Lasting<Memo<Vec<Arc<Case>>>>,
     pub selected: LastingSignal<HashSet<Id>>,
@@ -73,6 +75,7 @@ pub fn CasesScreen() -> impl IntoView {
     let has_cases = Memo::new(move |_| !saved.read().is_empty());
     provide_context(Screen {
         cases,
+        paced_run: PacedRun::follow(cases.runner.run),
         saved,
         selected: Lasting::default(),
         editing: RwSignal::new(None),

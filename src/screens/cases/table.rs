@@ -61,7 +61,7 @@ fn rank_of(case: &Case, run: &Run) -> Status {
 pub fn CaseTable() -> impl IntoView {
     let screen = use_screen();
     let rows = Memo::new(move |_| {
-        let run = screen.cases.runner.run.read();
+        let run = screen.paced_run.read();
         let mut rows = screen.saved.get();
         rows.sort_by_cached_key(|case| rank_of(case, &run));
         rows
@@ -109,7 +109,7 @@ fn CaseRow(case: Arc<Case>) -> impl IntoView {
     let (name, checks) = (preview(&case.name, PREVIEW_BYTES), checks_line(&case));
     let case = StoredValue::new(case);
     let outcome = Memo::new(move |_| {
-        let (run, case) = (screen.cases.runner.run.read(), case.read_value());
+        let (run, case) = (screen.paced_run.read(), case.read_value());
         let result = run.result_of(&case);
         Outcome {
             status: status_of(&case, &run),

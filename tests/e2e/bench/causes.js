@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { rounded, takeTurns } from "../support/measure.js";
 import { target } from "../support/paths.js";
 
-const ROUNDS = 9;
+const ROUNDS = 21;
 const SIZES = [1_000, 10_000];
 
 /** A number in letters, which no mask hides. */
@@ -42,9 +42,11 @@ export default async function causes() {
     // This first round also lets the engine optimise the code.
     const found = lists.map((list) => list.group()[0]);
     const [small, large] = await takeTurns(lists, ROUNDS, (list) => {
+      // Both sizes are timed for about as long, since a short sample would slip between the machine's busy spells.
+      const repeats = SIZES.at(-1) / SIZES[lists.indexOf(list)];
       const start = performance.now();
-      list.group();
-      return performance.now() - start;
+      for (let repeat = 0; repeat < repeats; repeat++) list.group();
+      return (performance.now() - start) / repeats;
     });
     console.log(`With ${name} (${found.join(" and ")} rows), median of ${ROUNDS}:`);
     console.log(`  1,000 errors: ${rounded(small)} ms; 10,000 errors: ${rounded(large)} ms`);
