@@ -151,7 +151,12 @@ test("holding is off for one turn only", async ({ page, demo }) => {
   await expectLog(demo, { writes: 1 });
 });
 
-test("a discarded turn that was not held is not said to be stopped, and the next fork is warned", async ({ page }) => {
+test("a discarded turn that was not held is not said to be stopped, and the next fork is warned", async ({
+  page,
+  guard,
+}) => {
+  // If the reload cuts off the answer to :close, it is sent again, and finds the sandbox gone.
+  guard.expectFailedRequests(calls.close);
   await openFork(page, rows.refund);
   await turnHoldingOff(page);
   const turn = await delay(page, calls.turn);

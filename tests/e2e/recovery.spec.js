@@ -12,6 +12,7 @@ import {
   confirm,
   delay,
   disconnect,
+  endingIn,
   exactText,
   expectLog,
   expectReplies,
@@ -96,14 +97,16 @@ test.describe("with the clock in hand", () => {
   test("Check again finds a reply that could not be read before", async ({ page, demo, guard }) => {
     guard.expectFailedRequests("/messages");
     await openFork(page, rows.wrongAnswer);
-    await demo.addFault({ path: "/messages", fault: "forbidden" });
+    await page.route(endingIn("/messages"), async (route) =>
+      (await page.evaluate(() => window.wasClicked)) ? route.continue() : route.fulfill({ status: 403, json: {} }),
+    );
     const stream = await sendIntoAGap(page, demo);
     const unknown = attempt(page).getByRole("alert").filter({ hasText: "Outcome unknown" });
     await advanceUntil(page, unknown);
 
     // With the clock at a stand, only the click can cause a read.
     await page.clock.pauseAt((await page.evaluate(() => Date.now())) + 2_000);
-    await demo.clearFaults();
+    await page.evaluate(() => addEventListener("click", () => (window.wasClicked = true), { capture: true }));
     await button(unknown, "Check again").click();
     await expect(attempt(page).getByText("was delivered")).toHaveCount(1);
     stream.release();

@@ -59,7 +59,10 @@ fn the_headline_claims_a_cause_only_for_what_was_read() {
         said(failed_with("No answer")),
         "3 failed runs hit 1 customer. 2 of them share one cause. 1 run had no customer."
     );
-    assert_eq!(said(failed_with("Too long")), "3 failed runs hit 1 customer. All share one cause.");
+    assert_eq!(
+        said(failed_with("Too long")),
+        "3 failed runs hit 1 customer. All share one cause. 1 run had no customer."
+    );
 }
 
 #[test]
