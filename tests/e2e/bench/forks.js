@@ -1,9 +1,9 @@
 // The cost of a fork's events must not grow with what came before them. The streams are made in the page, so that
 // neither the demo nor the network is measured.
 
-import { connectedPage, rounded, takeTurns, withDemo, workClock } from "../support/measure.js";
+import { connectedPage, median, rounded, takeTurns, withDemo, workClock } from "../support/measure.js";
 
-const ROUNDS = 3;
+const ROUNDS = 5;
 
 /** Runs in the page. Each turn is answered with `toolFrames` tool frames and a reply of its own of `replyBytes`. */
 function playTurns({ toolFrames, replyBytes }) {
@@ -76,10 +76,13 @@ export default () =>
     console.log(`1,000 tool frames: ${rounded(few)} ms of work. 10,000: ${rounded(many)} ms (medians of ${ROUNDS}).`);
     console.log(`It grows ${rounded(many / few)} times; the goal is 12 at most.`);
 
-    const fork = await openFork(browser, demo, { toolFrames: 0, replyBytes: 50_000 }, { both: true, attempts: 10 });
-    const sends = [];
-    while (sends.length < 5) sends.push(await fork.send());
-    await fork.close();
+    const samples = Array.from({ length: 5 }, () => []);
+    for (let round = 0; round < ROUNDS; round++) {
+      const fork = await openFork(browser, demo, { toolFrames: 0, replyBytes: 50_000 }, { both: true, attempts: 10 });
+      for (const ofThisSend of samples) ofThisSend.push(await fork.send());
+      await fork.close();
+    }
+    const sends = samples.map(median);
     console.log(`Five Sends of twenty 50 kB replies: ${sends.map((ms) => rounded(ms, 0)).join(", ")} ms of work.`);
     console.log(`The fifth takes ${rounded(sends[4] / sends[0], 2)} times the first; the goal is 1.5 at most.`);
   });

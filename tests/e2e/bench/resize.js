@@ -13,7 +13,7 @@ import {
 import { COLOURS, DURATION_LINES, startUplotSite, uplotChart } from "../support/uplot.js";
 
 const POINTS = 87_600;
-const ROUNDS = 5;
+const ROUNDS = 15;
 /** The window's edge is dragged in and out again, 40 px at a time. */
 const WIDTHS = Array.from({ length: 20 }, (_, step) => 1040 + 40 * Math.abs(step - 9));
 

@@ -30,9 +30,14 @@ struct Members {
 #[component]
 pub fn Results() -> impl IntoView {
     let panel = use_panel();
+    // Every frame reaches this memo, so it is kept cheap, and the sorting waits for a Send.
+    let sent = Memo::new(move |_| {
+        panel.forks.read(|machine| machine.attempts_of(panel.id).map(|one| (one.id, one.round)).collect::<Vec<_>>())
+    });
     let all = Memo::new(move |_| {
-        panel.forks.read(|machine| {
-            let members = rounds(machine.attempts_of(panel.id)).into_iter().map(|round| {
+        let sent = sent.get();
+        panel.forks.peek(|machine| {
+            let members = rounds(sent.iter().filter_map(|(id, _)| machine.attempt(*id))).into_iter().map(|round| {
                 let on = |side: Side| {
                     round.attempts.iter().filter(|attempt| attempt.side == side).map(|attempt| attempt.id).collect()
                 };
@@ -57,10 +62,15 @@ pub fn Results() -> impl IntoView {
 #[component]
 fn Comparing() -> impl IntoView {
     let panel = use_panel();
+    let replied = Memo::new(move |_| {
+        panel
+            .forks
+            .read(|machine| machine.attempts_of(panel.id).filter(has_a_reply).map(|one| one.id).collect::<Vec<_>>())
+    });
     let baselines = Memo::new(move |_| {
-        let attempts: Choices = panel.forks.read(|machine| {
-            let replied = machine.attempts_of(panel.id).filter(has_a_reply);
-            replied.map(|attempt| (attempt.id.0.to_string(), attempt.name())).collect()
+        let replied = replied.get();
+        let attempts: Choices = panel.forks.peek(|machine| {
+            replied.into_iter().filter_map(|id| Some((id.0.to_string(), machine.attempt(id)?.name()))).collect()
         });
         let offers_original = panel.fork.read().original.reply.is_some() || attempts.is_empty();
         offers_original.then(|| (String::new(), "Original".into())).into_iter().chain(attempts).collect::<Choices>()
