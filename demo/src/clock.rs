@@ -17,10 +17,6 @@ pub fn floor_to(time: i64, step: i64) -> i64 {
     time - time.rem_euclid(step)
 }
 
-pub fn is_weekend(time: i64) -> bool {
-    matches!(time.rem_euclid(WEEK) / DAY, 2 | 3)
-}
-
 /// `YYYY-MM-DD HH:MM` in UTC.
 pub fn format_minute(time: i64) -> String {
     let time = OffsetDateTime::UNIX_EPOCH + time::Duration::milliseconds(time);

@@ -86,7 +86,7 @@ pub fn required_scope(method: &Method, path: &str) -> &'static str {
         _ if path.contains("/draft") => "drafts:read",
         _ if path.ends_with("/trace") => "traces:read",
         _ if path.contains("/executionRecords") || path.ends_with("/reliabilityTimeseries") => "executions:read",
-        _ if path.contains("/revisions") || path.ends_with("/history") => "revisions:read",
+        _ if path.contains("/revisions") => "revisions:read",
         _ if path.contains("/participants") => "participants:read",
         _ => "agents:read",
     }

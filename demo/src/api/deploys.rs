@@ -4,7 +4,7 @@ use axum::{
     Json,
     extract::{Path, State},
 };
-use serde_json::json;
+use serde_json::{Value, json};
 use tokio::time::sleep;
 
 use super::extract::{Body, NoKeys, id_before};
@@ -24,6 +24,8 @@ pub async fn list(State(demo): State<Demo>, Path(agent): Path<String>) -> Answer
             "status": if deploy.failure.is_some() { "FAILED" } else { "SUCCESS" },
             "createdAt": deploy.at,
             "failureReason": deploy.failure,
+            "failedConnectorCount": deploy.failed_connector.iter().count(),
+            "connectorActivations": activations(deploy.failed_connector.as_deref()),
         })
     });
     Ok(Json(deploys.collect()))
@@ -45,7 +47,12 @@ pub async fn deploy(
         return Err(Problem::bad_request(reason));
     }
     tokio::spawn(send_traffic(demo.clone(), agent.id.clone(), agent.history.successful_deploys().count()));
-    Ok(Json(json!({ "agentId": agent.id, "revision": target })))
+    let connectors = activations(agent.history.broken_connector.as_deref());
+    Ok(Json(json!({ "agentId": agent.id, "revision": target, "connectorActivations": connectors })))
+}
+
+fn activations(failed_connector: Option<&str>) -> Value {
+    failed_connector.iter().map(|id| json!({ "integrationId": id, "status": "FAILED" })).collect()
 }
 
 /// A day's runs within a minute or so, so that whoever watches the deploy reaches a verdict. The next deploy ends it.

@@ -87,7 +87,8 @@ pub async fn judge(
     if submission.metric_ids.is_empty() {
         return Err(Problem::invalid_field("metricIds", "must not be empty"));
     }
-    let (mut total, mut verdicts) = (0.0, Vec::new());
+    let mut total = 0.0;
+    let mut verdicts = Vec::new();
     for id in &submission.metric_ids {
         let metric = METRICS.iter().find(|metric| metric.id == id);
         let metric = metric.ok_or_else(|| Problem::invalid_field("metricIds", "names an unknown metric"))?;

@@ -29,8 +29,10 @@ impl Paging {
         to_wire: impl FnMut(T) -> Wire,
     ) -> Answer {
         let size = self.page_size.filter(|size| *size > 0).unwrap_or(DEFAULT_PAGE_SIZE).min(LARGEST_PAGE_SIZE);
-        let (rows, offset) = (rows.into_iter(), self.offset()?);
-        let (total, end) = (rows.len(), offset.saturating_add(size));
+        let rows = rows.into_iter();
+        let offset = self.offset()?;
+        let total = rows.len();
+        let end = offset.saturating_add(size);
         let items: Vec<_> = rows.skip(offset).take(size).map(to_wire).collect();
         Ok(Json(json!({ "items": items, "nextPageToken": (end < total).then(|| token_for(end)), "totalCount": total })))
     }

@@ -44,7 +44,8 @@ pub async fn list(State(demo): State<Demo>, Query(search): Query<Search>, Query(
 }
 
 pub async fn get(State(demo): State<Demo>, Path(id): Path<String>) -> Answer {
-    let (world, id) = (demo.lock(), id.parse().ok());
+    let world = demo.lock();
+    let id = id.parse().ok();
     let topic = topics(&world.workspace).find(|topic| Some(topic.participant) == id);
     Ok(Json(participant_json(topic.ok_or_else(|| Problem::not_found("The participant"))?)))
 }

@@ -73,7 +73,7 @@ impl Filter {
     fn admits(&self, run: &Run) -> bool {
         self.start_time.is_none_or(|start| run.start >= start)
             && self.end_time.is_none_or(|end| run.start <= end)
-            && self.origin.is_none_or(|origin| run.origin == origin)
+            && run.origin == self.origin.unwrap_or(Origin::Production)
             && self.min_duration_ms.is_none_or(|least| run.measured_duration() >= Some(least))
             && self.session_id.is_none_or(|id| run.episode == Some(id))
             && (self.status.is_empty() || self.status.contains(&run.status))

@@ -42,7 +42,8 @@ fn event(frame: Frame) -> Result<Event, axum::Error> {
 pub async fn draft(State(demo): State<Demo>, Path(session): Path<String>) -> Answer {
     let World { workspace, sandboxes, .. } = &mut *demo.lock();
     let agent = workspace.agent(&sandboxes.open_session(&session)?.agent)?;
-    let (draft, current) = (agent.history.runnable_draft(), agent.history.current());
+    let draft = agent.history.runnable_draft();
+    let current = agent.history.current();
     let (base, version) = draft.map(|draft| (draft.base, draft.version)).unzip();
     Ok(Json(json!({
         "hasDraft": base.is_some(),

@@ -74,6 +74,18 @@ pub async fn set_health(State(demo): State<Demo>, Body(change): Body<HealthChang
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
+pub struct Breakage {
+    agent: String,
+    connector: String,
+}
+
+pub async fn break_connector(State(demo): State<Demo>, Body(breakage): Body<Breakage>) -> Answer<StatusCode> {
+    demo.lock().workspace.agent_mut(&breakage.agent)?.history.broken_connector = Some(breakage.connector);
+    Ok(StatusCode::NO_CONTENT)
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
 pub struct Arrivals {
     agent: String,
     runs: u16,

@@ -55,6 +55,7 @@ pub fn routes() -> Router<Demo> {
         .route("/finish-slow-tools", post(events::finish_slow_tools))
         .route("/spend-budget", post(events::spend_budget))
         .route("/health", post(events::set_health))
+        .route("/break-connector", post(events::break_connector))
         .route("/runs", post(events::add_runs))
         .route("/answer-approvals", post(console::answer_approvals))
         .route("/draft", get(console::read_prompt).post(console::save_prompt))

@@ -22,7 +22,8 @@ impl Turn {
         let episode = if self.demo.quirks.misfile_approvals { fresh_id() } else { target };
         let mut held = HashMap::new();
         for call in calls {
-            let (id, created) = (fresh_id(), now_ms());
+            let id = fresh_id();
+            let created = now_ms();
             self.demo.lock().sandboxes.approvals.push(Approval {
                 id,
                 agent: self.agent.clone(),
@@ -73,7 +74,8 @@ impl Turn {
 
     /// Whether the advisor answered.
     pub(super) async fn consult(&self, call: &StartedCall) -> bool {
-        let (id, advisor) = (fresh_id(), call.argument("advisor"));
+        let id = fresh_id();
+        let advisor = call.argument("advisor");
         let advisor_is_agent = self.demo.lock().workspace.agent(&advisor).is_ok();
         let (sender, answer) = oneshot::channel();
         let consult = Consult { advisor_is_agent, scripted_advice: call.script.result.clone(), answer: Some(sender) };

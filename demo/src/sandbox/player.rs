@@ -90,7 +90,8 @@ impl Turn {
         match call.script.kind {
             CallKind::Broken => return self.report(call, "failed", "message", &call.script.result),
             CallKind::Send => {
-                let (text, target) = (call.argument("text"), call.argument("to"));
+                let text = call.argument("text");
+                let target = call.argument("to");
                 self.with_session(|session| session.emit("BLOCKED", text, Some(target)));
                 return self.report(call, "completed", "resultSummary", "Not delivered: this is a sandbox.");
             }

@@ -15,6 +15,8 @@ pub struct History {
     pub deploys: Vec<Deploy>,
     /// The last saved comes last. Every token is the same person, so all share them.
     pub drafts: Vec<Draft>,
+    /// It fails to start at each deploy, and the revision goes live all the same.
+    pub broken_connector: Option<String>,
 }
 
 pub struct Revision {
@@ -28,6 +30,7 @@ pub struct Deploy {
     pub previous: u32,
     pub target: u32,
     pub failure: Option<&'static str>,
+    pub failed_connector: Option<String>,
 }
 
 #[derive(Clone)]
@@ -44,7 +47,8 @@ impl History {
             version: STOCK_DRAFT_VERSION,
             payload: Payload::scripted(script, "draft", ""),
         });
-        let mut history = Self { revisions: Vec::new(), deploys: Vec::new(), drafts: Vec::from_iter(draft) };
+        let mut history =
+            Self { revisions: Vec::new(), deploys: Vec::new(), drafts: Vec::from_iter(draft), broken_connector: None };
         for (number, revision) in (1..).zip(&script.revisions) {
             let payload = Payload::scripted(script, &format!("{number}"), &revision.comment);
             history.publish(script, payload, revision.created.resolve(today));
@@ -62,7 +66,8 @@ impl History {
     }
 
     pub fn deploy(&mut self, target: u32, at: i64, failure: Option<&'static str>) {
-        self.deploys.push(Deploy { at, previous: self.current(), target, failure });
+        let failed_connector = self.broken_connector.clone();
+        self.deploys.push(Deploy { at, previous: self.current(), target, failure, failed_connector });
     }
 
     pub fn successful_deploys(&self) -> impl DoubleEndedIterator<Item = &Deploy> {

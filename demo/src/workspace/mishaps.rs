@@ -16,7 +16,8 @@ pub fn deal(run: &mut Run, is_regressed: bool) {
         (Status::Completed, 0..3) if !run.pre_gated => run.tool_error = tool_error,
         (Status::Completed, 3) => run.is_undelivered = run.participant.is_some(),
         (Status::Failed, 0..30) if !is_regressed && tool_error.is_some() => {
-            (run.tool_error, run.failure) = (tool_error, Some(TOOL_FAILURE));
+            run.tool_error = tool_error;
+            run.failure = Some(TOOL_FAILURE);
         }
         _ => {}
     }

@@ -85,7 +85,8 @@ impl Stage<'_> {
         let episode = self.open_episode().id;
         let start = self.time + self.rng.i64(80..400);
         let revision = self.agent.history.deployed_at(start);
-        let (id, duration) = (random_id(self.rng), self.agent.draw_duration(revision, self.rng));
+        let id = random_id(self.rng);
+        let duration = self.agent.draw_duration(revision, self.rng);
         self.agent.runs.push(Run {
             status,
             failure,

@@ -88,7 +88,8 @@ impl Topic {
         if row.speaker != Speaker::Customer {
             return text;
         }
-        let (name, minute) = (&self.customer, format_minute(row.at));
+        let name = &self.customer;
+        let minute = format_minute(row.at);
         if row.order.is_multiple_of(2) {
             format!("{name} at {minute} UTC:\n{text}")
         } else {

@@ -7,13 +7,16 @@ use super::{
     staging::{Casting, stage},
 };
 use crate::{
-    clock::{DAY, HOUR, is_weekend},
+    clock::{DAY, HOUR},
     script::{Conversation, FILLER, ROUTINE_CONVERSATIONS, Traffic},
 };
 
 /// Percent of a day's runs in each hour, UTC.
 const DAILY_RHYTHM: [f64; 24] =
     [0.5, 0., 0., 0., 0., 0.5, 1.5, 3., 5.5, 7.5, 8.5, 8., 7., 7.5, 8.5, 8., 7., 6., 5.5, 5.5, 4.5, 3., 2., 1.];
+
+/// Two days in seven are quiet. They are counted back from today, so that the traffic is the same on every date.
+const QUIET_DAYS: [i64; 2] = [2, 3];
 
 /// The latest hours have written conversations only, so that those lead the list.
 const WRITTEN_ONLY: i64 = 8 * HOUR;
@@ -32,7 +35,7 @@ pub fn generate(agent: &mut Agent, agent_index: usize, now: i64) {
         now,
     };
     for days_ago in (0..=traffic.days).rev().filter(|day| !traffic.silent_days.contains(day)) {
-        generator.day(generator.agent.today - days_ago * DAY);
+        generator.day(days_ago);
     }
     for run in &mut agent.runs[written_runs..] {
         mishaps::deal(run, agent.history.revision(run.revision).regression.is_some());
@@ -41,7 +44,8 @@ pub fn generate(agent: &mut Agent, agent_index: usize, now: i64) {
 
 /// Adds a run of the deployed revision that ends at `now`. It is told whether to fail by the revision's error rate.
 pub fn add_live_run(agent: &mut Agent, now: i64, fails: impl FnOnce(f64) -> bool) {
-    let (revision, mut rng) = (agent.history.current(), Rng::new());
+    let revision = agent.history.current();
+    let mut rng = Rng::new();
     if agent.script.jobs.is_empty() {
         return;
     }
@@ -51,13 +55,15 @@ pub fn add_live_run(agent: &mut Agent, now: i64, fails: impl FnOnce(f64) -> bool
     run.duration = (now - run.start).max(0);
     let (rate, reasons) = failure_odds(agent, revision);
     if fails(rate) {
-        (run.status, run.failure) = (Status::Failed, Some(pick(reasons, &mut rng).as_str()));
+        run.status = Status::Failed;
+        run.failure = Some(pick(reasons, &mut rng).as_str());
     }
     agent.add_run(run);
 }
 
 fn background_run(agent: &Agent, start: i64, revision: u32, rng: &mut Rng) -> Run {
-    let (id, duration) = (random_id(rng), agent.draw_duration(revision, rng));
+    let id = random_id(rng);
+    let duration = agent.draw_duration(revision, rng);
     Run::new(id, revision, start, duration, pick(&agent.script.jobs, rng), rng.u32(20_000..48_000))
 }
 
@@ -83,8 +89,9 @@ struct Generator<'a> {
 }
 
 impl Generator<'_> {
-    fn day(&mut self, midnight: i64) {
-        let busyness = if is_weekend(midnight) { 0.65 } else { 1.0 } * (0.85 + 0.3 * self.rng.f64());
+    fn day(&mut self, days_ago: i64) {
+        let midnight = self.agent.today - days_ago * DAY;
+        let busyness = if QUIET_DAYS.contains(&(days_ago % 7)) { 0.65 } else { 1.0 } * (0.85 + 0.3 * self.rng.f64());
         let runs = self.traffic.runs_per_day * self.agent.volume_factor * busyness;
         for (hour, percent) in (0..).zip(DAILY_RHYTHM) {
             let count = (runs * percent / 100.0 + self.rng.f64()) as usize;
@@ -118,7 +125,8 @@ impl Generator<'_> {
                     return self.conversation(start, run.order, failure);
                 }
                 if failure.is_some() {
-                    (run.status, run.failure) = (Status::Failed, failure);
+                    run.status = Status::Failed;
+                    run.failure = failure;
                 }
             }
         }

@@ -87,6 +87,29 @@ async fn the_deploy_story_holds_on_any_weekday_and_at_any_hour() {
 }
 
 #[tokio::test]
+async fn the_spike_has_the_same_runs_on_any_weekday_and_at_any_hour() {
+    let spike_seen_at = async |now: i64| {
+        let today = now / DAY * DAY;
+        let window = format!("startTime={}&endTime={}", today - 9 * DAY, today - 5 * DAY);
+        let runs = Client::start_with(&[], now).all(&format!("{AGENT}/executionRecords?status=FAILED&{window}")).await;
+        runs.iter().map(|run| (run["id"].clone(), today - number(&run["startTime"]))).collect::<Vec<_>>()
+    };
+    let first = spike_seen_at(20_000 * DAY).await;
+    assert!(first.len() > 50);
+    for day in 1..7 {
+        assert_eq!(spike_seen_at((20_000 + day) * DAY + day * 3 * HOUR).await, first, "day {day}");
+    }
+}
+
+#[tokio::test]
+async fn a_list_without_an_origin_has_production_runs_alone() {
+    let client = Client::start();
+    let count = async |filter| number(&client.get(&format!("{AGENT}/executionRecords?{filter}")).await["totalCount"]);
+    assert!(count("origin=TEST").await > 0);
+    assert_eq!(count("").await, count("origin=PRODUCTION").await);
+}
+
+#[tokio::test]
 async fn a_run_with_a_customer_leads_to_a_row_that_forks() {
     let client = Client::start();
     let runs = client.all(&format!("{AGENT}/executionRecords?agentRevision=5")).await;
