@@ -13,9 +13,11 @@ Usage: ./x COMMAND
 
   run [--port N]               Build the app and serve it on the demo workspace (port 8080)
   run --api URL [--port N]     Serve it with /v1 proxied to that API
+  dev [--port N]               Serve the demo on a debug build, and rebuild it when a file changes
   test                         Run every check
   test lint|native|wasm|size   Run one part
   test journeys [ARGUMENT...]  Run the journeys; arguments go to Playwright
+  test quick [ARGUMENT...]     Run them on a debug build, which compiles far sooner
   test live                    Try the assumptions of docs/api.md on the workspace that RETAKE_API,
                                RETAKE_WORKSPACE, RETAKE_TOKEN and RETAKE_AGENT name
   build                        Write dist/
@@ -42,17 +44,32 @@ release_flags() {
   echo "${flags[*]}"
 }
 
+# What the site is made from.
+site_sources=(src style boot embed index.html Cargo.toml Cargo.lock)
+
+checksums() { find "$@" -type f -exec cksum {} + | sort; }
+
+# Splitting, optimising and compressing are slow even when cargo has nothing to do, so an unchanged site is kept.
 build() {
   need wasm_target trunk wasm_bindgen wasm_opt wasm_split node_modules
+  local record=$target/site-checksums inputs
+  inputs=$(rustc --version; wasm-opt --version; checksums "${site_sources[@]}" x scripts Trunk.toml package-lock.json)
+  if [[ -d dist && -f $record && $(<"$record") == "$inputs$(checksums dist)" ]]; then
+    say "dist/ is up to date"
+    return
+  fi
   # The flags name the folders that this creates.
   cargo fetch --locked --target $wasm
   CARGO_ENCODED_RUSTFLAGS=$(release_flags) trunk build --release --locked --skip-version-check
+  echo "$inputs$(checksums dist)" >"$record"
 }
 
 build_demo() { cargo build --locked -p retake-demo; }
 
-run() {
-  local port=8080 api=
+# Sets `port` and `api`.
+read_server_options() {
+  port=8080
+  api=
   while (($#)); do
     case $1 in
       --port=* | --api=*) set -- "${1%%=*}" "${1#*=}" "${@:2}" ;;
@@ -67,11 +84,32 @@ run() {
   [[ $port =~ ^[0-9]{1,5}$ && $((10#$port)) -le 65535 ]] || misuse "--port takes a number up to 65535, not '$port'"
   [[ -z $api || $api =~ ^https?://[^/?#@[:space:]]+/?$ ]] ||
     misuse "--api takes an origin with no path, such as https://api.fruxon.com, not '$api'"
+}
 
+run() {
+  read_server_options "$@"
   build
   [[ -z $api ]] || exec node scripts/serve.js "$port" "$api"
   build_demo
   exec "$target/debug/retake-demo" --port "$port" --site dist
+}
+
+dev() {
+  read_server_options "$@"
+  [[ -z $api ]] || misuse "dev serves the demo only. Use ./x run --api for an API"
+  need wasm_target trunk wasm_bindgen node_modules
+  build_demo
+  local site=$target/dev-site watcher
+  rm -rf "$site"
+  trap 'jobs -p | xargs kill 2>/dev/null || true' EXIT
+  RETAKE_RELOAD=1 trunk watch --locked --skip-version-check --dist "$site" "${site_sources[@]/#/--watch=}" &
+  watcher=$!
+  until [[ -f $site/index.html ]]; do
+    kill -0 $watcher 2>/dev/null || die "Trunk stopped before its first build."
+    sleep 0.2
+  done
+  "$target/debug/retake-demo" --port "$port" --site "$site" &
+  wait $!
 }
 
 test_lint() {
@@ -110,6 +148,13 @@ test_journeys() {
   playwright test "$@"
 }
 
+test_quick() {
+  need wasm_target trunk wasm_bindgen node_modules chromium nginx
+  trunk build --locked --skip-version-check
+  build_demo
+  playwright test "$@"
+}
+
 # It replaces this shell, so that a signal reaches the check and lets it clean up its fork.
 test_live() {
   need
@@ -120,7 +165,7 @@ run_tests() {
   case ${1-} in
     "") for part in lint native wasm size journeys; do say "Testing: $part"; "test_$part"; done ;;
     lint | native | wasm | size | live) no_arguments "${@:2}"; "test_$1" ;;
-    journeys) test_journeys "${@:2}" ;;
+    journeys | quick) "test_$1" "${@:2}" ;;
     *) misuse "no part of the tests is called '$1'" ;;
   esac
 }
@@ -153,7 +198,7 @@ bench() {
 }
 
 case ${1-} in
-  run | bench) "$@" ;;
+  run | dev | bench) "$@" ;;
   build | package) no_arguments "${@:2}"; "$1" ;;
   test) run_tests "${@:2}" ;;
   help | -h | --help) usage ;;

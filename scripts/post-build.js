@@ -1,7 +1,7 @@
 // Trunk's post-build hook. A debug build is only gathered into its folder, so that it stays quick.
 
 import { createHash } from "node:crypto";
-import { mkdir, readdir, readFile, rename, stat, writeFile } from "node:fs/promises";
+import { copyFile, mkdir, readdir, readFile, rename, stat, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { promisify } from "node:util";
 import { brotliCompress, constants, gzip } from "node:zlib";
@@ -40,9 +40,22 @@ async function gatherInFolder(site) {
 async function precompress(path) {
   if (!(await stat(path)).isFile()) return;
   const content = await readFile(path);
-  // Brotli's default quality is already its highest.
-  await writeFile(`${path}.br`, await promisify(brotliCompress)(content));
+  // Brotli's default quality is already its highest. Its smallest blocks suit a module, whose sections differ.
+  const params = { [constants.BROTLI_PARAM_LGBLOCK]: 16 };
+  await writeFile(`${path}.br`, await promisify(brotliCompress)(content, { params }));
   await writeFile(`${path}.gz`, await promisify(gzip)(content, { level: constants.Z_BEST_COMPRESSION }));
+}
+
+/**
+ * Makes the page load itself anew after each build. Trunk's own script for that is inline, which the content security
+ * policy forbids.
+ * @param {string} site
+ */
+async function addReloader(site) {
+  await copyFile("boot/reload.js", join(site, "reload.js"));
+  const page = await readFile(join(site, "index.html"), "utf8");
+  const script = '<script type="module" src="./reload.js"></script>';
+  await writeFile(join(site, "index.html"), page.replace("</head>", `${script}</head>`));
 }
 
 const site = process.env.TRUNK_STAGING_DIR;
@@ -54,5 +67,6 @@ if (process.env.TRUNK_PROFILE === "release") {
   const names = await readdir(site, { recursive: true });
   await Promise.all(names.map((name) => precompress(join(site, name))));
 } else {
+  if (process.env.RETAKE_RELOAD) await addReloader(site);
   await gatherInFolder(site);
 }

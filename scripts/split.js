@@ -2,7 +2,7 @@
 // src/main.rs marks, and chunks of the code that several screens share.
 
 import { execFile } from "node:child_process";
-import { mkdir, readdir, readFile, rm, writeFile } from "node:fs/promises";
+import { mkdir, readdir, rm } from "node:fs/promises";
 import { availableParallelism } from "node:os";
 import { join } from "node:path";
 import { promisify } from "node:util";
@@ -18,37 +18,31 @@ const WORK = join(target, "split");
 /** What the compiler uses by default. The split modules do not declare it, so wasm-opt has to be told. */
 const FEATURES = ["bulk-memory", "multivalue", "nontrapping-float-to-int", "reference-types"];
 
+/** These make a module shorter by making similar functions differ, so its compressed copy grows. */
+const SKIPPED_PASSES = ["code-folding", "code-pushing", "local-cse", "merge-similar-functions"];
+
+const WASM_OPT_FLAGS = [
+  // Binaryen's recipe for rebuilding the control flow, and optimising what comes of it.
+  ...["--flatten", "--rereloop", "-Oz", "-Oz"],
+  ...SKIPPED_PASSES.map((pass) => `--skip-pass=${pass}`),
+  "--one-caller-inline-max-function-size=30",
+  // The first kilobyte of memory is the far end of Rust's stack.
+  "--low-memory-unused",
+  "--reorder-functions-by-name",
+  ...["--strip-debug", "--strip-producers", "--strip-target-features"],
+  ...FEATURES.map((feature) => `--enable-${feature}`),
+];
+
 /**
  * @param {string[]} names Modules in the work folder.
  * @param {string} site
  */
 async function optimise(names, site) {
-  const flags = ["-Oz", "--strip-debug", ...FEATURES.map((feature) => `--enable-${feature}`)];
   const waiting = names.values();
   const worker = async () => {
-    for (const name of waiting) await run("wasm-opt", [...flags, join(WORK, name), "-o", join(site, name)]);
+    for (const name of waiting) await run("wasm-opt", [...WASM_OPT_FLAGS, join(WORK, name), "-o", join(site, name)]);
   };
   await Promise.all(Array.from({ length: availableParallelism() }, worker));
-}
-
-/**
- * wasm-bindgen ends the name of each import with a hash, in the module and in its glue. Hashes do not compress, and
- * cost 5 kB. Numbers of the same length do, and leave the module's offsets as they are.
- * @param {string[]} paths
- */
-async function numberImports(paths) {
-  /** @type {string[]} */
-  const seen = [];
-  /** @type {(name: string, stem: string) => string} */
-  const numbered = (name, stem) => {
-    if (!seen.includes(name)) seen.push(name);
-    const namesakes = seen.filter((other) => other.slice(0, -16) === stem);
-    return stem + String(namesakes.indexOf(name)).padStart(16, "0");
-  };
-  for (const path of paths) {
-    const bytes = await readFile(path, "latin1");
-    await writeFile(path, bytes.replace(/(__wbg_\w+?_)[0-9a-f]{16}/g, numbered), "latin1");
-  }
 }
 
 /** @param {string} site Trunk's staging folder. */
@@ -62,8 +56,6 @@ export async function splitByScreen(site) {
   const keepExports = ["--keep-lld-exports", "--no-demangle"];
   await run("wasm-bindgen", [main, "--target", "web", "--no-typescript", ...keepExports, "--out-dir", WORK]);
   await rm(main);
-
-  await numberImports([join(WORK, "retake_bg.wasm"), join(WORK, "retake.js")]);
 
   const modules = (await readdir(WORK)).filter((name) => name.endsWith(".wasm"));
   await optimise(modules, site);
