@@ -40,9 +40,10 @@ mod modules {
         Screens {
             overview: module!(overview, overview_entry, (), |()| view! { <OverviewScreen /> }.into_any()),
             reliability: module!(reliability, reliability_entry, (), |()| view! { <ReliabilityScreen /> }.into_any()),
-            runs: module!(runs, runs_entry, (), |()| view! { <RunsScreen /> }.into_any()),
-            run: module!(runs, run_entry, Id, |id| view! { <RunScreen id /> }.into_any()),
-            conversations: module!(conversations, list_entry, (), |()| view! { <ConversationsScreen /> }.into_any()),
+            // Each module adds to the first download, so the two small lists share one.
+            runs: module!(lists, runs_entry, (), |()| view! { <RunsScreen /> }.into_any()),
+            run: module!(lists, run_entry, Id, |id| view! { <RunScreen id /> }.into_any()),
+            conversations: module!(lists, list_entry, (), |()| view! { <ConversationsScreen /> }.into_any()),
             conversation: module!(transcript, transcript_entry, Id, |id| view! { <ConversationScreen id /> }
                 .into_any()),
             cases: module!(cases, cases_entry, (), |()| view! { <CasesScreen /> }.into_any()),

@@ -5,8 +5,9 @@ use serde_json::json;
 
 use crate::{
     call::{Read, Target, Write},
+    connectors::{ConnectorActivation, FailedConnectors},
     ids::Id,
-    paging::Pager,
+    paging::{Listed, Pager, RowKey},
     wire::{Millis, non_blank, open_enum, problem},
 };
 
@@ -40,6 +41,12 @@ pub struct Agent {
     pub current_revision: Option<u32>,
     pub deleted_at: Option<Millis>,
     pub managed_by: Option<ManagedBy>,
+}
+
+impl Listed for Agent {
+    fn key(&self) -> RowKey {
+        RowKey::of(&self.id)
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Deserialize)]
@@ -84,6 +91,12 @@ pub struct Revision {
     pub created_at: Option<Millis>,
 }
 
+impl Listed for Revision {
+    fn key(&self) -> RowKey {
+        RowKey::of(self.agent_revision)
+    }
+}
+
 fn revisions_of(agent: &Id) -> Target {
     Target::agent(agent).then("/revisions").needs("revisions:read")
 }
@@ -94,7 +107,7 @@ pub fn revisions(agent: &Id) -> Pager<Revision> {
 
 /// The list for an older server, which answers 404 or 405 to [`revisions`].
 pub fn history(agent: &Id) -> Pager<Revision> {
-    Target::agent(agent).then("/history").needs("revisions:read").pages()
+    Target::agent(agent).then("/history").needs("agents:read").pages()
 }
 
 open_enum!(DeployStatus {
@@ -112,6 +125,16 @@ pub struct Deploy {
     pub created_at: Millis,
     #[serde(default, deserialize_with = "non_blank")]
     pub failure_reason: Option<String>,
+    #[serde(default)]
+    connector_activations: Vec<ConnectorActivation>,
+    #[serde(default)]
+    failed_connector_count: usize,
+}
+
+impl Deploy {
+    pub fn failed_connectors(&self) -> FailedConnectors {
+        FailedConnectors::among(&self.connector_activations, self.failed_connector_count)
+    }
 }
 
 pub fn deploys(agent: &Id) -> Read<Vec<Deploy>> {

@@ -1,12 +1,12 @@
 //! Held writes, and the answer that lets one run or stops it.
 
-use serde::Deserialize;
+use serde::{Deserialize, de::IgnoredAny};
 use serde_json::{Value, json};
 
 use crate::{
     call::{Read, Target, Write},
     ids::{self, Id},
-    paging::Pager,
+    paging::{Listed, Pager, RowKey},
     wire::{Millis, non_blank, open_enum},
 };
 
@@ -36,6 +36,12 @@ pub struct Approval {
     pub tool_call_id: Option<Id>,
 }
 
+impl Listed for Approval {
+    fn key(&self) -> RowKey {
+        RowKey::of(&self.id)
+    }
+}
+
 fn approval_at(agent: &Id, request: &Id) -> Target {
     Target::agent(agent).then("/pendingApprovals").id(request)
 }
@@ -47,6 +53,11 @@ pub fn get(agent: &Id, request: &Id) -> Read<Approval> {
 /// Includes production's.
 pub fn pending(agent: &Id) -> Pager<Approval> {
     Target::new("/pendingApprovals").with("agentId", agent).with("status", "PENDING").pages()
+}
+
+/// No call tells the caller's role. This read is for an agent's admins alone, as answering an approval is.
+pub fn admins_only(agent: &Id) -> Read<IgnoredAny> {
+    Target::agent(agent).then("/reviewSettings").needs("agents:read").read()
 }
 
 /// The server looks for keywords in the text, so it gets one exact word and never free text.

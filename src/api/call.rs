@@ -4,7 +4,7 @@ use std::{fmt::Display, marker::PhantomData};
 
 use serde::de::DeserializeOwned;
 
-use crate::{error::ApiError, ids::Id, json, lenient};
+use crate::{error::ApiError, ids::Id, json, lenient, transport::TimeLimit};
 
 /// A path and query below `/v1/tenants/{workspace}`, with the scope that it needs.
 #[derive(Clone, Debug, PartialEq)]
@@ -13,11 +13,12 @@ pub struct Target {
     query: Vec<(&'static str, String)>,
     unsafe_id: Option<Id>,
     pub scope: Option<&'static str>,
+    pub time_limit: TimeLimit,
 }
 
 impl Target {
     pub(crate) fn new(path: &str) -> Self {
-        Self { path: path.to_owned(), query: Vec::new(), unsafe_id: None, scope: None }
+        Self { path: path.to_owned(), query: Vec::new(), unsafe_id: None, scope: None, time_limit: TimeLimit::Usual }
     }
 
     pub(crate) fn agent(agent: &Id) -> Self {
@@ -49,6 +50,10 @@ impl Target {
         Self { scope: Some(scope), ..self }
     }
 
+    pub(crate) fn slow(self) -> Self {
+        Self { time_limit: TimeLimit::Long, ..self }
+    }
+
     pub(crate) fn read<T: DeserializeOwned>(self) -> Read<T> {
         Read { target: self, decode }
     }
@@ -72,7 +77,7 @@ impl Target {
 
     /// `body` prints as JSON.
     fn write<T>(self, method: Method, body: Option<&dyn Display>) -> Write<T> {
-        let change = Change { method, body: body.map(ToString::to_string), if_match: None };
+        let change = WriteParts { method, body: body.map(ToString::to_string), if_match: None, names_the_actor: false };
         Write { target: self, change, answer: PhantomData }
     }
 
@@ -108,21 +113,24 @@ impl<T> Clone for Read<T> {
 #[derive(Debug)]
 pub struct Write<T> {
     pub target: Target,
-    pub change: Change,
+    pub change: WriteParts,
     answer: PhantomData<fn() -> T>,
 }
 
 /// What a write sends besides its address.
 #[derive(Debug, PartialEq)]
-pub struct Change {
+pub struct WriteParts {
     pub method: Method,
     pub body: Option<String>,
     /// The version that the server must still hold. If it holds another, it answers 409 and changes nothing.
     pub if_match: Option<u64>,
+    /// Whether the server is told that Retake made it, where the transport allows that.
+    pub names_the_actor: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Method {
+    Get,
     Post,
     Put,
     Delete,
@@ -131,6 +139,11 @@ pub enum Method {
 impl<T> Write<T> {
     pub(crate) fn if_match(mut self, version: Option<u64>) -> Self {
         self.change.if_match = version;
+        self
+    }
+
+    pub(crate) fn naming_the_actor(mut self) -> Self {
+        self.change.names_the_actor = true;
         self
     }
 }

@@ -1,8 +1,27 @@
-//! The server's time. A browser whose clock is fast would show hours that have not happened as hours with no runs.
+//! The clock that the client is given, and the server's time. A browser whose clock is fast would show hours that have
+//! not happened as hours with no runs.
 
-use std::cell::Cell;
+use std::{cell::Cell, pin::pin};
+
+use futures::future::{Either, LocalBoxFuture, select};
 
 use crate::wire::Millis;
+
+pub trait Clock {
+    /// The date and time on this machine.
+    fn now(&self) -> Millis;
+    /// The time since some start. It never jumps when the date is set, so deadlines use it.
+    fn monotonic(&self) -> Millis;
+    fn sleep(&self, ms: u32) -> LocalBoxFuture<'static, ()>;
+}
+
+/// `None` if `work` takes longer than `ms`. It is then dropped.
+pub async fn within<T>(clock: &dyn Clock, ms: u32, work: impl Future<Output = T>) -> Option<T> {
+    match select(pin!(work), clock.sleep(ms)).await {
+        Either::Left((result, _)) => Some(result),
+        Either::Right(_) => None,
+    }
+}
 
 /// A `Date` header has whole seconds and takes a while to arrive, so a smaller difference says nothing.
 const LEAST_DIFFERENCE: Millis = 30_000;

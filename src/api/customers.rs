@@ -5,7 +5,7 @@ use serde::Deserialize;
 use crate::{
     call::{Read, Target},
     ids::Id,
-    paging::Page,
+    paging::ListPage,
     wire::non_blank,
 };
 
@@ -20,7 +20,7 @@ pub struct Customer {
 }
 
 /// The first matches in the whole workspace.
-pub fn search(text: &str) -> Read<Page<Customer>> {
+pub fn search(text: &str) -> Read<ListPage<Customer>> {
     // Without `tier` the API lists only curated participants, and someone who simply wrote in is ambient.
     let both_tiers = Target::new("/participants").with("query", text).with("tier", "CURATED").with("tier", "AMBIENT");
     both_tiers.with("pageSize", MOST_MATCHES).needs("participants:read").read()

@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::{
     call::{Read, Target, Write, decode},
+    digest::Digest,
     error::ApiError,
     ids::Id,
     json_text::Object,
@@ -32,6 +33,20 @@ impl fmt::Display for DraftVersion {
 pub struct SavedDraft {
     pub payload: Payload,
     pub version: u64,
+}
+
+impl SavedDraft {
+    pub fn identity(&self, base: u32) -> DraftIdentity {
+        DraftIdentity { version: DraftVersion { base, version: self.version }, digest: Digest::of(self.payload.tree()) }
+    }
+}
+
+/// A version with its content. A draft that is discarded and begun anew can count its versions from the start, so the
+/// version alone does not tell two texts apart.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct DraftIdentity {
+    pub version: DraftVersion,
+    pub digest: Digest,
 }
 
 /// What the API says of a draft besides its payload.

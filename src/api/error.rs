@@ -5,11 +5,13 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use crate::paging::MOST_PAGES;
+use crate::{
+    paging::{MOST_PAGES, STALLED},
+    transport::TimeLimit,
+};
 
 pub const MOST_RESPONSE_BYTES: usize = 32 * 1024 * 1024;
 pub const MOST_FRAME_BYTES: usize = 8 * 1024 * 1024;
-pub const TIMEOUT_MS: u32 = 20_000;
 
 const READ_BACKOFF_MS: [u32; 2] = [400, 1_200];
 const LONGEST_AUTOMATIC_WAIT_S: u32 = 5;
@@ -28,7 +30,10 @@ pub enum ApiError {
         #[serde(default, skip_serializing_if = "Vec::is_empty")]
         fields: Vec<(String, String)>,
     },
+    /// No answer came within [`TimeLimit::Usual`].
     Timeout,
+    /// No answer came within [`TimeLimit::Long`].
+    LongTimeout,
     Network,
     Offline,
     CutShort,
@@ -39,9 +44,12 @@ pub enum ApiError {
     TooLarge,
     FrameTooLarge,
     TooManyPages,
+    StalledList,
     UnusableId(String),
     /// The page was reloaded while the request was out.
     Interrupted,
+    /// A turn was not sent, because the server would not have run the draft that is meant.
+    NotTheDraft,
 }
 
 impl ApiError {
@@ -82,9 +90,29 @@ impl ApiError {
         }
     }
 
-    /// Whether the server is known to have turned the request down.
+    /// Whether a write that failed so may have been carried out all the same. A rate limiter or a proxy can answer 408
+    /// or 429 for a request that the API has taken.
+    pub fn may_have_taken_effect(&self) -> bool {
+        !self.is_refusal() || matches!(self.status(), Some(408 | 429))
+    }
+
+    /// Whether the request was turned down, or never left. For a write, ask [`Self::may_have_taken_effect`].
     pub fn is_refusal(&self) -> bool {
-        matches!(self, Self::Status { status: 400..=499, .. } | Self::UnusableId(_) | Self::Offline)
+        matches!(self, Self::Status { status: 400..=499, .. } | Self::UnusableId(_) | Self::Offline | Self::NotTheDraft)
+    }
+
+    /// Whether the same request may work later, once the network is back, the limit has passed or the token is new.
+    pub fn is_passing(&self) -> bool {
+        matches!(self, Self::Offline | Self::Network | Self::Timeout | Self::CutShort | Self::Interrupted)
+            || matches!(self.status(), Some(401 | 408 | 429 | 502..=504))
+    }
+
+    /// The wait that the server asked for.
+    pub fn retry_after_s(&self) -> Option<u32> {
+        match self {
+            Self::Status { retry_after_s, .. } => *retry_after_s,
+            _ => None,
+        }
     }
 
     /// Whether the API itself never answered, so that a POST may or may not have taken effect.
@@ -120,7 +148,8 @@ impl ApiError {
                 let detail = detail.as_ref().map(|text| format!(" {}.", text.trim_end_matches('.')));
                 format!("{summary} (HTTP {status}).{}", detail.unwrap_or_default())
             }
-            Self::Timeout => format!("The request timed out: no answer came in {} seconds.", TIMEOUT_MS / 1_000),
+            Self::Timeout => timed_out(TimeLimit::Usual),
+            Self::LongTimeout => timed_out(TimeLimit::Long),
             Self::Network => "The API could not be reached: the network failed, or CORS blocked the call.".into(),
             Self::Offline => "This browser is offline.".into(),
             Self::CutShort => "The answer was cut short: the connection broke.".into(),
@@ -131,8 +160,10 @@ impl ApiError {
             Self::TooLarge => format!("The answer is larger than the limit of {} MB.", MOST_RESPONSE_BYTES >> 20),
             Self::FrameTooLarge => format!("A stream frame is larger than the limit of {} MB.", MOST_FRAME_BYTES >> 20),
             Self::TooManyPages => format!("The list is longer than the limit of {MOST_PAGES} pages."),
+            Self::StalledList => format!("The list may be incomplete. {STALLED}"),
             Self::UnusableId(id) => format!("“{id}” cannot be used as an id."),
             Self::Interrupted => "The page was reloaded before the API answered.".into(),
+            Self::NotTheDraft => "Fruxon would not run the draft that you are working on, so nothing was sent.".into(),
         }
     }
 
@@ -155,9 +186,17 @@ impl ApiError {
             }
             Self::Offline => "Try again once it is back online.",
             Self::HtmlBody => "Check apiBase in config.json and the proxy for /v1.",
+            Self::NotTheDraft => "Look at your drafts on the Prompt tab.",
             Self::TooLarge => "Ask for less, such as a shorter window.",
-            Self::TooDeep | Self::FrameTooLarge | Self::TooManyPages => "The Fruxon console may be able to show it.",
-            Self::Timeout | Self::CutShort | Self::EmptyBody | Self::WrongShape(_) | Self::Interrupted => "Try again.",
+            Self::TooDeep | Self::FrameTooLarge | Self::TooManyPages | Self::StalledList => {
+                "The Fruxon console may be able to show it."
+            }
+            Self::Timeout
+            | Self::LongTimeout
+            | Self::CutShort
+            | Self::EmptyBody
+            | Self::WrongShape(_)
+            | Self::Interrupted => "Try again.",
         }
         .to_owned()
     }
@@ -167,6 +206,10 @@ impl fmt::Display for ApiError {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(out, "{} {}", self.cause(), self.next_step())
     }
+}
+
+fn timed_out(limit: TimeLimit) -> String {
+    format!("The request timed out: no answer came in {} seconds.", limit.ms() / 1_000)
 }
 
 /// A string, or a list of strings joined with commas.

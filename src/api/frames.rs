@@ -1,7 +1,8 @@
 //! A sandbox stream's bytes as frames. A frame's `kind` decides what it is; the event name says too little.
 
-use std::num::NonZeroUsize;
+use std::{collections::VecDeque, num::NonZeroUsize};
 
+use futures::{StreamExt, stream::LocalBoxStream};
 use serde_json::Value;
 use sse_core::{SseDecoder, SseEvent};
 
@@ -9,6 +10,7 @@ use crate::{
     error::{ApiError, MOST_FRAME_BYTES},
     ids::Id,
     json,
+    outcome::Outcome,
     wire::Millis,
 };
 
@@ -42,7 +44,10 @@ pub enum FrameKind {
         advisor: String,
         question: String,
     },
-    TurnComplete(TurnEnd),
+    /// The run waits at a gate, and goes on once that is answered.
+    Suspended,
+    /// `None` for a word that this version does not know.
+    TurnComplete(Option<Outcome>),
     /// It may have been a reply or a held write, so the sandbox's record has to be read.
     Unreadable,
 }
@@ -54,14 +59,33 @@ pub struct Frame {
     pub at: Option<Millis>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum TurnEnd {
-    Replied,
-    Silent,
-    Failed,
-    /// Not the end: the run goes on once its gate is answered.
-    Suspended,
-    Other,
+pub struct FrameStream {
+    body: LocalBoxStream<'static, Result<Vec<u8>, ApiError>>,
+    /// `None` once the body has ended.
+    decoder: Option<FrameDecoder>,
+    ready: VecDeque<Result<Frame, ApiError>>,
+}
+
+impl FrameStream {
+    pub(crate) fn new(body: LocalBoxStream<'static, Result<Vec<u8>, ApiError>>) -> Self {
+        Self { body, decoder: Some(FrameDecoder::default()), ready: VecDeque::new() }
+    }
+
+    /// The next frame, or why there is none. A sandbox's stream has no natural end, so any end is a cut.
+    pub async fn next(&mut self) -> Result<Frame, ApiError> {
+        loop {
+            if let Some(frame) = self.ready.pop_front() {
+                return frame;
+            }
+            let mut decoder = self.decoder.take().ok_or(ApiError::CutShort)?;
+            if let Some(Ok(chunk)) = self.body.next().await {
+                self.ready.extend(decoder.push(&chunk));
+                self.decoder = Some(decoder);
+            } else {
+                self.ready.extend(decoder.finish());
+            }
+        }
+    }
 }
 
 pub struct FrameDecoder(SseDecoder);
@@ -125,13 +149,13 @@ fn by_kind(frame: &Value) -> Option<FrameKind> {
         "STATUS" => FrameKind::Status(text),
         "BLOCKED" => FrameKind::Blocked { text, target: field(frame, "target") },
         "FAILED" => FrameKind::Failed(text),
-        "TURN_COMPLETE" => FrameKind::TurnComplete(match text.trim().to_ascii_lowercase().as_str() {
-            "replied" => TurnEnd::Replied,
-            "silent" => TurnEnd::Silent,
-            "failed" => TurnEnd::Failed,
-            "suspended" => TurnEnd::Suspended,
-            _ => TurnEnd::Other,
-        }),
+        "TURN_COMPLETE" => match text.trim().to_ascii_lowercase().as_str() {
+            "replied" => FrameKind::TurnComplete(Some(Outcome::Replied)),
+            "silent" => FrameKind::TurnComplete(Some(Outcome::Silent)),
+            "failed" => FrameKind::TurnComplete(Some(Outcome::Failed)),
+            "suspended" => FrameKind::Suspended,
+            _ => FrameKind::TurnComplete(None),
+        },
         "TOOL_CALL" => with_json(&text, tool_call),
         "TOOL_RESULT" => with_json(&text, tool_result),
         "PENDING_APPROVAL" => with_json(&text, pending_approval),

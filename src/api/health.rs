@@ -10,15 +10,15 @@ use crate::{
 };
 
 #[derive(Clone, Debug, Default, PartialEq, Deserialize)]
-pub struct Connections {
+pub struct ConnectionHealthList {
     #[serde(default)]
-    pub items: Vec<Connection>,
+    pub items: Vec<ConnectionHealth>,
 }
 
 /// A model provider's key, or an integration's credential.
 #[derive(Clone, Debug, PartialEq, Deserialize)]
 #[serde(rename_all = "camelCase")]
-pub struct Connection {
+pub struct ConnectionHealth {
     #[serde(default, deserialize_with = "non_blank")]
     pub display_name: Option<String>,
     #[serde(default, deserialize_with = "non_blank")]
@@ -33,7 +33,7 @@ pub struct Connection {
     pub since: Option<Millis>,
 }
 
-impl Connection {
+impl ConnectionHealth {
     /// The API's name for what is wrong, such as `INVALID_API_KEY`.
     pub fn fault(&self) -> Option<&str> {
         let health = self.health.trim();
@@ -42,11 +42,11 @@ impl Connection {
     }
 }
 
-pub fn models(agent: &Id) -> Read<Connections> {
+pub fn models(agent: &Id) -> Read<ConnectionHealthList> {
     Target::agent(agent).then("/llmConfigHealth").read()
 }
 
-pub fn credentials(agent: &Id) -> Read<Connections> {
+pub fn credentials(agent: &Id) -> Read<ConnectionHealthList> {
     Target::agent(agent).then("/credentialHealth").read()
 }
 

@@ -16,10 +16,11 @@ pub fn parse(json: &[u8]) -> Result<Value, Error> {
 
 /// For an answer too large to be held as a tree first.
 pub(crate) fn parse_as<T: DeserializeOwned>(json: &[u8]) -> Result<T, Error> {
-    let json = json.strip_prefix("\u{feff}".as_bytes()).unwrap_or(json);
+    let text = String::from_utf8_lossy(json);
+    let text = text.strip_prefix('\u{feff}').unwrap_or(&text);
     // Nearly every text is whole, so only one that fails is searched for damage.
-    serde_json::from_slice(json).or_else(|error| match mended(json) {
-        Some(mended) => serde_json::from_slice(mended.as_bytes()),
+    serde_json::from_str(text).or_else(|error| match mended(text.as_bytes()) {
+        Some(mended) => serde_json::from_str(&mended),
         None => Err(error),
     })
 }
@@ -31,7 +32,8 @@ pub fn mended(json: &[u8]) -> Option<String> {
     let mut rest = text.as_ref();
     while let Some((before, escape)) = rest.find('\\').and_then(|at| rest.split_at_checked(at)) {
         mended.push_str(before);
-        let (first, second) = (code_unit(escape), escape.get(ESCAPE_LENGTH..).and_then(code_unit));
+        let first = code_unit(escape);
+        let second = escape.get(ESCAPE_LENGTH..).and_then(code_unit);
         let is_in = |unit: Option<u16>, halves: RangeInclusive<u16>| unit.is_some_and(|unit| halves.contains(&unit));
         let (length, is_half) = if is_in(first, FIRST_HALVES) && is_in(second, SECOND_HALVES) {
             (2 * ESCAPE_LENGTH, false)

@@ -2,22 +2,25 @@
 //!
 //! A parsed tree would not do: it respells some numbers, and cannot hold half an emoji.
 
-use serde::de::IgnoredAny;
-use serde_json::{Deserializer, Value};
+use std::fmt;
+
+use serde::{
+    Deserialize, Deserializer,
+    de::{MapAccess, Visitor},
+};
+use serde_json::{Value, value::RawValue};
 
 use crate::call::decode;
 
 /// An object's members in their order, each as the text of its key and of its value.
+#[derive(Default)]
 pub(crate) struct Object(Vec<(String, String)>);
 
 impl Object {
     /// `null` reads as an object without members. Any other kind of value gives `None`.
     pub fn parse(json: &str) -> Option<Self> {
-        if json.trim() == "null" {
-            return Some(Self(Vec::new()));
-        }
-        let mut values = values_between(json, '{', '}')?.into_iter().map(str::to_owned);
-        Some(Self(std::iter::from_fn(|| values.next().zip(values.next())).collect()))
+        let object: Option<Self> = serde_json::from_str(json.trim_start_matches('\u{feff}')).ok()?;
+        Some(object.unwrap_or_default())
     }
 
     pub fn keys(&self) -> impl Iterator<Item = String> {
@@ -46,8 +49,31 @@ impl Object {
     }
 }
 
+/// A map would drop a repeated key, and refuse one that holds half an emoji.
+impl<'de> Deserialize<'de> for Object {
+    fn deserialize<D: Deserializer<'de>>(input: D) -> Result<Self, D::Error> {
+        input.deserialize_map(Self::default())
+    }
+}
+
+impl<'de> Visitor<'de> for Object {
+    type Value = Self;
+
+    fn expecting(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.write_str("an object")
+    }
+
+    fn visit_map<A: MapAccess<'de>>(mut self, mut members: A) -> Result<Self, A::Error> {
+        while let Some((key, value)) = members.next_entry::<&RawValue, &RawValue>()? {
+            self.0.push((key.get().to_owned(), value.get().to_owned()));
+        }
+        Ok(self)
+    }
+}
+
 pub(crate) fn items(json: &str) -> Option<Vec<&str>> {
-    values_between(json, '[', ']')
+    let items: Vec<&RawValue> = serde_json::from_str(json).ok()?;
+    Some(items.into_iter().map(RawValue::get).collect())
 }
 
 pub(crate) fn quoted(text: &str) -> String {
@@ -56,21 +82,4 @@ pub(crate) fn quoted(text: &str) -> String {
 
 fn name_of(key: &str) -> String {
     decode(key.as_bytes()).unwrap_or_default()
-}
-
-/// The text of each key and value inside a pair of brackets. `json` is known to be valid.
-fn values_between(json: &str, open: char, close: char) -> Option<Vec<&str>> {
-    let mut rest = json.trim_start_matches('\u{feff}').trim().strip_prefix(open)?;
-    let mut values = Vec::new();
-    loop {
-        rest = rest.trim_start_matches([' ', '\t', '\r', '\n', ',', ':']);
-        if rest.starts_with(close) {
-            return Some(values);
-        }
-        let mut parser = Deserializer::from_slice(rest.as_bytes()).into_iter::<IgnoredAny>();
-        parser.next()?.ok()?;
-        let (value, after) = rest.split_at_checked(parser.byte_offset())?;
-        values.push(value);
-        rest = after;
-    }
 }

@@ -52,5 +52,5 @@ pub struct Judgement {
 /// It changes nothing, but it costs money, so it is a write: nothing repeats it.
 pub fn score(agent: &Id, metric: &Id, customer_message: &str, reply: &str) -> Write<Judgement> {
     let body = json!({ "output": reply, "metricIds": [metric.as_str()], "input": customer_message });
-    Target::agent(agent).then(":judge").needs(sandbox::SCOPE).post(&body)
+    Target::agent(agent).then(":judge").needs(sandbox::SCOPE).slow().post(&body)
 }

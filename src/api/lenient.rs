@@ -1,9 +1,6 @@
 //! Reads a type from parsed JSON by the API's rules: a null field is an absent one, and only an object is a struct.
 //!
-//! serde_json would also take an array as a struct, and so read `[]` as a record with every field missing. Leaving
-//! that out also cuts the code that each derived type adds to the module.
-//!
-//! Numbers are read by serde_json's parser. A `Value` would use the standard library's, whose tables add 14 kB.
+//! serde_json would also take an array as a struct, and so read `[]` as a record with every field missing.
 
 use serde::{
     Deserializer,
@@ -12,7 +9,7 @@ use serde::{
         value::{MapAccessDeserializer, MapDeserializer, SeqDeserializer},
     },
 };
-use serde_json::{Error, Number, Value, map};
+use serde_json::{Error, Value, map};
 
 pub fn from_slice<T: DeserializeOwned>(json: &[u8]) -> Result<T, Error> {
     from_value(&crate::json::parse(json)?)
@@ -20,11 +17,6 @@ pub fn from_slice<T: DeserializeOwned>(json: &[u8]) -> Result<T, Error> {
 
 pub fn from_value<T: DeserializeOwned>(json: &Value) -> Result<T, Error> {
     T::deserialize(Lenient(json))
-}
-
-/// The API may write any decimal as a string.
-pub(crate) fn decimal(digits: &str) -> Option<f64> {
-    serde_json::from_slice(digits.trim().as_bytes()).ok()
 }
 
 #[derive(Clone, Copy)]
@@ -92,6 +84,7 @@ macro_rules! leave_to_serde_json {
     )*};
 }
 
+/// serde_json's own error would quote the value and name a Rust type.
 macro_rules! read_whole_numbers {
     ($($method:ident)*) => {$(
         fn $method<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Error> {
@@ -107,9 +100,13 @@ impl<'de> Deserializer<'de> for Lenient<'de> {
     read_whole_numbers!(deserialize_u8 deserialize_u16 deserialize_u32 deserialize_u64 deserialize_i64);
     serde::forward_to_deserialize_any!(i8 i16 i32 f32 char str bytes byte_buf unit_struct tuple tuple_struct identifier);
 
+    /// The API may write any decimal as a string.
     fn deserialize_f64<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Error> {
-        let digits = self.0.as_number().map(Number::as_str).or(self.0.as_str());
-        visitor.visit_f64(digits.and_then(decimal).ok_or_else(|| self.mismatch("a number"))?)
+        let number = match self.0 {
+            Value::String(digits) => digits.trim().parse().ok(),
+            other => other.as_f64(),
+        };
+        visitor.visit_f64(number.filter(|number| number.is_finite()).ok_or_else(|| self.mismatch("a number"))?)
     }
 
     /// Free-form JSON keeps its nulls and its digits.
@@ -117,9 +114,8 @@ impl<'de> Deserializer<'de> for Lenient<'de> {
         match self.0 {
             Value::Null => visitor.visit_unit(),
             Value::Bool(truth) => visitor.visit_bool(*truth),
-            Value::Number(number) => {
-                serde_json::Deserializer::from_slice(number.as_str().as_bytes()).deserialize_any(visitor)
-            }
+            // A `Number` would hand itself over as a float, which turns 0.000001 into 1e-6.
+            Value::Number(number) => serde_json::Deserializer::from_str(number.as_str()).deserialize_any(visitor),
             Value::String(text) => visitor.visit_borrowed_str(text),
             Value::Array(_) => self.deserialize_seq(visitor),
             Value::Object(fields) => visitor

@@ -1,12 +1,15 @@
-//! The Fruxon API: wire types by resource, each with the calls that return it. Only `client` makes requests.
+//! The Fruxon API: wire types by resource, each with the calls that return it. Requests leave through a
+//! `Transport`, so nothing here knows the browser.
 
 pub mod agents;
 pub mod approvals;
 pub mod call;
-#[cfg(target_arch = "wasm32")]
 pub mod client;
 pub mod clock;
+pub mod connection;
+pub mod connectors;
 pub mod customers;
+pub mod digest;
 pub mod drafts;
 pub mod error;
 pub mod frames;
@@ -16,11 +19,15 @@ pub mod json;
 mod json_text;
 pub mod judge;
 pub mod lenient;
+pub mod outcome;
 pub mod paging;
 pub mod payload;
 pub mod reliability;
 pub mod revisions;
 pub mod runs;
 pub mod sandbox;
+pub mod static_file;
 pub mod topics;
+pub mod transport;
 pub mod wire;
+pub mod writer;

@@ -1,23 +1,29 @@
-//! The one pager: which page comes next, and when to stop.
+//! The one pager: which page comes next, when to stop, and whether the list is then whole.
 
-use std::{collections::HashSet, marker::PhantomData, ops::Deref};
+use std::{
+    collections::HashSet,
+    hash::{DefaultHasher, Hash, Hasher},
+    marker::PhantomData,
+    ops::Deref,
+    sync::Arc,
+};
 
 use serde::{Deserialize, de::DeserializeOwned};
 
 use crate::{
     call::{Read, Target},
-    ids::Id,
+    error::ApiError,
     wire::non_blank,
 };
 
-const PAGE_SIZE: u32 = 100;
+const PAGE_SIZE: usize = 100;
 /// Bounds a list that is read whole, against a server that never stops paging.
 pub const MOST_PAGES: usize = 200;
-pub const STALLED: &str = "The API repeated a page before the end, so the rest cannot be read.";
+pub const STALLED: &str = "The API repeated a page, so any rows after it cannot be read.";
 
 #[derive(Debug, Deserialize)]
 #[serde(rename_all = "camelCase")]
-pub struct Page<T> {
+pub struct ListPage<T> {
     #[serde(default = "Vec::new")]
     pub items: Vec<T>,
     #[serde(default, deserialize_with = "non_blank")]
@@ -25,87 +31,139 @@ pub struct Page<T> {
     pub total_count: Option<u64>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
-enum Progress {
-    HasMore,
-    AtTheEnd,
-    /// The server repeated a token before it had sent as many rows as it counts.
+/// How much of a list has been read. Only a whole list shows that a row does not exist.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum Extent {
+    Whole,
+    /// The server offers more than was read.
+    #[default]
+    Cut,
+    /// The server repeated a page token, and nothing shows that it had sent every row by then.
     Stalled,
+}
+
+impl Extent {
+    /// The extent of two lists that are read as one. It is cut for as long as either has a page to read.
+    pub fn and(self, other: Self) -> Self {
+        match (self, other) {
+            (Self::Cut, _) | (_, Self::Cut) => Self::Cut,
+            (Self::Stalled, _) | (_, Self::Stalled) => Self::Stalled,
+            (Self::Whole, Self::Whole) => Self::Whole,
+        }
+    }
+}
+
+/// A row of a paged list.
+pub trait Listed: DeserializeOwned {
+    /// It is the same each time that the row is sent.
+    fn key(&self) -> RowKey;
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct RowKey(u64);
+
+impl RowKey {
+    pub fn of(identity: impl Hash) -> Self {
+        let mut hasher = DefaultHasher::new();
+        identity.hash(&mut hasher);
+        Self(hasher.finish())
+    }
 }
 
 /// A place in a list. It moves only when a page has arrived, so a failed or cancelled request can be made again.
 #[derive(Clone, Debug)]
 pub struct Pager<T> {
     target: Target,
-    token: Option<String>,
-    seen: HashSet<Id>,
-    rows_read: u64,
-    progress: Progress,
+    /// They are shared, because a pager is copied for each page that a view asks for.
+    passed: Vec<Arc<PassedPage>>,
+    extent: Extent,
     pub total: Option<u64>,
     item: PhantomData<fn() -> T>,
 }
 
+#[derive(Debug)]
+struct PassedPage {
+    next_token: String,
+    rows: Vec<RowKey>,
+}
+
 impl Target {
     pub(crate) fn pages<T>(self) -> Pager<T> {
-        Pager {
-            target: self,
-            token: None,
-            seen: HashSet::new(),
-            rows_read: 0,
-            progress: Progress::HasMore,
-            total: None,
-            item: PhantomData,
-        }
+        Pager { target: self, passed: Vec::new(), extent: Extent::Cut, total: None, item: PhantomData }
     }
 }
 
-impl<T> Pager<T> {
-    /// Whether there is no page left to ask for.
-    pub fn is_finished(&self) -> bool {
-        self.progress != Progress::HasMore
+impl<T: Listed> Pager<T> {
+    /// The extent of the rows that have come so far.
+    pub fn extent(&self) -> Extent {
+        self.extent
     }
 
-    pub fn is_stalled(&self) -> bool {
-        self.progress == Progress::Stalled
+    pub fn has_more(&self) -> bool {
+        self.extent == Extent::Cut
     }
 
-    pub fn has_read_all(&self) -> bool {
-        self.progress == Progress::AtTheEnd
+    pub fn next(&self) -> Option<Read<ListPage<T>>> {
+        let token = self.passed.last().map(|page| &page.next_token);
+        let target = self.target.clone().with("pageSize", PAGE_SIZE).with_some("pageToken", token);
+        self.has_more().then(|| target.read())
     }
 
-    pub fn next(&self) -> Option<Read<Page<T>>>
-    where
-        T: DeserializeOwned,
-    {
-        let target = self.target.clone().with("pageSize", PAGE_SIZE).with_some("pageToken", self.token.as_ref());
-        (!self.is_finished()).then(|| target.read())
-    }
-
-    pub fn accept(&mut self, page: Page<T>) -> Vec<T> {
-        // Some deployments repeat a token for ever. The page that repeats it is no new one.
-        if page.next_page_token.as_ref().is_some_and(|token| !self.seen.insert(token.as_str().into())) {
-            self.progress = if self.total > Some(self.rows_read) { Progress::Stalled } else { Progress::AtTheEnd };
-            return Vec::new();
-        }
-        self.token = page.next_page_token;
-        self.progress = if self.token.is_some() { Progress::HasMore } else { Progress::AtTheEnd };
-        self.rows_read += page.items.len() as u64;
+    pub fn accept(&mut self, page: ListPage<T>) -> Vec<T> {
         self.total = page.total_count.filter(|total| *total > 0).or(self.total);
+        let Some(next_token) = page.next_page_token else {
+            self.extent = Extent::Whole;
+            return page.items;
+        };
+        if self.passed.iter().any(|passed| passed.next_token == next_token) {
+            return self.end_at_repeated_token(page.items);
+        }
+        self.passed.push(Arc::new(PassedPage { next_token, rows: page.items.iter().map(T::key).collect() }));
         page.items
     }
+
+    /// Some deployments repeat a token for ever. The page that does so may be an old one, or the real last one.
+    fn end_at_repeated_token(&mut self, mut rows: Vec<T>) -> Vec<T> {
+        let page_length = rows.len();
+        let mut known: HashSet<RowKey> = self.passed.iter().flat_map(|page| &page.rows).copied().collect();
+        rows.retain(|row| known.insert(row.key()));
+        let is_whole = match self.total {
+            Some(total) => known.len() as u64 >= total,
+            None => page_length < self.full_page_length(known.len()),
+        };
+        self.extent = if is_whole { Extent::Whole } else { Extent::Stalled };
+        rows
+    }
+
+    /// A server may send fewer rows than it is asked for. That shows only in a list that is longer than one page.
+    fn full_page_length(&self, list_length: usize) -> usize {
+        let longest = self.passed.iter().map(|page| page.rows.len()).max().unwrap_or(0);
+        if list_length > longest { longest } else { PAGE_SIZE }
+    }
 }
 
-/// A list that was read to its end, or up to the limit of pages.
+/// A list that was read as far as it goes, or up to the limit of pages.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Bounded<T> {
     pub items: Vec<T>,
-    pub is_cut: bool,
-    pub is_stalled: bool,
+    pub extent: Extent,
 }
 
+impl<T> Bounded<T> {
+    /// For a list of which a part would mislead.
+    pub fn whole(self) -> Result<Vec<T>, ApiError> {
+        match self.extent {
+            Extent::Whole => Ok(self.items),
+            Extent::Cut => Err(ApiError::TooManyPages),
+            Extent::Stalled => Err(ApiError::StalledList),
+        }
+    }
+}
+
+/// A list of which nothing has been read.
 impl<T> Default for Bounded<T> {
     fn default() -> Self {
-        Self { items: Vec::new(), is_cut: false, is_stalled: false }
+        Self { items: Vec::new(), extent: Extent::Cut }
     }
 }
 

@@ -2,6 +2,7 @@
 
 use std::{fmt, sync::Arc};
 
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use serde_json::Value;
 
 use crate::{
@@ -51,9 +52,13 @@ impl Payload {
         self.at(&["comment"]).and_then(Value::as_str).unwrap_or_default()
     }
 
+    pub fn has_definition(&self) -> bool {
+        self.at(&["definition"]).is_some_and(Value::is_object)
+    }
+
     /// Whether there is a definition, and nothing but a text or a gap where its prompt belongs.
     pub fn can_hold_a_prompt(&self) -> bool {
-        self.at(&["definition"]).is_some_and(Value::is_object)
+        self.has_definition()
             && self.at(&["definition", "systemPrompt"]).is_none_or(Value::is_object)
             && self.at(&PROMPT_PATH).is_none_or(Value::is_string)
     }
@@ -99,6 +104,19 @@ impl Payload {
 impl PartialEq for Payload {
     fn eq(&self, other: &Self) -> bool {
         Arc::ptr_eq(&self.0, &other.0) || self.0.json == other.0.json
+    }
+}
+
+/// It is stored as its text, which keeps every digit.
+impl Serialize for Payload {
+    fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
+        out.collect_str(self)
+    }
+}
+
+impl<'de> Deserialize<'de> for Payload {
+    fn deserialize<D: Deserializer<'de>>(input: D) -> Result<Self, D::Error> {
+        Self::parse(String::deserialize(input)?.as_bytes()).map_err(serde::de::Error::custom)
     }
 }
 

@@ -5,6 +5,7 @@ use serde_json::json;
 
 use crate::{
     call::{Read, Target, Write},
+    connectors::ConnectorReport,
     error::ApiError,
     ids::Id,
     payload::Payload,
@@ -30,6 +31,7 @@ pub fn publish(agent: &Id, payload: &Payload) -> Write<Published> {
 }
 
 /// Customers get the revision at once.
-pub fn deploy(agent: &Id, revision: u32) -> Write<()> {
-    Target::agent(agent).then(&format!("/revisions/{revision}:deploy")).needs(DEPLOY_SCOPE).post(&json!({}))
+pub fn deploy(agent: &Id, revision: u32) -> Write<Option<ConnectorReport>> {
+    let target = Target::agent(agent).then(&format!("/revisions/{revision}:deploy"));
+    target.needs(DEPLOY_SCOPE).slow().post(&json!({})).naming_the_actor()
 }

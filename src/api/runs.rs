@@ -6,7 +6,7 @@ use serde_json::Value;
 use crate::{
     call::{Read, Target},
     ids::{self, Id},
-    paging::Pager,
+    paging::{Listed, Pager, RowKey},
     reliability::Origin,
     wire::{Millis, kind, non_blank, open_enum},
 };
@@ -47,6 +47,12 @@ pub struct Run {
     pub run_type: Option<String>,
     #[serde(default)]
     pub destinations: Vec<Destination>,
+}
+
+impl Listed for Run {
+    fn key(&self) -> RowKey {
+        RowKey::of(&self.id)
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Deserialize)]
@@ -113,7 +119,7 @@ pub fn of_customer(agent: &Id, filter: RunFilter, customer: &Id) -> Pager<Run> {
 
 /// Looks in subject, input and output. The filter needs a start, and may span 31 days at most.
 pub fn search(agent: &Id, filter: RunFilter, text: &str) -> Pager<Run> {
-    filtered(agent, filter).with("query", text).pages()
+    filtered(agent, filter).with("query", text).slow().pages()
 }
 
 pub fn get(agent: &Id, run: &Id) -> Read<Run> {

@@ -6,7 +6,7 @@ use serde_json::{Map, Value, json};
 use crate::{
     call::{Read, Target, Write},
     ids::{self, Id, MessageId},
-    paging::{Page, Pager},
+    paging::{ListPage, Listed, Pager, RowKey},
     runs::Run,
     wire::Millis,
 };
@@ -67,9 +67,10 @@ pub fn send_turn(session: &Id, turn: &TurnRequest) -> Write<()> {
     session_at(session).then("/turns").post(&Value::Object(body))
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+/// The draft that the server would pick for a turn.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize)]
 #[serde(rename_all = "camelCase")]
-pub struct Draft {
+pub struct SandboxDraft {
     #[serde(default)]
     pub has_draft: bool,
     pub base_revision: Option<u32>,
@@ -77,7 +78,7 @@ pub struct Draft {
     pub on_current_revision: Option<bool>,
 }
 
-pub fn draft(session: &Id) -> Read<Draft> {
+pub fn draft(session: &Id) -> Read<SandboxDraft> {
     session_at(session).then("/draft").read()
 }
 
@@ -90,12 +91,18 @@ pub struct Recorded {
     pub at: Option<Millis>,
 }
 
+impl Listed for Recorded {
+    fn key(&self) -> RowKey {
+        RowKey::of((&self.from, &self.text, self.at))
+    }
+}
+
 pub fn recorded(session: &Id) -> Pager<Recorded> {
     session_at(session).then("/messages").pages()
 }
 
 /// The sandbox's runs, newest first. That they are listed at all is an assumption, so an empty list proves nothing.
-pub fn runs(agent: &Id, sandbox: &Sandbox) -> Read<Page<Run>> {
+pub fn runs(agent: &Id, sandbox: &Sandbox) -> Read<ListPage<Run>> {
     let session = sandbox.target_session_id.as_ref().unwrap_or(&sandbox.session_id);
     let runs = Target::agent(agent).then("/executionRecords").needs("executions:read");
     runs.with("origin", "TEST").with("sessionId", session).with("pageSize", 100).read()

@@ -5,7 +5,7 @@ use serde::Deserialize;
 use crate::{
     call::{Read, Target},
     ids::{self, Id, MessageId},
-    paging::{Page, Pager},
+    paging::{ListPage, Listed, Pager, RowKey},
     wire::{Millis, non_blank, open_enum},
 };
 
@@ -35,6 +35,12 @@ pub struct Topic {
     pub is_sandbox: bool,
     pub created_at: Option<Millis>,
     pub last_activity_at: Option<Millis>,
+}
+
+impl Listed for Topic {
+    fn key(&self) -> RowKey {
+        RowKey::of(&self.id)
+    }
 }
 
 impl Topic {
@@ -75,6 +81,12 @@ pub struct Message {
     pub execution_record_id: Option<Id>,
 }
 
+impl Listed for Message {
+    fn key(&self) -> RowKey {
+        RowKey::of(self.id)
+    }
+}
+
 open_enum!(EpisodeKind {
     Dialogue = "DIALOGUE", "Dialogue";
     Trigger = "TRIGGER", "Trigger";
@@ -99,6 +111,12 @@ pub struct Episode {
     pub end_cause: EndCause,
 }
 
+impl Listed for Episode {
+    fn key(&self) -> RowKey {
+        RowKey::of(&self.legacy_agent_session_id)
+    }
+}
+
 fn topics_of(agent: &Id) -> Target {
     Target::agent(agent).then("/topics").needs("agents:read")
 }
@@ -107,11 +125,11 @@ pub fn list(agent: &Id, state: Option<TopicState>, participant: Option<&Id>) -> 
     topics_of(agent).with_some("state", state.map(TopicState::wire)).with_some("participantId", participant).pages()
 }
 
-pub fn search(agent: &Id, text: &str) -> Read<Page<Topic>> {
+pub fn search(agent: &Id, text: &str) -> Read<ListPage<Topic>> {
     topics_of(agent).then(":search").with("query", text).with("limit", MOST_SEARCH_RESULTS).read()
 }
 
-pub fn search_of_customer(agent: &Id, text: &str, customer: &Id) -> Read<Page<Topic>> {
+pub fn search_of_customer(agent: &Id, text: &str, customer: &Id) -> Read<ListPage<Topic>> {
     search(agent, text).target.with("participantId", customer).read()
 }
 

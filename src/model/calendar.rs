@@ -87,8 +87,10 @@ pub fn moment(at: Millis, zone: &dyn Zone) -> String {
 
 /// `28 Jun 2026, 09:30 to 10:30 UTC`. The end repeats the date, and the start the zone, only where they differ.
 pub fn period(window: Window, zone: &dyn Zone) -> String {
-    let (from, to) = (WallTime::at(window.from, zone), WallTime::at(window.to, zone));
-    let (from_zone, to_zone) = (zone.abbreviation(window.from), zone.abbreviation(window.to));
+    let from = WallTime::at(window.from, zone);
+    let to = WallTime::at(window.to, zone);
+    let from_zone = zone.abbreviation(window.from);
+    let to_zone = zone.abbreviation(window.to);
     let from_zone = if from_zone == to_zone { String::new() } else { format!(" {from_zone}") };
     let same_day = from.long_date() == to.long_date();
     let end = if same_day { format!("{} {to_zone}", to.clock()) } else { moment(window.to, zone) };

@@ -35,7 +35,7 @@ impl Config {
         if text.trim_start().starts_with('<') {
             return Ok(Self::default());
         }
-        match serde_json::from_slice(text.as_bytes()) {
+        match serde_json::from_str(text) {
             Ok(Value::Object(fields)) => Self::from_fields(&fields).map_err(|why| format!("In config.json, {why}.")),
             Ok(_) => Err("config.json must hold a JSON object.".into()),
             Err(error) => Err(format!("config.json is not valid JSON: {error}.")),
@@ -91,7 +91,9 @@ impl Config {
     }
 
     pub fn run_link(&self, workspace: &Id, agent: &Id, run: &Id) -> String {
-        let (workspace, agent, run) = (workspace.encoded(), agent.encoded(), run.encoded());
+        let workspace = workspace.encoded();
+        let agent = agent.encoded();
+        let run = run.encoded();
         format!("{}/agents/{agent}?tab=executions&id={run}&workspace={workspace}", self.console_url)
     }
 

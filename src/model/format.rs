@@ -1,5 +1,6 @@
-//! Numbers and JSON as the reader sees them.
+//! Numbers, lists and JSON as the reader sees them.
 
+use api::paging::{Bounded, Extent, MOST_PAGES, STALLED};
 use serde_json::Value;
 
 /// Stands where the data holds no value.
@@ -16,6 +17,18 @@ pub fn count(number: u64) -> String {
 /// `1 run`, `2 runs`
 pub fn counted(number: usize, noun: &str) -> String {
     format!("{} {noun}{}", count(number as u64), if number == 1 { "" } else { "s" })
+}
+
+/// Says that a list may go on past what was read. `what` is its rows' name, such as "agents".
+pub fn shortfall<T>(list: &Bounded<T>, what: &str) -> Option<String> {
+    let read = count(list.len() as u64);
+    match list.extent {
+        Extent::Whole => None,
+        Extent::Cut => {
+            Some(format!("The list of {what} passes the limit of {MOST_PAGES} pages. Only its first {read} are known."))
+        }
+        Extent::Stalled => Some(format!("Only the first {read} {what} are known. {STALLED}")),
+    }
 }
 
 /// A share from 0 to 1. Rounding never turns "some" into none or all.

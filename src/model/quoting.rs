@@ -12,6 +12,7 @@ pub fn fence(text: &str) -> String {
 
 /// On one line.
 pub fn span(text: &str) -> String {
-    let (ticks, padding) = (backticks(text, 1), if text.contains('`') || text.is_empty() { " " } else { "" });
+    let ticks = backticks(text, 1);
+    let padding = if text.contains('`') || text.is_empty() { " " } else { "" };
     format!("{ticks}{padding}{}{padding}{ticks}", text.replace(['\n', '\r'], " "))
 }

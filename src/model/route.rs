@@ -15,7 +15,7 @@ use crate::calendar::{Utc, parse_instant};
 pub struct Route {
     pub workspace: Option<Id>,
     pub page: Page,
-    pub query: Query,
+    pub query: Params,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -43,7 +43,7 @@ impl Route {
         let (path, query) = hash.split_once('?').unwrap_or((hash, ""));
         let decoded = |segment: &str| Id::from(percent_decode_str(segment).decode_utf8_lossy().as_ref());
         let segments: Vec<Id> = path.split('/').filter(|segment| !segment.is_empty()).map(decoded).collect();
-        let query = Query(form_urlencoded::parse(query.as_bytes()).into_owned().collect());
+        let query = Params(form_urlencoded::parse(query.as_bytes()).into_owned().collect());
         if !segments.iter().all(Id::fits_in_a_path) {
             return Self { workspace: None, page: Page::NotFound, query };
         }
@@ -69,7 +69,7 @@ impl Route {
 }
 
 /// The one link builder.
-pub fn link(workspace: &Id, page: &Page, query: &Query) -> String {
+pub fn link(workspace: &Id, page: &Page, query: &Params) -> String {
     let below_agents = match page {
         Page::Agents | Page::NotFound => String::new(),
         Page::Agent(agent, page) => {
@@ -91,15 +91,15 @@ pub fn link(workspace: &Id, page: &Page, query: &Query) -> String {
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct Query(Vec<(String, String)>);
+pub struct Params(Vec<(String, String)>);
 
-impl Display for Query {
+impl Display for Params {
     fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         out.write_str(&form_urlencoded::Serializer::new(String::new()).extend_pairs(&self.0).finish())
     }
 }
 
-impl Query {
+impl Params {
     /// The keys that go along from one of an agent's tabs to the next.
     pub const SHARED_KEYS: [&str; 5] = ["from", "to", "range", "revision", "origin"];
 

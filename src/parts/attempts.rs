@@ -11,7 +11,8 @@ pub fn AttemptsField(
     #[prop(into)]
     on_change: Callback<Option<u8>>,
 ) -> impl IntoView {
-    let (id, is_invalid) = (unique_id(), RwSignal::new(false));
+    let id = unique_id();
+    let is_invalid = RwSignal::new(false);
     let on_input = move |event| {
         let typed = event_target_value(&event).trim().parse().ok().filter(|each| (1..=MOST_ATTEMPTS).contains(each));
         is_invalid.set(typed.is_none());

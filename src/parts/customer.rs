@@ -4,7 +4,7 @@
 
 use api::ids::Id;
 use leptos::prelude::*;
-use model::route::{AgentPage, Query};
+use model::route::{AgentPage, Params};
 use platform::text::preview;
 use state::{agent::use_agent, queries, query::use_query, session::use_session};
 use widgets::on_sight::OnSight;
@@ -12,7 +12,7 @@ use widgets::on_sight::OnSight;
 #[component]
 pub fn CustomerName(id: Id) -> impl IntoView {
     let session = use_session();
-    let href = use_agent().link(AgentPage::Topics, &Query::default().with("customer", &id));
+    let href = use_agent().link(AgentPage::Topics, &Params::default().with("customer", &id));
     let fallback = format!("Customer {}", preview(id.as_str(), 8));
     let is_known = session.cache().peek(&queries::agents::customer(&id)).is_some();
     let in_view = RwSignal::new(false);

@@ -2,7 +2,7 @@
 
 use api::{reliability::Origin, wire::Millis};
 use leptos::prelude::*;
-use model::{calendar::Zone, route::Query};
+use model::{calendar::Zone, route::Params};
 use platform::{
     clock::{LocalZone, now},
     text::preview,
@@ -113,7 +113,7 @@ pub fn TimeZoneSelect() -> impl IntoView {
 /// For a link whose query cannot be used.
 #[component]
 pub fn RefusedView(cause: String) -> impl IntoView {
-    let reset = use_navigation().link_here(|_| Query::default());
+    let reset = use_navigation().link_here(|_| Params::default());
     view! {
         <Alert title="This view cannot be shown" cause>
             <a class="button" href=reset>

@@ -2,13 +2,13 @@
 
 use std::sync::Arc;
 
-use api::paging::STALLED;
+use api::paging::{Extent, STALLED};
 use by_address::ByAddress;
 use leptos::prelude::*;
 use model::format::{count, counted};
 use state::{
     navigation::use_navigation,
-    query::{Listed, Listing, ListingResult},
+    query::{ListedRow, Listing, ListingResult},
 };
 use widgets::{
     button::Button,
@@ -30,12 +30,12 @@ pub fn ListingTable<T, V>(
     children: impl Fn(Arc<T>) -> V + Send + Sync + Copy + 'static,
 ) -> impl IntoView
 where
-    T: Listed,
+    T: ListedRow,
     V: IntoView + 'static,
 {
     let navigation = use_navigation();
     let rows = Memo::new_with_compare(move |_| listing.rows(), |_, _| true);
-    let extent = Memo::new(move |_| listing.data().as_deref().map(Extent::of));
+    let counts = Memo::new(move |_| listing.data().as_deref().map(RowCounts::of));
     // Rows are told apart by address, because one that was read again may have changed.
     view! {
         <Show when=move || !rows.read().is_empty()>
@@ -50,10 +50,10 @@ where
             </Table>
         </Show>
         <Pending query=listing what="the list" lines=8 />
-        <Show when=move || extent.get().is_some() && listing.error().is_none()>
+        <Show when=move || counts.get().is_some() && listing.error().is_none()>
             <ListFoot
                 noun
-                extent=move || extent.get().unwrap_or_default()
+                counts=move || counts.get().unwrap_or_default()
                 loading=move || listing.is_loading()
                 on_more=move || listing.load_more()
             />
@@ -62,28 +62,16 @@ where
 }
 
 #[derive(Clone, Copy, Default, PartialEq)]
-struct Extent {
+struct RowCounts {
     shown: usize,
     read: usize,
     total: Option<u64>,
-    is_finished: bool,
-    is_stalled: bool,
+    extent: Extent,
 }
 
-impl Extent {
-    fn of<T: Listed>(listing: &Listing<T>) -> Self {
-        let (shown, read) = (listing.rows.len(), listing.rows_read());
-        Self {
-            shown,
-            read,
-            total: listing.total(),
-            is_finished: listing.is_finished(),
-            is_stalled: listing.is_stalled(),
-        }
-    }
-
-    fn is_whole(self) -> bool {
-        self.is_finished && !self.is_stalled
+impl RowCounts {
+    fn of<T: ListedRow>(listing: &Listing<T>) -> Self {
+        Self { shown: listing.rows.len(), read: listing.rows_read(), total: listing.total(), extent: listing.extent() }
     }
 
     fn describe(self, noun: &str) -> String {
@@ -91,19 +79,19 @@ impl Extent {
         if self.read > self.shown {
             words += &format!(", from {} read", count(self.read as u64));
         }
-        match self.total {
-            _ if self.is_whole() => {}
-            Some(total) => words += &format!(" of {}", count(total)),
-            None => words += " so far",
+        let share = self.total.map_or_else(|| "so far".into(), |total| format!("of {}", count(total)));
+        match self.extent {
+            Extent::Whole => words,
+            Extent::Cut => format!("{words} {share}"),
+            Extent::Stalled => format!("{words} {share}. {STALLED}"),
         }
-        if self.is_stalled { format!("{words}. {STALLED}") } else { words }
     }
 }
 
 #[component]
 fn ListFoot(
     noun: &'static str,
-    #[prop(into)] extent: Signal<Extent>,
+    #[prop(into)] counts: Signal<RowCounts>,
     #[prop(into)] loading: Signal<bool>,
     #[prop(into)] on_more: Callback<()>,
 ) -> impl IntoView {
@@ -112,10 +100,10 @@ fn ListFoot(
         view! { <Empty title=format!("No {noun}s match") advice /> }
     };
     view! {
-        <Show when=move || extent.get().shown != 0 || !extent.get().is_whole() fallback=none>
+        <Show when=move || counts.get().shown != 0 || counts.get().extent != Extent::Whole fallback=none>
             <div class="list-foot">
-                <span>{move || extent.get().describe(noun)}</span>
-                <Show when=move || !extent.get().is_finished>
+                <span>{move || counts.get().describe(noun)}</span>
+                <Show when=move || counts.get().extent == Extent::Cut>
                     <Button on_click=on_more>{move || if loading.get() { "Loading…" } else { "Load more" }}</Button>
                 </Show>
             </div>

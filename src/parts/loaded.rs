@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
-use api::paging::{Bounded, MOST_PAGES, STALLED};
+use api::paging::Bounded;
 use leptos::prelude::*;
-use model::format::count;
+use model::format::shortfall;
 use state::{
     query::{QueryResult, QueryStatus},
     session::use_session,
@@ -57,13 +57,7 @@ pub fn LoadFailure(#[prop(into)] query: QueryStatus, what: &'static str) -> impl
 #[component]
 pub fn PageLimit<T: Send + Sync + 'static>(list: QueryResult<Bounded<T>>, what: &'static str) -> impl IntoView {
     move || {
-        let list = list.data().filter(|list| list.is_cut || list.is_stalled)?;
-        let read = count(list.len() as u64);
-        let text = if list.is_stalled {
-            format!("Only the first {read} {what} are known. {STALLED}")
-        } else {
-            format!("The list of {what} passes the limit of {MOST_PAGES} pages. Only its first {read} are known.")
-        };
+        let text = shortfall(&*list.data()?, what)?;
         Some(view! { <Notice tone=Tone::Warn text /> })
     }
 }

@@ -11,8 +11,12 @@ use widgets::button::Button;
 
 #[component]
 pub fn OpenConversation(run: Arc<Run>, class: &'static str) -> impl IntoView {
-    let (session, agent, navigation) = (use_session(), use_agent(), use_navigation());
-    let (search, searching, problem) = (Latest::default(), RwSignal::new(false), RwSignal::new(None::<String>));
+    let session = use_session();
+    let agent = use_agent();
+    let navigation = use_navigation();
+    let search = Latest::default();
+    let searching = RwSignal::new(false);
+    let problem = RwSignal::new(None::<String>);
     let open = move || {
         let query = queries::runs::place(&agent.id(), &run);
         searching.set(true);

@@ -1,8 +1,9 @@
 //! The time, and the reader's time zone as the browser knows it.
 
+use api::{clock::Clock, wire::Millis};
+use futures::{FutureExt, future::LocalBoxFuture};
+use gloo_timers::future::TimeoutFuture;
 use js_sys::{Array, Date, Intl::DateTimeFormat, Object, Reflect};
-
-use api::wire::Millis;
 use model::calendar::{MINUTE, Zone};
 
 pub fn now() -> Millis {
@@ -12,6 +13,22 @@ pub fn now() -> Millis {
 /// The time since the page was loaded. Unlike [`now`], it never jumps when the date is set, so deadlines use it.
 pub fn monotonic() -> Millis {
     leptos::prelude::window().performance().map_or_else(Date::now, |performance| performance.now()) as Millis
+}
+
+pub struct BrowserClock;
+
+impl Clock for BrowserClock {
+    fn now(&self) -> Millis {
+        now()
+    }
+
+    fn monotonic(&self) -> Millis {
+        monotonic()
+    }
+
+    fn sleep(&self, ms: u32) -> LocalBoxFuture<'static, ()> {
+        TimeoutFuture::new(ms).boxed_local()
+    }
 }
 
 pub struct LocalZone;

@@ -1,7 +1,9 @@
 //! The browser as plain functions, and the few pieces that tie their lifetime to a view's.
 #![cfg(target_arch = "wasm32")]
 
+mod abort;
 pub mod clock;
+pub mod fetch;
 pub mod focus;
 pub mod frame;
 pub mod history;

@@ -27,7 +27,8 @@ pub fn hand_focus_up(leaving: &Element) {
 /// Call it when Tab goes down. For that one press, the stops in `scroller` that are out of its view are passed over.
 /// So Tab never scrolls a list that would put new stops in its way without end. Says whether any stop is left.
 pub fn skip_stops_out_of_view(scroller: &Element) -> bool {
-    let (view, focused) = (scroller.get_bounding_client_rect(), document().active_element());
+    let view = scroller.get_bounding_client_rect();
+    let focused = document().active_element();
     let Ok(stops) = scroller.query_selector_all(TAB_STOPS) else { return false };
     let stops = (0..stops.length()).filter_map(|index| stops.item(index)?.dyn_into::<Element>().ok());
     let (kept, skipped): (Vec<Element>, Vec<Element>) = stops.partition(|stop| {

@@ -1,7 +1,7 @@
 //! An agent's name and its tabs.
 
 use leptos::prelude::*;
-use model::route::{AgentPage, Page, Query};
+use model::route::{AgentPage, Page, Params};
 use platform::frame::is_framed;
 use state::{agent::use_agent, config::use_config, navigation::use_navigation, session::use_session};
 use widgets::status::{Badge, Tone};
@@ -17,18 +17,19 @@ const TABS: [(&str, AgentPage); 6] = [
 
 #[component]
 pub fn AgentHeader(page: Memo<AgentPage>) -> impl IntoView {
-    let (agent, navigation) = (use_agent(), use_navigation());
+    let agent = use_agent();
+    let navigation = use_navigation();
     let current_tab = move || match page.get() {
         AgentPage::Run(_) => AgentPage::Runs,
         AgentPage::Topic(_) => AgentPage::Topics,
         tab => tab,
     };
     // The link of one run or one conversation has no window, so the tabs keep that of the list before it.
-    let carried = Memo::new(move |last: Option<&Query>| {
+    let carried = Memo::new(move |last: Option<&Params>| {
         let route = navigation.route.read();
         match route.page {
             Page::Agent(_, AgentPage::Run(_) | AgentPage::Topic(_)) => last.cloned().unwrap_or_default(),
-            _ => route.query.only(&Query::SHARED_KEYS),
+            _ => route.query.only(&Params::SHARED_KEYS),
         }
     });
     let tab = move |(label, tab): (&'static str, AgentPage)| {

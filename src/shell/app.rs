@@ -13,7 +13,6 @@ use state::{
     session::{Session, use_session},
     sessions::Sessions,
     settings::Settings,
-    storage::Storage,
 };
 use widgets::{
     dialog::{DialogOutlet, Dialogs},
@@ -39,7 +38,8 @@ pub fn Root(screens: Screens) -> impl IntoView {
     provide_context(screens);
     prefetch::first_screen(screens, &navigation.route.read_untracked().page);
 
-    let (config, reading) = (RwSignal::new(None), Latest::default());
+    let config = RwSignal::new(None);
+    let reading = Latest::default();
     let read = move || reading.run(async move { config.set(Some(read_config().await)) });
     read();
     move || match config.get() {
@@ -56,13 +56,13 @@ pub fn Root(screens: Screens) -> impl IntoView {
 
 #[component]
 fn App(config: Config) -> impl IntoView {
-    let (storage, announcer) = (Storage::default(), Announcer::default());
+    let announcer = Announcer::default();
     provide_context(Arc::new(config));
-    provide_context(storage);
     provide_context(announcer);
-    provide_context(Settings::new(storage));
+    provide_context(Settings::load());
     provide_context(Dialogs::default());
-    let (sessions, screens) = (Sessions::start(), use_screens());
+    let sessions = Sessions::start();
+    let screens = use_screens();
     provide_context(sessions);
     if is_framed() {
         provide_context(Host::attach());
@@ -109,7 +109,9 @@ fn App(config: Config) -> impl IntoView {
 
 #[component]
 fn Connected() -> impl IntoView {
-    let (session, host, screens) = (use_session(), use_host(), use_screens());
+    let session = use_session();
+    let host = use_host();
+    let screens = use_screens();
     view! {
         {host.is_none().then(|| view! { <TopBar /> })}
         <main tabindex="-1">

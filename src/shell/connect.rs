@@ -15,8 +15,8 @@ use crate::{
     top_bar::Brand,
 };
 
-const WRITES_STAY: &str = "Discarding here rejects nothing: a held write stays in the approval queue until it expires \
-                           or is answered in the console.";
+const WRITES_STAY: &str = "Held writes stay in the approval queue for now. Retake rejects them when you next connect \
+                           to this workspace in this browser.";
 
 #[component]
 pub fn ConnectScreen() -> impl IntoView {
@@ -40,7 +40,8 @@ pub fn ConnectScreen() -> impl IntoView {
 
 #[component]
 fn ConnectCard(sign_in: SignIn) -> impl IntoView {
-    let (config, sessions) = (use_config(), use_sessions());
+    let config = use_config();
+    let sessions = use_sessions();
     let api = if config.api_base.contains("://") { config.api_base.as_str() } else { "this site's own API address" };
     let promise = format!("The token stays in this tab, and is sent only to {api}.");
     // Whoever signs in with another token may be another person.
@@ -86,7 +87,8 @@ fn ConnectCard(sign_in: SignIn) -> impl IntoView {
 /// A session whose token has expired can still be ended.
 #[component]
 fn LastSession(sign_in: SignIn) -> impl IntoView {
-    let (sessions, dialogs) = (use_sessions(), use_dialogs());
+    let sessions = use_sessions();
+    let dialogs = use_dialogs();
     let is_stored = RwSignal::new(sessions.stored_credentials().is_some() || sessions.has_stored_work());
     let forget = move || {
         sessions.forget_stored();
@@ -135,7 +137,9 @@ fn HandOver(sign_in: SignIn, newcomer: RwSignal<Option<Credentials>>) -> impl In
                 "This tab holds open forks or unsaved prompts from another token. They can contain customers' \
                  messages and held writes. Keep them only if they are yours."
             </p>
-            <p class="note">{WRITES_STAY}</p>
+            <p class="note">
+                "If you discard them, Retake rejects their held writes once it is connected to their workspace."
+            </p>
             <div class="actions">
                 <Button on_click=cancel>"Cancel"</Button>
                 <Button once=true on_click=discard_and_connect>

@@ -12,7 +12,10 @@ use crate::on_demand::use_screens;
 
 #[component]
 pub fn DisconnectButton(label: &'static str, #[prop(optional)] class: &'static str) -> impl IntoView {
-    let (sessions, session, dialogs, screens) = (use_sessions(), use_session(), use_dialogs(), use_screens());
+    let sessions = use_sessions();
+    let session = use_session();
+    let dialogs = use_dialogs();
+    let screens = use_screens();
     let ask = move || {
         let losses = session.losses_on_disconnect();
         if losses.is_empty() {

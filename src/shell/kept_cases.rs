@@ -15,7 +15,8 @@ use widgets::{
 
 #[component]
 pub fn KeptCases() -> impl IntoView {
-    let (sessions, dialogs) = (use_sessions(), use_dialogs());
+    let sessions = use_sessions();
+    let dialogs = use_dialogs();
     // The workspace that was just left, with the number of its cases.
     let kept = RwSignal::new(None::<(Id, usize)>);
     Effect::new(move |last: Option<Option<Id>>| {

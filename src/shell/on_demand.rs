@@ -2,9 +2,10 @@
 
 use std::sync::OnceLock;
 
-use api::{client::static_text, ids::Id};
+use api::ids::Id;
 use futures::future::LocalBoxFuture;
 use leptos::prelude::*;
+use platform::fetch::static_text;
 use platform::{page::build_address, task::Latest};
 use widgets::{
     button::Button,
@@ -74,7 +75,8 @@ pub fn OnDemand<P: Clone + Send + Sync + 'static>(
     what: &'static str,
     #[prop(default = true)] skeleton: bool,
 ) -> impl IntoView {
-    let (download, task) = (RwSignal::new(Download::Done), Latest::default());
+    let download = RwSignal::new(Download::Done);
+    let task = Latest::default();
     let start = move || {
         download.set(Download::UnderWay);
         task.run(async move { download.set(if module.load().await { Download::Done } else { why_it_failed().await }) });

@@ -28,7 +28,9 @@ enum Section {
 
 #[component]
 pub fn Pages() -> impl IntoView {
-    let (session, navigation, dialogs) = (use_session(), use_navigation(), use_dialogs());
+    let session = use_session();
+    let navigation = use_navigation();
+    let dialogs = use_dialogs();
     let page = Memo::new(move |_| navigation.route.read().page.clone());
     Effect::new(move || {
         if navigation.route.read().workspace.is_none() && page.get() == Page::Agents {

@@ -36,7 +36,9 @@ pub fn first_read(page: &Page) {
 
 /// Downloads the screens that usually come next, once this page is painted and its reads are done.
 pub fn next_screens(page: &Page) {
-    let (screens, cache, page) = (use_screens(), use_session().cache(), page.clone());
+    let screens = use_screens();
+    let cache = use_session().cache();
+    let page = page.clone();
     Latest::default().run(async move {
         load(screens, &page).await;
         loop {

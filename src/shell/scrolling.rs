@@ -9,9 +9,11 @@ use state::navigation::use_navigation;
 const MOST_FRAMES_TO_RESTORE: usize = 30;
 
 pub fn follow_visits() {
-    let (navigation, restoring) = (use_navigation(), Latest::default());
+    let navigation = use_navigation();
+    let restoring = Latest::default();
     Effect::new(move |last_page: Option<Page>| {
-        let (visit, page) = (navigation.visit.get(), navigation.route.read_untracked().page.clone());
+        let visit = navigation.visit.get();
+        let page = navigation.route.read_untracked().page.clone();
         restoring.stop();
         match visit.returned_to {
             Some(position) => restoring.run(restore(position)),

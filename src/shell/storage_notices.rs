@@ -1,7 +1,7 @@
 //! What the reader has to know about browser storage.
 
 use leptos::prelude::*;
-use state::storage::use_storage;
+use state::{followed::Followed, storage};
 use widgets::{
     button::Button,
     status::{Notice, Tone},
@@ -9,20 +9,22 @@ use widgets::{
 
 #[component]
 pub fn StorageNotices() -> impl IntoView {
-    let storage = use_storage();
+    let troubles = [storage::tab(), storage::device()].map(|storage| Followed::new(&storage.trouble));
+    let has_failed = move || troubles.iter().any(|trouble| trouble.get().has_failed);
+    let later_keys = move || troubles.map(|trouble| trouble.get().from_later_release).concat();
     let left_alone = move || {
         format!(
             "A later release of Retake saved data in this browser ({}). This release leaves it as it is, and cannot \
              open it or save in its place. Reload to get the latest release.",
-            storage.from_later_release.read().join(", ")
+            later_keys().join(", ")
         )
     };
     view! {
         <Dismissible
-            when=storage.failed
-            text="Browser storage is full or blocked. Retake works on, but a reload will lose the open fork."
+            when=has_failed
+            text="Browser storage is full or blocked. Retake works on, but reloading or closing this tab may lose your forks."
         />
-        <Dismissible when=move || !storage.from_later_release.read().is_empty() text=left_alone />
+        <Dismissible when=move || !later_keys().is_empty() text=left_alone />
     }
 }
 

@@ -26,7 +26,9 @@ pub fn Brand() -> impl IntoView {
 
 #[component]
 pub fn TopBar() -> impl IntoView {
-    let (session, settings, screens) = (use_session(), use_settings(), use_screens());
+    let session = use_session();
+    let settings = use_settings();
+    let screens = use_screens();
     let themes = choices(Theme::ALL.map(Theme::name).into_iter().zip(["System", "Light", "Dark"]));
     let set_theme =
         move |name: String| settings.prefer(|preferences| preferences.theme = Theme::parse(&name).unwrap_or_default());

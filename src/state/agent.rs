@@ -6,7 +6,7 @@ use api::{
     paging::Bounded,
 };
 use leptos::prelude::*;
-use model::route::{AgentPage, Query};
+use model::route::{AgentPage, Params};
 use platform::page::set_title;
 
 use crate::{
@@ -54,7 +54,7 @@ impl CurrentAgent {
         self.revisions.data()?.iter().find(|known| known.agent_revision == revision)?.comment.clone()
     }
 
-    pub fn link(self, page: AgentPage, query: &Query) -> String {
+    pub fn link(self, page: AgentPage, query: &Params) -> String {
         self.session.link(&self.id(), page, query)
     }
 

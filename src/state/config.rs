@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
-use api::client::static_text;
 use leptos::prelude::*;
 use model::config::Config;
+use platform::fetch::static_text;
 
 pub async fn read_config() -> Result<Config, String> {
     match static_text("config.json").await {

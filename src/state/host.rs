@@ -117,7 +117,8 @@ impl Host {
 
     /// Posting to an origin that is not the parent's logs an error, so this narrows the targets where it can.
     fn targets(self) -> Vec<String> {
-        let (known, mut allowed) = (self.origin.get_value(), self.allowed_origins.get_value());
+        let known = self.origin.get_value();
+        let mut allowed = self.allowed_origins.get_value();
         allowed.retain(|origin| known.as_ref().is_none_or(|known| known == origin));
         allowed
     }

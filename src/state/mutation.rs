@@ -2,12 +2,12 @@
 
 use std::sync::Arc;
 
-use api::{client::Writer, error::ApiError};
+use api::{error::ApiError, writer::Writer};
 use leptos::{prelude::*, reactive::graph::Observer, task::spawn_local};
 
 use crate::session::{Session, use_session};
 
-enum Outcome<T> {
+enum MutationState<T> {
     NotStarted,
     Pending,
     Done(Arc<T>),
@@ -16,7 +16,7 @@ enum Outcome<T> {
 
 pub struct Mutation<T> {
     session: Session,
-    outcome: RwSignal<Outcome<T>>,
+    outcome: RwSignal<MutationState<T>>,
 }
 
 impl<T> Clone for Mutation<T> {
@@ -33,7 +33,7 @@ pub fn use_mutation<T: Send + Sync + 'static>() -> Mutation<T> {
 
 impl<T: Send + Sync + 'static> Mutation<T> {
     pub fn new(session: Session) -> Self {
-        Self { session, outcome: RwSignal::new(Outcome::NotStarted) }
+        Self { session, outcome: RwSignal::new(MutationState::NotStarted) }
     }
 
     /// Call it from an event handler. It does nothing inside an effect or a memo, or while the last write is pending.
@@ -47,10 +47,12 @@ impl<T: Send + Sync + 'static> Mutation<T> {
         if Observer::get().is_some() || untrack(|| self.is_pending()) {
             return;
         }
-        self.outcome.set(Outcome::Pending);
-        let (cache, write) = (self.session.cache(), write(self.session.writer()));
+        self.outcome.set(MutationState::Pending);
+        let cache = self.session.cache();
+        let write = write(self.session.engine().writer);
         spawn_local(async move {
-            let outcome = write.await.map_or_else(Outcome::Failed, |answer| Outcome::Done(Arc::new(answer)));
+            let outcome =
+                write.await.map_or_else(MutationState::Failed, |answer| MutationState::Done(Arc::new(answer)));
             outdates.iter().for_each(|prefix| cache.outdate(prefix));
             self.outcome.try_set(outcome);
         });
@@ -58,27 +60,29 @@ impl<T: Send + Sync + 'static> Mutation<T> {
 
     /// Forgets how the last write went, unless it is pending.
     pub fn reset(self) {
-        if self.outcome.try_with_untracked(|outcome| matches!(outcome, Outcome::Done(_) | Outcome::Failed(_)))
+        if self
+            .outcome
+            .try_with_untracked(|outcome| matches!(outcome, MutationState::Done(_) | MutationState::Failed(_)))
             == Some(true)
         {
-            self.outcome.set(Outcome::NotStarted);
+            self.outcome.set(MutationState::NotStarted);
         }
     }
 
     pub fn is_pending(self) -> bool {
-        matches!(*self.outcome.read(), Outcome::Pending)
+        matches!(*self.outcome.read(), MutationState::Pending)
     }
 
     pub fn answer(self) -> Option<Arc<T>> {
         match &*self.outcome.read() {
-            Outcome::Done(answer) => Some(answer.clone()),
+            MutationState::Done(answer) => Some(answer.clone()),
             _ => None,
         }
     }
 
     pub fn error(self) -> Option<ApiError> {
         match &*self.outcome.read() {
-            Outcome::Failed(error) => Some(error.clone()),
+            MutationState::Failed(error) => Some(error.clone()),
             _ => None,
         }
     }

@@ -10,7 +10,7 @@ use std::{
 use leptos::prelude::*;
 use model::{
     embed::HostOptions,
-    route::{Query, Route, link},
+    route::{Params, Route, link},
 };
 use platform::{
     clock::now,
@@ -106,7 +106,7 @@ impl Navigation {
     }
 
     /// This page with another query. A table starts again at its first page, unless the change turns the page.
-    pub fn link_here(self, change: impl FnOnce(Query) -> Query) -> String {
+    pub fn link_here(self, change: impl FnOnce(Params) -> Params) -> String {
         let route = self.route.get_untracked();
         link(&route.workspace.unwrap_or_default(), &route.page, &change(route.query.without("page")))
     }
@@ -117,9 +117,9 @@ impl Navigation {
     }
 
     /// The query, for as long as the calling page is shown. The next page's query never reaches it.
-    pub fn page_query(self) -> Lasting<Memo<Query>> {
+    pub fn page_query(self) -> Lasting<Memo<Params>> {
         let page = self.route.read_untracked().page.clone();
-        Lasting(Memo::new(move |last: Option<&Query>| {
+        Lasting(Memo::new(move |last: Option<&Params>| {
             let route = self.route.read();
             last.filter(|_| route.page != page).unwrap_or(&route.query).clone()
         }))

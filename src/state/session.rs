@@ -8,21 +8,29 @@ use std::{
 
 use api::{
     agents::Health,
-    client::{Client, TokenSource, Writer},
+    connection::{Connection, TokenSource},
     ids::Id,
+    writer::Writer,
 };
-use leptos::prelude::*;
+use engine::{Engine, forks::has_open_sandboxes, reader::Reader};
+use leptos::{prelude::*, task::spawn_local};
 use model::{
     credentials::Credentials,
-    route::{AgentPage, Page, Query, link},
+    route::{AgentPage, Page, Params, link},
 };
 use platform::{
+    clock::BrowserClock,
+    fetch::Fetch,
     frame::is_framed,
     lasting::{Lasting, LastingSignal},
+    locks::WebLocks,
     page::on_window,
 };
 
-use crate::{config::use_config, navigation::use_navigation, query::Cache, tokens::Tokens};
+use crate::{
+    config::use_config, followed::Followed, navigation::use_navigation, query::Cache, storage, stored_forks,
+    tokens::Tokens,
+};
 
 /// Work that belongs to a session and outlives its pages, such as the forks.
 /// The session knows it through this trait only, so its code is downloaded with the first screen that needs it.
@@ -41,15 +49,21 @@ pub trait Service: Any {
 
 #[derive(Clone, Copy)]
 pub struct Session {
-    client: StoredValue<Client, LocalStorage>,
+    writer: StoredValue<Writer, LocalStorage>,
     tokens: StoredValue<Rc<Tokens>, LocalStorage>,
     cache: StoredValue<Cache, LocalStorage>,
     health: LastingSignal<Health>,
     services: RwSignal<Vec<Rc<dyn Service>>, LocalStorage>,
     owner: StoredValue<WeakOwner>,
     pub token_refused: Signal<bool>,
-    /// Whether this tab has forks, stored or open, so that their notices have to be loaded.
+    /// Whether the API's rate limit holds up the paced queries.
+    pub is_slowed: Followed<bool>,
+    /// Whether there are forks, in this tab or left by a closed one, so that their code and notices have to be loaded.
     pub has_forks: RwSignal<bool>,
+}
+
+pub(crate) fn connection(api_base: String, workspace: Id, tokens: Rc<dyn TokenSource>) -> Connection {
+    Connection { transport: Rc::new(Fetch::UNCACHED), clock: Rc::new(BrowserClock), api_base, workspace, tokens }
 }
 
 pub fn use_session() -> Session {
@@ -75,16 +89,20 @@ impl Session {
     pub fn open(owner: &Owner, credentials: Credentials, health: Health) -> Self {
         owner.with(|| {
             let tokens = Rc::new(Tokens::new(credentials.token, is_framed()));
-            let client = Client::new(use_config().api_base.clone(), credentials.workspace, tokens.clone());
+            let writer = Writer::new(connection(use_config().api_base.clone(), credentials.workspace, tokens.clone()));
+            let client = writer.client();
+            let reader = Reader::new(client.clone(), Rc::new(BrowserClock));
+            let has_forks = stored_forks::are_stored() || has_open_sandboxes(&storage::device(), client.workspace());
             let session = Self {
-                cache: StoredValue::new_local(Cache::new(client.clone(), use_navigation())),
-                client: StoredValue::new_local(client),
+                is_slowed: Followed::new(&reader.is_slowed),
+                cache: StoredValue::new_local(Cache::new(client.clone(), &reader, use_navigation())),
+                writer: StoredValue::new_local(writer),
                 token_refused: tokens.is_refused.clone().into(),
                 tokens: StoredValue::new_local(tokens),
                 health: Lasting::new(health),
                 services: RwSignal::new_local(vec![Rc::new(crate::drafts::kept::Kept)]),
                 owner: StoredValue::new(owner.downgrade()),
-                has_forks: RwSignal::new(crate::forks::are_stored()),
+                has_forks: RwSignal::new(has_forks),
             };
             on_window("online", move |_| session.recover());
             session
@@ -92,7 +110,7 @@ impl Session {
     }
 
     pub fn workspace(self) -> Id {
-        self.client.read_value().workspace.clone()
+        self.writer.read_value().client().workspace().clone()
     }
 
     pub fn allows(self, scope: &str) -> bool {
@@ -103,17 +121,24 @@ impl Session {
         self.cache.get_value()
     }
 
-    /// Screens cannot reach this: they write through a [`crate::mutation::Mutation`].
-    pub(crate) fn writer(self) -> Writer {
-        Writer(self.client.get_value())
+    /// Screens cannot reach this: they write through a service or a [`crate::mutation::Mutation`].
+    pub(crate) fn engine(self) -> Engine {
+        Engine {
+            writer: self.writer.get_value(),
+            clock: Rc::new(BrowserClock),
+            tab: storage::tab(),
+            device: storage::device(),
+            locks: Rc::new(WebLocks),
+            spawner: Rc::new(spawn_local),
+        }
     }
 
-    pub fn link(self, agent: &Id, page: AgentPage, query: &Query) -> String {
+    pub fn link(self, agent: &Id, page: AgentPage, query: &Params) -> String {
         link(&self.workspace(), &Page::Agent(agent.clone(), page), query)
     }
 
     pub fn home(self) -> String {
-        link(&self.workspace(), &Page::Agents, &Query::default())
+        link(&self.workspace(), &Page::Agents, &Params::default())
     }
 
     /// The session's one `S`, which `start` makes on first use.
@@ -130,6 +155,12 @@ impl Session {
 
     pub fn losses_on_disconnect(self) -> Vec<String> {
         untrack(|| self.services.get().iter().filter_map(|service| service.loss_on_disconnect()).collect())
+    }
+
+    pub(crate) fn note_forks(self) {
+        if !self.has_forks.get_untracked() {
+            self.has_forks.set(true);
+        }
     }
 
     pub(crate) fn draft_changed(self, agent: &Id) {
@@ -162,7 +193,7 @@ impl Session {
         self.services.get_untracked().iter().for_each(|service| service.end());
     }
 
-    fn recover(self) {
+    pub(crate) fn recover(self) {
         self.cache().retry_failed();
         self.services.get_untracked().iter().for_each(|service| service.recover());
     }

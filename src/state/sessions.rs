@@ -10,8 +10,8 @@ use platform::{frame::is_framed, page::after_render};
 use crate::{
     announcer::{Announcer, use_announcer},
     config::use_config,
-    session::Session,
-    storage::{Area, Storage, use_storage},
+    session::{Session, connection},
+    storage, stored_forks,
 };
 
 #[derive(Clone, Copy)]
@@ -20,7 +20,6 @@ pub struct Sessions {
     all: RwSignal<Vec<(Session, Owner)>>,
     parent: StoredValue<Owner>,
     api_base: StoredValue<String>,
-    storage: Storage,
     announcer: Announcer,
 }
 
@@ -35,17 +34,34 @@ impl Sessions {
             all: RwSignal::default(),
             parent: StoredValue::new(Owner::new()),
             api_base: StoredValue::new(use_config().api_base.clone()),
-            storage: use_storage(),
             announcer: use_announcer(),
         };
-        let is_over = move |session: Session| sessions.current() != Some(session) && session.is_idle();
+        stored_forks::keep();
         Effect::new(move || {
-            if sessions.all().into_iter().any(is_over) {
+            if sessions.all().into_iter().any(|session| sessions.is_over(session)) {
                 // Its views have to go first, since they read its signals.
-                after_render(move || sessions.all.write().retain(|(session, _)| !untrack(|| is_over(*session))));
+                after_render(move || untrack(|| sessions.drop_those_that_are_over()));
             }
         });
         sessions
+    }
+
+    fn is_over(self, session: Session) -> bool {
+        self.current() != Some(session) && (session.is_idle() || self.has_taken_over_from(session))
+    }
+
+    /// A session whose token is refused cannot clean up, so the next one of its workspace does.
+    fn has_taken_over_from(self, ended: Session) -> bool {
+        ended.token_refused.get() && self.current().is_some_and(|current| current.workspace() == ended.workspace())
+    }
+
+    fn drop_those_that_are_over(self) {
+        let has_taken_over = self.all().into_iter().any(|session| self.is_over(session) && !session.is_idle());
+        self.all.write().retain(|(session, _)| !self.is_over(*session));
+        if let Some(current) = self.current().filter(|_| has_taken_over) {
+            current.note_forks();
+            current.recover();
+        }
     }
 
     pub fn current(self) -> Option<Session> {
@@ -59,23 +75,24 @@ impl Sessions {
 
     /// What this tab was connected with before a reload.
     pub fn stored_credentials(self) -> Option<Credentials> {
-        self.storage.read(Area::Tab)
+        storage::tab().read()
     }
 
     /// Whether forks or unsaved prompts from before a reload wait in this tab for the next session.
     pub fn has_stored_work(self) -> bool {
-        crate::forks::are_stored() || Area::Tab.get(UnsavedPrompts::KEY).is_some()
+        stored_forks::are_stored() || storage::tab().get(UnsavedPrompts::KEY).is_some()
     }
 
     /// Clears the token and all work that this tab has stored. It asks nothing of the API, so it needs no valid token.
     pub fn forget_stored(self) {
-        self.storage.clear(Area::Tab);
+        stored_forks::give_up();
+        storage::tab().clear();
     }
 
     /// Checks the credentials. For the workspace that is already open, only the token changes and the forks stay.
     pub async fn connect(self, credentials: Credentials) -> Result<(), ApiError> {
         let token = Rc::new(credentials.token.clone());
-        let probe = Client::new(self.api_base.get_value(), credentials.workspace.clone(), token);
+        let probe = Client::new(connection(self.api_base.get_value(), credentials.workspace.clone(), token));
         let health = probe.get(agents::health()).await?;
 
         let current = self.current.get_untracked();
@@ -84,7 +101,7 @@ impl Sessions {
             self.disconnect();
         }
         if !is_framed() {
-            self.storage.write(Area::Tab, &credentials);
+            storage::tab().write(&credentials);
         }
         match renewed {
             Some(session) => session.renew(credentials.token, health),
@@ -103,7 +120,7 @@ impl Sessions {
             session.end();
         }
         if !is_framed() {
-            self.storage.remove::<Credentials>(Area::Tab);
+            storage::tab().remove::<Credentials>();
         }
         self.announcer.say(String::new());
         self.current.set(None);

@@ -12,7 +12,7 @@ use platform::{
     page::{media_matches, set_theme},
 };
 
-use crate::storage::{Area, Storage};
+use crate::storage;
 
 #[derive(Clone, Copy)]
 pub struct Settings {
@@ -20,7 +20,6 @@ pub struct Settings {
     /// A host's choice, which wins over the reader's and is not stored.
     pub(crate) host_theme: RwSignal<Option<Theme>>,
     is_dark: Lasting<Memo<bool>>,
-    storage: Storage,
 }
 
 pub fn use_settings() -> Settings {
@@ -28,8 +27,8 @@ pub fn use_settings() -> Settings {
 }
 
 impl Settings {
-    pub fn new(storage: Storage) -> Self {
-        let preferences = Lasting::new(storage.read::<Preferences>(Area::Device).unwrap_or_default());
+    pub fn load() -> Self {
+        let preferences = Lasting::new(storage::device().read::<Preferences>().unwrap_or_default());
         let host_theme = RwSignal::new(None);
         // The page's theme is set in here, so that a chart that sees the change reads the new colours.
         let is_dark = Memo::new(move |_| {
@@ -38,7 +37,7 @@ impl Settings {
             theme == Theme::Dark || (theme == Theme::System && media_matches("(prefers-color-scheme: dark)"))
         });
         Effect::new(move |_| is_dark.get());
-        Self { preferences, host_theme, is_dark: Lasting(is_dark), storage }
+        Self { preferences, host_theme, is_dark: Lasting(is_dark) }
     }
 
     pub fn preferences(self) -> Preferences {
@@ -47,7 +46,7 @@ impl Settings {
 
     pub fn prefer(self, change: impl FnOnce(&mut Preferences)) {
         self.preferences.update(change);
-        self.storage.write(Area::Device, &self.preferences.get_untracked());
+        storage::device().write(&self.preferences.get_untracked());
     }
 
     pub fn is_dark(self) -> bool {

@@ -2,7 +2,7 @@
 
 use std::cell::{Cell, RefCell};
 
-use api::client::TokenSource;
+use api::connection::TokenSource;
 use futures::{
     FutureExt,
     channel::oneshot,

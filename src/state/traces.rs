@@ -1,16 +1,15 @@
 //! Reading the traces of many runs, a few at a time. It stops with the view that started it.
 
-use std::{collections::VecDeque, sync::Arc};
+use std::sync::Arc;
 
 use api::{error::ApiError, ids::Id};
-use futures::{FutureExt, StreamExt, stream::FuturesUnordered};
+use engine::reader::read_each;
 use leptos::prelude::*;
 use model::failures::{
-    pace::{Next, Pace},
     reading::Reading,
     sample::{SAMPLE_SIZE, reading_order},
 };
-use platform::task::{Latest, Throttle, pause};
+use platform::task::{Latest, Throttle};
 
 use crate::{
     queries::failures::{self, FailedRuns},
@@ -24,9 +23,7 @@ const REDRAW_MS: u32 = 150;
 #[derive(Clone, Debug, PartialEq)]
 pub enum Progress {
     Idle,
-    Reading {
-        is_slowed: bool,
-    },
+    Reading,
     /// It gave up, or went on without some traces.
     Failed(ApiError),
 }
@@ -91,51 +88,27 @@ impl TraceReader {
     fn read(self, most: usize) {
         let readings = self.readings.read_untracked();
         let is_unread = |place: &usize| readings.get(*place).is_some_and(Option::is_none);
-        let queue: VecDeque<usize> = reading_order(readings.len()).into_iter().take(most).filter(is_unread).collect();
+        let queue: Vec<usize> = reading_order(readings.len()).into_iter().take(most).filter(is_unread).collect();
         self.goal.set(most.min(readings.len()));
         if !queue.is_empty() {
-            self.progress.set(Progress::Reading { is_slowed: false });
+            self.progress.set(Progress::Reading);
             self.work.run(async move { self.end(self.work_through(queue).await) });
         }
     }
 
-    async fn work_through(self, mut queue: VecDeque<usize>) -> Progress {
-        let (cache, mut pace, mut outcome) = (self.session.cache(), Pace::default(), Progress::Idle);
-        let (mut in_flight, mut pause_ms) = (FuturesUnordered::new(), None);
-        loop {
-            while pause_ms.is_none()
-                && in_flight.len() < pace.at_once()
-                && let Some(place) = queue.pop_front()
-                && let Some(query) = self.query(place)
-            {
-                in_flight.push(cache.fetch(query).map(move |answer| (place, answer)));
+    async fn work_through(self, places: Vec<usize>) -> Progress {
+        let cache = self.session.cache();
+        let queries = places.into_iter().filter_map(|place| Some((place, self.query(place)?)));
+        let mut skipped = None;
+        let take = |(place, _), result: Result<Arc<Reading>, ApiError>| match result {
+            Ok(reading) => {
+                self.keep(place, &reading);
+                self.redraw.after(REDRAW_MS, move || self.readings.notify());
             }
-            match in_flight.next().await {
-                Some((place, Ok(reading))) => {
-                    pace.answered();
-                    self.keep(place, &reading);
-                    self.redraw.after(REDRAW_MS, move || self.readings.notify());
-                }
-                // Requests that were out together met one limit, not several.
-                Some((place, Err(_))) if pause_ms.is_some() => queue.push_front(place),
-                Some((place, Err(error))) => match pace.failed(&error) {
-                    Next::Pause { ms } => {
-                        pause_ms = Some(ms);
-                        queue.push_front(place);
-                    }
-                    Next::Skip => outcome = Progress::Failed(error),
-                    Next::GiveUp => return Progress::Failed(error),
-                },
-                None => match pause_ms.take() {
-                    Some(ms) => pause(ms).await,
-                    None => return outcome,
-                },
-            }
-            let progress = Progress::Reading { is_slowed: pace.is_slowed() };
-            if *self.progress.read_untracked() != progress {
-                self.progress.set(progress);
-            }
-        }
+            Err(error) => skipped = Some(error),
+        };
+        let ending = read_each(queries, |(_, query)| cache.fetch(query.clone()), take).await;
+        ending.err().or(skipped).map_or(Progress::Idle, Progress::Failed)
     }
 
     fn query(self, place: usize) -> Option<Query<Reading>> {

@@ -68,7 +68,9 @@ pub fn CopyButton(
     #[prop(into)] text: Callback<(), String>,
     #[prop(optional)] class: &'static str,
 ) -> impl IntoView {
-    let (dialogs, copied, copying) = (use_dialogs(), RwSignal::new(false), Latest::default());
+    let dialogs = use_dialogs();
+    let copied = RwSignal::new(false);
+    let copying = Latest::default();
     let start = move || {
         let text = text.run(());
         copying.run(async move {

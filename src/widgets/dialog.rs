@@ -16,7 +16,8 @@ pub fn Dialog(
     #[prop(optional)] class: &'static str,
     children: Children,
 ) -> impl IntoView {
-    let (element, title_id) = (NodeRef::<html::Dialog>::new(), unique_id());
+    let element = NodeRef::<html::Dialog>::new();
+    let title_id = unique_id();
     Effect::new(move |_| element.get().map(|dialog| dialog.show_modal()));
     // The browser gives the focus back only if the dialog is closed before it is removed.
     on_cleanup(move || {
@@ -84,7 +85,9 @@ pub fn DialogOutlet() -> impl IntoView {
             {match dialogs.0.get_untracked() {
                 Some(Message::Confirm(question, on_yes)) => {
                     let Question { title, text, action } = &*question;
-                    let (title, text, action) = (*title, text.clone(), *action);
+                    let title = *title;
+                    let text = text.clone();
+                    let action = *action;
                     let say_yes = move || {
                         dialogs.dismiss();
                         on_yes();

@@ -3,7 +3,7 @@
 use leptos::prelude::*;
 use model::{
     compare::{
-        Change,
+        DiffKind,
         tools::{self, CallChange},
         words::{self, WordDiff},
     },
@@ -47,9 +47,9 @@ pub fn TextDiff(
     let why_plain = match diff {
         Some(WordDiff::Pieces(pieces)) if layout == Layout::Inline => {
             return view! {
-                <Side name=format!("From {old_name} to {new_name}")>
+                <DiffColumn name=format!("From {old_name} to {new_name}")>
                     <Marked pieces />
-                </Side>
+                </DiffColumn>
             }
             .into_any();
         }
@@ -57,12 +57,12 @@ pub fn TextDiff(
             let old_pieces = pieces.clone();
             return view! {
                 <div class="diff-sides">
-                    <Side name=old_name>
-                        <Marked pieces=old_pieces leave_out=Change::Added />
-                    </Side>
-                    <Side name=new_name>
-                        <Marked pieces leave_out=Change::Removed />
-                    </Side>
+                    <DiffColumn name=old_name>
+                        <Marked pieces=old_pieces leave_out=DiffKind::Added />
+                    </DiffColumn>
+                    <DiffColumn name=new_name>
+                        <Marked pieces leave_out=DiffKind::Removed />
+                    </DiffColumn>
                 </div>
             }
             .into_any();
@@ -76,15 +76,15 @@ pub fn TextDiff(
     view! {
         {why_plain.map(|why| view! { <p class="note">{why}</p> })}
         <div class="diff-sides">
-            <Side name=old_name>{whole(old)}</Side>
-            <Side name=new_name>{whole(new)}</Side>
+            <DiffColumn name=old_name>{whole(old)}</DiffColumn>
+            <DiffColumn name=new_name>{whole(new)}</DiffColumn>
         </div>
     }
     .into_any()
 }
 
 #[component]
-fn Side(name: String, children: Children) -> impl IntoView {
+fn DiffColumn(name: String, children: Children) -> impl IntoView {
     view! {
         <div class="diff-side">
             <p class="note">{name}</p>
@@ -94,12 +94,12 @@ fn Side(name: String, children: Children) -> impl IntoView {
 }
 
 #[component]
-fn Marked(pieces: Vec<(Change, String)>, #[prop(optional)] leave_out: Option<Change>) -> impl IntoView {
+fn Marked(pieces: Vec<(DiffKind, String)>, #[prop(optional)] leave_out: Option<DiffKind>) -> impl IntoView {
     let pieces =
         pieces.into_iter().filter(|(change, _)| Some(*change) != leave_out).map(|(change, text)| match change {
-            Change::Same => text.into_any(),
-            Change::Removed => view! { <del>{text}</del> }.into_any(),
-            Change::Added => view! { <ins>{text}</ins> }.into_any(),
+            DiffKind::Same => text.into_any(),
+            DiffKind::Removed => view! { <del>{text}</del> }.into_any(),
+            DiffKind::Added => view! { <ins>{text}</ins> }.into_any(),
         });
     view! {
         <div class="plain" dir="auto">

@@ -37,7 +37,8 @@ pub fn Select(
 ) -> impl IntoView {
     let id = unique_id();
     let listed = Memo::new(move |_| {
-        let (mut choices, value) = (choices.get(), value.get());
+        let mut choices = choices.get();
+        let value = value.get();
         if !choices.iter().any(|(known, _)| known.eq_ignore_ascii_case(&value)) {
             choices.push((value.clone(), value));
         }

@@ -29,7 +29,8 @@ where
         let view = owner.with(|| untrack(|| children(item).into_any()));
         (drop, OwnedView::new_with_owner(view, owner))
     };
-    let (mut shown, unfinished) = (Vec::new(), Trigger::new());
+    let mut shown = Vec::new();
+    let unfinished = Trigger::new();
     move || {
         unfinished.track();
         let wanted = each();

@@ -108,7 +108,8 @@ fn Collapsed(
     #[prop(optional)] shown_bytes: RwSignal<usize>,
     #[prop(optional)] why: String,
 ) -> impl IntoView {
-    let (whole, first_match) = (text.len(), places(&text, &needle).into_iter().next());
+    let whole = text.len();
+    let first_match = places(&text, &needle).into_iter().next();
     let shown = Memo::new(move |_| {
         let part = shown_part(&text, shown_bytes.get(), first_match.clone());
         (text.get(part.clone()).unwrap_or_default().to_owned(), part)

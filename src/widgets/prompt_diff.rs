@@ -4,13 +4,13 @@ use api::payload::Payload;
 use leptos::prelude::*;
 use model::{
     authoring::{
-        changes::{SettingChange, other_changes},
+        changes::{SettingChange, can_be_compared, other_changes},
         diff::{Piece, TextDiff},
     },
     format::{count, counted},
 };
 
-use crate::button::Button;
+use crate::{button::Button, status::Notice};
 
 /// A change to every line of a large prompt has thousands of pieces, so they come in steps.
 const PIECES_AT_ONCE: usize = 600;
@@ -20,10 +20,21 @@ const LONGEST_PLAIN_VALUE: usize = 120;
 
 #[component]
 pub fn PayloadDiff(old: Payload, new: Payload) -> impl IntoView {
+    if !can_be_compared(&old, &new) {
+        return view! { <CannotCompare /> }.into_any();
+    }
     view! {
         <PromptDiff old=old.prompt().to_owned() new=new.prompt().to_owned() />
         <SettingChanges old new />
     }
+    .into_any()
+}
+
+#[component]
+pub fn CannotCompare() -> impl IntoView {
+    let text = "Cannot be compared: at least one of the two is in an older format, whose prompt and settings Retake \
+                cannot read. The Fruxon console shows them.";
+    view! { <Notice text /> }
 }
 
 #[component]
@@ -46,7 +57,8 @@ pub fn PromptDiff(old: String, new: String) -> impl IntoView {
 
 #[component]
 fn Pieces(diff: TextDiff) -> impl IntoView {
-    let (total, wanted) = (diff.pieces.len(), RwSignal::new(PIECES_AT_ONCE));
+    let total = diff.pieces.len();
+    let wanted = RwSignal::new(PIECES_AT_ONCE);
     let pieces = StoredValue::new(diff.pieces);
     let step = move |start: usize| {
         pieces.read_value().iter().skip(start).take(PIECES_AT_ONCE).cloned().map(piece).collect_view()
@@ -111,7 +123,8 @@ pub fn SettingChanges(old: Payload, new: Payload) -> impl IntoView {
     if changes.is_empty() {
         return view! { <p class="note">"The model, tools and parameters are the same."</p> }.into_any();
     }
-    let (total, wanted) = (changes.len(), RwSignal::new(SETTINGS_AT_ONCE));
+    let total = changes.len();
+    let wanted = RwSignal::new(SETTINGS_AT_ONCE);
     view! {
         <p class="note">{format!("{} besides the prompt:", counted(total, "change"))}</p>
         <ul class="setting-changes" aria-label="Other changes">

@@ -2,7 +2,7 @@
 
 use api::{runs::RunStatus, topics::TopicState};
 use leptos::prelude::*;
-use model::reliability::statistics::Verdict;
+use model::reliability::statistics::Trend;
 
 use crate::{
     button::Button,
@@ -61,11 +61,11 @@ pub fn TopicBadges(state: TopicState, is_sandbox: bool) -> impl IntoView {
 }
 
 #[component]
-pub fn VerdictBadge(verdict: Verdict) -> impl IntoView {
+pub fn TrendBadge(verdict: Trend) -> impl IntoView {
     let tone = match verdict {
-        Verdict::Higher => Tone::Bad,
-        Verdict::Lower => Tone::Ok,
-        Verdict::NoClearChange | Verdict::TooFewRuns => Tone::Neutral,
+        Trend::Higher => Tone::Bad,
+        Trend::Lower => Tone::Ok,
+        Trend::NoClearChange | Trend::TooFewRuns => Tone::Neutral,
     };
     view! { <Badge label=verdict.label() tone /> }
 }

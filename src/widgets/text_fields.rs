@@ -18,7 +18,8 @@ pub fn SearchBox(
     #[prop(into)] value: Signal<String>,
     #[prop(into)] on_change: Callback<String>,
 ) -> impl IntoView {
-    let (pause, typed) = (Latest::default(), RwSignal::new(value.get_untracked()));
+    let pause = Latest::default();
+    let typed = RwSignal::new(value.get_untracked());
     Effect::new(move || {
         if value.read().trim() != typed.read_untracked().trim() {
             typed.set(value.get_untracked());
@@ -85,14 +86,16 @@ pub fn InstantField(
     local: Signal<bool>,
     #[prop(into)] on_change: Callback<Option<Millis>>,
 ) -> impl IntoView {
-    let (id, typing) = (unique_id(), RwSignal::new(false));
+    let id = unique_id();
+    let typing = RwSignal::new(false);
     let zone = move || -> &'static dyn Zone { if local.get() { &LocalZone } else { &Utc } };
     // A window that ends now moves each minute, which must not undo half-typed digits.
     let shown = Memo::new(move |last: Option<&String>| {
         let current = value.get().map(|at| WallTime::at(at, zone()).iso_minute()).unwrap_or_default();
         if typing.get() { last.cloned().unwrap_or(current) } else { current }
     });
-    let (problem, only_deleted) = (RwSignal::new(None::<&str>), StoredValue::new(false));
+    let problem = RwSignal::new(None::<&str>);
+    let only_deleted = StoredValue::new(false);
     Effect::watch(move || shown.get(), move |_, _, _| problem.set(None), false);
     let apply = move |event: &Event| {
         let input = event_target::<HtmlInputElement>(event);

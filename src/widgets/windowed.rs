@@ -53,10 +53,12 @@ struct RowWindow {
 
 impl RowWindow {
     fn new(count: Signal<usize>, heights: RowHeights) -> Self {
-        let (count, heights, offset) =
-            (Memo::new(move |_| count.get()), StoredValue::from(heights), RwSignal::new(0.0_f64));
+        let count = Memo::new(move |_| count.get());
+        let heights = StoredValue::from(heights);
+        let offset = RwSignal::new(0.0_f64);
         let range = Memo::new(move |_| {
-            let (count, mut heights) = (count.get(), heights.write_value());
+            let count = count.get();
+            let mut heights = heights.write_value();
             heights.resize(count);
             if count <= MOST_WHOLE_ROWS {
                 return 0..count;
@@ -85,7 +87,8 @@ impl RowWindow {
         };
         Effect::new(move || {
             // A memo is read before those that are made from it, or Leptos can miss its change.
-            let (count, range) = (self.count.get(), self.range.get());
+            let count = self.count.get();
+            let range = self.range.get();
             request_animation_frame(move || {
                 self.number_rows(range.start, count);
                 self.follow_view();

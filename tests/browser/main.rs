@@ -9,7 +9,6 @@ mod leaks;
 mod memos;
 mod queries;
 mod stage;
-mod storage;
 mod text;
 mod windowed;
 

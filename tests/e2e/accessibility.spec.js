@@ -1,4 +1,3 @@
-import AxeBuilder from "@axe-core/playwright";
 import { SERIES, holdRequests } from "./support/api.js";
 import {
   agentRoute,
@@ -15,11 +14,13 @@ import {
   message,
   rowsOf,
 } from "./support/app.js";
+import { accessibilityFaults } from "./support/axe.js";
 import { plot } from "./support/charts.js";
 import { spikeRoute } from "./support/failures.js";
 import { expect, test } from "./support/fixtures.js";
 
 const WCAG_22_AA = ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa"];
+const COLOUR_RULES = ["color-contrast", "link-in-text-block"];
 const REFUND_REPLY = "9007199254740996";
 
 const attempt = (page, name) => forkPanel(page).getByRole("group", { name, exact: true });
@@ -96,10 +97,12 @@ async function tour(page, check) {
   await reached("not found", page.getByRole("alert"));
 }
 
+/** A theme changes colours alone, so the dark one needs only the rules that look at them. */
 async function expectNoViolations(page, screen) {
-  const { violations } = await new AxeBuilder({ page }).withTags(WCAG_22_AA).setLegacyMode().analyze();
-  const faults = violations.flatMap(({ nodes }) => nodes.map((node) => `${node.html} ${node.failureSummary}`));
-  expect.soft(faults, screen).toEqual([]);
+  for (const [colorScheme, rules] of Object.entries({ light: WCAG_22_AA, dark: COLOUR_RULES })) {
+    await page.emulateMedia({ colorScheme });
+    expect.soft(await accessibilityFaults(page, rules), `${screen}, ${colorScheme}`).toEqual([]);
+  }
 }
 
 /** What sticks out sideways. Code and a message's tables scroll by themselves, and tools' names are cut. */
@@ -115,16 +118,10 @@ function overflowing() {
   return [...page, ...outside.map((element) => element.outerHTML.slice(0, 120))];
 }
 
-for (const colorScheme of ["light", "dark"]) {
-  test.describe(`in the ${colorScheme} theme`, () => {
-    test.use({ colorScheme });
-
-    test("axe finds nothing on any screen", async ({ page }) => {
-      test.slow();
-      await tour(page, (screen) => expectNoViolations(page, screen));
-    });
-  });
-}
+test("axe finds nothing on any screen, in either theme", async ({ page }) => {
+  test.slow();
+  await tour(page, (screen) => expectNoViolations(page, screen));
+});
 
 test.describe("at 390 px", () => {
   test.use({ viewport: { width: 390, height: 844 }, hasTouch: true });

@@ -54,6 +54,8 @@ for (const [name, files] of staleCases) {
     guard.expectFailedRequests(files);
     await page.route(files, (route) => route.fulfill({ status: 404 }));
     await page.goto("/");
+    // The stylesheet holds the message back for a few seconds, with an animation.
+    await page.evaluate(() => document.getAnimations().forEach((animation) => animation.finish()));
 
     await expect(page.getByRole("alert")).toContainText("Retake has not started. Reload the page.");
     await expect(page.getByText("Loading…")).toHaveCount(0);

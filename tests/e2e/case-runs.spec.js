@@ -1,14 +1,13 @@
 // Running cases: verdicts, and that no write runs and nothing is left behind, whatever happens on the way.
 
 import { agentRoute, button, goTo, link } from "./support/app.js";
-import { CLEAN, caseRow, caseRows, cases, finding, runAll, withCases } from "./support/cases.js";
+import { CLEAN, caseRow, caseRows, cases, finding, openCases, runAll, withCases } from "./support/cases.js";
 import { expect, test } from "./support/fixtures.js";
 import { calls, expectLog, received, reload, sentTurns, visit } from "./support/fork.js";
 
 const { fails, regressed, passes, consults } = cases;
 /** It stays in a slow tool until `finishSlowTools`, and then asks for a write. */
 const slow = { id: "slow", name: "Slow", topic: "slow-tool", message: "2206", expect: [{ outcome: "replied" }] };
-const judged = { ...fails, expect: [{ reply_judge: { metric: "helpfulness", min_score: 0.7 } }] };
 
 const expectTurns = (demo, count) => expect.poll(async () => (await sentTurns(demo)).length).toBe(count);
 
@@ -69,41 +68,11 @@ test("a mended draft reads Improved, and a selection runs alone", async ({ page,
   await expect(finding(page)).toHaveText("The draft passes 1 of 2 cases; 1 improved, 1 was not run.");
 });
 
-test("without a draft, the deployed revision is played alone, with the edited text", async ({ page, demo }) => {
-  await fetch(`${demo.url}/v1/tenants/demo/agents/order-support/revisions/6/draft`, {
-    method: "DELETE",
-    headers: { authorization: "Bearer demo" },
-  });
-  await withCases(page, [{ ...fails, text: "My  own words " }]);
-  await runAll(page, 2);
-  await expect(finding(page)).toHaveText("The deployed revision passes 0 of 1 case; 1 fails.", LONG);
-  const turns = (await sentTurns(demo)).map(({ text, revisionPolicy }) => [text, revisionPolicy]);
-  expect(turns).toEqual(Array(2).fill(["My  own words ", undefined]));
-});
-
 test("a case whose message is gone says so, and the others run", async ({ page, guard }) => {
   guard.expectFailedRequests(calls.fork);
   await withCases(page, [{ ...fails, message: "999999" }, passes]);
   await runAll(page, 1);
   await expect(caseRows(page)).toHaveText([/message is gone.*Incomplete/, /Passes/], LONG);
-});
-
-test("the judge is asked once for each different reply, and a failed call reads Unknown", async ({
-  page,
-  demo,
-  guard,
-}) => {
-  guard.expectFailedRequests(":judge");
-  await withCases(page, [judged]);
-  await runAll(page, 5);
-  await expect(caseRows(page)).toHaveText([/Fails0 of 50 of 5/], LONG);
-  const asked = (await received(demo, ":judge")).map(({ body }) => JSON.parse(body).output);
-  expect(asked.length).toBeLessThan(10);
-  expect(new Set(asked).size).toBe(asked.length);
-
-  await demo.addFault({ path: ":judge", fault: "server-error" });
-  await runAll(page, 1);
-  await expect(caseRows(page)).toHaveText([/Incomplete0 of 1 \(1 unknown\)/], LONG);
 });
 
 test("a run goes on while the operator is on another page", async ({ page, demo }) => {
@@ -154,41 +123,48 @@ test("a reload pauses a run and cleans up, and a click goes on", async ({ page, 
   );
 });
 
-test("a draft that is saved during a run stops it, and the results name their version", async ({ page, demo }) => {
-  await withCases(page, [slow]);
-  await runAll(page, 4);
-  await expectTurns(demo, 4);
-  await demo.mendDraft();
-  await finishSlowTools(demo, 8);
-  await expect(page.getByRole("alert")).toContainText("Its results are for draft version 3", LONG);
-  await expect(button(page, "Continue")).toHaveCount(0);
+test("a run that is rejected for budget stops and says so", async ({ page, demo }) => {
+  await demo.spendBudget({ agent: "order-support" });
+  await withCases(page, [fails]);
+  await expect(page.getByText("Nothing is left of the daily test budget")).toBeVisible();
+  await runAll(page, 10);
+  await expect(page.getByRole("alert")).toContainText("test budget", LONG);
+  await expect(caseRow(page, "Member window")).toContainText("Incomplete");
+  await expectLog(demo, CLEAN);
+  expect((await sentTurns(demo)).length).toBeLessThanOrEqual(4);
 });
 
-for (const [records, demoFlags] of Object.entries({ listed: [], hidden: ["--hide-fork-runs"] })) {
-  test.describe(`with the runs of forks ${records}`, () => {
-    test.use({ demoFlags });
-
-    test("a run that is rejected for budget stops and says so", async ({ page, demo }) => {
-      await demo.spendBudget({ agent: "order-support" });
-      await withCases(page, [fails]);
-      await expect(page.getByText("Nothing is left of the daily test budget")).toBeVisible();
-      await runAll(page, 10);
-      await expect(page.getByRole("alert")).toContainText("test budget", LONG);
-      await expect(caseRow(page, "Member window")).toContainText("Incomplete");
-      await expectLog(demo, CLEAN);
-      expect((await sentTurns(demo)).length).toBeLessThanOrEqual(4);
-    });
-  });
-}
-
-test("a write that cannot be rejected stops the run, and is named", async ({ page, demo, guard }) => {
+test("without the Admin role a run asks first, and stops at the one write that it cannot reject", async ({
+  page,
+  demo,
+  guard,
+}) => {
   guard.expectFailedRequests(calls.respond);
+  guard.expectFailedRequests(calls.role);
+  const question = page.getByRole("dialog", { name: "Run without the Admin role?" });
   await withCases(page, [regressed], { token: "demo-non-admin" });
   await runAll(page, 10);
+  await button(question, "Cancel").click();
+  await runAll(page);
+  await expect(question).toContainText("stay in the approval queue");
+  expect(await received(demo, calls.fork)).toEqual([]);
+
+  await button(question, "Run anyway").click();
   const alert = page.getByRole("alert").filter({ hasText: "The run stopped" });
   await expect(alert).toContainText(/Rejecting failed for \S*issue_refund.*Admin role/, LONG);
-  await expectLog(demo, { writes: 0 });
-  expect((await sentTurns(demo)).length).toBeLessThan(20);
+  await expectLog(demo, { writes: 0, pendingApprovals: 1 });
+  await expectTurns(demo, 2);
+});
+
+test("runs in two tabs share the streams, and both finish", async ({ page, demo, context }) => {
+  await withCases(page, [regressed]);
+  const other = await context.newPage();
+  await openCases(other);
+  await Promise.all([page, other].map((tab) => runAll(tab, 4)));
+  for (const tab of [page, other]) await expect(caseRow(tab, "Asks first")).toContainText("Regressed4 of 4", LONG);
+  await expectLog(demo, CLEAN);
+  // The server hears of a stream's end a moment after the browser has given its place to the next.
+  expect((await demo.log()).mostOpenStreams).toBeLessThan(6);
 });
 
 test("a token that cannot test is told why, and a wrong number of attempts is refused", async ({ page, demo }) => {

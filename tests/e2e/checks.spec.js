@@ -1,7 +1,7 @@
 // Checks in the fork panel, and the way from a fork to a case and back.
 
-import AxeBuilder from "@axe-core/playwright";
 import { button, customerMessage, forkPanel, link, message, select } from "./support/app.js";
+import { accessibilityFaults } from "./support/axe.js";
 import { addCheck, caseRow, cases, finding, openCases, chooseFile, casesFile, runAll } from "./support/cases.js";
 import { expect, test } from "./support/fixtures.js";
 import { calls, exactText, openFork, received, rows, send, side, visit } from "./support/fork.js";
@@ -103,10 +103,7 @@ for (const [colorScheme, width] of [
 ]) {
   test(`the Cases tab has no accessibility finding: ${colorScheme}, ${width} px`, async ({ page }) => {
     const check = async () => {
-      const { violations } = await new AxeBuilder({ page })
-        .withTags(["wcag2a", "wcag2aa", "wcag21aa", "wcag22aa"])
-        .analyze();
-      expect(violations.map(({ id, nodes }) => [id, nodes.map(({ html }) => html)])).toEqual([]);
+      expect(await accessibilityFaults(page, ["wcag2a", "wcag2aa", "wcag21aa", "wcag22aa"])).toEqual([]);
       expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBeLessThanOrEqual(width);
     };
     await page.emulateMedia({ colorScheme });

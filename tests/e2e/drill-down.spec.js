@@ -97,7 +97,7 @@ test("a bucket holds its first and last millisecond, and not the next bucket's f
   await enterDemo(page, agentRoute(`reliability?revision=5&from=${start}&to=${start + 3 * HOUR}`));
   await plot(page).press("Home");
   await plot(page).press("Enter");
-  await expect(page.getByText(/^2 failed runs/)).toBeVisible();
+  await expect(page.getByText(/^2 failed runs hit/)).toBeVisible();
   await link(page, "All runs of this window").click();
 
   await expect(runs(page).getByRole("link")).toHaveText(["Last", "First"]);
@@ -143,11 +143,7 @@ test("a run says so when it has no customer, no row to be found, or no trace", a
   await expect(page.getByText("This run has no customer, so it has no conversation.")).toBeVisible();
   await expect(button(page, "Open conversation")).toHaveCount(0);
 
-  // A conversation that never ends and never holds the run's row.
-  let pages = 0;
-  await page.route(/\/messages\?/, (route) =>
-    route.fulfill({ json: { items: [{ id: String(1000 - ++pages), author: "AGENT" }], nextPageToken: `p${pages}` } }),
-  );
+  await page.route(/\/messages\?/, (route) => route.fulfill({ json: { items: [] } }));
   await page.route(/\/trace$/, (route) => route.fulfill({ status: 404, json: {} }));
   await demo.addFault({ path: "/participants/", fault: "forbidden" });
   await goTo(page, agentRoute(`runs/${await runThatWrote(demo, "wrong-return-window", 1004)}`));
@@ -157,7 +153,6 @@ test("a run says so when it has no customer, no row to be found, or no trace", a
 
   await button(page, "Open conversation").click();
   await expect(page.getByRole("alert")).toContainText("No conversation was found for this run");
-  expect(pages).toBe(30);
 });
 
 test("changing one end of the runs' range keeps the other", async ({ page }) => {

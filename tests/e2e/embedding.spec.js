@@ -214,9 +214,12 @@ test("when getToken fails, at the start or later, Try again asks the host again"
 });
 
 test("a host that never answers is named, and asked again", async ({ page, demo }) => {
+  await page.clock.install();
   await openSilentHost(page);
   await addFrame(page, appOrigin(demo));
-  await expect(retake(page).getByRole("alert")).toContainText("has not sent a token", { timeout: 20_000 });
+  await expect(retake(page).getByText(WAITING)).toBeVisible();
+  await page.clock.fastForward("00:10");
+  await expect(retake(page).getByRole("alert")).toContainText("has not sent a token");
   await button(retake(page), "Try again").click();
   await expect.poll(() => page.evaluate(() => window.heard.at(-1))).toEqual({ type: "retake:auth-expired" });
 });

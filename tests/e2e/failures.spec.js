@@ -207,11 +207,28 @@ test("Read all reads the rest, and each trace once", async ({ page }) => {
   expect([traces.length, new Set(traces).size]).toEqual([230, 230]);
 });
 
-test("a list stops at 10,000 runs, and says so", async ({ page }) => {
-  await inventRuns(page, 10_150);
+test("a list that is not whole says so", async ({ page }) => {
+  await rewrite(page, RUN_LIST, (list) => Object.assign(list, { nextPageToken: "same", totalCount: 10_150 }));
   await holdRequests(page, TRACE);
   await enterDemo(page, spikeRoute());
-  await expect(page.getByText("Only the latest 10,000 of 10,150 runs are counted")).toBeVisible({ timeout: 20_000 });
+  await expect(page.getByText(/Only the latest \d+ of 10,150 runs are counted/)).toBeVisible();
+});
+
+test("an export waits out a rate limit, and lacks no name", async ({ page, guard }) => {
+  guard.expectFailedRequests("/participants/");
+  let limited = true;
+  await page.route(/\/participants\/[^/]+$/, (route) =>
+    limited ? route.fulfill({ status: 429, headers: { "retry-after": "1" } }) : route.fallback(),
+  );
+  await enterDemo(page, spikeRoute());
+  const downloading = page.waitForEvent("download");
+  await button(page, "Export CSV").click();
+  await expect(page.getByText("rate limit slows the export")).toBeVisible();
+  limited = false;
+  const [, ...lines] = (await readFile(await (await downloading).path(), "utf8")).trim().split("\n");
+  expect(lines.length).toBeGreaterThan(1);
+  expect(lines.filter((line) => line.split(",")[1] === "")).toEqual([]);
+  await expect(page.getByRole("alert")).toHaveCount(0);
 });
 
 test("a rate limit slows the reading, and loses no trace", async ({ page, guard }) => {

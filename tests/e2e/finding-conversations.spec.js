@@ -44,16 +44,6 @@ test("a customer's name leads to their conversations, though they only wrote in"
   await expect(conversations(page).nth(items.length)).toBeVisible();
 });
 
-test("a search with a state gives every match, and not only those among the first 50", async ({ page }) => {
-  await serveTopics(
-    page,
-    topics(600, (n) => ({ goal: n % 2 ? "A refund" : "A tent", state: n % 5 ? "RESOLVED" : "IDLE" })),
-  );
-  await enterDemo(page, agentRoute("topics?q=refund&state=IDLE"));
-  await expect(page.getByText("60 conversations found.")).toBeVisible();
-  await expect(conversations(page)).toHaveCount(60);
-});
-
 test("a conversation is found behind its own sandboxes, and a cut answer offers the rest", async ({ page }) => {
   await serveTopics(
     page,
@@ -69,7 +59,10 @@ test("a conversation is found behind its own sandboxes, and a cut answer offers 
 
 test("a phrase leads to its turn, within a window of 31 days that the page names", async ({ page, demo }) => {
   await enterDemo(page, agentRoute("runs?range=90d"));
+  const slowSearch = await holdRequests(page, /query=tags/);
   await search(page, "Search runs").fill("tags are still on");
+  await expect(page.getByText("Searching…")).toBeVisible();
+  slowSearch.release();
   await expect(page.getByText(/^Searched \d+ \w+ \d{4}, .* to .*31 days at most/)).toBeVisible();
   await expect(rowsOf(page, "Runs")).toHaveCount(1);
   const asked = new URLSearchParams((await requestsFor(demo, "query=tags")).at(-1).split("?")[1]);

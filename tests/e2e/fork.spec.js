@@ -33,7 +33,7 @@ test("a fork opens with safe defaults and sends nothing", async ({ page, demo })
   await expect(customerMessage(page)).toHaveValue(/^It was a present .* return it\?$/);
   await expect(customerMessage(page)).toBeFocused();
   await expect(forkPanel(page)).toContainText(/2 turns copied · Original sent .*\d\d:\d\d/);
-  await expect(forkPanel(page)).toContainText("Tools run for real, on today's data.");
+  await expect(forkPanel(page)).toContainText("Tools run for real, on today's data, unless a connection");
   await expect(holding(page)).toBeChecked();
   await expect(radio(page, "Deployed")).toBeChecked();
   await expect(attemptsField(page)).toHaveValue("1");

@@ -114,15 +114,6 @@ test("a sandbox that cannot be closed is named, and closed on a second try", asy
   await expect(page.getByRole("alert")).toHaveCount(0);
 });
 
-test("a rejection that only seemed to be taken is named after Discard", async ({ page, demo, guard }) => {
-  guard.expectFailedRequests(calls.respond);
-  await holdRefund(page);
-  await demo.addFault({ path: calls.respond, fault: "cut-body", times: 1 });
-  await discard(page);
-  await button(page, "Reject again").click({ timeout: 15_000 });
-  await expectLog(demo, { writes: 0, pendingApprovals: 0, closedSessions: 1 });
-});
-
 test("holding stays on unless the question is confirmed", async ({ page, demo }) => {
   await openFork(page, rows.refund);
   for (const decline of ["Enter", "Escape"]) {
@@ -200,7 +191,9 @@ test("a reload, a new fork or several attempts turn holding back on", async ({ p
 
 test("without the Admin role the card stays, and names the role and its expiry", async ({ page, demo, guard }) => {
   guard.expectFailedRequests(calls.respond);
+  guard.expectFailedRequests(calls.role);
   const write = await holdRefund(page, "demo-non-admin");
+  await expect(forkPanel(page)).toContainText("does not seem to have the Admin role");
   await button(write, "Approve").click();
   await expect(write.getByRole("alert")).toContainText(/Admin role.*expires on/);
   await expect(write).not.toContainText(/\boff\b|holding/i);
@@ -210,6 +203,8 @@ test("without the Admin role the card stays, and names the role and its expiry",
   await discard(page);
   await expect(page.getByRole("alert")).toContainText(/may still be in the approval queue.*Admin role/);
   expect(await received(demo, calls.respond)).toHaveLength(2);
+  await button(page, "Reject again").click();
+  await expect.poll(() => received(demo, calls.respond)).toHaveLength(3);
 });
 
 test("production's pending approval is never shown or answered", async ({ page, demo }) => {

@@ -86,6 +86,24 @@ test.describe("with 64 agents", () => {
   });
 });
 
+test.describe("with 30 agents", () => {
+  test.use({ demoFlags: ["--extra-agents", "26"] });
+
+  test("an API that keeps failing stops the reading, and Try again finishes it", async ({ page, guard }) => {
+    guard.expectFailedRequests(SERIES);
+    await page.route(SERIES, (route) => route.fulfill({ status: 400 }));
+    await enterDemo(page);
+    const stopped = page.getByRole("alert").filter({ hasText: "The reading of figures stopped" });
+    await expect(stopped).toBeVisible();
+    await expect(page.getByText("30 of 30 agents are not read yet.")).toBeVisible();
+
+    await page.unroute(SERIES);
+    await button(stopped, "Try again").click();
+    await expect(page.getByText("not read yet")).toHaveCount(0);
+    await expect(page.getByRole("alert")).toHaveCount(0);
+  });
+});
+
 test.describe("with 500 agents", () => {
   test.use({ demoFlags: ["--extra-agents", "496"] });
 

@@ -4,7 +4,6 @@ import { expect, test } from "./support/fixtures.js";
 import {
   RIGHT_RULE,
   WRONG_RULE,
-  asColleague,
   changesSent,
   dialog,
   editPrompt,
@@ -32,6 +31,11 @@ test("the tab shows the deployed prompt and the history, and compares any two ve
   await select(page, "Show").selectOption("draft");
   expect(routeQuery(page)).toEqual({ base: "4", head: "draft" });
   await expect(page.locator(".prompt-diff")).toContainText("without asking");
+
+  await rewrite(page, /revisions\/[12]$/, (revision) => (revision.definition = null));
+  await goTo(page, agentRoute("prompt?base=1&head=2"));
+  await expect(page.getByText("Cannot be compared")).toBeVisible();
+  await expect(page.getByText("the same")).toHaveCount(0);
 
   await link(page, "Prompt").click();
   await expect(heading(page, "The prompt of revision 6")).toBeVisible();
@@ -62,9 +66,7 @@ test("a save changes the edited words and no other byte, names its version, and 
 test("a draft that the console saved meanwhile shows both texts, and is overwritten only by a click", async ({
   page,
   demo,
-  guard,
 }) => {
-  guard.expectFailedRequests("409");
   await openPrompt(page, "head=draft");
   const mine = await editPrompt(page);
   await demo.editDraft((prompt) => `${prompt}\nSign as Robin.`);
@@ -94,42 +96,17 @@ test("a first draft starts from the deployed revision, and discarding it asks fi
   await button(page, "Discard draft").click();
   await button(dialog(page), "Cancel").click();
   expect(await changesSent(demo)).toEqual(["PUT revisions/3/draft"]);
+
+  await button(page, "Discard draft").click();
+  await demo.editDraft(() => "Theirs", "billing-help");
+  await button(dialog(page), "Discard draft").click();
+  await expect(page.getByRole("alert")).toContainText("not discarded");
+  await expect(promptBox(page)).toHaveValue("Theirs");
+
   await button(page, "Discard draft").click();
   await button(dialog(page), "Discard draft").click();
   await expect(promptBox(page)).toHaveValue(deployed);
   expect(await changesSent(demo)).toEqual(["PUT revisions/3/draft", "DELETE revisions/3/draft"]);
-});
-
-test("neither a first save nor a discard destroys what the console saved unseen", async ({ page, demo }) => {
-  await openPrompt(page, "head=draft", { agent: "billing-help" });
-  await editPrompt(page, () => "Mine");
-  const theirs = (template) =>
-    asColleague(
-      demo,
-      "PUT",
-      "billing-help/revisions/3/draft",
-      JSON.stringify({ definition: { systemPrompt: { template } } }),
-    );
-  await theirs("Theirs");
-  await button(page, "Save draft").click();
-  await button(page, "Drop mine and use theirs").click();
-  await expect(promptBox(page)).toHaveValue("Theirs");
-
-  await button(page, "Discard draft").click();
-  await theirs("Theirs again");
-  await button(dialog(page), "Discard draft").click();
-  await expect(page.getByRole("alert")).toContainText("not discarded");
-  await expect(promptBox(page)).toHaveValue("Theirs again");
-  expect(await changesSent(demo)).toHaveLength(2);
-});
-
-test("a save whose answer is lost is settled by reading", async ({ page, demo, guard }) => {
-  guard.expectFailedRequests("/draft");
-  await openPrompt(page, "head=draft");
-  await editPrompt(page);
-  await demo.addFault({ method: "PUT", path: "/draft", fault: "connection-reset", after: true });
-  await saveDraft(page);
-  expect(await changesSent(demo)).toEqual(["PUT revisions/6/draft"]);
 });
 
 test("unsaved text survives navigation, a reload and an expired token, and Disconnect asks before clearing it", async ({
@@ -192,7 +169,6 @@ test.describe("an action that is off stays visible and says why", () => {
       token: "demo-read-only",
       reasons: [/drafts:write.*developer/, /revisions:write.*developer/, /revisions:deploy.*maintainer/],
     },
-    { name: "a managed agent", agent: "wholesale-desk", reasons: [/managed by Fruxon/] },
     { name: "no definition", agent: "store-001", reasons: [/no definition/] },
     { name: "authoring turned off", config: { authoring: false }, reasons: [/"authoring": false/] },
   ];

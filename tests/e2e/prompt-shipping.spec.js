@@ -1,6 +1,6 @@
-import AxeBuilder from "@axe-core/playwright";
 import { readApi, rewrite } from "./support/api.js";
-import { agentRoute, button, enterDemo, expectLoaded, heading, link } from "./support/app.js";
+import { agentRoute, button, enterDemo, expectLoaded, goTo, heading, link } from "./support/app.js";
+import { accessibilityFaults } from "./support/axe.js";
 import { expect, test } from "./support/fixtures.js";
 import { delay } from "./support/fork.js";
 import { asColleague, changesSent, dialog, editPrompt, openPrompt, saveDraft, watchPanel } from "./support/prompt.js";
@@ -61,7 +61,7 @@ test("a lost answer to Publish or Deploy is settled by reading, and nothing is r
 }) => {
   guard.expectFailedRequests("/revisions");
   await openPublish(page);
-  await demo.addFault({ method: "POST", path: "/revisions", fault: "connection-reset", after: true });
+  await demo.addFault({ method: "POST", path: "/revisions", fault: "rate-limited", after: true });
   await publishButton(page).click();
   await expect(heading(page, "From revision 6 to revision 7")).toBeVisible();
   await button(page, "Deploy").click();
@@ -71,7 +71,7 @@ test("a lost answer to Publish or Deploy is settled by reading, and nothing is r
   expect(await changesSent(demo)).toEqual(["POST revisions", "POST revisions/7:deploy"]);
 });
 
-test("a deploy that never arrived says that its outcome is unknown, and waits for a click", async ({
+test("an unknown outcome stays on the page through another dialog and a reload, and waits for a click", async ({
   page,
   demo,
   guard,
@@ -83,7 +83,55 @@ test("a deploy that never arrived says that its outcome is unknown, and waits fo
   await expect(dialog(page).getByRole("alert")).toContainText("not known");
   await button(dialog(page), "Check again").click();
   await expect(dialog(page).getByRole("alert")).toContainText("not shown as deployed so far");
+
+  await goTo(page, agentRoute("prompt?deploy=5"));
+  await expect(deployButton(page, 5)).toBeEnabled();
+  await button(dialog(page), "Cancel").click();
+  await page.reload();
+  await expect(page.getByRole("alert")).toContainText("Revision 4 is not shown as deployed so far");
   expect([await changesSent(demo), await deployed(demo)]).toEqual([["POST revisions/4:deploy"], 6]);
+});
+
+test("a deploy names a connector that failed and offers the way back, and no link deploys a missing revision", async ({
+  page,
+  demo,
+  guard,
+}) => {
+  guard.expectFailedRequests("/revisions/99");
+  await openPrompt(page, "deploy=99");
+  await expect(dialog(page).getByRole("alert")).toContainText("There is no revision 99");
+  await expect(deployButton(page, 99)).toBeDisabled();
+
+  await demo.breakConnector("whatsapp");
+  await goTo(page, agentRoute("prompt?deploy=4"));
+  const sent = page.waitForRequest(/:deploy$/);
+  await deployButton(page, 4).click();
+  expect((await sent).headers()["x-fruxon-actor"]).toBe("retake");
+  await expect(dialog(page)).toHaveCount(0);
+  await expect(page.getByRole("alert")).toContainText("The connector “whatsapp” failed to start.");
+  await expect(page.getByRole("region", { name: "History" })).toContainText("“whatsapp” failed");
+  await expect(button(page, "Go back to revision 6")).toBeEnabled();
+  await button(watchPanel(page), "Roll back").click();
+  await expect(deployButton(page, 6)).toBeEnabled();
+  expect(await changesSent(demo)).toEqual(["POST revisions/4:deploy"]);
+});
+
+test("a deploy to another origin does not name its actor, since that origin may refuse the header", async ({
+  page,
+  demo,
+}) => {
+  const apiBase = demo.url.replace("http://127.0.0.1", "https://localhost");
+  await rewrite(page, "**/config.json", (json) => Object.assign(json, { apiBase }));
+  await page.route(`${apiBase}/**`, async (route) => {
+    const response = await route.fetch({ url: route.request().url().replace(apiBase, demo.url) });
+    await route.fulfill({ response, headers: { ...response.headers(), "access-control-allow-origin": "*" } });
+  });
+  await openPrompt(page, "deploy=4");
+  const sent = page.waitForRequest(/:deploy$/);
+  await deployButton(page, 4).click();
+  expect((await sent).headers()).not.toHaveProperty("x-fruxon-actor");
+  await expect(page.getByRole("heading", { name: /^Customers get revision 4/ })).toBeVisible();
+  await page.unrouteAll({ behavior: "ignoreErrors" });
 });
 
 test("the Deploy dialog names everything, keeps the focus off its button, and yields to a colleague's deploy", async ({
@@ -107,15 +155,6 @@ test("the Deploy dialog names everything, keeps the focus off its button, and yi
   await deployButton(page, 4).dblclick();
   await expect(dialog(page)).toHaveCount(0);
   expect(await changesSent(demo)).toEqual(["POST revisions/5:deploy", "POST revisions/4:deploy"]);
-});
-
-test("a refused deploy says why", async ({ page, demo, guard }) => {
-  guard.expectFailedRequests(":deploy");
-  await openPrompt(page, "head=3");
-  await button(page, "Deploy").click();
-  await deployButton(page, 3).click();
-  await expect(dialog(page).getByRole("alert")).toContainText("Nothing was deployed");
-  expect(await deployed(demo)).toBe(6);
 });
 
 test("a deploy that is refused after its dialog was closed says so on the page", async ({ page, guard }) => {
@@ -148,6 +187,21 @@ test("opening Publish again cannot send a second time while the first is on its 
   expect(await changesSent(demo)).toEqual(["POST revisions"]);
 });
 
+test("an earlier Publish that ends does not close the dialog of a newer text", async ({ page, demo }) => {
+  await openPublish(page);
+  const request = await delay(page, "/revisions");
+  await publishButton(page).click();
+  await request.arrived;
+  await page.keyboard.press("Escape");
+  await demo.mendDraft();
+  await button(page, "Publish").click();
+  await expect(dialog(page).locator(".prompt-diff")).toContainText("Trail Club");
+  await dialog(page).getByLabel("Comment").fill("The newer text");
+  request.release();
+  await expect(publishButton(page)).toBeEnabled();
+  await expect(dialog(page).getByLabel("Comment")).toHaveValue("The newer text");
+});
+
 test("Roll back beside a deploy that reads Higher leads to the dialog, and sends nothing", async ({ page, demo }) => {
   await enterDemo(page, agentRoute("reliability"));
   await button(page.locator(".deploy").filter({ hasText: "Deploy of revision 5" }), "Roll back").click();
@@ -157,21 +211,18 @@ test("Roll back beside a deploy that reads Higher leads to the dialog, and sends
   expect(await changesSent(demo)).toEqual([]);
 });
 
-for (const [name, token, config, reason] of [
-  ["a token that cannot deploy", "demo-developer", {}, /revisions:deploy.*maintainer/],
-  ["authoring turned off", "demo", { authoring: false }, /authoring/],
-]) {
-  test(`with ${name}, a link to the Deploy dialog shows the diff and cannot deploy`, async ({ page, demo }) => {
-    await rewrite(page, "**/config.json", (json) => Object.assign(json, config));
-    await openPrompt(page, "deploy=4", { token });
-    await expect(dialog(page)).toContainText("The prompt differs");
-    await expect(dialog(page)).toContainText(reason);
-    await deployButton(page, 4).click({ force: true });
-    await button(dialog(page), "Cancel").click();
-    await expect(button(page, "Roll back")).toBeDisabled();
-    expect(await changesSent(demo)).toEqual([]);
-  });
-}
+test("with a token that cannot deploy, a link to the Deploy dialog shows the diff and cannot deploy", async ({
+  page,
+  demo,
+}) => {
+  await openPrompt(page, "deploy=4", { token: "demo-developer" });
+  await expect(dialog(page)).toContainText("The prompt differs");
+  await expect(dialog(page)).toContainText(/revisions:deploy.*maintainer/);
+  await deployButton(page, 4).click({ force: true });
+  await button(dialog(page), "Cancel").click();
+  await expect(button(page, "Roll back")).toBeDisabled();
+  expect(await changesSent(demo)).toEqual([]);
+});
 
 test.describe("the watch", () => {
   test.use({ demoFlags: ["--runs-after-deploy", "0"] });
@@ -198,15 +249,13 @@ for (const [colorScheme, width] of [
   test(`the screen, a conflict and the dialogs are accessible and fit, ${colorScheme} at ${width} px`, async ({
     page,
     demo,
-    guard,
   }) => {
-    guard.expectFailedRequests("409");
     await page.emulateMedia({ colorScheme });
     await page.setViewportSize({ width, height: 900 });
     async function check(landmark) {
       await expect(landmark).toBeVisible();
       await expectLoaded(page);
-      expect((await new AxeBuilder({ page }).analyze()).violations).toEqual([]);
+      expect(await accessibilityFaults(page)).toEqual([]);
       expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBeLessThanOrEqual(width);
     }
     await openPrompt(page, "base=4&head=5");

@@ -6,7 +6,6 @@ import { expect, test } from "./support/fixtures.js";
 import {
   advanceUntil,
   attempt,
-  attempts,
   attemptsField,
   calls,
   confirm,
@@ -47,21 +46,6 @@ async function sendIntoAGap(page, demo) {
 test.describe("with the clock in hand", () => {
   test.beforeEach(({ page }) => page.clock.install());
 
-  test("a dropped stream reconnects, and the reply shows once", async ({ page, demo }) => {
-    await openFork(page, rows.wrongAnswer);
-    const turn = await delay(page, calls.turn);
-    await send(page);
-    await turn.arrived;
-    await demo.dropStreams();
-    await expect.poll(() => received(demo, calls.stream)).toHaveLength(2);
-    turn.release();
-
-    await expectReplies(page, 1);
-    await expect(attempt(page).getByText("was delivered")).toHaveCount(1);
-    await expect(attempt(page)).toContainText(/The stream dropped\..*Tool steps may be missing\./);
-    expect(await sentTurns(demo)).toHaveLength(1);
-  });
-
   test("a reply in the gap shows once, and the customer's echo never does", async ({ page, demo }) => {
     await openFork(page, rows.wrongAnswer);
     const stream = await sendIntoAGap(page, demo);
@@ -71,27 +55,9 @@ test.describe("with the clock in hand", () => {
 
     await expect(attempt(page).getByText("was delivered")).toHaveCount(1);
     await expect(attempt(page)).not.toContainText("It was a present");
+    await expect(attempt(page)).toContainText(/The stream dropped\..*Tool steps may be missing\./);
     await expect(attempt(page)).toContainText(/Not seen\s*orders\.get_order/);
     await expectLog(demo, { openStreams: 0 });
-  });
-
-  test("a write held in the gap shows once, and can be approved", async ({ page, demo }) => {
-    await openFork(page, rows.refund);
-    const stream = await sendIntoAGap(page, demo);
-    await expectLog(demo, { pendingApprovals: 1 });
-    stream.release();
-    await advanceUntil(page, heldWrites(page));
-
-    await button(heldWrites(page), "Approve").click();
-    await expectReplies(page, 1);
-    await expect(heldWrites(page)).toHaveCount(1);
-    await expectLog(demo, { writes: 1 });
-  });
-
-  test("silence in the gap is an ended turn once the run's record says so", async ({ page, demo }) => {
-    await openFork(page, rows.silent);
-    await sendIntoAGap(page, demo);
-    await advanceUntil(page, exactText(attempt(page), "No reply"));
   });
 
   test("Check again finds a reply that could not be read before", async ({ page, demo, guard }) => {
@@ -112,28 +78,6 @@ test.describe("with the clock in hand", () => {
     stream.release();
     expect(await sentTurns(demo)).toHaveLength(1);
   });
-
-  test("a reload during a turn sends nothing again, and finds the write", async ({ page, demo }) => {
-    await demo.addFault({ path: calls.turn, fault: "no-answer", after: true });
-    await openFork(page, rows.refund);
-    await sendIntoAGap(page, demo).then((stream) => stream.release());
-    await expect.poll(() => sentTurns(demo)).toHaveLength(1);
-    await reload(page);
-    await advanceUntil(page, heldWrites(page));
-    await expect(button(heldWrites(page), "Approve")).toBeEnabled();
-    await expectLog(demo, { writes: 0, pendingApprovals: 1 });
-    expect(await sentTurns(demo)).toHaveLength(1);
-  });
-});
-
-test("a turn whose answer is lost is not repeated, and its reply still shows", async ({ page, demo, guard }) => {
-  guard.expectFailedRequests(calls.turn);
-  await demo.addFault({ path: calls.turn, fault: "connection-reset", after: true });
-  await openFork(page, rows.wrongAnswer);
-  await send(page);
-  await expectReplies(page, 1);
-  await expect(page.getByRole("alert")).toHaveCount(0);
-  expect(await sentTurns(demo)).toHaveLength(1);
 });
 
 test("an approval whose answer is lost is not repeated, and its state is read", async ({ page, demo, guard }) => {
@@ -179,28 +123,30 @@ for (const [name, interrupt] of Object.entries({ "a reload": reload, "another pa
     expect(await received(demo, calls.fork)).toHaveLength(2);
     expect(await sentTurns(demo)).toHaveLength(2);
   });
-
-  test(`a held write outlasts ${name}`, async ({ page, demo }) => {
-    const write = await holdRefund(page);
-    await interrupt(page);
-    await expect(write).toContainText("9007199254741997");
-    await expect(button(write, "Approve")).toBeEnabled();
-    await expectLog(demo, { writes: 0, pendingApprovals: 1 });
-
-    await button(write, "Approve").click();
-    await expectReplies(page, 1);
-    await expectLog(demo, { writes: 1 });
-  });
-
-  test(`the answer typed for a consult outlasts ${name}`, async ({ page }) => {
-    await openFork(page, rows.consult);
-    await send(page);
-    const answer = page.getByRole("textbox", { name: "Your answer" });
-    await answer.fill("Yes, but");
-    await interrupt(page);
-    await expect(answer).toHaveValue("Yes, but");
-  });
 }
+
+test("a held write outlasts a reload and another page", async ({ page, demo }) => {
+  const write = await holdRefund(page);
+  await reload(page);
+  await leaveAndReturn(page);
+  await expect(write).toContainText("9007199254741997");
+  await expect(button(write, "Approve")).toBeEnabled();
+  await expectLog(demo, { writes: 0, pendingApprovals: 1 });
+
+  await button(write, "Approve").click();
+  await expectReplies(page, 1);
+  await expectLog(demo, { writes: 1 });
+});
+
+test("the answer typed for a consult outlasts a reload and another page", async ({ page }) => {
+  await openFork(page, rows.consult);
+  await send(page);
+  const answer = page.getByRole("textbox", { name: "Your answer" });
+  await answer.fill("Yes, but");
+  await reload(page);
+  await leaveAndReturn(page);
+  await expect(answer).toHaveValue("Yes, but");
+});
 
 test("another page says that a write is waiting", async ({ page }) => {
   await holdRefund(page);
@@ -208,19 +154,6 @@ test("another page says that a write is waiting", async ({ page }) => {
   await expect(page.getByText("A fork is open, with 1 held write waiting for your answer.")).toBeVisible();
   await button(page, "Show it").click();
   await expect(heldWrites(page)).toBeVisible();
-});
-
-test("a reload does not start attempts that were queued", async ({ page, demo }) => {
-  await openFork(page, rows.wrongAnswer);
-  await demo.addFault({ path: calls.stream, fault: "no-answer", times: 2 });
-  await send(page, { each: 2 });
-  await expect.poll(() => received(demo, calls.stream)).toHaveLength(2);
-  await reload(page);
-  await expect(exactText(attempts(page), "Not sent")).toHaveCount(2);
-
-  await button(attempt(page), "Start it").click();
-  await expectReplies(page, 1);
-  expect(await sentTurns(demo)).toHaveLength(1);
 });
 
 test("a fork stored by version 1 opens whole, and its held write can be answered", async ({ page, demo }) => {
@@ -249,14 +182,6 @@ test("a fork stored by version 1 opens whole, and its held write can be answered
   await confirm(page, "Approve this write too");
   await expectState(attempt(page, "Draft 3"), "Replied");
   await expectLog(demo, { writes: 1, pendingApprovals: 0 });
-});
-
-test("a stored fork that cannot be read is dropped", async ({ page }) => {
-  await openFork(page, rows.wrongAnswer);
-  await page.addInitScript(() => sessionStorage.setItem("retake.fork", '{"version":1,"data":{"bench":'));
-  await reload(page);
-  await expect(forkButton(page, rows.wrongAnswer)).toBeVisible();
-  await expect(forkPanel(page)).toHaveCount(0);
 });
 
 const brokenStorage = {

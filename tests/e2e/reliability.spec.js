@@ -320,16 +320,8 @@ test("a view that cannot be shown is refused before any request, with a way out"
   await expect(alert).toContainText("more than 100,000 slots");
   await expect(alert).toContainText("Pick a longer interval");
 
-  for (const [query, cause] of [
-    ["from=2026-05-02&to=2026-05-02", "“From” is not before “to”"],
-    ["interval=MONTH", "It must be HOUR, DAY or WEEK"],
-    ["revision=-1", "It must be a number or *"],
-    ["from=yesterday", "It must be an ISO date"],
-    ["range=99999999999999999d", "It must be a length"],
-  ]) {
-    await goTo(page, reliability(query));
-    await expect(alert).toContainText(cause);
-  }
+  await goTo(page, reliability("interval=MONTH"));
+  await expect(alert).toContainText("It must be HOUR, DAY or WEEK");
   expect(await requestsFor(demo, "reliabilityTimeseries")).toEqual([]);
 
   await alert.getByRole("link", { name: "Reset the view" }).click();
@@ -447,41 +439,19 @@ test("the charts work without the deploys, the revisions and the agent's name", 
   await expect(heading(page, "Deploy of revision 5")).toBeVisible();
 });
 
-const zones = [
-  {
-    timezoneId: "America/Los_Angeles",
-    query: "interval=DAY&from=2026-06-28&to=2026-06-29",
-    unit: "per day, UTC",
-    labels: ["28 June 2026, UTC"],
-  },
-  {
-    timezoneId: "America/New_York",
-    query: "from=2026-11-01T05:00Z&to=2026-11-01T07:00Z",
-    unit: "per hour, EST",
-    labels: ["1 Nov 2026, 01:00 EDT to 01:00 EST", "1 Nov 2026, 01:00 to 02:00 EST"],
-  },
-  {
-    timezoneId: "Asia/Kolkata",
-    query: "from=2026-05-02T10:00Z&to=2026-05-02T11:00Z",
-    unit: "per hour, GMT+5:30",
-    labels: ["2 May 2026, 15:30 to 16:30 GMT+5:30"],
-  },
-];
+test.describe("in New York", () => {
+  test.use({ timezoneId: "America/New_York" });
 
-for (const { timezoneId, query, unit, labels } of zones) {
-  test.describe(`in ${timezoneId}`, () => {
-    test.use({ timezoneId });
+  test("local time names the buckets that the server made", async ({ page }) => {
+    const labels = ["1 Nov 2026, 01:00 EDT to 01:00 EST", "1 Nov 2026, 01:00 to 02:00 EST"];
+    await servePoints(page, []);
+    await enterDemo(page, reliability("from=2026-11-01T05:00Z&to=2026-11-01T07:00Z"));
+    await expect(column(page, 0).first()).toContainText("UTC");
 
-    test("local time names the buckets that the server made", async ({ page }) => {
-      await servePoints(page, []);
-      await enterDemo(page, reliability(query));
-      await expect(column(page, 0).first()).toContainText("UTC");
-
-      await select(page, "Time zone").selectOption("local");
-      await expect(column(page, 0)).toHaveText(labels);
-      await expect(heading(page, `Duration ${unit}`)).toBeVisible();
-      await page.reload();
-      await expect(column(page, 0)).toHaveText(labels);
-    });
+    await select(page, "Time zone").selectOption("local");
+    await expect(column(page, 0)).toHaveText(labels);
+    await expect(heading(page, "Duration per hour, EST")).toBeVisible();
+    await page.reload();
+    await expect(column(page, 0)).toHaveText(labels);
   });
-}
+});

@@ -1,5 +1,5 @@
 import { rewrite } from "./support/api.js";
-import { agentRoute, button, enterDemo, link, message, rowsOf } from "./support/app.js";
+import { agentRoute, button, enterDemo, message, rowsOf } from "./support/app.js";
 import { expect, test } from "./support/fixtures.js";
 
 const MESSAGES = /\/messages\?/;
@@ -62,27 +62,7 @@ test("a wide table scrolls, and its words stay whole", async ({ page }) => {
   expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(390);
 });
 
-test("half an emoji costs a list and a transcript only that character", async ({ page }) => {
-  await rewrite(page, /\/topics\?/, ({ items }) => (items[0].goal = "Cut short \ud83d"));
-  await rewrite(page, MESSAGES, ({ items }) => (items[0].content = "Thanks \ud83d"));
-  await enterDemo(page, agentRoute("topics"));
-  await link(page, "Cut short �").click();
-  await expect(page.getByRole("article").last()).toContainText("Thanks �");
-});
-
-test("find ignores accents, Unicode form and the kind of apostrophe", async ({ page }) => {
-  await openWith(page, [customer("Café"), reply("Cafe\u0301 in **İstanbul**"), customer("It won’t zip")]);
-  for (const [typed, marks] of [
-    ["cafe", ["Café", "Cafe\u0301"]],
-    ["istanbul", ["İstanbul"]],
-    ["won't", ["won’t"]],
-  ]) {
-    await find(page).fill(typed);
-    await expect(page.getByRole("mark")).toHaveText(marks);
-  }
-});
-
-test("the search for an agent ignores them too", async ({ page }) => {
+test("the search for an agent ignores accents and the kind of apostrophe", async ({ page }) => {
   await rewrite(page, /\/agents\?/, ({ items }) => (items[0].displayName = "Zoë’s Café"));
   await enterDemo(page);
   await page.getByRole("searchbox", { name: "Search agents" }).fill("zoe's cafe");

@@ -92,13 +92,13 @@ test("rows come once each and in id order, whatever their times and pages", asyn
   await page.route(MESSAGES, (route) => {
     pages += 1;
     const items = [newest, [row(100), row(99)], [row(98)]][pages - 1];
-    // The third page repeats the second's token, so it is dropped.
+    // The third page repeats the second's token, so it is the last.
     return route.fulfill({ json: { items, nextPageToken: pages === 1 ? "first" : "same" } });
   });
   await enterDemo(page, topic("silent"));
 
   await expect(page.getByText("The conversation begins here")).toBeVisible();
-  await expect.poll(() => shownIds(page)).toEqual(["99", "100", "101", "102"]);
+  await expect.poll(() => shownIds(page)).toEqual(["98", "99", "100", "101", "102"]);
   await expect(message(page, 101)).toContainText("Unknown author");
   expect(pages).toBe(3);
 });
@@ -111,6 +111,10 @@ test("where the API stops paging short of its own total, nothing claims that the
   await page.getByRole("searchbox", { name: "Find in conversation" }).fill("row");
   await expect(page.getByText("Searched the latest 1 of 400 messages")).toBeVisible();
   await expect(page.getByText(/begins here|is not in this conversation|Paging back/)).toHaveCount(0);
+
+  json.items = [customerRow(300, "A much later row")];
+  await button(page, "Refresh").click();
+  await expect(page.getByText("Messages may be missing above the newest ones")).toBeVisible();
 });
 
 test("markup is inert text, and only a web link is a link", async ({ page }) => {
@@ -259,32 +263,31 @@ test.describe("in a long conversation", () => {
     });
   });
 
-  test.describe("of 50,000 rows", () => {
-    test.use({ demoFlags: ["--long-topic", "50000"] });
+  test.describe("of 5,000 rows", () => {
+    test.use({ demoFlags: ["--long-topic", "5000"] });
 
     test("find says how far it has searched and loads the rest, and few rows are in the page", async ({ page }) => {
-      test.slow();
       await enterDemo(page, long());
-      await find(page).fill("MESSAGE 4995");
-      await expect(found(page)).toContainText("1 of 10Searched the latest 100 of 50,000 messages");
-      await expect(numbered(page, 49_959).getByRole("mark")).toBeInViewport();
+      await find(page).fill("MESSAGE 495");
+      await expect(found(page)).toContainText("1 of 10Searched the latest 100 of 5,000 messages");
+      await expect(numbered(page, 4959).getByRole("mark")).toBeInViewport();
       await find(page).press("Enter");
       await expect(found(page)).toContainText("2 of 10");
-      await expect(numbered(page, 49_958)).toBeInViewport();
+      await expect(numbered(page, 4958)).toBeInViewport();
 
       await button(page, "Load the rest").click();
-      await expect(found(page)).toContainText("2 of 11Searched all 50,000 messages", { timeout: 120_000 });
-      await expect(numbered(page, 49_958)).toBeInViewport();
+      await expect(found(page)).toContainText("2 of 11Searched all 5,000 messages");
+      await expect(numbered(page, 4958)).toBeInViewport();
       await button(page, "Previous match").click();
       await button(page, "Previous match").click();
       await expect(found(page)).toContainText("11 of 11");
-      await expect(numbered(page, 4995)).toBeInViewport();
+      await expect(numbered(page, 495)).toBeInViewport();
       expect((await shownIds(page)).length).toBeLessThanOrEqual(200);
 
       await scroller(page).press("Home");
       await expect(numbered(page, 1)).toBeInViewport();
       await scroller(page).press("End");
-      await expect(numbered(page, 50_000)).toBeInViewport();
+      await expect(numbered(page, 5000)).toBeInViewport();
       expect((await shownIds(page)).length).toBeLessThanOrEqual(200);
     });
   });

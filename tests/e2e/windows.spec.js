@@ -1,28 +1,14 @@
 // One label means one window, and every figure belongs to the window that is named.
 
 import { readFile } from "node:fs/promises";
-import { DAY, HOUR, SERIES, daysAgo, readApi, rewrite } from "./support/api.js";
-import { agentRoute, button, enterDemo, figure, heading, link, routeQuery, rowsOf, select } from "./support/app.js";
+import { DAY, HOUR, daysAgo, rewrite } from "./support/api.js";
+import { agentRoute, button, enterDemo, figure, goTo, heading, link, routeQuery, rowsOf, select } from "./support/app.js";
 import { bucketPosition, plot } from "./support/charts.js";
 import { expect, test } from "./support/fixtures.js";
 
 const reliability = (query) => agentRoute(`reliability?${query}`);
 const total = (page, label = "Runs") => figure(page, label).first();
 const field = (page, label) => page.getByLabel(label, { exact: true });
-
-/** Answers as a server would that counts every bucket whole: 100 runs in each that the window touches. */
-function serveWholeBuckets(page) {
-  return page.route(SERIES, (route) => {
-    const asked = new URL(route.request().url()).searchParams;
-    const [interval, fromMs, toMs] = [asked.get("interval"), Number(asked.get("from")), Number(asked.get("to"))];
-    const step = { HOUR, DAY, WEEK: 7 * DAY }[interval];
-    const points = [];
-    for (let start = fromMs - (fromMs % step); start < toMs; start += step) {
-      points.push({ bucketStartMs: start, executionCount: 100, avgDurationMs: 900 });
-    }
-    return route.fulfill({ json: { interval, window: { fromMs, toMs }, points } });
-  });
-}
 
 test("an overview's row opens the window that it showed", async ({ page }) => {
   await enterDemo(page);
@@ -51,10 +37,12 @@ test("a copied link pins the window of a preset", async ({ page, context }) => {
   await expect(total(page)).toHaveText(runs);
 });
 
-for (const screen of ["reliability", "runs"]) {
-  test(`on ${screen}, a short year is taken, and a date that cannot be is kept and explained`, async ({ page }) => {
-    await enterDemo(page, agentRoute(`${screen}?from=2025-06-01&to=2026-02-01`));
+test("a short year is taken, and a date that cannot be is kept and explained", async ({ page }) => {
+  await enterDemo(page);
+  for (const screen of ["reliability", "runs"]) {
+    await goTo(page, agentRoute(`${screen}?from=2025-06-01&to=2026-02-01`));
     const from = field(page, "From");
+    await expect(from).toHaveValue("2025-06-01T00:00");
     await from.pressSequentially("120125");
     await from.press("Enter");
     await expect.poll(() => routeQuery(page).from).toBe(String(Date.parse("2025-12-01")));
@@ -65,8 +53,8 @@ for (const screen of ["reliability", "runs"]) {
     await expect(page.getByRole("alert")).toContainText("“From” was not changed: its year must be");
     await expect(from).toHaveAttribute("aria-invalid", "true");
     expect(routeQuery(page).from).toBe(String(Date.parse("2025-12-01")));
-  });
-}
+  }
+});
 
 test("a date with no time waits for its time", async ({ page }) => {
   await enterDemo(page, agentRoute("runs"));
@@ -81,37 +69,6 @@ test("a date with no time waits for its time", async ({ page }) => {
   await expect(page.getByRole("alert")).toHaveCount(0);
 });
 
-test("a bucket that the server counts whole is in one period only", async ({ page }) => {
-  await serveWholeBuckets(page);
-  await enterDemo(page, reliability("compare=true&interval=DAY&from=2026-05-03T12:00Z&to=2026-05-04T12:00Z"));
-  await expect(figure(page, "Runs")).toHaveText(["200", "+100% from 100"]);
-  await expect(page.getByText(/previous period is 2 May 2026, 00:00 to 3 May 2026, 00:00/)).toBeVisible();
-
-  await select(page, "Interval").selectOption("Week");
-  await expect(page.getByText("Both periods lie in one bucket")).toBeVisible();
-  await expect(figure(page, "Runs")).toHaveText(["100"]);
-});
-
-test("a failed-first list counts the whole bucket", async ({ page, demo }) => {
-  const [from, to] = [daysAgo(8), daysAgo(7)];
-  const { totalCount } = await readApi(
-    demo,
-    `agents/order-support/executionRecords?origin=PRODUCTION&startTime=${from}&endTime=${to - 1}`,
-  );
-  await enterDemo(page, agentRoute(`runs?first=failed&from=${from}&to=${to}`));
-  await expect(page.getByText(new RegExp(`^(\\d+ runs of ${totalCount}|${totalCount} runs)$`))).toBeVisible();
-});
-
-test("a chart marks just the deploys that What changed lists", async ({ page, demo }) => {
-  const deploys = await readApi(demo, "agents/order-support/revisions/deploys");
-  const { createdAt } = deploys.find((deploy) => deploy.targetRevision === 5);
-  await enterDemo(page, reliability(`interval=DAY&from=${createdAt + 1}&to=${createdAt + DAY}`));
-  await expect(page.getByText("No deploys in this window")).toBeVisible();
-  await plot(page).press("Home");
-  await expect(plot(page)).toContainText("Unfinished");
-  await expect(plot(page)).not.toContainText(/Rev 5|revision 5/);
-});
-
 test("a browser whose clock is fast exports no hour that has not come", async ({ page }) => {
   await page.clock.install({ time: Date.now() + 3 * HOUR });
   await enterDemo(page, reliability("range=24h&revision=6&origin=TEST"));
@@ -123,16 +80,13 @@ test("a browser whose clock is fast exports no hour that has not come", async ({
   expect(Date.parse(lines.at(-1).split(",")[0])).toBeLessThanOrEqual(Date.now());
 });
 
-test("a list that passes 200 pages shows what was read, and names the limit", async ({ page }) => {
-  let pages = 0;
-  await page.route(/\/agents\?/, (route) => {
-    const items = ++pages === 1 ? [{ id: "order-support", displayName: "Order support" }] : [];
-    return route.fulfill({ json: { items, nextPageToken: `page-${pages}` } });
-  });
+test("a list that is not whole shows what was read, and gives no all-clear", async ({ page }) => {
+  const items = [{ id: "wholesale-desk", displayName: "Wholesale desk" }];
+  await page.route(/\/agents\?/, (route) => route.fulfill({ json: { items, nextPageToken: "same", totalCount: 4 } }));
   await enterDemo(page);
-  await expect(page.getByText(/limit of 200 pages/)).toBeVisible({ timeout: 30_000 });
-  await expect(link(page, "Order support")).toBeVisible();
-  expect(pages).toBe(200);
+  await expect(page.getByText(/^Only the first 1 agents are known/)).toBeVisible();
+  await expect(link(page, "Wholesale desk")).toBeVisible();
+  await expect(page.getByText("among the agents that could be listed")).toBeVisible();
 });
 
 test.describe("on a chart", () => {

@@ -6,7 +6,7 @@ use model::{
     calendar::MINUTE,
     compare::report::{self, Surroundings},
     config::Config,
-    fork::{Click, Command, Event, ForkId, Machine},
+    fork::{Click, Command, Event, ForkId, Machine, STORAGE_KEY},
     reliability::view,
     route::{Page, Route, link},
     runs::list::RunsView,
@@ -23,10 +23,7 @@ use proptest::{
 };
 use serde_json::{Value, json};
 
-use crate::{
-    fork::{shelf::MemoryShelf, storage::VERSION_1 as FORK},
-    seeded,
-};
+use crate::{fork::storage::VERSION_1 as FORK, rig::store::MemoryStore, seeded};
 
 const NOW: i64 = 1_780_000_000_000;
 
@@ -54,7 +51,7 @@ fn pointers(value: &Value, path: &str) -> Vec<String> {
 }
 
 fn load(text: &str) -> Result<Option<Machine>, stored::Unreadable> {
-    Machine::load(&MemoryShelf::with_forks(text), &"demo".into(), NOW)
+    Machine::load(&MemoryStore::with(STORAGE_KEY, text), &"demo".into(), NOW)
 }
 
 /// A value of the same type, so that most damaged forks still open and reach the machine.

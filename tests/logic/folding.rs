@@ -20,6 +20,9 @@ fn case_accents_form_and_the_kind_of_apostrophe_are_ignored_both_ways() {
         ("won’t", "won't"),
         ("Straße", "STRASSE"),
         ("Łódź", "lodz"),
+        ("이상", "\u{110b}\u{1175}\u{1109}\u{1161}\u{11bc}"),
+        ("バズ", "ハ\u{3099}ス\u{3099}"),
+        ("≠", "=\u{338}"),
         ("Việt", "viet"),
         ("ΟΔΌΣ", "οδος"),
         ("ＡＢ１２", "ab12"),
@@ -40,6 +43,14 @@ fn what_makes_another_word_or_sign_still_counts() {
 }
 
 #[test]
+fn a_final_consonant_or_a_voicing_mark_is_no_accent() {
+    for (written, typed) in [("이상 없습니다", "이사"), ("バズです", "バス")] {
+        assert!(marked(written, typed).is_empty(), "{written}");
+        assert!(marked(&written.nfd().collect::<String>(), typed).is_empty(), "{written}");
+    }
+}
+
+#[test]
 fn every_composed_letter_of_the_covered_scripts_folds_like_its_parts() {
     let scripts = ['\0'..='\u{eff}', '\u{1e00}'..='\u{1fff}', 'ぁ'..='ヿ', '가'..='힣'];
     for letter in scripts.into_iter().flatten().filter(|letter| letter.is_alphabetic() && *letter != '\u{374}') {
@@ -56,7 +67,7 @@ proptest! {
     #![proptest_config(cases(500))]
 
     #[test]
-    fn places_ascend_and_each_holds_the_needle(text in "[aAéßs \n\u{301}İ😀한]{0,16}", typed in "[aes İ😀하]{1,3}") {
+    fn places_ascend_and_each_holds_the_needle(text in "[aAéßs \n\u{301}İ😀한하\u{11ab}]{0,16}", typed in "[aes İ😀하한]{1,3}") {
         let needle = fold(&typed);
         let found = places(&text, &needle);
         prop_assert_eq!(found.is_empty(), needle.is_empty() || !fold(&text).contains(&needle));

@@ -1,8 +1,14 @@
-//! The compiler refuses an import that a crate's manifest does not list. This holds the manifests to the order.
+//! The compiler refuses an import that a crate's manifest does not list. This holds the manifests to the order,
+//! and each name to one type.
 
-use std::{fs, path::Path};
+use std::{
+    fs,
+    path::{Path, PathBuf},
+};
 
-const ORDER: [&str; 8] = ["api", "model", "platform", "state", "widgets", "parts", "screens", "shell"];
+use itertools::Itertools;
+
+const ORDER: [&str; 9] = ["api", "model", "engine", "platform", "state", "widgets", "parts", "screens", "shell"];
 
 /// Each crate below `folder` with its manifest.
 fn crates(folder: &str) -> Vec<(String, String)> {
@@ -30,4 +36,24 @@ fn each_layer_depends_only_on_those_before_it_and_no_screen_on_another() {
             );
         }
     }
+}
+
+fn sources(folder: &Path) -> Vec<String> {
+    let paths = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
+    let read = |path: PathBuf| if path.is_dir() { sources(&path) } else { vec![fs::read_to_string(path).unwrap()] };
+    paths.flat_map(read).collect()
+}
+
+#[test]
+fn no_two_public_types_share_a_name() {
+    let sources = sources(&Path::new(env!("CARGO_MANIFEST_DIR")).join("src"));
+    let name_in = |line: &str| {
+        let rest = ["pub struct ", "pub enum ", "pub trait ", "pub type "]
+            .iter()
+            .find_map(|start| line.strip_prefix(start))?;
+        rest.split(|letter: char| !letter.is_alphanumeric()).next().map(str::to_owned)
+    };
+    let names: Vec<String> = sources.iter().flat_map(|source| source.lines()).filter_map(name_in).collect();
+    assert!(names.len() > 100);
+    assert_eq!(names.iter().duplicates().collect::<Vec<_>>(), [""; 0]);
 }

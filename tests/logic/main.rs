@@ -1,4 +1,4 @@
-//! Native tests of the pure layers, `api` and `model`.
+//! Native tests of the layers that need no browser: `api`, `model` and `engine`.
 #![cfg(not(target_arch = "wasm32"))]
 // These bans protect the page from panics. In a test, a panic is the report.
 #![allow(clippy::unwrap_used, clippy::expect_used, clippy::panic, clippy::indexing_slicing, clippy::string_slice)]
@@ -14,14 +14,19 @@ mod folding;
 mod fork;
 mod format;
 mod layers;
+mod lists;
+mod reader;
 mod reliability;
+mod rig;
 mod routes;
 mod runs;
 mod samples;
 mod search;
 mod seeded;
+mod storage;
 mod stored;
 mod transcript;
 mod typed_input;
 mod viewport;
+mod workflows;
 mod zones;

@@ -1,7 +1,7 @@
 //! The text after `#`.
 
 use api::ids::MessageId;
-use model::route::{AgentPage, Page, Query, Route, link};
+use model::route::{AgentPage, Page, Params, Route, link};
 
 use crate::samples::query;
 
@@ -26,7 +26,7 @@ fn every_page_has_one_link_that_leads_back_to_it() {
 
 #[test]
 fn short_and_untidy_links_still_arrive() {
-    assert_eq!(Route::parse(""), Route { workspace: None, page: Page::Agents, query: Query::default() });
+    assert_eq!(Route::parse(""), Route { workspace: None, page: Page::Agents, query: Params::default() });
     assert_eq!(Route::parse("/acme//agents/a/").page, agent(AgentPage::Reliability));
 }
 
@@ -34,7 +34,7 @@ fn short_and_untidy_links_still_arrive() {
 fn an_id_with_reserved_characters_stays_one_segment() {
     for id in ["a/b", "a?b", "a#b", "../b", "100%", "a b+c", "שלום"] {
         let page = Page::Agent(id.into(), AgentPage::Topic(id.into()));
-        let expected = Route { workspace: Some(id.into()), page, query: Query::default().with("run", id) };
+        let expected = Route { workspace: Some(id.into()), page, query: Params::default().with("run", id) };
         assert_eq!(Route::parse(&link(&id.into(), &expected.page, &expected.query)), expected);
     }
 }

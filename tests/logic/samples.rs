@@ -10,7 +10,7 @@ use api::{
 use model::{
     calendar::{CALENDAR, Utc, parse_instant},
     reliability::series::Series,
-    route::{Query, Route},
+    route::{Params, Route},
     transcript::rows::Rows,
 };
 use serde::de::DeserializeOwned;
@@ -32,7 +32,7 @@ pub fn status(status: u16) -> ApiError {
     ApiError::from_status(status, b"", None, None)
 }
 
-pub fn query(text: &str) -> Query {
+pub fn query(text: &str) -> Params {
     Route::parse(&format!("#/acme/agents?{text}")).query
 }
 

@@ -1,6 +1,6 @@
 //! Searches of conversations and of runs.
 
-use api::{reliability::Window, topics::Topic};
+use api::{paging::Extent, reliability::Window, topics::Topic};
 use model::{
     calendar::DAY,
     runs::list::RunsView,
@@ -25,7 +25,7 @@ fn matches(text: &str, hits: &[Topic]) -> Matches {
 fn fewer_than_fifty_hits_are_the_whole_answer() {
     let found =
         matches("q=refund&state=idle", &[topic(1, "Refund", "IDLE", false), topic(2, "Refund", "ACTIVE", false)]);
-    assert_eq!((found.is_whole, found.summary().as_str()), (true, "1 conversation found."));
+    assert_eq!((found.extent, found.summary().as_str()), (Extent::Whole, "1 conversation found."));
 }
 
 #[test]
@@ -34,19 +34,27 @@ fn a_cut_answer_says_so_until_the_list_has_given_the_rest() {
         (0..300).map(|n| topic(n, "A  REFUND please", ["IDLE", "ACTIVE"][n as usize % 2], false)).collect();
     let mut found = matches("q=a+refund&state=idle", &all[..50]);
     assert_eq!(found.summary(), "25 conversations so far. The API cut its answer at 50, so there may be more.");
-    found.scan(&all[..100], false);
+    found.scan(&all[..100], Extent::Cut);
     assert_eq!(found.summary(), "50 conversations so far, after a look at the latest 100. Older ones may match too.");
-    found.scan(&[&all[99..], &[topic(900, "A tent", "IDLE", false)]].concat(), true);
+    found.scan(&[&all[99..], &[topic(900, "A tent", "IDLE", false)]].concat(), Extent::Whole);
     assert_eq!(found.summary(), "150 conversations found.");
     assert!(found.topics.is_sorted_by_key(|topic| std::cmp::Reverse(topic.last_activity_at)));
+}
+
+#[test]
+fn a_search_whose_list_stalls_is_not_called_whole() {
+    let all: Vec<Topic> = (0..100).map(|n| topic(n, "Refund", "IDLE", false)).collect();
+    let mut found = matches("q=refund", &all[..50]);
+    found.scan(&all, Extent::Stalled);
+    assert!(found.summary().starts_with("100 conversations so far, and there may be more. The API repeated a page"));
 }
 
 #[test]
 fn fifty_sandboxes_do_not_hide_their_conversation() {
     let all: Vec<Topic> = (0..51).map(|n| topic(n, "Refund", "IDLE", n < 50)).collect();
     let mut found = matches("q=refund", &all[..50]);
-    assert!(found.topics.is_empty() && !found.is_whole);
-    found.scan(&all, true);
+    assert!(found.topics.is_empty() && found.extent == Extent::Cut);
+    found.scan(&all, Extent::Whole);
     assert_eq!(found.topics, [all[50].clone().into()]);
 }
 

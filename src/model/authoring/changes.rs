@@ -6,6 +6,9 @@ use serde_json::Value;
 
 use super::steps;
 
+/// From 2^53 on, two whole numbers can be the same double.
+const FIRST_INEXACT_INTEGER: f64 = 9_007_199_254_740_992.0;
+
 #[derive(Clone, Debug, PartialEq)]
 pub struct SettingChange {
     /// Such as `definition.tools[2].id`.
@@ -15,6 +18,19 @@ pub struct SettingChange {
     pub new: Option<String>,
     /// Both values, where both are texts, so that long ones can get a word diff.
     pub texts: Option<(String, String)>,
+}
+
+impl SettingChange {
+    /// The value, if both sides are the same double. A server that reads numbers as doubles can make such a change.
+    pub(super) fn as_one_double(&self) -> Option<f64> {
+        let [old, new] = [&self.old, &self.new].map(|text| text.as_ref()?.parse::<f64>().ok());
+        old.filter(|_| old == new)
+    }
+
+    /// Such as `0.70` and `0.7`.
+    fn is_only_notation(&self) -> bool {
+        self.as_one_double().is_some_and(|value| value.abs() < FIRST_INEXACT_INTEGER)
+    }
 }
 
 /// The comment is left out: it describes a revision, and is no part of what the agent does.
@@ -27,9 +43,16 @@ pub fn other_changes(old: &Payload, new: &Payload) -> Vec<SettingChange> {
     changes
 }
 
-/// Whether the two make the same agent.
+/// A legacy revision has no definition, so Retake does not see what it tells the agent.
+pub fn can_be_compared(old: &Payload, new: &Payload) -> bool {
+    old.has_definition() && new.has_definition()
+}
+
+/// Whether the two are known to make the same agent.
 pub fn are_alike(old: &Payload, new: &Payload) -> bool {
-    old.prompt() == new.prompt() && other_changes(old, new).is_empty()
+    can_be_compared(old, new)
+        && old.prompt() == new.prompt()
+        && other_changes(old, new).iter().all(SettingChange::is_only_notation)
 }
 
 /// To the API, a null is an absent value.

@@ -54,7 +54,8 @@ impl TextDiff {
     }
 
     fn compare_words(&mut self, old: String, new: String) {
-        let (old_words, new_words) = (words(&old), words(&new));
+        let old_words = words(&old);
+        let new_words = words(&new);
         if old_words.len() + new_words.len() > MOST_WORDS_TO_TRY && share_few_phrases(&old_words, &new_words) {
             return self.change(old, new);
         }
@@ -129,7 +130,9 @@ fn fold(text: &str, follows_a_change: bool, precedes_a_change: bool) -> Vec<Piec
 
 /// How many words stay in view, counted away from a change. A line's ending belongs to the text before it.
 fn context_length(words: &mut dyn Iterator<Item = &&str>, is_forwards: bool) -> usize {
-    let (mut length, mut lines, mut bytes) = (0, 0, 0);
+    let mut length = 0;
+    let mut lines = 0;
+    let mut bytes = 0;
     for word in words {
         lines += usize::from(word.ends_with('\n'));
         bytes += word.len();
@@ -170,7 +173,9 @@ fn joins_the_previous(character: char) -> bool {
 /// The browser's word segmenter is too slow for 100 kB. Emoji count as letters here, so none is cut in half.
 fn words(text: &str) -> Vec<&str> {
     let mut words = Vec::new();
-    let (mut start, mut kind, mut previous) = (0, Kind::Single, '\n');
+    let mut start = 0;
+    let mut kind = Kind::Single;
+    let mut previous = '\n';
     for (at, character) in text.char_indices() {
         let is_joined = (previous == '\r' && character == '\n') || (previous != '\n' && joins_the_previous(character));
         previous = character;

@@ -3,7 +3,12 @@
 //! The text remembers what it was typed over. If the server turns out to hold anything else, that is a conflict, and
 //! no save leaves until the operator has chosen.
 
-use api::{drafts::DraftVersion, error::ApiError, payload::Payload};
+use api::{
+    digest::Digest,
+    drafts::{DraftIdentity, DraftVersion, SavedDraft},
+    error::ApiError,
+    payload::Payload,
+};
 use serde::{Deserialize, Serialize};
 
 use super::line_endings;
@@ -15,9 +20,28 @@ pub struct Source {
     /// `None` without a draft.
     pub version: Option<u64>,
     pub payload: Payload,
+    /// A draft on this revision that customers have had already. It is passed over, and a first save takes its place.
+    pub replaces: Option<DraftIdentity>,
 }
 
 impl Source {
+    pub fn of_draft(base: u32, draft: SavedDraft) -> Self {
+        Self { base, version: Some(draft.version), payload: draft.payload, replaces: None }
+    }
+
+    pub fn identity(&self) -> Option<DraftIdentity> {
+        Some(DraftIdentity { version: self.draft_version()?, digest: Digest::of(self.payload.tree()) })
+    }
+
+    /// Whether a save that was meant for `other` would overwrite no other prompt here.
+    fn has_the_prompt_of(&self, other: &Self) -> bool {
+        self.base == other.base && self.version == other.version && self.payload.prompt() == other.payload.prompt()
+    }
+
+    fn is_a_draft_saying(&self, prompt: &str) -> bool {
+        self.version.is_some() && self.payload.prompt() == prompt
+    }
+
     pub fn draft_version(&self) -> Option<DraftVersion> {
         self.version.map(|version| DraftVersion { base: self.base, version })
     }
@@ -69,12 +93,14 @@ pub struct Editor {
     source: Source,
     edit: Option<Edit>,
     saving: Saving,
+    /// The last save whose answer was lost. If it turns up later, that is no conflict.
+    unconfirmed: Option<Source>,
 }
 
 impl Editor {
     /// `kept` is text from before a reload.
     pub fn new(source: Source, kept: Option<Edit>) -> Self {
-        let mut editor = Self { source, edit: kept, saving: Saving::Idle };
+        let mut editor = Self { source, edit: kept, saving: Saving::Idle, unconfirmed: None };
         editor.drop_an_edit_that_changes_nothing();
         editor
     }
@@ -127,7 +153,8 @@ impl Editor {
     /// Gives up the unsaved text, and with it any conflict.
     pub fn revert(&mut self) {
         if self.status() != Status::Saving {
-            (self.edit, self.saving) = (None, Saving::Idle);
+            self.edit = None;
+            self.saving = Saving::Idle;
         }
     }
 
@@ -143,6 +170,10 @@ impl Editor {
         if self.status() == Status::Saving {
             return;
         }
+        if self.edit.is_some() && self.is_own_lost_save(&source) {
+            self.saving = Saving::Idle;
+            return self.go_on_from(source);
+        }
         self.source = source;
         self.drop_an_edit_that_changes_nothing();
     }
@@ -157,36 +188,72 @@ impl Editor {
         Some(request)
     }
 
+    /// The same for a first draft that is a copy of `revision`. `None` unless the editor shows just that revision.
+    pub fn start_copy_of(&mut self, revision: u32) -> Option<Source> {
+        if self.status() != Status::NoDraft || self.source.base != revision || !self.source.payload.can_hold_a_prompt()
+        {
+            return None;
+        }
+        self.saving = Saving::Sending(self.source.clone());
+        Some(self.source.clone())
+    }
+
+    /// Takes in the read just before the request, and gives what to send. It is built on that read, so that it undoes
+    /// no other change. `None` ends the save: the read failed, found a conflict, or found the text saved already.
+    pub fn check_save(&mut self, found: Result<Source, ApiError>) -> Option<Source> {
+        let Saving::Sending(request) = std::mem::take(&mut self.saving) else { return None };
+        let found = found.map_err(|error| self.fail(&request, error)).ok()?;
+        if found.is_a_draft_saying(request.payload.prompt()) {
+            self.go_on_from(found);
+            return None;
+        }
+        let is_safe = found.has_the_prompt_of(&self.source) || self.is_own_lost_save(&found);
+        let Some(payload) = found.payload.with_prompt(request.payload.prompt()).filter(|_| is_safe) else {
+            self.seen(found);
+            return None;
+        };
+        let checked = Source { payload, ..found.clone() };
+        self.saving = Saving::Sending(checked.clone());
+        if self.edit.is_some() {
+            self.go_on_from(found);
+        }
+        Some(checked)
+    }
+
     /// The server took the save, and gave it this version. Whatever was typed meanwhile stays unsaved.
     pub fn saved(&mut self, version: u64) {
         if let Saving::Sending(request) = std::mem::take(&mut self.saving) {
-            self.go_on_from(Source { version: Some(version), ..request });
-        }
-    }
-
-    /// The save was held back, because a read just before it failed or found a draft that it would overwrite.
-    pub fn held_back(&mut self, found: Result<Source, ApiError>) {
-        self.saving = Saving::Idle;
-        match found {
-            Ok(source) => self.seen(source),
-            Err(error) => self.saving = Saving::Failed(error),
+            self.go_on_from(Source { version: Some(version), replaces: None, ..request });
         }
     }
 
     /// The save brought no version. `found` is the draft as it was read afterwards, if it could be.
     pub fn not_confirmed(&mut self, error: ApiError, found: Option<Source>) {
         let Saving::Sending(request) = std::mem::take(&mut self.saving) else { return };
+        if error.may_have_taken_effect() {
+            self.unconfirmed = Some(request.clone());
+        }
         match found {
-            Some(found) if found.version.is_some() && found.payload.prompt() == request.payload.prompt() => {
-                self.go_on_from(found);
-            }
-            Some(found) if found != self.source => self.seen(found),
-            _ if error.is_refusal() => self.saving = Saving::Failed(error),
-            _ => self.saving = Saving::Unknown(error),
+            Some(found) if found.is_a_draft_saying(request.payload.prompt()) => self.go_on_from(found),
+            Some(found) if !found.has_the_prompt_of(&self.source) => self.seen(found),
+            _ => self.fail(&request, error),
         }
     }
 
+    /// Text that an earlier, lost save may have brought there is not called unsaved.
+    fn fail(&mut self, request: &Source, error: ApiError) {
+        let may_be_saved =
+            self.unconfirmed.as_ref().is_some_and(|lost| lost.payload.prompt() == request.payload.prompt());
+        self.saving = if may_be_saved { Saving::Unknown(error) } else { Saving::Failed(error) };
+    }
+
+    fn is_own_lost_save(&self, found: &Source) -> bool {
+        let is_it = |lost: &Source| lost.base == found.base && found.is_a_draft_saying(lost.payload.prompt());
+        self.unconfirmed.as_ref().is_some_and(is_it)
+    }
+
     fn go_on_from(&mut self, source: Source) {
+        self.unconfirmed.take_if(|lost| source.is_a_draft_saying(lost.payload.prompt()));
         self.edit = Some(Edit::over(&source, self.text()));
         self.source = source;
         self.drop_an_edit_that_changes_nothing();
@@ -194,8 +261,12 @@ impl Editor {
 
     fn drop_an_edit_that_changes_nothing(&mut self) {
         // During a save the source is about to change, so typing its text again is an edit too.
-        if self.status() != Status::Saving && self.text() == line_endings::as_typed(self.source.payload.prompt()) {
-            (self.edit, self.saving) = (None, Saving::Idle);
+        if self.status() == Status::Saving || self.text() != line_endings::as_typed(self.source.payload.prompt()) {
+            return;
+        }
+        // A copy of a revision is saved without an edit, and its failure has to stay in view.
+        if self.edit.take().is_some() || self.source.version.is_some() {
+            self.saving = Saving::Idle;
         }
     }
 }

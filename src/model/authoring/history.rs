@@ -7,7 +7,7 @@ use api::{
 use itertools::Itertools;
 
 #[derive(Clone, Debug, PartialEq)]
-pub struct Entry {
+pub struct HistoryEntry {
     pub revision: u32,
     pub comment: Option<String>,
     pub published_at: Option<Millis>,
@@ -18,15 +18,15 @@ pub struct Entry {
 }
 
 /// Newest first.
-pub fn entries(revisions: &[Revision], deploys: &[Deploy]) -> Vec<Entry> {
-    let mut entries: Vec<Entry> = Vec::new();
+pub fn entries(revisions: &[Revision], deploys: &[Deploy]) -> Vec<HistoryEntry> {
+    let mut entries: Vec<HistoryEntry> = Vec::new();
     for revision in revisions.iter().sorted_by_key(|revision| revision.agent_revision) {
         let previous = entries.last().map(|entry| entry.revision);
         if previous == Some(revision.agent_revision) {
             continue;
         }
         let its_deploys = deploys.iter().filter(|deploy| deploy.target_revision == revision.agent_revision);
-        entries.push(Entry {
+        entries.push(HistoryEntry {
             revision: revision.agent_revision,
             comment: revision.comment.clone(),
             published_at: revision.created_at,
@@ -38,26 +38,34 @@ pub fn entries(revisions: &[Revision], deploys: &[Deploy]) -> Vec<Entry> {
     entries
 }
 
-fn successes(deploys: &[Deploy]) -> impl Iterator<Item = &Deploy> {
+pub(super) fn successes(deploys: &[Deploy]) -> impl Iterator<Item = &Deploy> {
     deploys.iter().filter(|deploy| deploy.status == DeployStatus::Success)
 }
 
 /// The deploy that gave customers the revision that they have now.
 pub fn latest_deploy(deploys: &[Deploy], deployed: u32) -> Option<&Deploy> {
-    let changes = successes(deploys).filter(|deploy| deploy.previous_revision != Some(deploy.target_revision));
-    changes.max_by_key(|deploy| deploy.created_at).filter(|deploy| deploy.target_revision == deployed)
+    // A deploy with a connector that failed may be recorded as failed, and have gone live all the same.
+    let went_live = |deploy: &&Deploy| {
+        deploy.status == DeployStatus::Success
+            || (deploy.target_revision == deployed && !deploy.failed_connectors().is_empty())
+    };
+    let changes = deploys.iter().filter(|deploy| deploy.previous_revision != Some(deploy.target_revision));
+    changes.filter(went_live).max_by_key(|deploy| deploy.created_at).filter(|deploy| deploy.target_revision == deployed)
 }
 
-/// The older revision that `deployed` last took over from. After a rollback that is never the one just taken back.
+/// Rolling back undoes the latest deploy, even if that was a rollback itself.
 pub fn rollback_target(deploys: &[Deploy], deployed: u32) -> Option<u32> {
-    let is_older =
-        |deploy: &&Deploy| deploy.previous_revision.is_some_and(|previous| (1..deployed).contains(&previous));
-    let arrivals = successes(deploys).filter(|deploy| deploy.target_revision == deployed).filter(is_older);
-    arrivals.max_by_key(|deploy| deploy.created_at)?.previous_revision
+    latest_deploy(deploys, deployed)?.previous_revision.filter(|previous| *previous > 0)
 }
 
 /// When customers were last taken off `revision` by a rollback.
 pub fn rolled_back_at(deploys: &[Deploy], revision: u32) -> Option<Millis> {
     let from_it = successes(deploys).filter(|deploy| deploy.previous_revision == Some(revision));
     from_it.filter(|deploy| deploy.target_revision < revision).map(|deploy| deploy.created_at).max()
+}
+
+/// Whether `revision` was rolled back, and has not been deployed since.
+pub fn stays_rolled_back(deploys: &[Deploy], revision: u32) -> bool {
+    let arrivals = successes(deploys).filter(|deploy| deploy.target_revision == revision);
+    rolled_back_at(deploys, revision) > arrivals.map(|deploy| deploy.created_at).max()
 }

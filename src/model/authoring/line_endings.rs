@@ -32,7 +32,9 @@ pub fn restored(original: &str, typed: &str) -> String {
 
 /// The lines, and the ending of each but the last.
 fn lines_of(text: &str) -> (Vec<&str>, Vec<&'static str>) {
-    let (mut lines, mut endings, mut rest) = (Vec::new(), Vec::new(), text);
+    let mut lines = Vec::new();
+    let mut endings = Vec::new();
+    let mut rest = text;
     while let Some((line, after)) = rest.find(['\r', '\n']).and_then(|end| rest.split_at_checked(end)) {
         let ending = ["\r\n", "\r"].into_iter().find(|ending| after.starts_with(ending)).unwrap_or("\n");
         lines.push(line);

@@ -1,9 +1,13 @@
 //! What was tested on which version of a draft, for the Publish dialog.
 
-use api::{drafts::DraftVersion, ids::Id};
+use api::{
+    digest::Digest,
+    drafts::{DraftIdentity, DraftVersion},
+    ids::Id,
+};
 use serde::{Deserialize, Serialize};
 
-use crate::stored::Stored;
+use crate::stored::{Migration, Stored};
 
 /// The oldest records go first. They are of versions that nobody can publish any more.
 const MOST_RECORDS: usize = 100;
@@ -11,7 +15,9 @@ const MOST_RECORDS: usize = 100;
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Test {
     pub version: DraftVersion,
-    /// Names what was tested. A later record of the same thing and version replaces the earlier.
+    /// The content that was tested. `None` where it is not known, so that it may be another draft's of that version.
+    pub digest: Option<Digest>,
+    /// Names what was tested. A later record of the same thing and draft replaces the earlier.
     pub key: String,
     pub summary: String,
     pub link: String,
@@ -35,26 +41,23 @@ impl Entry {
 
 impl Stored for TestLog {
     const KEY: &'static str = "retake.draft-tests";
+    /// Version 2 adds the optional digest.
+    const MIGRATIONS: &'static [Migration] = &[Some];
 }
 
 impl TestLog {
     pub fn record(&mut self, workspace: &Id, agent: &Id, test: Test) {
-        self.0.retain(|old| {
-            !(old.is_of(workspace, agent) && old.test.version == test.version && old.test.key == test.key)
-        });
+        let is_same = |old: &Test| old.version == test.version && old.digest == test.digest && old.key == test.key;
+        self.0.retain(|old| !(old.is_of(workspace, agent) && is_same(&old.test)));
         self.0.push(Entry { workspace: workspace.clone(), agent: agent.clone(), test });
         if self.0.len() > MOST_RECORDS {
             self.0.remove(0);
         }
     }
 
-    pub fn of(&self, workspace: &Id, agent: &Id, version: DraftVersion) -> Vec<Test> {
-        let entries = self.0.iter().filter(|entry| entry.is_of(workspace, agent) && entry.test.version == version);
-        entries.map(|entry| entry.test.clone()).collect()
-    }
-
-    /// The next draft on `base` counts its versions from the start, and must not inherit these tests.
-    pub fn forget_draft(&mut self, workspace: &Id, agent: &Id, base: u32) {
-        self.0.retain(|entry| !(entry.is_of(workspace, agent) && entry.test.version.base == base));
+    pub fn of(&self, workspace: &Id, agent: &Id, draft: DraftIdentity) -> Vec<Test> {
+        let tests = self.0.iter().filter(|entry| entry.is_of(workspace, agent)).map(|entry| &entry.test);
+        let on_version = tests.filter(|test| test.version == draft.version);
+        on_version.filter(|test| test.digest.is_none_or(|digest| digest == draft.digest)).cloned().collect()
     }
 }

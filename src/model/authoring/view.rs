@@ -2,16 +2,16 @@
 
 use std::fmt;
 
-use crate::route::Query;
+use crate::route::Params;
 
 /// One side of a comparison.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Version {
+pub enum PromptVersion {
     Revision(u32),
     Draft,
 }
 
-impl Version {
+impl PromptVersion {
     pub fn parse(text: &str) -> Option<Self> {
         if text.eq_ignore_ascii_case("draft") {
             return Some(Self::Draft);
@@ -20,7 +20,7 @@ impl Version {
     }
 }
 
-impl fmt::Display for Version {
+impl fmt::Display for PromptVersion {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Revision(number) => number.fmt(out),
@@ -32,27 +32,27 @@ impl fmt::Display for Version {
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct PromptView {
     pub base: Option<u32>,
-    pub head: Option<Version>,
+    pub head: Option<PromptVersion>,
     /// The revision whose Deploy dialog is open. A link sends nothing.
     pub deploy: Option<u32>,
 }
 
 impl PromptView {
-    pub const EDITOR: Self = Self { base: None, head: Some(Version::Draft), deploy: None };
+    pub const EDITOR: Self = Self { base: None, head: Some(PromptVersion::Draft), deploy: None };
 
     pub fn comparing(base: Option<u32>, head: u32) -> Self {
-        Self { base, head: Some(Version::Revision(head)), deploy: None }
+        Self { base, head: Some(PromptVersion::Revision(head)), deploy: None }
     }
 
-    pub fn from_query(query: &Query) -> Result<Self, String> {
+    pub fn from_query(query: &Params) -> Result<Self, String> {
         let revision = |key| query.parsed(key, "a revision's number", |text| text.parse().ok());
-        let head = query.parsed("head", "a revision's number or draft", Version::parse)?;
+        let head = query.parsed("head", "a revision's number or draft", PromptVersion::parse)?;
         Ok(Self { base: revision("base")?, head, deploy: revision("deploy")? })
     }
 
-    pub fn query(self) -> Query {
-        let numbered = |number: Option<u32>| number.map(Version::Revision);
-        let mut query = Query::default();
+    pub fn query(self) -> Params {
+        let numbered = |number: Option<u32>| number.map(PromptVersion::Revision);
+        let mut query = Params::default();
         for (key, value) in [("base", numbered(self.base)), ("head", self.head), ("deploy", numbered(self.deploy))] {
             if let Some(value) = value {
                 query = query.with(key, value);

@@ -5,21 +5,21 @@ use api::{agents::Deploy, reliability::Window, wire::Millis};
 use crate::{
     calendar::{HOUR, MINUTE, WEEK},
     reliability::{
-        deploys::{self, Side},
-        statistics::{Estimate, FEWEST_RUNS_FOR_A_VERDICT, Failures, RateChange, Verdict},
+        deploys::{self, Period},
+        statistics::{Estimate, FEWEST_RUNS_FOR_A_VERDICT, Failures, RateChange, Trend},
     },
 };
 
 /// The period before the deploy, as What changed has it.
-pub fn before(deploy: &Deploy, all: &[Deploy]) -> Option<Side> {
+pub fn before(deploy: &Deploy, all: &[Deploy]) -> Option<Period> {
     deploys::sides(deploy, all, Millis::MAX).map(|[before, _]| before)
 }
 
 /// Up to a week from the deploy. It reaches past `now`, so that a slow clock here hides no run.
-pub fn since(deploy: &Deploy, now: Millis) -> Side {
+pub fn since(deploy: &Deploy, now: Millis) -> Period {
     let from = deploy.created_at;
     let to = now.max(from).saturating_add(HOUR).min(from.saturating_add(WEEK));
-    Side { revision: deploy.target_revision, window: Window { from, to } }
+    Period { revision: deploy.target_revision, window: Window { from, to } }
 }
 
 /// Someone is waiting for the first minutes after a deploy. Later the figures move slowly.
@@ -28,16 +28,16 @@ pub fn refresh_seconds(deploy: &Deploy, now: Millis) -> u32 {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Watch {
+pub enum DeployVerdict {
     TooFewAfter(u64),
     /// Waiting does not help here.
     TooFewBefore(u64),
     /// The API counts more errors than runs.
     Contradictory,
-    Judged(Verdict, Estimate),
+    Judged(Trend, Estimate),
 }
 
-impl Watch {
+impl DeployVerdict {
     pub fn of(before: Failures, after: Failures) -> Self {
         let change = RateChange::between(before, after);
         match change.difference {

@@ -94,7 +94,8 @@ pub fn check_room(cases: usize) -> Result<(), String> {
     if cases <= MOST_CASES {
         return Ok(());
     }
-    let (wanted, most) = (count(cases as u64), count(MOST_CASES as u64));
+    let wanted = count(cases as u64);
+    let most = count(MOST_CASES as u64);
     Err(format!("That would make {wanted} cases, and the limit is {most} for an agent."))
 }
 
@@ -106,11 +107,4 @@ pub struct Exported {
 
 impl Stored for Exported {
     const KEY: &'static str = "retake.cases-exported";
-}
-
-/// What the storage keys of every `T` below `owners` begin with: `retake.case/{workspace}/{agent}/`.
-///
-/// A single item's key is the same with its own id last. Ids are encoded, so none can pose as two.
-pub fn storage_key<T: Stored>(owners: &[&Id]) -> String {
-    owners.iter().fold(format!("{}/", T::KEY), |key, owner| key + &owner.encoded() + "/")
 }

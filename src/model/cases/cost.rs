@@ -16,7 +16,8 @@ pub fn runs<'a>(cases: impl IntoIterator<Item = &'a Case>, attempts: usize, vers
         Some(_) => (2, "Deployed and Draft"),
         None => (1, "Deployed alone, as you have no draft"),
     };
-    let (runs, judge_calls) = (judges.len() * attempts * sides, judges.iter().sum::<usize>() * attempts * sides);
+    let runs = judges.len() * attempts * sides;
+    let judge_calls = judges.iter().sum::<usize>() * attempts * sides;
     let mut text = format!(
         "{}: {}, {} each on {played_on}.",
         counted(runs, "real run"),

@@ -1,8 +1,9 @@
 //! All that checks know of one attempt.
 
+use api::outcome::Outcome;
 use serde::{Deserialize, Serialize};
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Evidence {
     /// The customer message that was sent.
     pub sent: String,
@@ -19,32 +20,28 @@ pub struct Evidence {
     pub made_a_write: bool,
     /// Whether frames may have been missed.
     pub has_gap: bool,
-    pub ending: Ending,
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub enum Ending {
-    Replied,
-    Silent,
-    /// With the reason that the server gave.
-    Failed(Option<String>),
-    /// The text says why nobody knows.
-    Unknown(String),
-    /// The text says why.
-    NeverRan(String),
+    /// `None` unless the turn is known to have ended.
+    pub outcome: Option<Outcome>,
+    /// Why it failed or never ran, or why its outcome is not known.
+    pub reason: Option<String>,
 }
 
 impl Evidence {
-    pub fn without_a_turn(ending: Ending) -> Self {
-        Self {
-            sent: String::new(),
-            reply: String::new(),
-            recovered: String::new(),
-            tools: Vec::new(),
-            was_refused: false,
-            made_a_write: false,
-            has_gap: false,
-            ending,
+    pub fn unknown(why: &str) -> Self {
+        Self { reason: Some(why.to_owned()), ..Self::default() }
+    }
+
+    pub fn never_ran(why: &str) -> Self {
+        Self { outcome: Some(Outcome::NeverRan { reason: None }), ..Self::unknown(why) }
+    }
+
+    pub fn label(&self) -> &'static str {
+        match self.outcome {
+            Some(Outcome::Replied) => "Replied",
+            Some(Outcome::Silent) => "No reply",
+            Some(Outcome::Failed) => "Failed",
+            Some(Outcome::Cancelled) | None => "Outcome unknown",
+            Some(Outcome::NeverRan { .. }) => "Did not run",
         }
     }
 
@@ -59,32 +56,25 @@ impl Evidence {
         caveats.into_iter().filter(|(applies, _)| *applies).map(|(_, caveat)| caveat).collect()
     }
 
+    /// Why the turn shows nothing of how the agent would end it.
+    pub(super) fn why_undecided(&self) -> Option<&str> {
+        let is_decided = matches!(self.outcome, Some(Outcome::Replied | Outcome::Silent | Outcome::Failed));
+        (!is_decided).then(|| self.reason.as_deref().unwrap_or("The turn's end was not seen."))
+    }
+
+    pub(super) fn why_it_never_ran(&self) -> Option<&str> {
+        self.why_undecided().filter(|_| matches!(self.outcome, Some(Outcome::NeverRan { .. })))
+    }
+
+    /// Why no run is known to have started. `None` if anything of one was seen.
+    pub(super) fn why_nothing_was_seen(&self) -> Option<&str> {
+        let is_blank = self.reply.is_empty() && self.recovered.is_empty() && self.tools.is_empty();
+        self.why_undecided().filter(|_| is_blank)
+    }
+
     /// Why something that was not seen may have happened all the same.
     pub(super) fn doubt(&self) -> Option<&str> {
-        match &self.ending {
-            Ending::Unknown(why) | Ending::NeverRan(why) => Some(why),
-            _ if self.has_gap || !self.recovered.is_empty() => Some("A gap in the stream may have hidden a step."),
-            _ => None,
-        }
-    }
-}
-
-impl Ending {
-    pub fn label(&self) -> &'static str {
-        match self {
-            Self::Replied => "Replied",
-            Self::Silent => "No reply",
-            Self::Failed(_) => "Failed",
-            Self::Unknown(_) => "Outcome unknown",
-            Self::NeverRan(_) => "Did not run",
-        }
-    }
-
-    pub fn reason(&self) -> Option<&str> {
-        match self {
-            Self::Replied | Self::Silent => None,
-            Self::Failed(why) => why.as_deref(),
-            Self::Unknown(why) | Self::NeverRan(why) => Some(why),
-        }
+        let has_gap = self.has_gap || !self.recovered.is_empty();
+        self.why_undecided().or(has_gap.then_some("A gap in the stream may have hidden a step."))
     }
 }

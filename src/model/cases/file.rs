@@ -50,10 +50,10 @@ pub fn read(bytes: &[u8], agent: &Id) -> Result<Vec<Case>, String> {
         return Err("The file is empty.".into());
     }
     // The heading is read first, since a later version may give its cases another shape.
-    let json = serde_json::from_slice(text.as_bytes());
+    let json = serde_json::from_str(text);
     check_heading(&json.map_err(|error| format!("The file is not valid JSON: {error}."))?, agent)?;
-    let body: Body = serde_json::from_slice(text.as_bytes())
-        .map_err(|error| format!("The file has a mistake. {}.", sentence(&error)))?;
+    let body: Body =
+        serde_json::from_str(text).map_err(|error| format!("The file has a mistake. {}.", sentence(&error)))?;
     each_once(body.cases)
 }
 

@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::{
-    Check, Ending, Evidence, Finding, Question, Score, Scores, Tally, Verdict, findings, report::finding_line,
+    Check, CheckResult, Evidence, JudgeQuestion, Score, Scores, Tally, Verdict, findings, report::finding_line,
 };
 use crate::{
     compare::summary::{group_name, merged, rounds},
@@ -20,7 +20,7 @@ pub struct ForkChecks<'a> {
 fn evidence(attempt: &Attempt) -> Option<Evidence> {
     let turn = attempt.turns.first()?;
     if turn.is_unsent() {
-        return Some(Evidence::without_a_turn(Ending::NeverRan("The turn is not known to have run.".into())));
+        return Some(Evidence::never_ran("The turn is not known to have run."));
     }
     let is_settled = matches!(turn.state(), TurnState::Ended(_) | TurnState::Unknown(_));
     is_settled.then(|| Evidence::new(&turn.text, turn.observed()))
@@ -28,7 +28,7 @@ fn evidence(attempt: &Attempt) -> Option<Evidence> {
 
 impl ForkChecks<'_> {
     /// `None` where there is no check, or nothing to check yet.
-    pub fn findings(self, attempt: &Attempt) -> Option<Vec<Finding>> {
+    pub fn findings(self, attempt: &Attempt) -> Option<Vec<CheckResult>> {
         if self.checks.is_empty() {
             return None;
         }
@@ -48,11 +48,11 @@ impl ForkChecks<'_> {
     }
 
     /// What a click on Ask the judge would pay for.
-    pub fn open_questions<'b>(self, attempts: impl Iterator<Item = &'b Attempt>) -> Vec<Question> {
+    pub fn open_questions<'b>(self, attempts: impl Iterator<Item = &'b Attempt>) -> Vec<JudgeQuestion> {
         if self.checks.iter().all(|check| check.metric().is_none()) {
             return Vec::new();
         }
-        let questions = attempts.filter_map(evidence).flat_map(|evidence| Question::all(self.checks, &evidence));
+        let questions = attempts.filter_map(evidence).flat_map(|evidence| JudgeQuestion::all(self.checks, &evidence));
         questions
             .filter(|question| matches!(self.scores.get(question), None | Some(Score::Failed(_))))
             .unique()

@@ -4,12 +4,16 @@ use std::collections::HashSet;
 
 use api::{ids::Id, judge::Judgement, wire::Millis};
 use serde::{Deserialize, Serialize};
+use serde_json::Value;
 
-use super::{Case, Halt, Played, Question, Versions};
-use crate::{fork::Side, stored::Stored};
+use super::{Case, Halt, JudgeQuestion, Played, Versions};
+use crate::{
+    fork::Side,
+    stored::{Migration, Stored},
+};
 
 #[derive(Clone, Debug)]
-pub struct Plan {
+pub struct RunPlan {
     pub cases: Vec<Case>,
     pub attempts_each: u8,
     pub versions: Versions,
@@ -20,9 +24,11 @@ pub struct Plan {
 pub struct Ticket(pub u64);
 
 #[derive(Clone, Debug)]
-pub enum Event {
-    Start(Plan),
+pub enum RunEvent {
+    Start(RunPlan),
     Stop,
+    /// Whether the token may lack the role that a rejection needs.
+    RoleInDoubt(bool),
     /// With what the agent has now.
     GoOn(Versions),
     /// What the agent was just found to have.
@@ -30,19 +36,19 @@ pub enum Event {
     /// The cases that are still as they were. The waiting attempts of any other are dropped.
     KeepOnly(HashSet<Id>),
     Played(Ticket, Played),
-    Scored(Question, Result<Judgement, String>),
+    Scored(JudgeQuestion, Result<Judgement, String>),
 }
 
 #[derive(Clone, Debug, PartialEq)]
-pub enum Command {
-    /// Each is answered by one `Event::Played`, even after `StopPlaying`.
+pub enum RunCommand {
+    /// Each is answered by one `RunEvent::Played`, even after `StopPlaying`.
     Play {
         ticket: Ticket,
         case: Case,
         side: Side,
     },
     StopPlaying,
-    Judge(Question),
+    Judge(JudgeQuestion),
     SaveResult(Id),
     ForgetResults,
 }
@@ -58,6 +64,13 @@ pub struct RunState {
 
 impl Stored for RunState {
     const KEY: &'static str = "retake.case-run";
+    const MIGRATIONS: &'static [Migration] = &[without_the_draft_hash];
+}
+
+/// Version 1 hashed the draft in a way that could change with the compiler, so its hash cannot be compared.
+fn without_the_draft_hash(mut state: Value) -> Option<Value> {
+    state.get_mut("versions")?.as_object_mut()?.remove("draft_hash");
+    Some(state)
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]

@@ -2,10 +2,14 @@
 
 use std::fmt;
 
-use api::{drafts::DraftVersion, error::ApiError};
+use api::{
+    digest::Digest,
+    drafts::{DraftIdentity, DraftVersion},
+    error::ApiError,
+};
 use serde::{Deserialize, Serialize};
 
-use super::{Ending, Evidence};
+use super::Evidence;
 use crate::fork::Side;
 
 /// What a run tests.
@@ -14,14 +18,18 @@ pub struct Versions {
     pub deployed: Option<u32>,
     /// Without one, only the deployed revision is played.
     pub draft: Option<DraftVersion>,
-    /// A hash of the draft. One that is discarded and begun anew counts its versions from the start.
+    /// The draft's content. One that is discarded and begun anew counts its versions from the start.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub draft_hash: Option<u64>,
+    pub draft_digest: Option<Digest>,
 }
 
 impl Versions {
+    pub fn are_of(self, draft: DraftIdentity) -> bool {
+        self.draft == Some(draft.version) && self.draft_digest.is_none_or(|digest| digest == draft.digest)
+    }
+
     pub fn is_another_draft_than(self, other: Self) -> bool {
-        self.draft != other.draft || self.draft_hash.zip(other.draft_hash).is_some_and(|(own, its)| own != its)
+        self.draft != other.draft || self.draft_digest.zip(other.draft_digest).is_some_and(|(own, its)| own != its)
     }
 
     /// A draft that appears later changes nothing for a run that tests none.
@@ -40,9 +48,9 @@ impl Versions {
         if let Some(halt) = self.change_to(Self { draft: ran_on.draft.or(self.draft), ..ran_on }) {
             return Err(halt);
         }
-        if side == Side::Draft && ran_on.draft.is_none() && !matches!(evidence.ending, Ending::NeverRan(_)) {
+        if side == Side::Draft && ran_on.draft.is_none() && evidence.why_it_never_ran().is_none() {
             let why = "The draft's version could not be read, so the attempt may have tested another.";
-            return Ok(Evidence::without_a_turn(Ending::Unknown(why.into())));
+            return Ok(Evidence::unknown(why));
         }
         Ok(evidence)
     }
@@ -79,6 +87,8 @@ pub enum Halt {
     Reload,
     DraftChanged,
     DeployChanged,
+    /// The server would run another of the operator's drafts than the one that is meant.
+    OtherDraft,
     /// With the server's reason.
     OverBudget(Option<String>),
     NotRejected(Vec<PendingWrite>),
@@ -112,6 +122,7 @@ impl Halt {
             Self::Reload => "The run was paused by a reload",
             Self::DraftChanged => "The run stopped: the draft changed",
             Self::DeployChanged => "The run stopped: another revision was deployed",
+            Self::OtherDraft => "The run stopped: Fruxon would run another of your drafts",
             Self::OverBudget(_) => "The run stopped: the test budget does not allow more runs",
             Self::NotRejected(_) => "The run stopped: a write could not be rejected",
             Self::Refused(_) => "The run stopped: the API cannot be used",
@@ -125,6 +136,9 @@ impl Halt {
                 "Attempts that were under way do not count, and their writes are rejected.".into()
             }
             Self::DraftChanged | Self::DeployChanged => format!("Its results are for {versions}."),
+            Self::OtherDraft => "You have several drafts, and Fruxon chooses the one that a test runs. Nothing was \
+                 played on it. Discard the others on the Prompt tab, then continue."
+                .into(),
             Self::OverBudget(reason) => {
                 let reason = reason.as_ref().map(|text| format!(": {}", text.trim_end_matches('.')));
                 format!("Fruxon rejected a run{}. Rejected runs do not count.", reason.unwrap_or_default())

@@ -3,13 +3,13 @@
 use api::ids::Id;
 use itertools::Itertools;
 
-use super::{Case, CaseResult, Check, Finding, Phase, REJECTED_WRITES_CAVEAT, Run, Sample, Summary, Verdict};
+use super::{Case, CaseResult, CaseRun, Check, CheckResult, Phase, REJECTED_WRITES_CAVEAT, Sample, Summary, Verdict};
 use crate::{
     compare::tools::tool_key,
     quoting::{fence, span},
 };
 
-pub fn markdown(agent: &Id, cases: &[Case], run: &Run, link: &str) -> String {
+pub fn markdown(agent: &Id, cases: &[Case], run: &CaseRun, link: &str) -> String {
     let state = run.state();
     let mut parts = vec![
         format!("# {}", Summary::of(cases, run)),
@@ -49,10 +49,10 @@ fn sample_parts(sample: &Sample, result: &CaseResult) -> Vec<String> {
     let tools = evidence.tools.iter().map(|tool| span(&tool_key(tool))).join(", ");
     let mut parts = vec![
         format!("### {}, {attempts} of {}: {}", side.label(), result.attempts_each, sample.verdict().label()),
-        format!("{}. Tools seen: {}.", evidence.ending.label(), if tools.is_empty() { "none" } else { &tools }),
+        format!("{}. Tools seen: {}.", evidence.label(), if tools.is_empty() { "none" } else { &tools }),
     ];
     parts.extend(evidence.caveats().into_iter().map(str::to_owned));
-    let texts = [evidence.ending.reason().unwrap_or_default(), &evidence.reply, &evidence.recovered];
+    let texts = [evidence.reason.as_deref().unwrap_or_default(), &evidence.reply, &evidence.recovered];
     parts.extend(texts.into_iter().filter(|text| !text.is_empty()).map(fence));
     let unmet = result.case.expect.iter().zip(findings).filter(|(_, finding)| finding.verdict != Verdict::Pass);
     parts.push(unmet.map(|(check, finding)| finding_line(check, finding)).join("\n"));
@@ -60,6 +60,6 @@ fn sample_parts(sample: &Sample, result: &CaseResult) -> Vec<String> {
     parts
 }
 
-pub fn finding_line(check: &Check, finding: &Finding) -> String {
+pub fn finding_line(check: &Check, finding: &CheckResult) -> String {
     format!("- {} {}: {}", finding.verdict.label(), span(&check.to_string()), span(&finding.reason))
 }

@@ -2,9 +2,13 @@
 
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
 
-use super::{Case, Evidence, Finding, Standing, Tally, Verdict};
-use crate::{fork::Side, stored::Stored};
+use super::{Case, CheckResult, Evidence, Standing, Tally, Verdict};
+use crate::{
+    fork::Side,
+    stored::{Migration, Stored},
+};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct CaseResult {
@@ -23,6 +27,26 @@ pub struct CaseResult {
 
 impl Stored for CaseResult {
     const KEY: &'static str = "retake.case-result";
+    const MIGRATIONS: &'static [Migration] = &[to_version_2];
+}
+
+/// Version 1 kept a turn's outcome and its reason as one `ending`, such as `{"Failed": "Timed out"}`.
+fn to_version_2(mut result: Value) -> Option<Value> {
+    for sample in result.get_mut("samples")?.as_array_mut()? {
+        let evidence = sample.get_mut("evidence")?.as_object_mut()?;
+        let (name, reason) = match evidence.remove("ending")? {
+            Value::String(name) => (name, Value::Null),
+            Value::Object(ending) => ending.into_iter().next()?,
+            _ => return None,
+        };
+        let outcome = match name.as_str() {
+            "Unknown" => Value::Null,
+            "NeverRan" => json!({ "NeverRan": { "reason": null } }),
+            _ => name.into(),
+        };
+        evidence.extend([("outcome".into(), outcome), ("reason".into(), reason)]);
+    }
+    Some(result)
 }
 
 /// The attempts of one side that went the same way. Keeping them as one holds a long run's memory level.
@@ -32,7 +56,7 @@ pub struct Sample {
     pub attempts: usize,
     pub evidence: Evidence,
     /// One for each of the case's checks.
-    pub findings: Vec<Finding>,
+    pub findings: Vec<CheckResult>,
 }
 
 impl Sample {

@@ -1,14 +1,14 @@
 //! A run of cases as a state machine. It chooses the next attempt and judges the last; the fork engine plays them.
 //!
-//! Nothing here can answer a held write, and after a reload nothing starts until `Event::GoOn`.
+//! Nothing here can answer a held write, and after a reload nothing starts until `RunEvent::GoOn`.
 
 use std::collections::{HashMap, VecDeque};
 
 use api::ids::Id;
 
 use super::{
-    Case, CaseResult, Command, Ending, Event, Evidence, Halt, Phase, Plan, Played, Question, RunState, Sample, Score,
-    Scores, Ticket, Versions, findings,
+    Case, CaseResult, Evidence, Halt, JudgeQuestion, Phase, Played, RunCommand, RunEvent, RunPlan, RunState, Sample,
+    Score, Scores, Ticket, findings,
 };
 use crate::{
     fork::{MOST_ATTEMPTS, Side},
@@ -23,7 +23,7 @@ const MOST_MISSES_IN_A_ROW: usize = 8;
 type Job = (Id, Side);
 
 #[derive(Clone, Debug, Default)]
-pub struct Run {
+pub struct CaseRun {
     state: RunState,
     results: HashMap<Id, CaseResult>,
     queue: VecDeque<Job>,
@@ -34,9 +34,11 @@ pub struct Run {
     done: usize,
     last_ticket: u64,
     misses_in_a_row: usize,
+    /// Rejections may be refused, and then each attempt that is under way leaves its write pending.
+    is_role_in_doubt: bool,
 }
 
-impl Run {
+impl CaseRun {
     pub fn restored(mut state: RunState, mut results: Vec<CaseResult>) -> Self {
         if state.phase == Phase::Running {
             state.phase = Phase::Halted(Halt::Reload);
@@ -81,6 +83,15 @@ impl Run {
         self.includes(result) && !result.is_finished()
     }
 
+    pub fn is_running(&self) -> bool {
+        self.state.phase == Phase::Running
+    }
+
+    /// Whether attempts are played one at a time, because no rejection has been seen to work.
+    pub fn is_role_in_doubt(&self) -> bool {
+        self.is_role_in_doubt
+    }
+
     pub fn attempts_done(&self) -> usize {
         self.done
     }
@@ -91,27 +102,30 @@ impl Run {
 
     /// `12 of 60 attempts done`
     pub fn progress(&self) -> String {
-        format!("{} of {} done", count(self.done as u64), counted(self.done + self.attempts_left(), "attempt"))
+        let all = counted(self.done + self.attempts_left(), "attempt");
+        let waiting = if self.judging.is_empty() { "" } else { ". Waiting for the judge…" };
+        format!("{} of {all} done{waiting}", count(self.done as u64))
     }
 
-    pub fn update(&mut self, event: Event) -> Vec<Command> {
+    pub fn update(&mut self, event: RunEvent) -> Vec<RunCommand> {
         let mut commands = Vec::new();
         match event {
-            Event::Start(plan) if !self.is_busy() && !plan.cases.is_empty() => self.start(plan, &mut commands),
-            Event::GoOn(now) if self.can_go_on() => {
+            RunEvent::Start(plan) if !self.is_busy() && !plan.cases.is_empty() => self.start(plan, &mut commands),
+            RunEvent::GoOn(now) if self.can_go_on() => {
                 self.state.phase = self.state.versions.change_to(now).map_or(Phase::Running, Phase::Halted);
                 self.misses_in_a_row = 0;
             }
-            Event::Start(_) | Event::GoOn(_) => {}
-            Event::Stop => self.halt(Halt::Stop, &mut commands),
-            Event::VersionsAre(now) => {
+            RunEvent::Start(_) | RunEvent::GoOn(_) => {}
+            RunEvent::RoleInDoubt(is_in_doubt) => self.is_role_in_doubt = is_in_doubt,
+            RunEvent::Stop => self.halt(Halt::Stop, &mut commands),
+            RunEvent::VersionsAre(now) => {
                 if let Some(halt) = self.state.versions.change_to(now) {
                     self.halt(halt, &mut commands);
                 }
             }
-            Event::KeepOnly(cases) => self.queue.retain(|(id, _)| cases.contains(id)),
-            Event::Played(ticket, played) => self.on_played(ticket, played, &mut commands),
-            Event::Scored(question, answer) => self.scores.answer(question, answer),
+            RunEvent::KeepOnly(cases) => self.queue.retain(|(id, _)| cases.contains(id)),
+            RunEvent::Played(ticket, played) => self.on_played(ticket, played, &mut commands),
+            RunEvent::Scored(question, answer) => self.scores.answer(question, answer),
         }
         self.record_what_is_judged(&mut commands);
         self.start_attempts(&mut commands);
@@ -119,10 +133,10 @@ impl Run {
     }
 
     /// The results of other cases stay while they are for the same versions, so that a few can be run again.
-    fn start(&mut self, plan: Plan, commands: &mut Vec<Command>) {
+    fn start(&mut self, plan: RunPlan, commands: &mut Vec<RunCommand>) {
         if plan.versions != self.state.versions {
             self.results.clear();
-            commands.push(Command::ForgetResults);
+            commands.push(RunCommand::ForgetResults);
         }
         let number = self.state.number + 1;
         let state = RunState { number, started_at: plan.now, versions: plan.versions, phase: Phase::Running };
@@ -130,11 +144,12 @@ impl Run {
             state,
             results: std::mem::take(&mut self.results),
             last_ticket: self.last_ticket,
+            is_role_in_doubt: self.is_role_in_doubt,
             ..Self::default()
         };
         let attempts_each = usize::from(plan.attempts_each.clamp(1, MOST_ATTEMPTS));
         for case in plan.cases {
-            commands.push(Command::SaveResult(case.id.clone()));
+            commands.push(RunCommand::SaveResult(case.id.clone()));
             self.take_on(CaseResult::new(case, number, attempts_each, plan.versions.draft.is_some()));
         }
     }
@@ -155,14 +170,14 @@ impl Run {
         self.results.insert(result.case.id.clone(), result);
     }
 
-    fn halt(&mut self, halt: Halt, commands: &mut Vec<Command>) {
+    fn halt(&mut self, halt: Halt, commands: &mut Vec<RunCommand>) {
         match (&mut self.state.phase, halt) {
             (Phase::Running, halt) => {
                 self.state.phase = Phase::Halted(halt);
                 for job in self.playing.iter_mut().rev().filter_map(|(_, job)| job.take()) {
                     self.queue.push_front(job);
                 }
-                commands.push(Command::StopPlaying);
+                commands.push(RunCommand::StopPlaying);
             }
             (Phase::Halted(Halt::NotRejected(known)), Halt::NotRejected(more)) => known.extend(more),
             // A write that is left pending matters more than the first reason.
@@ -171,10 +186,10 @@ impl Run {
         }
     }
 
-    fn on_played(&mut self, ticket: Ticket, played: Played, commands: &mut Vec<Command>) {
+    fn on_played(&mut self, ticket: Ticket, played: Played, commands: &mut Vec<RunCommand>) {
         let Some(job) = self.playing.iter().find(|(own, _)| *own == ticket).map(|(_, job)| job.clone()) else { return };
-        if let Played::Done { ran_on, .. } = &played {
-            self.learn_which_draft_runs(*ran_on);
+        if let Played::Done { evidence, .. } = &played {
+            self.is_role_in_doubt &= !evidence.was_refused;
         }
         match (played, job) {
             (Played::Halted(halt), _) => self.halt(halt, commands),
@@ -193,16 +208,7 @@ impl Run {
         self.playing.retain(|(own, _)| *own != ticket);
     }
 
-    /// An operator can have a draft on each revision, and only a sandbox says which of them a turn runs.
-    fn learn_which_draft_runs(&mut self, ran_on: Versions) {
-        let (Some(guessed), Some(actual)) = (self.state.versions.draft, ran_on.draft) else { return };
-        let has_draft_attempts = |result: &CaseResult| !result.samples_of(Side::Draft).is_empty();
-        if guessed.base != actual.base && !self.results.values().any(has_draft_attempts) {
-            self.state.versions = Versions { draft: Some(actual), draft_hash: None, ..self.state.versions };
-        }
-    }
-
-    fn give_up_on(&mut self, case: Id, why: String, commands: &mut Vec<Command>) {
+    fn give_up_on(&mut self, case: Id, why: String, commands: &mut Vec<RunCommand>) {
         let left = self.attempts_left();
         self.queue.retain(|(id, _)| *id != case);
         for (_, job) in &mut self.playing {
@@ -211,15 +217,15 @@ impl Run {
         self.done += left - self.attempts_left();
         if let Some(result) = self.results.get_mut(&case) {
             result.unplayable = Some(why);
-            commands.push(Command::SaveResult(case));
+            commands.push(RunCommand::SaveResult(case));
         }
     }
 
-    fn have_judged(&mut self, job: Job, evidence: Evidence, commands: &mut Vec<Command>) {
+    fn have_judged(&mut self, job: Job, evidence: Evidence, commands: &mut Vec<RunCommand>) {
         let checks = self.results.get(&job.0).map(|result| result.case.expect.as_slice()).unwrap_or_default();
-        let questions = Question::all(checks, &evidence).into_iter();
-        commands.extend(questions.filter(|question| self.scores.ask(question)).map(Command::Judge));
-        let miss = if let Ending::NeverRan(why) = &evidence.ending { Some(why.clone()) } else { None };
+        let questions = JudgeQuestion::all(checks, &evidence).into_iter();
+        commands.extend(questions.filter(|question| self.scores.ask(question)).map(RunCommand::Judge));
+        let miss = evidence.why_nothing_was_seen().map(str::to_owned);
         self.judging.push((job, evidence));
         self.misses_in_a_row = if miss.is_some() { self.misses_in_a_row + 1 } else { 0 };
         if let Some(why) = miss.filter(|_| self.misses_in_a_row >= MOST_MISSES_IN_A_ROW) {
@@ -227,10 +233,10 @@ impl Run {
         }
     }
 
-    fn record_what_is_judged(&mut self, commands: &mut Vec<Command>) {
+    fn record_what_is_judged(&mut self, commands: &mut Vec<RunCommand>) {
         for ((id, side), evidence) in std::mem::take(&mut self.judging) {
             let Some(result) = self.results.get_mut(&id) else { continue };
-            let questions = Question::all(&result.case.expect, &evidence);
+            let questions = JudgeQuestion::all(&result.case.expect, &evidence);
             if questions.iter().any(|question| self.scores.get(question) == Some(&Score::Asked)) {
                 self.judging.push(((id, side), evidence));
                 continue;
@@ -238,21 +244,23 @@ impl Run {
             let findings = findings(&result.case.expect, &evidence, &self.scores);
             result.add(Sample { side, attempts: 1, evidence, findings });
             self.done += 1;
-            commands.push(Command::SaveResult(id));
+            commands.push(RunCommand::SaveResult(id));
         }
     }
 
-    fn start_attempts(&mut self, commands: &mut Vec<Command>) {
+    fn start_attempts(&mut self, commands: &mut Vec<RunCommand>) {
         if self.state.phase != Phase::Running {
             return;
         }
-        while self.playing.len() + self.judging.len() < MOST_AT_ONCE
+        let most_playing = if self.is_role_in_doubt { 1 } else { MOST_AT_ONCE };
+        while self.playing.len() < most_playing
+            && self.playing.len() + self.judging.len() < MOST_AT_ONCE
             && let Some((id, side)) = self.queue.pop_front()
         {
             let Some(result) = self.results.get(&id) else { continue };
             self.last_ticket += 1;
             let ticket = Ticket(self.last_ticket);
-            commands.push(Command::Play { ticket, case: result.case.clone(), side });
+            commands.push(RunCommand::Play { ticket, case: result.case.clone(), side });
             self.playing.push((ticket, Some((id, side))));
         }
         if self.playing.is_empty() && self.judging.is_empty() {

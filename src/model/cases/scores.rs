@@ -2,21 +2,24 @@
 
 use std::collections::HashMap;
 
-use api::judge::{Judgement, Metric};
+use api::{
+    judge::{Judgement, Metric},
+    outcome::Outcome,
+};
 
-use super::{Check, Ending, Evidence};
+use super::{Check, Evidence};
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub struct Question {
+pub struct JudgeQuestion {
     pub metric: String,
     pub sent: String,
     pub reply: String,
 }
 
-impl Question {
+impl JudgeQuestion {
     /// `None` where no score could change the verdict.
     pub(super) fn about(metric: &str, evidence: &Evidence) -> Option<Self> {
-        if evidence.ending != Ending::Replied || evidence.reply.is_empty() || evidence.doubt().is_some() {
+        if evidence.outcome != Some(Outcome::Replied) || evidence.reply.is_empty() || evidence.doubt().is_some() {
             return None;
         }
         Some(Self { metric: metric.to_owned(), sent: evidence.sent.clone(), reply: evidence.reply.clone() })
@@ -41,15 +44,15 @@ pub enum Score {
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct Scores(HashMap<Question, Score>);
+pub struct Scores(HashMap<JudgeQuestion, Score>);
 
 impl Scores {
-    pub fn get(&self, question: &Question) -> Option<&Score> {
+    pub fn get(&self, question: &JudgeQuestion) -> Option<&Score> {
         self.0.get(question)
     }
 
     /// Notes the question as asked, and says whether it is new and so has to be sent.
-    pub fn ask(&mut self, question: &Question) -> bool {
+    pub fn ask(&mut self, question: &JudgeQuestion) -> bool {
         if self.0.contains_key(question) {
             return false;
         }
@@ -57,7 +60,7 @@ impl Scores {
         true
     }
 
-    pub fn answer(&mut self, question: Question, answer: Result<Judgement, String>) {
+    pub fn answer(&mut self, question: JudgeQuestion, answer: Result<Judgement, String>) {
         let score = match answer {
             Ok(judgement) if (0.0..=1.0).contains(&judgement.aggregate) => Score::Given(judgement),
             Ok(judgement) => Score::Failed(format!("Its score, {}, is not from 0 to 1.", judgement.aggregate)),

@@ -4,7 +4,7 @@ use std::fmt;
 
 use itertools::Itertools;
 
-use super::{Case, Run, Standing};
+use super::{Case, CaseRun, Standing};
 use crate::format::{count, counted};
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -18,7 +18,7 @@ pub struct Summary {
 
 impl Summary {
     /// It covers the cases as they now are, so that a run of a few cannot pass for a run of all.
-    pub fn of<'a>(cases: impl IntoIterator<Item = &'a Case>, run: &Run) -> Self {
+    pub fn of<'a>(cases: impl IntoIterator<Item = &'a Case>, run: &CaseRun) -> Self {
         let mut summary = Self { has_draft: run.state().versions.draft.is_some(), ..Self::default() };
         let mut standings = Vec::new();
         for case in cases {
@@ -75,7 +75,8 @@ impl Summary {
 impl fmt::Display for Summary {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         let total = self.count(|_| true) + self.running + self.not_run;
-        let (good, cases) = (self.count(Standing::is_good), counted(total, "case"));
+        let good = self.count(Standing::is_good);
+        let cases = counted(total, "case");
         let tested = if self.has_draft { "The draft" } else { "The deployed revision" };
         if !self.has_results() {
             return write!(out, "{cases}, not run yet.");

@@ -1,8 +1,9 @@
 //! Whether an attempt meets its checks. What was not seen never counts as a pass.
 
+use api::outcome::Outcome;
 use serde::{Deserialize, Serialize};
 
-use super::{Check, Ending, Evidence, Expected, Question, Score, Scores};
+use super::{Check, Evidence, Expected, JudgeQuestion, Score, Scores};
 use crate::{compare::tools::tool_key, folding::fold, transcript::reading::as_read};
 
 /// In rising order, so that an attempt's verdict is the greatest of its checks'.
@@ -15,7 +16,7 @@ pub enum Verdict {
 
 impl Verdict {
     /// With no check, nothing is known.
-    pub fn of(findings: &[Finding]) -> Self {
+    pub fn of(findings: &[CheckResult]) -> Self {
         findings.iter().map(|finding| finding.verdict).max().unwrap_or(Self::Unknown)
     }
 
@@ -27,20 +28,20 @@ impl Verdict {
         }
     }
 
-    fn because(self, reason: impl Into<String>) -> Finding {
-        Finding { verdict: self, reason: reason.into() }
+    fn because(self, reason: impl Into<String>) -> CheckResult {
+        CheckResult { verdict: self, reason: reason.into() }
     }
 }
 
 /// One check's verdict on one attempt.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Finding {
+pub struct CheckResult {
     pub verdict: Verdict,
     pub reason: String,
 }
 
 /// One for each check, in their order.
-pub fn findings(checks: &[Check], evidence: &Evidence, scores: &Scores) -> Vec<Finding> {
+pub fn findings(checks: &[Check], evidence: &Evidence, scores: &Scores) -> Vec<CheckResult> {
     checks.iter().map(|check| check.apply(evidence, scores)).collect()
 }
 
@@ -52,8 +53,8 @@ enum Sighting {
 }
 
 impl Check {
-    pub fn apply(&self, evidence: &Evidence, scores: &Scores) -> Finding {
-        if let Ending::NeverRan(why) = &evidence.ending {
+    pub fn apply(&self, evidence: &Evidence, scores: &Scores) -> CheckResult {
+        if let Some(why) = evidence.why_it_never_ran() {
             return Verdict::Unknown.because(why);
         }
         match self {
@@ -67,7 +68,7 @@ impl Check {
     }
 }
 
-fn wanted(sighting: Sighting) -> Finding {
+fn wanted(sighting: Sighting) -> CheckResult {
     match sighting {
         Sighting::Seen(how) => Verdict::Pass.because(how),
         Sighting::Unsure(why) => Verdict::Unknown.because(why),
@@ -75,12 +76,12 @@ fn wanted(sighting: Sighting) -> Finding {
     }
 }
 
-fn unwanted(sighting: Sighting, evidence: &Evidence) -> Finding {
+fn unwanted(sighting: Sighting, evidence: &Evidence) -> CheckResult {
     match sighting {
         Sighting::Seen(how) => Verdict::Fail.because(how),
         Sighting::Unsure(why) => Verdict::Unknown.because(why),
         // Otherwise a draft that breaks every turn would pass every such check.
-        Sighting::Absent(_) if matches!(evidence.ending, Ending::Failed(_)) => {
+        Sighting::Absent(_) if evidence.outcome == Some(Outcome::Failed) => {
             Verdict::Fail.because("The turn failed before the agent had finished.")
         }
         Sighting::Absent(how) => Verdict::Pass.because(how),
@@ -118,22 +119,24 @@ fn look_for_tool(part: &str, evidence: &Evidence) -> Sighting {
     }
 }
 
-fn outcome(expected: Expected, evidence: &Evidence) -> Finding {
+fn outcome(expected: Expected, evidence: &Evidence) -> CheckResult {
     let has_only_recovered_text = evidence.reply.is_empty() && !evidence.recovered.is_empty();
-    let (actual, how) = match &evidence.ending {
-        Ending::Replied if has_only_recovered_text && expected != Expected::Failed => {
+    let (actual, how) = match &evidence.outcome {
+        Some(Outcome::Replied) if has_only_recovered_text && expected != Expected::Failed => {
             return Verdict::Unknown.because("Its only text was found after a gap, and may be a blocked send.");
         }
-        Ending::Replied => (Expected::Replied, "The agent replied."),
-        Ending::Silent => (Expected::Silent, "The agent stayed silent."),
-        Ending::Failed(_) => (Expected::Failed, "The turn failed."),
-        Ending::Unknown(why) | Ending::NeverRan(why) => return Verdict::Unknown.because(why),
+        Some(Outcome::Replied) => (Expected::Replied, "The agent replied."),
+        Some(Outcome::Silent) => (Expected::Silent, "The agent stayed silent."),
+        Some(Outcome::Failed) => (Expected::Failed, "The turn failed."),
+        Some(Outcome::Cancelled | Outcome::NeverRan { .. }) | None => {
+            return Verdict::Unknown.because(evidence.why_undecided().unwrap_or_default());
+        }
     };
     if actual == expected { Verdict::Pass.because(how) } else { Verdict::Fail.because(how) }
 }
 
-fn judged(metric: &str, min_score: f64, evidence: &Evidence, scores: &Scores) -> Finding {
-    let Some(question) = Question::about(metric, evidence) else {
+fn judged(metric: &str, min_score: f64, evidence: &Evidence, scores: &Scores) -> CheckResult {
+    let Some(question) = JudgeQuestion::about(metric, evidence) else {
         return match evidence.doubt() {
             Some(why) => Verdict::Unknown.because(why),
             None => Verdict::Fail.because("There is no finished reply to judge."),

@@ -89,7 +89,7 @@ impl Measure {
 }
 
 #[derive(Clone, Debug, PartialEq)]
-pub enum Shape {
+pub enum LayerShape {
     Bars,
     Line,
     /// Reaches from these values up to the layer's.
@@ -99,7 +99,7 @@ pub enum Shape {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Layer {
     pub measure: Measure,
-    pub shape: Shape,
+    pub shape: LayerShape,
     pub previous_period: bool,
     pub spans: Arc<[Window]>,
     pub values: Vec<f64>,
@@ -113,9 +113,9 @@ impl Layer {
             slots.iter().map(|slot| value(slot).unwrap_or(f64::NAN)).collect()
         };
         let shape = match measure {
-            Measure::Runs | Measure::Errors if !previous_period => Shape::Bars,
-            Measure::Confidence => Shape::Band(column(&|slot| band(slot).map(|estimate| estimate.low))),
-            _ => Shape::Line,
+            Measure::Runs | Measure::Errors if !previous_period => LayerShape::Bars,
+            Measure::Confidence => LayerShape::Band(column(&|slot| band(slot).map(|estimate| estimate.low))),
+            _ => LayerShape::Line,
         };
         let values = column(&|slot| measure.value(slot));
         let highest =

@@ -32,7 +32,8 @@ pub struct Extremes {
 
 /// `None` where the column holds no value, which leaves a gap.
 pub fn extremes(values: &[f64]) -> Option<Extremes> {
-    let (mut low, mut high) = (f64::INFINITY, f64::NEG_INFINITY);
+    let mut low = f64::INFINITY;
+    let mut high = f64::NEG_INFINITY;
     // NaN fails both comparisons, and plain comparisons are much faster in wasm than `min` and `max`.
     for &value in values {
         if value < low {
@@ -63,10 +64,11 @@ pub fn with_room_for_gaps(columns: &[Range<usize>], values: &[f64]) -> Vec<Range
         if !missing(&middle.start) && !missing(&middle.start.saturating_sub(1)) {
             continue;
         }
-        let (before, after) =
-            (left.clone().rev().take_while(missing).count(), middle.clone().take_while(missing).count());
+        let before = left.clone().rev().take_while(missing).count();
+        let after = middle.clone().take_while(missing).count();
         if before + after > slots_per_pixel && before < left.len() && after < middle.len() {
-            (middle.end, right.start) = (middle.start + after, middle.start + after);
+            middle.end = middle.start + after;
+            right.start = middle.start + after;
         }
     }
     columns

@@ -5,7 +5,7 @@ use std::{ops::Range, sync::Arc};
 use api::{reliability::Window, wire::Millis};
 
 use super::{
-    plot::{Layer, Measure, Plot, Shape},
+    plot::{Layer, LayerShape, Measure, Plot},
     reduce::{columns, extremes, joined_extremes, with_room_for_gaps},
     ticks::value_ticks,
 };
@@ -47,7 +47,7 @@ pub enum Figure {
 }
 
 #[derive(Clone, Debug, PartialEq)]
-pub struct Mark {
+pub struct InkedFigure {
     pub ink: Ink,
     pub opacity: f64,
     pub figure: Figure,
@@ -67,7 +67,7 @@ impl Surface {
     }
 }
 
-pub fn compose(plot: &Plot, hidden: &[Measure], time_ticks: &[(Millis, String)], surface: Surface) -> Vec<Mark> {
+pub fn compose(plot: &Plot, hidden: &[Measure], time_ticks: &[(Millis, String)], surface: Surface) -> Vec<InkedFigure> {
     let area = Rect {
         left: surface.scaled(LEFT),
         top: surface.scaled(TOP),
@@ -97,14 +97,14 @@ struct Scene {
     surface: Surface,
     domain: Window,
     top_value: f64,
-    marks: Vec<Mark>,
+    marks: Vec<InkedFigure>,
     /// The layers of one period share their spans, and so their columns.
     columns: Option<(Arc<[Window]>, Columns)>,
 }
 
 impl Scene {
     fn add(&mut self, ink: Ink, opacity: f64, figure: Figure) {
-        self.marks.push(Mark { ink, opacity, figure });
+        self.marks.push(InkedFigure { ink, opacity, figure });
     }
 
     fn width(&self) -> i32 {
@@ -126,8 +126,10 @@ impl Scene {
         if layer.measure != Measure::Rate {
             return Vec::new();
         }
-        let (reach, width) = (self.surface.scaled(4.0), self.surface.scaled(1.5) as u32);
-        let (tip, foot) = (self.area.top - 2 * reach, self.area.top - reach);
+        let reach = self.surface.scaled(4.0);
+        let width = self.surface.scaled(1.5) as u32;
+        let tip = self.area.top - 2 * reach;
+        let foot = self.area.top - reach;
         let above = layer.spans.iter().zip(&layer.values).filter(|(_, value)| **value > self.top_value * (1.0 + 1e-6));
         let middles = above.map(|(span, _)| span.from.midpoint(span.to)).filter(|at| self.domain.contains(*at));
         let mut places: Vec<i32> = middles.map(|at| self.x(at)).collect();
@@ -142,7 +144,8 @@ impl Scene {
     }
 
     fn axes(&mut self, value_ticks: Vec<(f64, String)>, time_ticks: &[(Millis, String)]) {
-        let (area, surface) = (self.area, self.surface);
+        let area = self.area;
+        let surface = self.surface;
         let line = |y: i32| Rect { top: y, bottom: y + surface.scaled(1.0), ..area };
         self.add(Ink::Grid, 1.0, Figure::Rects(value_ticks.iter().map(|(value, _)| line(self.y(*value))).collect()));
         for (value, label) in value_ticks {
@@ -159,7 +162,8 @@ impl Scene {
     /// Fades the bucket and rules it with stripes, so that a low count does not read as a crash.
     fn unfinished(&mut self, stretch: Window) {
         let cover = self.over(stretch, self.area.top, self.area.bottom);
-        let (pitch, thickness) = (self.surface.scaled(5.0), self.surface.scaled(1.0));
+        let pitch = self.surface.scaled(5.0);
+        let thickness = self.surface.scaled(1.0);
         let stripes = (cover.top..cover.bottom).step_by(pitch as usize);
         let stripes: Vec<Rect> = stripes.map(|top| Rect { top, bottom: top + thickness, ..cover }).collect();
         self.add(Ink::Background, 0.3, Figure::Rects(vec![cover]));
@@ -170,15 +174,15 @@ impl Scene {
         let ink = Ink::Series(layer.measure.colour());
         let opacity = match layer.shape {
             _ if layer.previous_period => 0.35,
-            Shape::Band(_) => 0.16,
-            Shape::Bars if layer.measure == Measure::Runs => 0.55,
-            Shape::Bars | Shape::Line => 1.0,
+            LayerShape::Band(_) => 0.16,
+            LayerShape::Bars if layer.measure == Measure::Runs => 0.55,
+            LayerShape::Bars | LayerShape::Line => 1.0,
         };
         self.arrowheads(layer).into_iter().for_each(|figure| self.add(ink, opacity, figure));
         if layer.values.len() >= self.width() as usize {
             let rects = self.dense(layer);
             self.add(ink, opacity, Figure::Rects(rects));
-        } else if layer.shape == Shape::Line {
+        } else if layer.shape == LayerShape::Line {
             self.sparse_line(layer).into_iter().for_each(|figure| self.add(ink, opacity, figure));
         } else {
             self.add(ink, opacity, Figure::Rects(self.sparse_blocks(layer)));
@@ -195,7 +199,7 @@ impl Scene {
         let inset = slot_width / 8;
         let parting = i32::from(inset == 0 && slot_width > 3);
         let block = |(index, (span, value)): (usize, (&Window, &f64))| match &layer.shape {
-            Shape::Band(lows) => {
+            LayerShape::Band(lows) => {
                 lows.get(index).filter(|low| !low.is_nan()).map(|low| self.over(*span, self.y(*value), self.y(*low)))
             }
             _ => (*value > 0.0).then(|| {
@@ -234,14 +238,14 @@ impl Scene {
 
         let reach = self.surface.scaled(1.0);
         let height = |column: &Range<usize>| match &layer.shape {
-            Shape::Line => joined_extremes(&layer.values, column.clone())
+            LayerShape::Line => joined_extremes(&layer.values, column.clone())
                 .map(|seen| (self.y(seen.high) - reach, self.y(seen.low) + reach)),
-            Shape::Bars => extremes(layer.values.get(column.clone())?)
+            LayerShape::Bars => extremes(layer.values.get(column.clone())?)
                 .filter(|seen| seen.high > 0.0)
                 .map(|seen| (self.bar_top(seen.high), self.area.bottom)),
-            Shape::Band(lows) => {
-                let (highs, lows) =
-                    (extremes(layer.values.get(column.clone())?)?, extremes(lows.get(column.clone())?)?);
+            LayerShape::Band(lows) => {
+                let highs = extremes(layer.values.get(column.clone())?)?;
+                let lows = extremes(lows.get(column.clone())?)?;
                 Some((self.y(highs.high), self.y(lows.low)))
             }
         };

@@ -43,7 +43,8 @@ pub fn value_ticks(chart: Chart, highest: f64) -> Vec<(f64, String)> {
 
 /// At most about `most` ticks. Days and weeks are the server's buckets, so only hours follow `zone`.
 pub fn time_ticks(series: &Series, zone: &dyn Zone, most: usize) -> Vec<(Millis, String)> {
-    let (domain, most) = (series.domain(), most.max(2));
+    let domain = series.domain();
+    let most = most.max(2);
     let least_step = domain.length() / most as Millis;
     if least_step > 14 * DAY && domain.length() > 70 * DAY {
         month_ticks(domain, if series.interval == Interval::Hour { zone } else { &Utc }, least_step)

@@ -77,6 +77,16 @@ fn is_same(original: &Value, now: &Value) -> bool {
 }
 
 impl ArgumentMatch {
+    /// For a comparison with the conversation's other turns. Only some were read, so finding nothing says nothing.
+    pub fn warning_of_other_turns(&self) -> Option<&'static str> {
+        match self {
+            Self::Same => Some("The real conversation made this same write in another turn, so this would repeat it."),
+            Self::Different(_) => Some("The real conversation called this tool in another turn, with other arguments."),
+            Self::Unknown => Some("The real conversation may have made this write in another turn."),
+            Self::NotCalled | Self::SameButFailed => None,
+        }
+    }
+
     pub fn sentence(&self) -> &'static str {
         match self {
             Self::Unknown => {

@@ -11,7 +11,7 @@ pub mod words;
 
 /// How one item stands between the older side and the newer.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Change {
+pub enum DiffKind {
     Same,
     Removed,
     Added,

@@ -54,7 +54,8 @@ fn active(prompt: &Prompt) -> Vec<Block<'_>> {
 }
 
 pub fn diff(old: &Prompt, new: &Prompt) -> Vec<BlockDiff> {
-    let (mut old, new) = (active(old), active(new));
+    let mut old = active(old);
+    let new = active(new);
     let kept = |block: &Block<'_>| new.iter().any(|other| other.key == block.key);
     let mut diffs = Vec::new();
     for block in &new {

@@ -35,7 +35,12 @@ pub fn markdown<'a>(fork: &Fork, attempts: impl Iterator<Item = &'a Attempt>, ar
     parts.push(format!("A fork of a conversation with {}: <{}>", span(fork.anchor.agent.as_str()), around.link));
     let mut turns = rounds.iter().flat_map(|round| &round.attempts).flat_map(|attempt| &attempt.turns);
     let prefetch = (around.has_prefetch_tools && turns.any(|turn| !turn.ran_unheld)).then_some(NO_PREFETCH);
-    parts.push(["Tools ran for real, on the data of the day of the test."].into_iter().chain(prefetch).join(" "));
+    parts.push(
+        ["Tools ran for real, on the data of the day of the test, unless a connection simulates them."]
+            .into_iter()
+            .chain(prefetch)
+            .join(" "),
+    );
     parts.extend(around.sections.iter().cloned());
     parts.extend(original(fork, &around.original));
     for (index, round) in rounds.iter().enumerate() {

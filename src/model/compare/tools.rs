@@ -1,6 +1,6 @@
 //! Two runs' tool calls, by name and order. Frames carry only a summary of the arguments, so those are not compared.
 
-use super::{Change, sequence};
+use super::{DiffKind, sequence};
 
 /// `crm__issue_refund` in a frame is `crm.issue_refund` as a key and in a trace.
 pub fn tool_key(name: &str) -> String {
@@ -40,9 +40,9 @@ pub fn diff(old: &[String], new: &[String]) -> Vec<(CallChange, String)> {
     let mut calls = Vec::new();
     for (change, range) in sequence::steps(&old_keys, &new_keys) {
         let (change, names) = match change {
-            Change::Same => (CallChange::Same, new),
-            Change::Added => (CallChange::Added, new),
-            Change::Removed => (CallChange::Missing, old),
+            DiffKind::Same => (CallChange::Same, new),
+            DiffKind::Added => (CallChange::Added, new),
+            DiffKind::Removed => (CallChange::Missing, old),
         };
         calls.extend(names.get(range).unwrap_or_default().iter().map(|name| (change, tool_key(name))));
     }

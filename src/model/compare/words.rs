@@ -1,6 +1,6 @@
 //! A word diff.
 
-use super::{Change, sequence};
+use super::{DiffKind, sequence};
 
 /// Myers' work grows with the square of this.
 pub const MOST_TOKENS: usize = 4_000;
@@ -10,7 +10,7 @@ const LEAST_SHARED: f64 = 0.3;
 #[derive(Clone, Debug, PartialEq)]
 pub enum WordDiff {
     Identical,
-    Pieces(Vec<(Change, String)>),
+    Pieces(Vec<(DiffKind, String)>),
     LittleInCommon,
     TooLong,
 }
@@ -26,13 +26,13 @@ pub fn diff(old: &str, new: &str, split: fn(&str, usize) -> Vec<String>) -> Word
     }
     let mut pieces = Pieces::default();
     for (change, range) in sequence::steps(&old_tokens, &new_tokens) {
-        let tokens = if change == Change::Removed { &old_tokens } else { &new_tokens };
+        let tokens = if change == DiffKind::Removed { &old_tokens } else { &new_tokens };
         pieces.add(change, &tokens.get(range).unwrap_or_default().concat());
     }
     pieces.flush();
     let letters = |text: &str| text.chars().filter(|character| !character.is_whitespace()).count() as f64;
     let shared: f64 =
-        pieces.done.iter().filter(|(change, _)| *change == Change::Same).map(|(_, text)| letters(text)).sum();
+        pieces.done.iter().filter(|(change, _)| *change == DiffKind::Same).map(|(_, text)| letters(text)).sum();
     if 2.0 * shared < LEAST_SHARED * (letters(old) + letters(new)) {
         return WordDiff::LittleInCommon;
     }
@@ -42,33 +42,33 @@ pub fn diff(old: &str, new: &str, split: fn(&str, usize) -> Vec<String>) -> Word
 /// Joins changes that only a space parts, so that a rewritten phrase reads as one removal and one addition.
 #[derive(Default)]
 struct Pieces {
-    done: Vec<(Change, String)>,
+    done: Vec<(DiffKind, String)>,
     removed: String,
     added: String,
     space: String,
 }
 
 impl Pieces {
-    fn add(&mut self, change: Change, text: &str) {
+    fn add(&mut self, change: DiffKind, text: &str) {
         let in_a_change = !self.removed.is_empty() || !self.added.is_empty();
-        if change == Change::Same && text == " " && in_a_change && self.space.is_empty() {
+        if change == DiffKind::Same && text == " " && in_a_change && self.space.is_empty() {
             self.space = text.into();
-        } else if change == Change::Same {
+        } else if change == DiffKind::Same {
             self.flush();
             self.keep(text);
         } else {
             let space = std::mem::take(&mut self.space);
             self.removed.push_str(&space);
             self.added.push_str(&space);
-            if change == Change::Removed { &mut self.removed } else { &mut self.added }.push_str(text);
+            if change == DiffKind::Removed { &mut self.removed } else { &mut self.added }.push_str(text);
         }
     }
 
     fn keep(&mut self, text: &str) {
         match self.done.last_mut() {
-            Some((Change::Same, before)) => before.push_str(text),
+            Some((DiffKind::Same, before)) => before.push_str(text),
             _ if text.is_empty() => {}
-            _ => self.done.push((Change::Same, text.into())),
+            _ => self.done.push((DiffKind::Same, text.into())),
         }
     }
 
@@ -84,7 +84,7 @@ impl Pieces {
             None => ("", removed, added),
         };
         self.keep(before);
-        let changes = [(Change::Removed, removed), (Change::Added, added)];
+        let changes = [(DiffKind::Removed, removed), (DiffKind::Added, added)];
         self.done.extend(
             changes.into_iter().filter(|(_, text)| !text.is_empty()).map(|(change, text)| (change, text.into())),
         );

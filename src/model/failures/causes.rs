@@ -44,7 +44,8 @@ pub struct Cause {
 
 /// Most runs first, and the rows with no error last. `readings` has an entry for each run, `None` until it is read.
 pub fn group(runs: &[Run], readings: &[Option<Reading>], window: Window) -> Vec<Cause> {
-    let (mut causes, mut indexes) = (Vec::new(), HashMap::new());
+    let mut causes = Vec::new();
+    let mut indexes = HashMap::new();
     for (place, reading) in readings.iter().enumerate() {
         let mut add = |key: CauseKey, example: &str, source: Option<&String>| {
             let index = *indexes.entry(key).or_insert_with_key(|key: &CauseKey| {

@@ -27,7 +27,8 @@ pub fn pattern(error: &str) -> String {
     let words = words(&start);
     let mut kept: Vec<&str> = Vec::new();
     for (index, word) in words.iter().enumerate() {
-        let (before, after) = (words.get(..index).unwrap_or_default(), words.get(index + 1));
+        let before = words.get(..index).unwrap_or_default();
+        let after = words.get(index + 1);
         let follows_a_mask = kept.last() == Some(&MASK);
         if varies(word, before, after) || (follows_a_mask && word.is_in(PARTS_OF_A_VALUE)) {
             // A list of ids, or a date and a time, is one value however long it is.
@@ -68,7 +69,8 @@ impl Word<'_> {
 fn words(text: &str) -> Vec<Word<'_>> {
     let is_latin = |letter: char| letter.is_ascii_alphanumeric() || "_-.@+".contains(letter);
     let is_foreign = |letter: char| !letter.is_ascii() && letter.is_alphanumeric();
-    let (mut words, mut rest) = (Vec::new(), text);
+    let mut words = Vec::new();
+    let mut rest = text;
     while let Some((gap, from_word)) = rest.find(char::is_alphanumeric).and_then(|at| rest.split_at_checked(at)) {
         let end = if from_word.starts_with(is_foreign) {
             from_word.find(|letter| !is_foreign(letter))

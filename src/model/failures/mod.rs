@@ -5,7 +5,6 @@ pub mod customers;
 pub mod mask;
 pub mod note;
 pub mod novelty;
-pub mod pace;
 pub mod reading;
 pub mod sample;
 pub mod view;

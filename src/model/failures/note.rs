@@ -13,7 +13,7 @@ use crate::{
     calendar::{Utc, moment, period},
     format::{count, counted, or_none, percent},
     reliability::{
-        deploys::{self, Side},
+        deploys::{self, Period},
         finding::Comparison,
         statistics::Failures,
     },
@@ -24,7 +24,7 @@ const MOST_CAUSES: usize = 20;
 
 /// What the window's error rate is set against.
 #[derive(Clone, Debug, PartialEq)]
-pub enum Baseline {
+pub enum RateBaseline {
     Deploy(Comparison),
     /// No deploy came shortly before these runs, so this is the period of the same length before the window.
     PreviousPeriod(Failures),
@@ -35,7 +35,7 @@ pub struct Note<'a> {
     pub view: FailuresView,
     /// The chart's counts for the window. Like the baseline, they are `None` where they could not be read.
     pub totals: Option<Failures>,
-    pub baseline: Option<Baseline>,
+    pub baseline: Option<RateBaseline>,
     pub listed: usize,
     pub read: usize,
     /// Why the list may not be all there is.
@@ -48,7 +48,7 @@ pub struct Note<'a> {
 }
 
 /// The deploy after which most of `runs` started, with its two sides.
-pub fn deploy_behind(runs: &[Run], all: &[Deploy], now: Millis) -> Option<(Deploy, [Side; 2])> {
+pub fn deploy_behind(runs: &[Run], all: &[Deploy], now: Millis) -> Option<(Deploy, [Period; 2])> {
     let with_runs = |deploy: &Deploy| {
         let sides @ [_, after] = deploys::sides(deploy, all, now)?;
         let started = runs.iter().filter(|run| run.start_time.is_some_and(|at| after.window.contains(at))).count();
@@ -82,15 +82,15 @@ impl Note<'_> {
         let aside = if self.view.kind == Kind::Tools { "; runs with a tool error are not in it" } else { "" };
         let mut lines = vec![format!("- Error rate in the window: {in_window}{aside}")];
         match &self.baseline {
-            Some(Baseline::Deploy(compared @ Comparison { deploy, sides: [first, second], before, after })) => {
-                let side = |side: &Side| format!("revision {}, {}", side.revision, period(side.window, &Utc));
+            Some(RateBaseline::Deploy(compared @ Comparison { deploy, sides: [first, second], before, after })) => {
+                let side = |side: &Period| format!("revision {}, {}", side.revision, period(side.window, &Utc));
                 lines.push(format!("- {}: {}", deploys::title(deploy), moment(deploy.created_at, &Utc)));
                 lines.push(format!("  - Before: {}, {}", rate(*before), side(first)));
                 lines.push(format!("  - After: {}, {}", rate(*after), side(second)));
                 let verdict = compared.change().verdict.label();
                 lines.push(format!("  - Verdict: {verdict}. This compares two periods, and does not prove a cause."));
             }
-            Some(Baseline::PreviousPeriod(before)) => {
+            Some(RateBaseline::PreviousPeriod(before)) => {
                 lines.push(format!("- Error rate in the period before: {}", rate(*before)));
                 lines.push("- Deploy: none in the week before these runs".into());
             }
@@ -106,7 +106,8 @@ impl Note<'_> {
         let mut lines = vec!["\n| Cause | Where | Runs | Customers |\n|---|---|--:|--:|".to_owned()];
         for (cause, new_in) in self.causes.iter().take(MOST_CAUSES) {
             let novelty = new_in.map(|revision| format!(" (new in revision {revision})")).unwrap_or_default();
-            let (example, source) = (literal(&cause.example), literal(&cause.source_label().unwrap_or_default()));
+            let example = literal(&cause.example);
+            let source = literal(&cause.source_label().unwrap_or_default());
             let [runs, customers] = [cause.runs.len(), cause.customers].map(|number| count(number as u64));
             lines.push(format!("| {example}{novelty} | {source} | {runs} | {customers} |"));
         }

@@ -13,7 +13,7 @@ const MOST_LIKELY_BY_CHANCE: f64 = 0.05;
 
 /// The whole list of a window, over all revisions, with what is known about it.
 #[derive(Clone, Copy)]
-pub struct Evidence<'a> {
+pub struct NoveltyEvidence<'a> {
     pub runs: &'a [Run],
     pub readings: &'a [Option<Reading>],
     pub series: &'a Series,
@@ -21,7 +21,7 @@ pub struct Evidence<'a> {
 }
 
 /// The revision that `cause` is new in. That takes enough earlier runs, every one known to be free of it.
-pub fn new_in(cause: &Cause, evidence: Evidence) -> Option<u32> {
+pub fn new_in(cause: &Cause, evidence: NoveltyEvidence) -> Option<u32> {
     let (first_seen, last_seen) = cause.seen?;
     let revision = *cause.revisions.first()?;
     let deploys = evidence.deploys.iter();
@@ -45,7 +45,8 @@ pub fn new_in(cause: &Cause, evidence: Evidence) -> Option<u32> {
     let later = evidence.deploys.iter().filter(|deploy| deploy.created_at > last_seen);
     let replaced_at = later.filter(|deploy| kind(deploy) != DeployKind::Failed).map(|deploy| deploy.created_at).min();
     // The runs of a summarized bucket cannot be listed, so nothing is known of their errors.
-    let (mut before, mut since) = (0, 0);
+    let mut before = 0;
+    let mut since = 0;
     for slot in evidence.series.slots.iter().filter(|slot| !slot.summarized) {
         if slot.span.to <= deployed_at {
             before += slot.failures.runs;

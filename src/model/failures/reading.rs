@@ -74,7 +74,8 @@ impl Reading {
 
 impl StepError {
     fn of(step: &TraceStep) -> Self {
-        let (tool, text) = (tool_name(step), text_of(step).unwrap_or_default());
+        let tool = tool_name(step);
+        let text = text_of(step).unwrap_or_default();
         let mut example: String = text.chars().take(LONGEST_EXAMPLE).collect();
         if example.len() < text.len() {
             example.push('…');

@@ -11,7 +11,7 @@ use api::{
 use crate::{
     calendar::{DAY, WEEK},
     reliability::{series::Refusal, view},
-    route::Query,
+    route::Params,
     runs::list::RunsView,
 };
 
@@ -51,7 +51,7 @@ pub struct FailuresView {
 }
 
 impl FailuresView {
-    pub fn parse(query: &Query, now: Millis) -> Result<Self, String> {
+    pub fn parse(query: &Params, now: Millis) -> Result<Self, String> {
         let window = view::window(query, now)?;
         if window.from >= window.to {
             return Err(Refusal::Backwards.to_string());
@@ -85,8 +85,8 @@ impl FailuresView {
     }
 
     /// A query with dates, which shows the same runs tomorrow.
-    pub fn pinned(self) -> Query {
-        let mut query = view::with_window(Query::default(), self.window);
+    pub fn pinned(self) -> Params {
+        let mut query = view::with_window(Params::default(), self.window);
         if let Some(revision) = self.revision {
             query = query.with("revision", revision);
         }

@@ -11,7 +11,7 @@ use super::{
     Answer, Attempt, AttemptId, Command, Gate, GateState, Lapse, Machine, Origin, Setback, TurnState,
     gate::says_not_pending,
     lifecycle::{GateEvent, TurnEvent},
-    traffic::{Sight, Stream, had_no_effect},
+    traffic::{Sight, Stream},
 };
 
 impl Machine {
@@ -22,6 +22,7 @@ impl Machine {
         if let Some(gate) = self.attempt_mut(id).and_then(|attempt| attempt.gate_mut(gate))
             && gate.accepts(&answer)
         {
+            gate.is_owed_a_rejection = false;
             gate.state.advance(GateEvent::Chosen { answer, confirmed, now });
         }
     }
@@ -116,13 +117,15 @@ impl Attempt {
     }
 
     fn send_answer(&mut self, id: &Id) -> Option<Command> {
-        let (attempt, agent) = (self.id, self.anchor.agent.clone());
+        let attempt = self.id;
+        let agent = self.anchor.agent.clone();
         let session = self.state.sandbox()?.session_id.clone();
         if self.live_state() == Some(&TurnState::Waiting) && self.traffic.stream == Stream::Open {
             // The run has stood still, so nothing more was missed, and all that follows will be seen.
             self.traffic.sight = Sight::Live;
         }
-        (self.traffic.paused_since_answer, self.traffic.record.is_current) = (false, false);
+        self.traffic.paused_since_answer = false;
+        self.traffic.record.is_current = false;
         let gate = self.gate_mut(id)?;
         gate.state.advance(GateEvent::Sent);
         let GateState::Sending(answer) = gate.state.clone() else { return None };
@@ -137,14 +140,20 @@ impl Attempt {
 
     pub(super) fn on_answered(&mut self, id: &Id, result: Result<(), ApiError>, now: Millis) {
         self.traffic.record.is_current = false;
+        let Some(GateState::Sending(answer)) = self.gate(id).map(|gate| gate.state.clone()) else { return };
+        let to_repeat =
+            result.as_ref().err().filter(|error| answer == Answer::Reject && self.repeats_a_rejection_after(error));
+        if let Some(error) = to_repeat {
+            self.traffic.backoff.note(error, now);
+        }
         let Some(gate) = self.gate_mut(id) else { return };
-        let GateState::Sending(answer) = gate.state.clone() else { return };
+        gate.is_owed_a_rejection = to_repeat.is_some();
         gate.reading.outdate();
         let Err(error) = result else {
             gate.state.advance(GateEvent::Taken);
             return self.resume_after_gate(now);
         };
-        if answer == Answer::Approve && had_no_effect(&error) {
+        if answer == Answer::Approve && !error.may_have_taken_effect() {
             gate.approvals_sent = gate.approvals_sent.saturating_sub(1);
         }
         if !gate.is_write() && says_not_pending(&error) {
@@ -152,7 +161,7 @@ impl Attempt {
             gate.state.advance(GateEvent::FoundLapsed(Lapse::Gone));
             self.resume_after_gate(now);
             self.lose_sight("The question was settled while the stream was closed.", now);
-        } else if had_no_effect(&error) && !says_not_pending(&error) {
+        } else if !error.may_have_taken_effect() && !says_not_pending(&error) {
             // A server may also say with a 400 that the write is no longer pending.
             if error.status() == Some(400) {
                 gate.read_again();

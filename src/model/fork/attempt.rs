@@ -40,6 +40,8 @@ pub enum Origin {
     Unattended {
         ticket: u64,
     },
+    /// Its tab was closed, and this one cleans up after it.
+    Adopted,
 }
 
 /// Who answers an attempt's gates.

@@ -29,6 +29,7 @@ pub enum Leftover {
         request: Id,
         error: Option<ApiError>,
         expires_at: Option<Millis>,
+        will_be_retried: bool,
     },
     /// The pending approvals could not be read, and a write may have been held unseen.
     Unchecked(ApiError),
@@ -38,12 +39,29 @@ pub enum Leftover {
 }
 
 impl Machine {
+    /// Brings forward the time at which the sandboxes of discarded attempts are closed, ended or not.
+    pub(super) fn close_all_by(&mut self, deadline: Millis) {
+        self.change_attempts(Attempt::is_discarded, |attempt| {
+            if let Control::Discarded { close_by, .. } = &mut attempt.control {
+                *close_by = deadline.min(*close_by);
+            }
+        });
+    }
+
+    /// Whether every attempt's clean-up is over, or has come to something that only the operator can mend.
+    pub fn has_cleaned_up(&self) -> bool {
+        self.attempts().all(|attempt| {
+            attempt.is_let_go() && !attempt.has_requests_under_way() && !attempt.has_something_to_retry()
+        })
+    }
+
     pub(super) fn forget_if_clean(&mut self, id: AttemptId) {
         if !self.attempt(id).is_some_and(Attempt::is_clean) {
             return;
         }
         let Some(attempt) = self.attempts.remove(&id) else { return };
         self.note_attempt_changed(id);
+        self.note_end_of_adopted(&attempt);
         if attempt.may_have_written() && !self.written_topics.contains(&attempt.anchor.topic) {
             self.written_topics.push(attempt.anchor.topic);
             self.note_forks_changed();
@@ -69,7 +87,7 @@ impl Attempt {
     pub(super) fn wind_down(&mut self, now: Millis, commands: &mut Vec<Command>) {
         let Control::Discarded { close_by, .. } = self.control else { return };
         // Nobody stands by to try a rejection again for an unattended attempt, so there is nothing to wait for.
-        let is_stuck = matches!(self.origin, Origin::Unattended { .. }) && self.gates().any(Gate::is_stranded);
+        let is_stuck = !matches!(self.origin, Origin::Fork(_)) && self.unrejectable_write().is_some();
         if self.may_hold_a_write() && now < close_by && !is_stuck {
             self.state.advance(AttemptEvent::FoundRunning);
             return;
@@ -89,13 +107,21 @@ impl Attempt {
         self.state.advance(AttemptEvent::CloseRequested);
     }
 
+    /// A write whose rejection has failed, and is not about to work.
+    pub(super) fn unrejectable_write(&self) -> Option<&Gate> {
+        self.gates().find(|gate| gate.is_stranded() && !self.expects_to_reject(gate))
+    }
+
     fn has_requests_under_way(&self) -> bool {
         self.live_state() == Some(&TurnState::Posting)
             || self.traffic.record.is_pending()
             || self.gates().any(|gate| gate.is_being_answered() || gate.reading.is_pending())
     }
 
-    pub(super) fn on_closed(&mut self, result: Result<(), ApiError>) {
+    pub(super) fn on_closed(&mut self, result: Result<(), ApiError>, now: Millis) {
+        if let Err(error) = &result {
+            self.traffic.backoff.note(error, now);
+        }
         self.state.advance(match result {
             Err(error) if !matches!(error.status(), Some(404 | 410)) => AttemptEvent::CloseFailed(error),
             _ => AttemptEvent::Closed,
@@ -143,6 +169,18 @@ impl Attempt {
         leftovers
     }
 
+    /// All that stays on the server if the clean-up ends now, with what it has not got to yet.
+    pub fn left_behind(&self) -> Vec<Leftover> {
+        let mut left = self.leftovers();
+        let unanswered = self.gates().filter(|gate| !gate.is_settled() && !gate.is_stranded() && !gate.is_acknowledged);
+        left.extend(unanswered.filter_map(|gate| Some(gate.as_pending(gate.tool()?.to_owned()))));
+        if !self.is_let_go() && self.state != AttemptState::Unforked {
+            left.extend(self.may_hold_a_write().then_some(Leftover::StillRunning));
+            left.push(Leftover::NotClosed(ApiError::Timeout));
+        }
+        left
+    }
+
     pub(super) fn clean_up_again(&mut self) {
         if !self.is_discarded() {
             return;
@@ -169,7 +207,7 @@ impl Attempt {
 }
 
 impl Gate {
-    /// Whether its one automatic rejection has been tried, and the write is not known to be settled.
+    /// Whether its automatic rejection has been tried, and the write is not known to be settled.
     pub(super) fn is_stranded(&self) -> bool {
         self.is_write()
             && self.was_auto_rejected
@@ -184,11 +222,21 @@ impl Gate {
         if self.is_acknowledged {
             return None;
         }
-        let (tool, request) = (self.tool()?.to_owned(), self.id.clone());
+        let tool = self.tool()?.to_owned();
+        let request = self.id.clone();
         if self.was_approved_elsewhere() || self.state == GateState::Lapsed(Lapse::Gone) {
             return Some(Leftover::Ran { tool, request, was_approved: self.was_approved() });
         }
-        let (error, expires_at) = (self.error().cloned(), self.expires_at());
-        self.is_stranded().then_some(Leftover::Pending { tool, request, error, expires_at })
+        self.is_stranded().then(|| self.as_pending(tool))
+    }
+
+    fn as_pending(&self, tool: String) -> Leftover {
+        Leftover::Pending {
+            tool,
+            request: self.id.clone(),
+            error: self.error().cloned(),
+            expires_at: self.expires_at(),
+            will_be_retried: self.will_be_rejected_again(),
+        }
     }
 }

@@ -3,10 +3,11 @@
 use api::{error::ApiError, wire::Millis};
 
 use super::{
-    Anchor, Attempt, AttemptId, Click, Fork, ForkId, MOST_ATTEMPTS, Machine, Opening, Origin, Reading, Side, Sides,
+    Anchor, Attempt, AttemptId, Click, Fork, ForkId, MOST_ATTEMPTS, Machine, Opening, Origin, ReadState, Side, Sides,
     Subject, Turn,
     attempt::Control,
     lifecycle::{AttemptEvent, TurnEvent},
+    retry::Backoff,
     traffic::Depth,
 };
 use crate::transcript::exchange::Exchange;
@@ -61,6 +62,7 @@ impl Machine {
                 self.discard_where(|_| true, now);
                 self.stop_unattended();
             }
+            Click::DismissAdopted => self.dismiss_adopted(),
         }
     }
 
@@ -92,7 +94,9 @@ impl Machine {
             self.change_fork(id, |fork| {
                 // The row is now known to belong to a run, whose error and tools can then be shown.
                 if anchor.linked_run.is_some() {
-                    (fork.anchor, fork.original, fork.original_is_lost) = (anchor, original, false);
+                    fork.anchor = anchor;
+                    fork.original = original;
+                    fork.original_is_lost = false;
                 }
                 let is_unedited = fork.customer_words().unwrap_or_default() == fork.text;
                 if let Some(text) = text.filter(|_| is_unedited) {
@@ -129,7 +133,10 @@ impl Machine {
         }
         let Some(fork) = self.fork_mut(id) else { return };
         let hold_writes = !std::mem::take(&mut fork.unheld);
-        let (anchor, text, sides, runs) = (fork.anchor.clone(), fork.text.clone(), fork.sides, fork.runs());
+        let anchor = fork.anchor.clone();
+        let text = fork.text.clone();
+        let sides = fork.sides;
+        let runs = fork.runs();
         let round = self.attempts_of(id).map(|attempt| attempt.round).max().unwrap_or(0).saturating_add(1);
         // An attempt that was never sent becomes a spare, so that its sandbox and its name are used again.
         let is_unused = |attempt: &Attempt| {
@@ -147,7 +154,9 @@ impl Machine {
             let others = self.attempts_of(id).filter(|other| other.side == side && other.id != chosen);
             let number = others.map(|other| other.number).max().unwrap_or(0).saturating_add(1);
             self.change_attempt(chosen, |attempt| {
-                (attempt.side, attempt.round, attempt.mark) = (side, round, None);
+                attempt.side = side;
+                attempt.round = round;
+                attempt.mark = None;
                 if attempt.turns.is_empty() {
                     attempt.number = number;
                     attempt.queue(text.clone(), hold_writes);
@@ -211,8 +220,10 @@ impl Attempt {
     }
 
     fn prepare_to_post(&mut self) {
-        (self.control, self.follow_up_error) = (Control::Operator, None);
-        (self.traffic.stream_failures, self.traffic.reconnect_at) = (0, 0);
+        self.control = Control::Operator;
+        self.follow_up_error = None;
+        self.traffic.stream_failures = 0;
+        self.traffic.reconnect_at = 0;
         self.traffic.version.want();
     }
 
@@ -228,7 +239,8 @@ impl Attempt {
         if self.turns.len() > 1
             && let Some(turn) = self.turns.pop_if(|turn| !turn.may_have_arrived())
         {
-            (self.follow_up, self.follow_up_error) = (turn.text, error);
+            self.follow_up = turn.text;
+            self.follow_up_error = error;
         }
     }
 
@@ -241,9 +253,11 @@ impl Attempt {
     }
 
     pub(super) fn check_again(&mut self, now: Millis) {
-        (self.traffic.stream_failures, self.traffic.reconnect_at) = (0, now);
+        self.traffic.stream_failures = 0;
+        self.traffic.reconnect_at = now;
+        self.traffic.backoff = Backoff::default();
         for gate in self.gates_mut() {
-            if gate.is_write() && (!gate.is_settled() || matches!(gate.reading, Reading::Failed(_))) {
+            if gate.is_write() && (!gate.is_settled() || matches!(gate.reading, ReadState::Failed(_))) {
                 gate.reading.want();
             }
         }

@@ -1,7 +1,7 @@
 //! What a stream's frames do to the turn that is running.
 
 use api::{
-    frames::{Frame, FrameKind, TurnEnd},
+    frames::{Frame, FrameKind},
     ids::Id,
     wire::Millis,
 };
@@ -46,9 +46,10 @@ impl Attempt {
         if matches!(frame, FrameKind::Reply(_) | FrameKind::ToolCall { .. }) {
             turn.settle_lost_advice();
         }
+        let pauses = frame == FrameKind::Suspended;
         let mut end = None;
         match frame {
-            FrameKind::Typing | FrameKind::Unreadable => {}
+            FrameKind::Typing | FrameKind::Suspended | FrameKind::Unreadable => {}
             FrameKind::Status(status) => turn.status = Some(status),
             FrameKind::Reply(text) => {
                 turn.reply_ms = turn.stopwatch.elapsed();
@@ -67,18 +68,16 @@ impl Attempt {
             FrameKind::PendingConsult { operation, advisor, question } => {
                 turn.add_gate(Gate::consult(operation, advisor, question));
             }
-            FrameKind::TurnComplete(word) => end = Some(word),
+            FrameKind::TurnComplete(outcome) => end = Some(outcome),
         }
         self.traffic.hear(now);
         self.traffic.sight = Sight::Live;
         match end {
+            None if pauses => self.on_suspended(now),
             None => {}
-            Some(TurnEnd::Suspended) => self.on_suspended(now),
-            Some(TurnEnd::Replied) => self.on_turn_complete(Outcome::Replied, now),
-            Some(TurnEnd::Silent) => self.on_turn_complete(Outcome::Silent, now),
-            Some(TurnEnd::Failed) => self.on_turn_complete(Outcome::Failed, now),
+            Some(Some(outcome)) => self.on_turn_complete(outcome, now),
             // Like `suspended`, a word that is new may not mean the end.
-            Some(TurnEnd::Other) => {
+            Some(None) => {
                 self.advance_turn(TurnEvent::Doubted(Doubt::EndUnseen));
                 self.traffic.record.want(Depth::Everything);
             }

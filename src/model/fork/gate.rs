@@ -8,7 +8,7 @@ use api::{
 };
 use serde::{Deserialize, Serialize};
 
-use super::{Answer, GateState, Lapse, Reading, Setback, lifecycle::GateEvent};
+use super::{Answer, GateState, Lapse, ReadState, Setback, lifecycle::GateEvent};
 use crate::format::json;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -18,13 +18,16 @@ pub struct Gate {
     pub(super) state: GateState,
     /// How many approvals left from here that the server is not known to have turned down.
     pub(super) approvals_sent: u32,
-    /// A POST is never repeated on its own, so each Stop or Discard rejects a write once.
+    /// Each Stop or Discard rejects a write once.
     pub(super) was_auto_rejected: bool,
+    /// Its last answer was a rejection that failed for a passing reason, and is to be sent again.
+    #[serde(skip)]
+    pub(super) is_owed_a_rejection: bool,
     /// The operator has seen how it was settled, so no notice needs to tell of it after a Discard.
     pub(super) is_acknowledged: bool,
     /// The read of a write's own record.
     #[serde(skip)]
-    pub reading: Reading,
+    pub reading: ReadState,
     /// That record has been read on this page. Approve waits for the first read, and not for a later one.
     #[serde(skip)]
     pub(super) was_read: bool,
@@ -47,7 +50,7 @@ pub enum Subject {
 }
 
 impl Gate {
-    fn new(id: Id, subject: Subject, reading: Reading) -> Self {
+    fn new(id: Id, subject: Subject, reading: ReadState) -> Self {
         let state = GateState::Open(None);
         Self {
             id,
@@ -55,6 +58,7 @@ impl Gate {
             state,
             approvals_sent: 0,
             was_auto_rejected: false,
+            is_owed_a_rejection: false,
             is_acknowledged: false,
             reading,
             was_read: false,
@@ -62,11 +66,11 @@ impl Gate {
     }
 
     pub(super) fn write(id: Id, tool: String) -> Self {
-        Self::new(id, Subject::Write { tool, arguments: None, expires_at: None, call: None }, Reading::Wanted)
+        Self::new(id, Subject::Write { tool, arguments: None, expires_at: None, call: None }, ReadState::Wanted)
     }
 
     pub(super) fn consult(id: Id, advisor: String, question: String) -> Self {
-        Self::new(id, Subject::Consult { advisor, question, typed: String::new() }, Reading::Done)
+        Self::new(id, Subject::Consult { advisor, question, typed: String::new() }, ReadState::Done)
     }
 
     pub fn state(&self) -> &GateState {
@@ -106,7 +110,7 @@ impl Gate {
     pub fn accepts(&self, answer: &Answer) -> bool {
         let is_answerable = matches!(self.state, GateState::Open(_) | GateState::Unknown { .. });
         match answer {
-            Answer::Approve => self.is_open() && self.was_read && !matches!(self.reading, Reading::Failed(_)),
+            Answer::Approve => self.is_open() && self.was_read && !matches!(self.reading, ReadState::Failed(_)),
             Answer::Reject => is_answerable,
             Answer::Advise(text) => is_answerable && !self.is_write() && !text.trim().is_empty(),
         }

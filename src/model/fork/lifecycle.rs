@@ -3,7 +3,7 @@
 //! Each `advance` says whether the event applied. One that does not fit the state, such as a late response, changes
 //! nothing.
 
-use api::{error::ApiError, sandbox::Sandbox, wire::Millis};
+use api::{error::ApiError, outcome::Outcome, sandbox::Sandbox, wire::Millis};
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -105,18 +105,6 @@ pub enum Doubt {
     /// The run waits for something, perhaps a consult whose frame was missed. A consult cannot be listed.
     HiddenGate,
     SandboxExpired,
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub enum Outcome {
-    Replied,
-    Silent,
-    Failed,
-    Cancelled,
-    /// The platform rejected the run, for want of budget, credits or a licence.
-    NeverRan {
-        reason: Option<String>,
-    },
 }
 
 pub(super) enum TurnEvent {

@@ -23,12 +23,15 @@ pub struct Machine {
     pub(super) last_id: u32,
     /// The conversations in which an attempt that is gone may have made a write.
     pub(super) written_topics: Vec<Id>,
+    /// The tool of each write that a closed tab had left, and that has been rejected since.
+    pub(super) adopted_writes: Vec<String>,
+    pub(super) is_page_leaving: bool,
     pub(super) unshown: Changes,
     pub(super) unsaved: Changes,
     /// What did not fit into storage whole.
     pub(super) partly_saved: Changes,
     /// Whether the forks' key has been written. The attempts are found again only by way of it.
-    pub(super) is_on_shelf: bool,
+    pub(super) is_stored: bool,
 }
 
 /// The parts of the machine that have changed, so that only those are drawn or stored again.
@@ -41,6 +44,11 @@ pub struct Changes {
 }
 
 impl Changes {
+    pub fn add(&mut self, more: Self) {
+        self.forks |= more.forks;
+        self.attempts.extend(more.attempts);
+    }
+
     pub fn is_empty(&self) -> bool {
         !self.forks && self.attempts.is_empty()
     }
@@ -69,10 +77,12 @@ impl Machine {
             awake: BTreeSet::new(),
             last_id: 0,
             written_topics: Vec::new(),
+            adopted_writes: Vec::new(),
+            is_page_leaving: false,
             unshown: Changes::default(),
             unsaved: Changes::default(),
             partly_saved: Changes::default(),
-            is_on_shelf: false,
+            is_stored: false,
         }
     }
 
@@ -203,7 +213,8 @@ impl Machine {
     /// Of `own`, only earlier turns count: the writes that one turn holds together are each meant.
     pub fn earlier_writes(&self, fork: ForkId, own: Option<AttemptId>, tool: Option<&str>) -> Vec<String> {
         let Some(topic) = self.fork(fork).map(|fork| &fork.anchor.topic) else { return Vec::new() };
-        let (mut in_open_fork, mut in_earlier_fork) = (false, self.written_topics.contains(topic));
+        let mut in_open_fork = false;
+        let mut in_earlier_fork = self.written_topics.contains(topic);
         let mut sentences = Vec::new();
         if own.and_then(|own| self.attempt(own)).zip(tool).is_some_and(|(own, tool)| own.ran_before_last_turn(tool)) {
             sentences.push("An earlier turn of this attempt already ran this tool.".into());
@@ -239,7 +250,8 @@ impl Machine {
     }
 
     pub(super) fn note_forks_changed(&mut self) {
-        (self.unshown.forks, self.unsaved.forks) = (true, true);
+        self.unshown.forks = true;
+        self.unsaved.forks = true;
     }
 
     pub(super) fn note_attempt_changed(&mut self, id: AttemptId) {

@@ -6,18 +6,29 @@ use api::{
     frames::Frame,
     ids::{Id, MessageId},
     runs::Run,
-    sandbox::{Draft, Recorded, Sandbox, TurnRequest},
+    sandbox::{Recorded, Sandbox, TurnRequest},
+    wire::Millis,
 };
 
-use super::{Anchor, Answer, AttemptId, DiffLayout, ForkId, Mark, Side, Sides, Unattended, UnattendedResult};
-use crate::{cases::Check, transcript::exchange::Exchange};
+use super::{
+    Anchor, Answer, AttemptId, DiffLayout, ForkId, Mark, SandboxNote, Side, Sides, Unattended, UnattendedResult,
+};
+use crate::{authoring::meant::PlayableDraft, cases::Check, transcript::exchange::Exchange};
 
 #[derive(Clone, Debug)]
 pub enum Event {
     Click(Click),
     Response(AttemptId, Response),
     /// The answer to [`Command::ReadDraft`].
-    Draft(ForkId, Result<Draft, ApiError>),
+    Draft(ForkId, Result<PlayableDraft, ApiError>),
+    /// Sandboxes that no tab looks after any more.
+    Abandoned(Vec<SandboxNote>),
+    /// Whether the page may be about to go. Meanwhile no sandbox is made, since its id would be lost with the page.
+    PageIsLeaving(bool),
+    /// The sandboxes of discarded attempts have to be closed by this time.
+    CloseAllBy(Millis),
+    /// Another tab is waiting for a stream.
+    StreamsWanted,
     /// Time has passed.
     Tick,
 }
@@ -75,14 +86,18 @@ pub enum Click {
     /// Reads the state of everything again, as after a time offline.
     CheckAll,
     DiscardAll,
+    /// Puts away the news of the writes that a closed tab had left.
+    DismissAdopted,
 }
 
 /// What the API said about one attempt.
 #[derive(Clone, Debug)]
 pub enum Response {
     Forked(Result<Sandbox, ApiError>),
-    /// `None` where it could not be read, which does not keep the turn back.
+    /// `None` where the deployed revision could not be read, which does not keep the turn back.
     Version(Option<Version>),
+    /// The turn is not sent, since it might run a draft that is not the one meant.
+    DraftUnread(ApiError),
     StreamOpened,
     Frame(Frame),
     /// It broke, or would not open.
@@ -106,7 +121,7 @@ pub enum Response {
 #[derive(Clone, Copy, Debug)]
 pub enum Version {
     Deployed { revision: Option<u32> },
-    Draft(Draft),
+    Draft(PlayableDraft),
 }
 
 /// What the server kept of a sandbox. Each part may fail alone.
@@ -133,6 +148,7 @@ pub enum Command {
     },
     ReadDraft {
         fork: ForkId,
+        agent: Id,
         session: Id,
     },
     ReadVersion {
@@ -140,6 +156,8 @@ pub enum Command {
         agent: Id,
         session: Id,
         side: Side,
+        /// Set for an unattended attempt, whose run has found the draft already.
+        draft_base: Option<u32>,
     },
     OpenStream {
         attempt: AttemptId,

@@ -23,7 +23,8 @@ fn is_true(object: &Value, key: &str) -> bool {
 const FORK_ID: u32 = 0;
 
 pub(super) fn to_version_2(old: Value) -> Option<Value> {
-    let (fork, attempts) = (field(&old, "bench"), field(&old, "attempts").as_array()?);
+    let fork = field(&old, "bench");
+    let attempts = field(&old, "attempts").as_array()?;
     // A duplicated tab has the same sandboxes, and no other tab has.
     let owner = attempts.iter().find_map(|attempt| attempt.pointer("/sandbox/sessionId"));
     Some(json!({
@@ -53,7 +54,8 @@ fn migrated_fork(old: &Value) -> Value {
 }
 
 fn migrated_attempt(old: &Value, fork: &Value) -> Option<Value> {
-    let (sandbox, is_discarded) = (field(old, "sandbox"), !field(old, "close_by").is_null());
+    let sandbox = field(old, "sandbox");
+    let is_discarded = !field(old, "close_by").is_null();
     let state = match sandbox {
         Value::Null => json!("Unforked"),
         _ if is_true(old, "closed") => json!({ "Closed": sandbox }),
@@ -89,7 +91,8 @@ fn migrated_attempt(old: &Value, fork: &Value) -> Option<Value> {
 }
 
 fn migrated_turn(old: &Value, attempt: &Value, end_was_unseen: bool) -> Option<Value> {
-    let (is_held, unconfirmed) = (is_true(old, "held"), field(old, "unconfirmed"));
+    let is_held = is_true(old, "held");
+    let unconfirmed = field(old, "unconfirmed");
     let strays = field(attempt, "strays").as_array()?;
     let failed_posts = strays.iter().filter(|text| *text == field(old, "text")).count();
     let (phase, data) = variant(field(old, "phase"))?;
@@ -103,7 +106,8 @@ fn migrated_turn(old: &Value, attempt: &Value, end_was_unseen: bool) -> Option<V
         "NotSent" if failed_posts > 0 && !data.is_null() => json!({ "SendFailed": data }),
         _ => field(old, "phase").clone(),
     };
-    let (mut steps, mut gates) = (Vec::new(), Vec::new());
+    let mut steps = Vec::new();
+    let mut gates = Vec::new();
     for step in field(old, "steps").as_array()? {
         steps.push(match variant(step)? {
             ("Reply", reply) if is_true(reply, "recovered") => json!({ "Recovered": field(reply, "text") }),
@@ -137,7 +141,8 @@ fn migrated_gate(old: &Value) -> Option<Value> {
     if let Some(consult) = subject.get_mut("Consult").and_then(Value::as_object_mut) {
         consult.insert("typed".into(), old.get("advice").cloned().unwrap_or_else(|| "".into()));
     }
-    let (error, approval_left) = (field(old, "error"), is_true(old, "approval_left"));
+    let error = field(old, "error");
+    let approval_left = is_true(old, "approval_left");
     let was_refused = error.pointer("/Status/status").and_then(Value::as_u64) == Some(403);
     let state = match variant(field(old, "gate"))? {
         ("Open", _) if was_refused => json!({ "Open": { "NotTaken": error } }),

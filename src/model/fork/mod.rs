@@ -9,6 +9,7 @@
 //!
 //! Every `now` comes from a monotonic clock, so no deadline moves with the date, and none outlives the page.
 
+mod adoption;
 mod answers;
 mod attempt;
 mod caveats;
@@ -25,6 +26,7 @@ mod record;
 mod recorded_messages;
 mod reload;
 mod responses;
+mod retry;
 mod schedule;
 mod steps;
 mod stopwatch;
@@ -34,20 +36,22 @@ mod traffic;
 mod turn;
 mod unattended;
 
+pub use adoption::{SandboxNote, release_sandboxes};
+pub use api::outcome::Outcome;
 use api::wire::Millis;
 pub use attempt::{Attempt, AttemptId, Mark, Origin, Side};
 pub use caveats::Caveat;
 pub use cleanup::{DISCARD_WATCH, Leftover};
 pub use gate::{Gate, Subject};
-pub use lifecycle::{Answer, Doubt, GateState, Lapse, Outcome, Setback, TurnState};
+pub use lifecycle::{Answer, Doubt, GateState, Lapse, Setback, TurnState};
 pub use machine::{Changes, ForkStatus, MOST_FORKS, Machine};
 pub use messages::{Click, Command, Event, History, Record, Response, Version};
 pub use open_fork::{Anchor, DiffLayout, Fork, ForkId, MOST_ATTEMPTS, Opening, Sides};
 pub use schedule::{BLIND_WAIT, QUIET_WAIT};
 pub use steps::{Step, ToolOutcome};
-pub use storage::{STORAGE_KEY, Shelf, clear_shelf};
+pub use storage::{STORAGE_KEY, forget_stored, stored_owner};
 pub use streams::MOST_STREAMS;
-pub use traffic::Reading;
+pub use traffic::ReadState;
 pub use turn::{Observed, Tested, Turn};
 pub use unattended::{Problem, Unattended, UnattendedResult};
 
@@ -56,8 +60,12 @@ impl Machine {
         let mut commands = Vec::new();
         match event {
             Event::Click(click) => self.on_click(click, now),
+            Event::Abandoned(notes) => notes.into_iter().for_each(|note| self.adopt(note, now)),
+            Event::PageIsLeaving(is_leaving) => self.is_page_leaving = is_leaving,
+            Event::CloseAllBy(deadline) => self.close_all_by(deadline),
             Event::Response(attempt, response) => commands.extend(self.on_response(attempt, response, now)),
             Event::Draft(fork, draft) => self.on_draft(fork, draft),
+            Event::StreamsWanted => self.give_up_standby_streams(now, &mut commands),
             Event::Tick => {}
         }
         self.schedule(now, &mut commands);

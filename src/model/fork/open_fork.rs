@@ -3,13 +3,12 @@
 use api::{
     error::ApiError,
     ids::{Id, MessageId},
-    sandbox::Draft,
     wire::Millis,
 };
 use serde::{Deserialize, Serialize};
 
-use super::{Attempt, AttemptId, Reading, Side};
-use crate::{cases::Check, transcript::exchange::Exchange};
+use super::{Attempt, AttemptId, ReadState, Side};
+use crate::{authoring::meant::PlayableDraft, cases::Check, transcript::exchange::Exchange};
 
 /// On each side of one Send.
 pub const MOST_ATTEMPTS: u8 = 10;
@@ -46,7 +45,7 @@ pub struct Fork {
     pub sides: Sides,
     pub attempts_each: u8,
     /// `None` until it has been read.
-    pub draft: Option<Result<Draft, ApiError>>,
+    pub draft: Option<Result<PlayableDraft, ApiError>>,
     /// The last round before the draft was found discarded. A new draft counts its versions from 1 again.
     pub(super) last_round_of_discarded_draft: u32,
     /// The attempt that the others are compared with, in the place of the original.
@@ -55,7 +54,7 @@ pub struct Fork {
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub checks: Vec<Check>,
     #[serde(skip)]
-    pub(super) draft_reading: Reading,
+    pub(super) draft_reading: ReadState,
     /// It is never stored, so a reload holds writes again.
     #[serde(skip)]
     pub(super) unheld: bool,
@@ -113,7 +112,7 @@ impl Fork {
             compare_with: None,
             layout: DiffLayout::default(),
             checks: Vec::new(),
-            draft_reading: Reading::Wanted,
+            draft_reading: ReadState::Wanted,
             unheld: false,
         }
     }
@@ -137,7 +136,7 @@ impl Fork {
     }
 
     /// `None` where there is no draft, or it is not known.
-    pub fn draft(&self) -> Option<Draft> {
+    pub fn draft(&self) -> Option<PlayableDraft> {
         match self.draft {
             Some(Ok(draft)) if draft.has_draft => Some(draft),
             _ => None,
@@ -149,9 +148,13 @@ impl Fork {
         if attempt.side != Side::Draft || attempt.live_turn().is_none() {
             return false;
         }
-        let (tested, now) = (attempt.tested(), self.draft().unwrap_or_default());
+        let tested = attempt.tested();
+        let now = self.draft().unwrap_or_default();
+        // What the fork has read can be older than what the attempt ran on.
+        let is_same_version = tested.draft_version == now.version;
         attempt.round <= self.last_round_of_discarded_draft
             || tested.draft_version.zip(now.version).is_some_and(|(tested, now)| tested < now)
             || tested.revision.zip(now.base_revision).is_some_and(|(tested, now)| tested != now)
+            || (is_same_version && tested.draft_digest.zip(now.digest).is_some_and(|(tested, now)| tested != now))
     }
 }

@@ -2,6 +2,7 @@
 
 use api::{
     approvals::{Approval, ApprovalStatus},
+    error::ApiError,
     runs::{Run, RunStatus},
     wire::Millis,
 };
@@ -17,7 +18,9 @@ const MISSED: &str = "Part of this turn did not come over the stream.";
 impl Attempt {
     pub(super) fn on_record(&mut self, record: Record, now: Millis) {
         let reads = &mut self.traffic.record;
-        (reads.is_under_way, reads.approvals_error) = (false, record.pending.as_ref().err().cloned());
+        reads.is_under_way = false;
+        reads.approvals_error = record.pending.as_ref().err().cloned();
+        let is_reachable = !record.pending.as_ref().is_err_and(ApiError::is_passing);
         let has_new_write = record.pending.is_ok_and(|pending| self.recover_writes(&pending));
         // A pending write proves that a run is going, even one that was thought to have ended or never to have started.
         if has_new_write && self.traffic.record.is_current && self.live_state() != Some(&TurnState::Posting) {
@@ -25,6 +28,9 @@ impl Attempt {
         }
         if let Some(history) = record.history {
             self.on_history(history, now);
+        }
+        if is_reachable {
+            self.retry_what_failed(now);
         }
     }
 

@@ -32,8 +32,9 @@ impl Machine {
 }
 
 impl Attempt {
-    fn restore(&mut self, now: Millis) {
-        (self.traffic.frame_at, self.traffic.alive_at, self.traffic.record.asked_at) = (now, now, now);
+    pub(super) fn restore(&mut self, now: Millis) {
+        self.traffic.hear(now);
+        self.traffic.record.asked_at = now;
         self.restart_deadlines(now);
         self.state.advance(AttemptEvent::ForkFailed);
         if matches!(self.state, AttemptState::Closing(_)) {
@@ -43,11 +44,13 @@ impl Attempt {
         if self.live_state() == Some(&TurnState::Posting) {
             self.advance_turn(TurnEvent::Unanswered(ApiError::Interrupted));
         }
+        let is_rejecting = self.is_rejecting();
         for gate in self.gates_mut() {
             // A rejection that never left is no repeat.
             gate.was_auto_rejected &= !matches!(gate.state, GateState::Queued { .. });
             gate.state.advance(GateEvent::TakenBack(None));
             gate.state.advance(GateEvent::Unanswered(ApiError::Interrupted));
+            gate.is_owed_a_rejection = is_rejecting && gate.error().is_some_and(ApiError::is_passing);
             if matches!(gate.subject, Subject::Write { arguments: None, .. }) {
                 gate.reading.want();
             }
@@ -57,7 +60,7 @@ impl Attempt {
             self.lose_sight("The page was reloaded during the turn.", now);
         }
         let may_lack_messages = self.live_turn().is_some_and(|turn| turn.gap.is_some());
-        if self.may_hold_a_write() || may_lack_messages {
+        if self.may_hold_a_write() || may_lack_messages || self.has_something_to_retry() {
             self.traffic.record.want(Depth::Everything);
         }
     }

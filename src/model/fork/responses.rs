@@ -1,16 +1,13 @@
 //! What the API's answers do.
 
-use api::{
-    error::ApiError,
-    sandbox::{Draft, Sandbox},
-    wire::Millis,
-};
+use api::{error::ApiError, sandbox::Sandbox, wire::Millis};
 
 use super::{
     Attempt, AttemptId, Command, Doubt, ForkId, Machine, Opening, Origin, Response, Sides, Tested, TurnState, Version,
     lifecycle::{AttemptEvent, TurnEvent},
-    traffic::{Depth, Stream, had_no_effect},
+    traffic::{Depth, Stream},
 };
+use crate::authoring::meant::PlayableDraft;
 use crate::transcript::framing::unframe;
 
 impl Machine {
@@ -20,8 +17,9 @@ impl Machine {
         match response {
             Response::Forked(result) => self.on_forked(id, result),
             Response::Version(version) => self.on_version(id, version),
+            Response::DraftUnread(error) => attempt.on_draft_unread(error),
             Response::OtherWrites { gate, others } => return self.on_other_writes(id, &gate, others, now),
-            Response::StreamOpened => attempt.on_stream_opened(),
+            Response::StreamOpened => attempt.on_stream_opened(now),
             Response::Frame(frame) if attempt.traffic.stream == Stream::Open => attempt.on_frame(frame, now),
             Response::Frame(_) => {}
             Response::StreamLost(error) => attempt.on_stream_lost(error, now),
@@ -29,7 +27,7 @@ impl Machine {
             Response::Approval(gate, result) => attempt.on_approval(&gate, result, now),
             Response::Answered(gate, result) => attempt.on_answered(&gate, result, now),
             Response::Record(record) => attempt.on_record(record, now),
-            Response::Closed(result) => attempt.on_closed(result),
+            Response::Closed(result) => attempt.on_closed(result, now),
         }
         None
     }
@@ -40,7 +38,8 @@ impl Machine {
             Ok(mut sandbox) => {
                 // The text is taken out, or it would be stored once for each attempt.
                 let customer_words = unframe(&std::mem::take(&mut sandbox.prefill_text)).words;
-                let (copied, sent_at) = (sandbox.copied_messages, sandbox.prefill_occurred_at);
+                let copied = sandbox.copied_messages;
+                let sent_at = sandbox.prefill_occurred_at;
                 attempt.state.advance(AttemptEvent::Forked(sandbox));
                 if let Some(turn) = attempt.turns.first_mut().filter(|turn| turn.text.is_empty()) {
                     turn.text.clone_from(&customer_words);
@@ -64,13 +63,14 @@ impl Machine {
         }
     }
 
-    pub(super) fn on_draft(&mut self, id: ForkId, result: Result<Draft, ApiError>) {
+    pub(super) fn on_draft(&mut self, id: ForkId, result: Result<PlayableDraft, ApiError>) {
         let last_round = self.attempts_of(id).map(|attempt| attempt.round).max().unwrap_or(0);
         let Some(fork) = self.fork_mut(id) else { return };
         fork.draft_reading.finish(result.as_ref().err());
         match &result {
             Ok(draft) if !draft.has_draft => {
-                (fork.sides, fork.last_round_of_discarded_draft) = (Sides::Deployed, last_round);
+                fork.sides = Sides::Deployed;
+                fork.last_round_of_discarded_draft = last_round;
             }
             // The draft is read through a sandbox. That one has expired says nothing about the draft.
             Err(error) if error.status() == Some(404) && fork.draft.is_some() => return,
@@ -86,10 +86,15 @@ impl Machine {
             && let Some(turn) = attempt.turns.last_mut()
         {
             turn.tested = match version {
-                Some(Version::Deployed { revision }) => Tested { revision, draft_version: None },
-                Some(Version::Draft(draft)) => Tested { revision: draft.base_revision, draft_version: draft.version },
+                Some(Version::Deployed { revision }) => Tested { revision, ..Tested::default() },
+                Some(Version::Draft(draft)) => {
+                    Tested { revision: draft.base_revision, draft_version: draft.version, draft_digest: draft.digest }
+                }
                 None => Tested::default(),
             };
+            if matches!(version, Some(Version::Draft(draft)) if !draft.has_draft) {
+                turn.state.advance(TurnEvent::Withdrawn(Some(ApiError::NotTheDraft)));
+            }
         }
         let origin = attempt.origin;
         if let Some(Version::Draft(draft)) = version
@@ -110,7 +115,7 @@ impl Attempt {
         if turn.state != TurnState::Posting {
             // Frames outran this response. If the turn was refused, they were those of the turn before it.
             if let Err(error) = result
-                && had_no_effect(&error)
+                && !error.may_have_taken_effect()
                 && turn.may_overlap
                 && turn.failed_posts == 0
             {
@@ -121,7 +126,7 @@ impl Attempt {
         self.traffic.hear(now);
         match result {
             Ok(()) => drop(turn.state.advance(TurnEvent::Accepted)),
-            Err(error) if had_no_effect(&error) => {
+            Err(error) if !error.may_have_taken_effect() => {
                 turn.state.advance(TurnEvent::Refused(error.clone()));
                 turn.ran_unheld &= turn.failed_posts > 0;
                 self.return_follow_up(Some(error.clone()));
@@ -142,6 +147,15 @@ impl Attempt {
         }
     }
 
+    fn on_draft_unread(&mut self, error: ApiError) {
+        self.traffic.version.finish(None);
+        let has_expired = error.status() == Some(404);
+        self.withdraw(Some(error));
+        if has_expired {
+            self.expire();
+        }
+    }
+
     fn merge_into_previous_turn(&mut self, error: ApiError) {
         if self.turns.len() > 1
             && let Some(refused) = self.turns.pop()
@@ -150,7 +164,8 @@ impl Attempt {
             previous.steps.rearrange(|steps| steps.extend_from_slice(&refused.steps));
             previous.gates.extend(refused.gates);
             previous.state = refused.state;
-            (self.follow_up, self.follow_up_error) = (refused.text, Some(error));
+            self.follow_up = refused.text;
+            self.follow_up_error = Some(error);
         }
     }
 

@@ -3,7 +3,7 @@
 use api::{sandbox::TurnRequest, wire::Millis};
 
 use super::{
-    Attempt, AttemptId, Command, Doubt, Gate, Machine, Reading, Side, TurnState,
+    Attempt, AttemptId, Command, Doubt, Gate, Machine, ReadState, Side, TurnState,
     attempt::Watch,
     lifecycle::{AttemptEvent, AttemptState, TurnEvent},
     traffic::{Depth, Sight, Stream},
@@ -69,8 +69,8 @@ impl Machine {
 
     /// The API tells of the draft only through a sandbox. The newest is the least likely to have expired.
     fn read_drafts(&mut self, commands: &mut Vec<Command>) {
-        let wanted = self.forks.iter().filter(|fork| fork.draft_reading == Reading::Wanted);
-        for fork in wanted.map(|fork| fork.id).collect::<Vec<_>>() {
+        let wanted = self.forks.iter().filter(|fork| fork.draft_reading == ReadState::Wanted);
+        for (fork, agent) in wanted.map(|fork| (fork.id, fork.anchor.agent.clone())).collect::<Vec<_>>() {
             let session = self.members(fork).rev().find_map(|attempt| match &attempt.state {
                 AttemptState::Open(sandbox) => Some(sandbox.session_id.clone()),
                 _ => None,
@@ -78,7 +78,7 @@ impl Machine {
             if let Some(session) = session
                 && self.fork_mut(fork).is_some_and(|fork| fork.draft_reading.start())
             {
-                commands.push(Command::ReadDraft { fork, session });
+                commands.push(Command::ReadDraft { fork, agent, session });
             }
         }
     }
@@ -91,7 +91,10 @@ impl Machine {
 
 impl Attempt {
     fn needs_ticks(&self) -> bool {
-        self.is_queued() || self.may_hold_a_write() || (self.is_discarded() && !self.is_let_go())
+        self.is_queued()
+            || self.may_hold_a_write()
+            || (self.is_discarded() && !self.is_let_go())
+            || self.has_something_to_retry()
     }
 
     pub(super) fn start_watch(&mut self, now: Millis) {
@@ -105,7 +108,8 @@ impl Attempt {
         if self.live_state() != Some(&TurnState::Running) || self.gates().any(Gate::is_being_answered) {
             return;
         }
-        let (quiet, is_live) = (now - self.traffic.alive_at, self.traffic.sight == Sight::Live);
+        let quiet = now - self.traffic.alive_at;
+        let is_live = self.traffic.sight == Sight::Live;
         if self.is_at_a_gate() {
             // The frame that says that the run has paused may have been missed.
             if !is_live && quiet >= SETTLE_WAIT {
@@ -118,7 +122,8 @@ impl Attempt {
 
     fn fork_if_wanted(&mut self, commands: &mut Vec<Command>) {
         if std::mem::take(&mut self.traffic.fork_is_wanted) && self.state.advance(AttemptEvent::ForkRequested) {
-            let (agent, anchor) = (self.anchor.agent.clone(), self.anchor.message);
+            let agent = self.anchor.agent.clone();
+            let anchor = self.anchor.message;
             commands.push(Command::Fork { attempt: self.id, agent, anchor });
         }
     }
@@ -128,10 +133,13 @@ impl Attempt {
         else {
             return;
         };
-        let (attempt, session, participant) = (self.id, sandbox.session_id.clone(), sandbox.participant_id.clone());
+        let attempt = self.id;
+        let session = sandbox.session_id.clone();
+        let participant = sandbox.participant_id.clone();
         if self.traffic.stream != Stream::Closed && self.traffic.version.start() {
             let agent = self.anchor.agent.clone();
-            return commands.push(Command::ReadVersion { attempt, agent, session, side: self.side });
+            let draft_base = self.traffic.draft_base;
+            return commands.push(Command::ReadVersion { attempt, agent, session, side: self.side, draft_base });
         }
         if self.traffic.stream != Stream::Open || self.traffic.version.is_pending() {
             return;
@@ -147,11 +155,13 @@ impl Attempt {
         commands.push(Command::PostTurn { attempt, session, turn: index, request });
         self.traffic.hear(now);
         self.traffic.has_waited_unwatched = false;
-        (self.traffic.sight, self.traffic.record.asked_at) = (Sight::Live, now);
+        self.traffic.sight = Sight::Live;
+        self.traffic.record.asked_at = now;
     }
 
     fn read_what_is_due(&mut self, now: Millis, commands: &mut Vec<Command>) {
-        let (attempt, agent) = (self.id, self.anchor.agent.clone());
+        let attempt = self.id;
+        let agent = self.anchor.agent.clone();
         for gate in self.gates_mut() {
             if gate.reading.start() {
                 commands.push(Command::ReadApproval { attempt, agent: agent.clone(), request: gate.id.clone() });
@@ -165,8 +175,11 @@ impl Attempt {
         if let Some(depth) = record.wanted.take().max(due)
             && let Some(sandbox) = self.state.sandbox()
         {
-            (record.is_under_way, record.is_current, record.asked_at) = (true, true, now);
-            let (sandbox, with_history) = (sandbox.clone(), depth == Depth::Everything);
+            record.is_under_way = true;
+            record.is_current = true;
+            record.asked_at = now;
+            let sandbox = sandbox.clone();
+            let with_history = depth == Depth::Everything;
             commands.push(Command::ReadRecord { attempt, agent, sandbox, with_history });
         }
     }
@@ -176,7 +189,11 @@ impl Attempt {
         let traffic = &self.traffic;
         let is_slow = self.gates().any(Gate::is_open) || now - traffic.alive_at >= LONG_SILENCE;
         let period = if is_slow { SLOW_POLL_PERIOD } else { POLL_PERIOD };
-        if !self.may_hold_a_write() || now - traffic.record.asked_at < period {
+        let is_retrying = self.has_something_to_retry();
+        if is_retrying && (traffic.record.asked_at + 1..=now).contains(&traffic.backoff.until) {
+            return Some(Depth::Approvals);
+        }
+        if !(self.may_hold_a_write() || is_retrying) || now - traffic.record.asked_at < period {
             return None;
         }
         let stream_tells_all = matches!(self.live_state(), Some(TurnState::Posting | TurnState::Running))

@@ -1,10 +1,7 @@
 //! The time to a reply, from the stamps that the server puts on its frames. The page's clock plays no part, so neither
 //! a busy page nor a laptop's sleep can change it.
 
-use api::{
-    frames::{FrameKind, TurnEnd},
-    wire::Millis,
-};
+use api::{frames::FrameKind, wire::Millis};
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -27,9 +24,7 @@ impl Stopwatch {
     pub fn observe(&mut self, frame: &FrameKind, at: Option<Millis>, is_at_a_gate: bool) {
         let pauses = matches!(
             frame,
-            FrameKind::PendingApproval { .. }
-                | FrameKind::PendingConsult { .. }
-                | FrameKind::TurnComplete(TurnEnd::Suspended)
+            FrameKind::PendingApproval { .. } | FrameKind::PendingConsult { .. } | FrameKind::Suspended
         );
         let (counted, at) = match (*self, at) {
             // Any other first frame comes after work whose start is not known.

@@ -7,20 +7,11 @@ use api::{ids::Id, wire::Millis};
 use serde::{Deserialize, Serialize};
 
 use super::{Attempt, AttemptId, Changes, Fork, ForkId, Machine, Opening, Step, Subject, Turn, migration};
-use crate::stored::{self, Migration, Stored, Unreadable};
+use crate::stored::{self, Migration, Store, Stored, Unreadable};
 
 pub const STORAGE_KEY: &str = "retake.fork";
 /// When storage is full, a text of more bytes than this is not kept whole.
 const LONGEST_KEPT_TEXT: usize = 1_000;
-
-/// A store of texts by key, such as `sessionStorage`.
-pub trait Shelf {
-    fn keys(&self) -> Vec<String>;
-    fn read(&self, key: &str) -> Option<String>;
-    /// Says whether it fitted. If not, the key keeps what it had.
-    fn write(&mut self, key: &str, text: &str) -> bool;
-    fn remove(&mut self, key: &str);
-}
 
 #[derive(Serialize, Deserialize)]
 struct StoredForks<'a> {
@@ -36,7 +27,8 @@ struct StoredForks<'a> {
 
 impl Stored for StoredForks<'_> {
     const KEY: &'static str = STORAGE_KEY;
-    const MIGRATIONS: &'static [Migration] = &[migration::to_version_2];
+    /// Version 3 adds optional facts about the draft.
+    const MIGRATIONS: &'static [Migration] = &[migration::to_version_2, Some];
 }
 
 #[derive(Serialize, Deserialize)]
@@ -45,35 +37,39 @@ struct StoredAttempt<'a>(Cow<'a, Attempt>);
 impl Stored for StoredAttempt<'_> {
     /// The attempt's number follows.
     const KEY: &'static str = "retake.fork.attempt.";
+    /// Version 2 only adds values: the digest of the draft that a turn ran on, and attempts adopted from a closed tab.
+    const MIGRATIONS: &'static [Migration] = &[Some];
 }
 
 fn key_of(id: AttemptId) -> String {
     format!("{}{}", StoredAttempt::KEY, id.0)
 }
 
-fn attempt_keys(shelf: &dyn Shelf) -> Vec<String> {
-    shelf.keys().into_iter().filter(|key| key.starts_with(StoredAttempt::KEY)).collect()
+/// Names the tab whose forks are stored. It reads nothing else, so the first download can call it.
+pub fn stored_owner(store: &dyn Store) -> Option<String> {
+    let stored = api::json::parse(store.get(STORAGE_KEY)?.as_bytes()).ok()?;
+    Some(stored.get("data")?.get("owner")?.as_str()?.to_owned())
 }
 
-pub fn clear_shelf(shelf: &mut dyn Shelf) {
-    shelf.remove(STORAGE_KEY);
-    attempt_keys(shelf).iter().for_each(|key| shelf.remove(key));
+pub fn forget_stored(store: &dyn Store) {
+    store.delete(STORAGE_KEY);
+    store.delete_all(StoredAttempt::KEY);
 }
 
-fn write<T: Stored>(shelf: &mut dyn Shelf, key: &str, data: &T) -> bool {
-    stored::encode(data).is_some_and(|text| shelf.write(key, &text))
+fn write<T: Stored>(store: &dyn Store, key: &str, data: &T) -> bool {
+    stored::encode(data).is_some_and(|text| store.set(key, &text))
 }
 
 impl Machine {
     /// `None` where nothing is stored for this workspace.
-    pub fn load(shelf: &dyn Shelf, workspace: &Id, now: Millis) -> Result<Option<Self>, Unreadable> {
-        let Some(text) = shelf.read(STORAGE_KEY) else { return Ok(None) };
+    pub fn load(store: &dyn Store, workspace: &Id, now: Millis) -> Result<Option<Self>, Unreadable> {
+        let Some(text) = store.get(STORAGE_KEY) else { return Ok(None) };
         let stored: StoredForks<'_> = stored::decode(&text)?;
         if stored.workspace != *workspace {
             return Ok(None);
         }
         let mut attempts = stored.attempts;
-        for text in attempt_keys(shelf).iter().filter_map(|key| shelf.read(key)) {
+        for text in store.keys(StoredAttempt::KEY).iter().filter_map(|key| store.get(key)) {
             match stored::decode::<StoredAttempt<'_>>(&text) {
                 Ok(attempt) => attempts.push(attempt.0.into_owned()),
                 Err(Unreadable::LaterVersion) => return Err(Unreadable::LaterVersion),
@@ -82,8 +78,10 @@ impl Machine {
             }
         }
         let mut machine = Self::new(stored.workspace, stored.owner);
-        (machine.forks, machine.selected) = (stored.forks.into_owned(), stored.selected);
-        (machine.written_topics, machine.is_on_shelf) = (stored.written_topics, true);
+        machine.forks = stored.forks.into_owned();
+        machine.selected = stored.selected;
+        machine.written_topics = stored.written_topics;
+        machine.is_stored = true;
         machine.attempts = attempts.into_iter().map(|attempt| (attempt.id, attempt)).collect();
         let ids = machine.attempts.keys().map(|id| id.0).chain(machine.forks.iter().map(|fork| fork.id.0));
         machine.last_id = ids.max().unwrap_or(0);
@@ -109,60 +107,63 @@ impl Machine {
     }
 
     /// Stores what has changed, and says whether everything is stored whole.
-    pub fn save(&mut self, shelf: &mut dyn Shelf) -> bool {
+    pub fn save(&mut self, store: &dyn Store) -> bool {
         let Changes { forks, mut attempts } = std::mem::take(&mut self.unsaved);
         if self.is_empty() && self.written_topics.is_empty() {
-            clear_shelf(shelf);
-            (self.partly_saved, self.is_on_shelf) = (Changes::default(), false);
+            forget_stored(store);
+            self.partly_saved = Changes::default();
+            self.is_stored = false;
             return true;
         }
         let mut has_essentials = true;
-        if !self.is_on_shelf {
+        if !self.is_stored {
             // What is there may belong to another workspace or another tab.
-            clear_shelf(shelf);
+            forget_stored(store);
             attempts.extend(self.attempts.keys());
         }
-        if forks || !self.is_on_shelf {
-            self.partly_saved.forks = !self.save_forks(shelf, Cow::Borrowed(&self.forks));
-            has_essentials = !self.partly_saved.forks || self.save_essentials_of_forks(shelf);
-            self.is_on_shelf = has_essentials;
+        if forks || !self.is_stored {
+            self.partly_saved.forks = !self.save_forks(store, Cow::Borrowed(&self.forks));
+            has_essentials = !self.partly_saved.forks || self.save_essentials_of_forks(store);
+            self.is_stored = has_essentials;
         }
         for id in attempts {
             self.partly_saved.attempts.remove(&id);
             let Some(attempt) = self.attempts.get(&id) else {
-                shelf.remove(&key_of(id));
+                store.delete(&key_of(id));
                 continue;
             };
-            if !write(shelf, &key_of(id), &StoredAttempt(Cow::Borrowed(attempt))) {
+            if !write(store, &key_of(id), &StoredAttempt(Cow::Borrowed(attempt))) {
                 // An older copy would make claims after a reload that are no longer true.
-                shelf.remove(&key_of(id));
-                has_essentials &= attempt.save_essentials(shelf) || !attempt.is_essential();
+                store.delete(&key_of(id));
+                has_essentials &= attempt.save_essentials(store) || !attempt.is_essential();
                 self.partly_saved.attempts.insert(id);
             }
         }
         if !has_essentials {
-            self.save_essentials_only(shelf);
+            self.save_essentials_only(store);
         }
         self.partly_saved.is_empty()
     }
 
-    fn save_forks(&self, shelf: &mut dyn Shelf, forks: Cow<'_, [Fork]>) -> bool {
-        let (workspace, owner) = (self.workspace.clone(), self.owner.clone());
-        let (selected, written_topics) = (self.selected, self.written_topics.clone());
-        write(shelf, STORAGE_KEY, &StoredForks { workspace, owner, forks, selected, written_topics, attempts: vec![] })
+    fn save_forks(&self, store: &dyn Store, forks: Cow<'_, [Fork]>) -> bool {
+        let workspace = self.workspace.clone();
+        let owner = self.owner.clone();
+        let selected = self.selected;
+        let written_topics = self.written_topics.clone();
+        write(store, STORAGE_KEY, &StoredForks { workspace, owner, forks, selected, written_topics, attempts: vec![] })
     }
 
-    fn save_essentials_of_forks(&self, shelf: &mut dyn Shelf) -> bool {
-        self.save_forks(shelf, self.forks.iter().map(Fork::essentials).collect())
+    fn save_essentials_of_forks(&self, store: &dyn Store) -> bool {
+        self.save_forks(store, self.forks.iter().map(Fork::essentials).collect())
     }
 
     /// Gives up everything that is not needed to find the held writes again, to make room for what is.
-    fn save_essentials_only(&mut self, shelf: &mut dyn Shelf) {
-        attempt_keys(shelf).iter().for_each(|key| shelf.remove(key));
-        self.is_on_shelf = self.save_essentials_of_forks(shelf);
+    fn save_essentials_only(&mut self, store: &dyn Store) {
+        store.delete_all(StoredAttempt::KEY);
+        self.is_stored = self.save_essentials_of_forks(store);
         let (essential, others): (Vec<_>, Vec<_>) = self.attempts().partition(|attempt| attempt.is_essential());
         for attempt in essential.into_iter().chain(others) {
-            attempt.save_essentials(shelf);
+            attempt.save_essentials(store);
         }
         self.partly_saved = Changes { forks: true, attempts: self.attempts.keys().copied().collect() };
     }
@@ -192,7 +193,7 @@ impl Attempt {
         self.may_hold_a_write() || self.may_have_written()
     }
 
-    fn save_essentials(&self, shelf: &mut dyn Shelf) -> bool {
+    fn save_essentials(&self, store: &dyn Store) -> bool {
         let mut attempt = self.clone();
         if attempt.follow_up.len() > LONGEST_KEPT_TEXT {
             attempt.follow_up.clear();
@@ -200,7 +201,7 @@ impl Attempt {
         // A turn that has not left is not sent after a reload, so a long one need not be kept.
         attempt.turns.retain(|turn| turn.may_have_arrived() || turn.text.len() <= LONGEST_KEPT_TEXT);
         attempt.turns.iter_mut().for_each(Turn::keep_essentials);
-        write(shelf, &key_of(self.id), &StoredAttempt(Cow::Owned(attempt)))
+        write(store, &key_of(self.id), &StoredAttempt(Cow::Owned(attempt)))
     }
 }
 

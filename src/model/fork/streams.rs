@@ -4,6 +4,7 @@ use api::{error::ApiError, wire::Millis};
 
 use super::{
     Answer, Attempt, AttemptId, Command, Gate, GateState, Machine, Setback, TurnState,
+    attempt::Control,
     lifecycle::{AttemptState, GateEvent},
     schedule::SETTLE_WAIT,
     traffic::{Depth, Sight, Stream},
@@ -14,6 +15,11 @@ use crate::calendar::SECOND;
 pub const MOST_STREAMS: usize = 4;
 /// How long an answer waits for a free stream before it leaves without one.
 const ANSWER_WAIT: Millis = 8 * SECOND;
+/// The same for an approval whose stream is opening. It outlasts the request's time limit, so it only ends a wait for
+/// the streams of other tabs.
+const OPENING_WAIT: Millis = 25 * SECOND;
+/// If a stream takes longer than this to open, the version that was read meanwhile is read again.
+const VERSION_LIFETIME: Millis = 2 * SECOND;
 
 /// Why an attempt needs a stream. The first in this order gets a free one.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -26,10 +32,18 @@ enum Need {
 }
 
 impl Machine {
+    /// They ask again at once, and so go to the back of the queue that the tabs share.
+    pub(super) fn give_up_standby_streams(&mut self, now: Millis, commands: &mut Vec<Command>) {
+        let is_on_standby =
+            |attempt: &Attempt| attempt.traffic.stream == Stream::Open && attempt.need(now) == Some(Need::Standby);
+        self.change_attempts(is_on_standby, |attempt| attempt.close_stream(commands));
+    }
+
     pub(super) fn share_streams(&mut self, now: Millis, commands: &mut Vec<Command>) {
         let mut waiting: Vec<(Need, AttemptId)> = Vec::new();
         let mut on_standby: Vec<AttemptId> = Vec::new();
-        let (mut in_use, mut awaits_operator) = (0, false);
+        let mut in_use = 0;
+        let mut awaits_operator = false;
         for id in &self.awake {
             let Some(attempt) = self.attempts.get_mut(id) else { continue };
             awaits_operator |= !attempt.is_rejecting() && attempt.gates().any(Gate::is_open);
@@ -39,6 +53,7 @@ impl Machine {
                     in_use += 1;
                     on_standby.extend((need == Need::Standby).then_some(*id));
                 }
+                Some(Need::Start) if self.is_page_leaving => {}
                 Some(need) if now >= attempt.traffic.reconnect_at || attempt.has_queued_answer() => {
                     waiting.push((need, *id));
                 }
@@ -58,7 +73,7 @@ impl Machine {
             } else if let Some(other) = on_standby.pop() {
                 self.change_attempt(other, |attempt| attempt.close_stream(commands));
             }
-            self.change_attempt(id, |attempt| attempt.open_stream(commands));
+            self.change_attempt(id, |attempt| attempt.open_stream(now, commands));
         }
     }
 }
@@ -99,11 +114,12 @@ impl Attempt {
         self.gates().any(|gate| matches!(gate.state, GateState::Queued { .. }))
     }
 
-    fn open_stream(&mut self, commands: &mut Vec<Command>) {
+    fn open_stream(&mut self, now: Millis, commands: &mut Vec<Command>) {
         match self.state.sandbox() {
             Some(sandbox) => {
                 commands.push(Command::OpenStream { attempt: self.id, session: sandbox.session_id.clone() });
                 self.traffic.stream = Stream::Opening;
+                self.traffic.stream_asked_at = now;
             }
             None => self.traffic.fork_is_wanted = true,
         }
@@ -123,16 +139,20 @@ impl Attempt {
             Stream::Open => true,
             _ if !self.may_be_running() || !matches!(self.state, AttemptState::Open(_)) => true,
             _ if is_rejection && self.traffic.stream_failures > 0 => true,
-            Stream::Opening if !is_rejection => false,
+            _ if matches!(self.control, Control::Discarded { close_by, .. } if now >= close_by) => true,
+            Stream::Opening if !is_rejection => now - since >= OPENING_WAIT,
             _ => now - since >= ANSWER_WAIT,
         }
     }
 
-    pub(super) fn on_stream_opened(&mut self) {
+    pub(super) fn on_stream_opened(&mut self, now: Millis) {
         if self.traffic.stream != Stream::Opening {
             return;
         }
         self.traffic.stream = Stream::Open;
+        if self.is_queued() && now - self.traffic.stream_asked_at > VERSION_LIFETIME {
+            self.traffic.version.want();
+        }
         // Only a record that is read after this moment leaves no gap before the stream.
         if self.traffic.sight != Sight::Live && self.expects_frames() {
             self.traffic.record.want(Depth::Everything);
@@ -173,7 +193,8 @@ impl Attempt {
     /// Frames may have been missed. `why` is shown with the turn.
     pub(super) fn lose_sight(&mut self, why: &str, now: Millis) {
         if self.traffic.sight == Sight::Live {
-            (self.traffic.sight, self.traffic.alive_at) = (Sight::Blind, now);
+            self.traffic.sight = Sight::Blind;
+            self.traffic.alive_at = now;
             self.traffic.record.want(Depth::Everything);
         }
         if let Some(turn) = self.live_turn_mut() {

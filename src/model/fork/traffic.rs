@@ -2,9 +2,11 @@
 
 use api::{error::ApiError, wire::Millis};
 
+use super::retry::Backoff;
+
 /// A read that is made again whenever its answer may have changed.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub enum Reading {
+pub enum ReadState {
     Wanted,
     UnderWay,
     /// It is under way, and something has happened since it left. It is made again once it is back.
@@ -14,7 +16,7 @@ pub enum Reading {
     Done,
 }
 
-impl Reading {
+impl ReadState {
     pub(super) fn want(&mut self) {
         *self = if matches!(self, Self::UnderWay | Self::Outdated) { Self::Outdated } else { Self::Wanted };
     }
@@ -56,6 +58,7 @@ pub(super) struct Traffic {
     /// An unattended attempt gives its result at once.
     pub is_told_to_stop: bool,
     pub stream: Stream,
+    pub stream_asked_at: Millis,
     pub stream_failures: u32,
     pub reconnect_at: Millis,
     pub sight: Sight,
@@ -68,8 +71,12 @@ pub(super) struct Traffic {
     /// The turn has waited at a gate with no stream, so if somebody else answered, frames were missed.
     pub has_waited_unwatched: bool,
     /// The read of the revision or draft that the queued turn will run on.
-    pub version: Reading,
+    pub version: ReadState,
+    /// The base of the draft that an unattended attempt has to run on.
+    pub draft_base: Option<u32>,
     pub record: RecordReads,
+    /// The pause before a rejection or the close is sent again.
+    pub backoff: Backoff,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -124,12 +131,8 @@ impl RecordReads {
 impl Traffic {
     /// Notes a frame, or a response after which frames are expected.
     pub fn hear(&mut self, now: Millis) {
-        (self.frame_at, self.alive_at, self.record.is_current) = (now, now, false);
+        self.frame_at = now;
+        self.alive_at = now;
+        self.record.is_current = false;
     }
-}
-
-/// Whether a POST that got this error is known to have had no effect. A rate limiter or a proxy can answer for a
-/// request that the API has taken.
-pub(super) fn had_no_effect(error: &ApiError) -> bool {
-    error.is_refusal() && !matches!(error.status(), Some(408 | 429))
 }

@@ -1,6 +1,6 @@
 //! One customer message in a sandbox, and what the agent did with it.
 
-use api::{drafts::DraftVersion, ids::Id, wire::Millis};
+use api::{digest::Digest, drafts::DraftVersion, ids::Id, wire::Millis};
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
@@ -37,6 +37,7 @@ pub struct Tested {
     /// The deployed revision, or the revision that the draft is based on.
     pub revision: Option<u32>,
     pub draft_version: Option<u64>,
+    pub draft_digest: Option<Digest>,
 }
 
 impl Tested {
@@ -200,7 +201,8 @@ impl Turn {
 
     pub(super) fn note_gap(&mut self, why: &str) {
         self.gap.get_or_insert_with(|| why.to_owned());
-        (self.stopwatch, self.reply_ms) = (Stopwatch::Broken, None);
+        self.stopwatch = Stopwatch::Broken;
+        self.reply_ms = None;
     }
 
     pub fn state_label(&self) -> &'static str {

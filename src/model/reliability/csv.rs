@@ -21,6 +21,8 @@ pub fn file_name(agent: &Id, asked: SeriesQuery, series: &Series) -> String {
 fn line(slot: &Slot) -> String {
     let [rate, average, p50, p95] = [slot.failures.rate(), slot.average.ms(), slot.p50_ms, slot.p95_ms]
         .map(|value| value.map(|number| number.to_string()).unwrap_or_default());
-    let (start, runs, errors) = (iso(slot.span.from), slot.failures.runs, slot.failures.errors);
+    let start = iso(slot.span.from);
+    let runs = slot.failures.runs;
+    let errors = slot.failures.errors;
     format!("{start},{runs},{errors},{rate},{average},{p50},{p95},{},{}\n", slot.summarized, slot.partial)
 }

@@ -45,21 +45,21 @@ pub fn within(deploys: &[Deploy], window: Window) -> Vec<Deploy> {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Side {
+pub struct Period {
     pub revision: u32,
     pub window: Window,
 }
 
 /// Before and after, each up to the neighbouring successful deploy and a week at most. `None` where nothing changed.
-pub fn sides(deploy: &Deploy, all: &[Deploy], now: Millis) -> Option<[Side; 2]> {
+pub fn sides(deploy: &Deploy, all: &[Deploy], now: Millis) -> Option<[Period; 2]> {
     let previous_revision = deploy.previous_revision.filter(|revision| *revision > 0)?;
     let at = deploy.created_at;
     let successes = all.iter().filter(|other| other.status == DeployStatus::Success).map(|other| other.created_at);
     let from = successes.clone().filter(|other| *other < at).fold(at.saturating_sub(WEEK), Millis::max);
     let to = successes.filter(|other| *other > at).fold(at.saturating_add(WEEK).min(now), Millis::min);
     (deploy.status == DeployStatus::Success).then_some([
-        Side { revision: previous_revision, window: Window { from, to: at } },
-        Side { revision: deploy.target_revision, window: Window { from: at, to: to.max(at.saturating_add(1)) } },
+        Period { revision: previous_revision, window: Window { from, to: at } },
+        Period { revision: deploy.target_revision, window: Window { from: at, to: to.max(at.saturating_add(1)) } },
     ])
 }
 

@@ -3,9 +3,9 @@
 use api::{agents::Deploy, reliability::Window, wire::Millis};
 
 use super::{
-    deploys::{self, DeployKind, Side},
+    deploys::{self, DeployKind, Period},
     series::{Series, Slot},
-    statistics::{FEWEST_RUNS_FOR_A_VERDICT, Failures, RateChange, Totals, Verdict},
+    statistics::{FEWEST_RUNS_FOR_A_VERDICT, Failures, RateChange, Totals, Trend},
 };
 use crate::{
     calendar::{WallTime, Zone, period},
@@ -20,7 +20,7 @@ const FEWEST_ERRORS_IN_A_SPIKE: u64 = 8;
 #[derive(Clone, Debug, PartialEq)]
 pub struct Comparison {
     pub deploy: Deploy,
-    pub sides: [Side; 2],
+    pub sides: [Period; 2],
     pub before: Failures,
     pub after: Failures,
 }
@@ -35,7 +35,8 @@ impl Comparison {
     }
 
     fn event(&self, zone: &dyn Zone) -> String {
-        let (revision, day) = (self.deploy.target_revision, day(self.deploy.created_at, zone));
+        let revision = self.deploy.target_revision;
+        let day = day(self.deploy.created_at, zone);
         match deploys::kind(&self.deploy) {
             DeployKind::Rollback => format!("the rollback to revision {revision} on {day}"),
             _ => format!("revision {revision} was deployed on {day}"),
@@ -46,7 +47,7 @@ impl Comparison {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Finding {
     pub sentence: String,
-    pub verdict: Verdict,
+    pub verdict: Trend,
     /// Where the failed runs that it speaks of lie, and their revision if they have one. `None` if no run failed.
     pub failures: Option<(Window, Option<u32>)>,
 }
@@ -56,9 +57,9 @@ pub fn finding(series: &Series, comparisons: &[Comparison], zone: &dyn Zone) -> 
     let total = Totals::of(&series.slots).failures;
     let spike = Spike::find(series, total);
     // A spike that lies outside a deploy's bad side is the larger news.
-    let covers_spike = |side: Side| spike.is_none_or(|spike| overlap(side.window, spike.window));
-    let with_verdict = |verdict: Verdict| comparisons.iter().filter(move |one| one.change().verdict == verdict);
-    let found = |sentence: String, verdict: Verdict, window: Window, revision: Option<u32>| Finding {
+    let covers_spike = |side: Period| spike.is_none_or(|spike| overlap(side.window, spike.window));
+    let with_verdict = |verdict: Trend| comparisons.iter().filter(move |one| one.change().verdict == verdict);
+    let found = |sentence: String, verdict: Trend, window: Window, revision: Option<u32>| Finding {
         sentence,
         verdict,
         failures: Some((window, revision)),
@@ -66,39 +67,40 @@ pub fn finding(series: &Series, comparisons: &[Comparison], zone: &dyn Zone) -> 
 
     // A rise that is still going on comes before any that is over.
     let is_latest = |one: &Comparison| comparisons.first() == Some(one);
-    if let Some(rise) = with_verdict(Verdict::Higher).find(|one| is_latest(one) || covers_spike(one.sides[1])) {
+    if let Some(rise) = with_verdict(Trend::Higher).find(|one| is_latest(one) || covers_spike(one.sides[1])) {
         let [_, after] = rise.sides;
         let next = comparisons.iter().rev().find(|next| next.deploy.created_at > rise.deploy.created_at);
-        let ending = match next.filter(|next| next.change().verdict == Verdict::Lower) {
+        let ending = match next.filter(|next| next.change().verdict == Trend::Lower) {
             Some(fall) if deploys::kind(&fall.deploy) == DeployKind::Rollback => ", and fell after its rollback".into(),
             Some(fall) => format!(", and fell after {}", fall.event(zone)),
             None => String::new(),
         };
         let sentence = format!("Errors rose {} after {}{ending}.", rise.rates(), rise.event(zone));
-        return found(sentence, Verdict::Higher, after.window, Some(after.revision));
+        return found(sentence, Trend::Higher, after.window, Some(after.revision));
     }
-    if let Some(fall) = with_verdict(Verdict::Lower).find(|one| covers_spike(one.sides[0])) {
+    if let Some(fall) = with_verdict(Trend::Lower).find(|one| covers_spike(one.sides[0])) {
         let [before, _] = fall.sides;
         let sentence = format!("Errors fell {} after {}.", fall.rates(), fall.event(zone));
-        return found(sentence, Verdict::Lower, before.window, Some(before.revision));
+        return found(sentence, Trend::Lower, before.window, Some(before.revision));
     }
     if let Some(Spike { window, inside, outside }) = spike {
-        let (inside, outside, when) = (rate(inside), rate(outside), period(window, zone));
+        let inside = rate(inside);
+        let outside = rate(outside);
+        let when = period(window, zone);
         let sentence = format!("Errors were at {inside} from {when}, against {outside} in the rest of this window.");
-        return found(sentence, Verdict::Higher, window, None);
+        return found(sentence, Trend::Higher, window, None);
     }
 
     let runs = counted(total.runs as usize, "run");
     let (sentence, verdict) = match total {
-        Failures { runs: 0, .. } => ("Nothing ran in this window.".into(), Verdict::TooFewRuns),
-        _ if total.runs < 2 * FEWEST_RUNS_FOR_A_VERDICT => (
-            format!("There are too few runs to tell a change: {} of {runs} failed.", total.errors),
-            Verdict::TooFewRuns,
-        ),
-        Failures { errors: 0, .. } => (format!("Nothing changed: none of {runs} failed."), Verdict::NoClearChange),
+        Failures { runs: 0, .. } => ("Nothing ran in this window.".into(), Trend::TooFewRuns),
+        _ if total.runs < 2 * FEWEST_RUNS_FOR_A_VERDICT => {
+            (format!("There are too few runs to tell a change: {} of {runs} failed.", total.errors), Trend::TooFewRuns)
+        }
+        Failures { errors: 0, .. } => (format!("Nothing changed: none of {runs} failed."), Trend::NoClearChange),
         _ => (
             format!("Errors did not clearly change within this window: {} of {runs} failed.", rate(total)),
-            Verdict::NoClearChange,
+            Trend::NoClearChange,
         ),
     };
     Finding { sentence, verdict, failures: (total.errors > 0).then_some((series.window, None)) }
@@ -128,15 +130,19 @@ impl Spike {
 
 /// The neighbouring slots with the most errors beyond what `rate` predicts, by Kadane's algorithm.
 fn worst_stretch(slots: &[Slot], rate: f64) -> &[Slot] {
-    let (mut worst, mut worst_excess) = (0..0, 0.0);
-    let (mut start, mut excess) = (0, 0.0);
+    let mut worst = 0..0;
+    let mut worst_excess = 0.0;
+    let mut start = 0;
+    let mut excess = 0.0;
     for (index, slot) in slots.iter().enumerate() {
         if excess <= 0.0 {
-            (start, excess) = (index, 0.0);
+            start = index;
+            excess = 0.0;
         }
         excess += slot.failures.errors as f64 - rate * slot.failures.runs as f64;
         if excess > worst_excess {
-            (worst, worst_excess) = (start..index + 1, excess);
+            worst = start..index + 1;
+            worst_excess = excess;
         }
     }
     slots.get(worst).unwrap_or_default()

@@ -11,7 +11,7 @@ use super::{
     statistics::{Failures, RateChange, Totals},
     triage::{Attention, attention},
 };
-use crate::{calendar::DAY, route::Query};
+use crate::{calendar::DAY, route::Params};
 
 const DAYS: usize = 7;
 /// "Last 7 days" names the reliability screen's 168 hours, which is another window.
@@ -45,13 +45,14 @@ impl AgentHealth {
     }
 
     /// The reliability screen's view of the days that a row counts.
-    pub fn link_query(from: Millis) -> Query {
-        Query::default().with("from", from).with("interval", Interval::Day.wire())
+    pub fn link_query(from: Millis) -> Params {
+        Params::default().with("from", from).with("interval", Interval::Day.wire())
     }
 
     pub fn of(series: &Series) -> Self {
         let (before, recent) = series.slots.split_at(series.slots.len().saturating_sub(DAYS));
-        let (week_before, total) = (Totals::of(before).failures, Totals::of(recent).failures);
+        let week_before = Totals::of(before).failures;
+        let total = Totals::of(recent).failures;
         Self {
             from: recent.first().map_or(series.window.from, |slot| slot.span.from),
             days: recent.iter().map(|slot| slot.failures).collect(),

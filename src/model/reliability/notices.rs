@@ -1,7 +1,7 @@
 //! What the API reports as broken around an agent, in an operator's words.
 
 use api::{
-    health::{Budget, BudgetPeriod, Connection},
+    health::{Budget, BudgetPeriod, ConnectionHealth},
     reliability::Origin,
 };
 
@@ -14,7 +14,7 @@ pub struct Notice {
 }
 
 /// `noun` is "model key" or "credential".
-pub fn of_connection(noun: &str, connection: &Connection, zone: &dyn Zone) -> Option<Notice> {
+pub fn of_connection(noun: &str, connection: &ConnectionHealth, zone: &dyn Zone) -> Option<Notice> {
     let fault = connection.fault()?;
     let problem = match fault.to_ascii_uppercase().as_str() {
         "INVALID_API_KEY" => "is not accepted".into(),

@@ -6,7 +6,10 @@
 use api::wire::Millis;
 
 use super::series::{Series, Slot};
-use crate::format::{count, signed};
+use crate::{
+    calendar::{Zone, period},
+    format::{count, signed},
+};
 
 /// From this many times the earlier value, a percentage is harder to read than the two numbers.
 const LARGEST_RATIO_IN_PERCENT: f64 = 10.0;
@@ -31,6 +34,23 @@ impl Previous {
         let Some(last) = earlier.slots.last() else { return Self::SameBucket };
         earlier.window.to = last.span.to;
         Self::WholeBuckets(earlier)
+    }
+
+    /// Says so where the period is not simply the one before the window.
+    pub fn note(&self, zone: &dyn Zone) -> Option<String> {
+        match self {
+            Self::Adjoining(_) => None,
+            Self::WholeBuckets(series) => Some(format!(
+                "The server may count a bucket whole where the window cuts it. So that no run is counted twice, the \
+                 previous period is {}.",
+                period(series.domain(), zone)
+            )),
+            Self::SameBucket => Some(
+                "Both periods lie in one bucket, so they cannot be compared. \
+                 Pick a shorter interval or a longer window."
+                    .into(),
+            ),
+        }
     }
 
     pub fn series(&self) -> Option<&Series> {

@@ -79,7 +79,8 @@ impl Slot {
     fn absorb(&mut self, twin: &Self) {
         self.failures = self.failures.plus(twin.failures);
         self.average = self.average.plus(twin.average);
-        (self.p50_ms, self.p95_ms) = (None, None);
+        self.p50_ms = None;
+        self.p95_ms = None;
         self.summarized |= twin.summarized;
     }
 }
@@ -129,7 +130,8 @@ impl Series {
     /// The response's own window and interval count; `asked` serves only where it names no interval.
     pub fn fill(response: &Timeseries, asked: Interval, now: Millis) -> Result<Self, Refusal> {
         let interval = Some(response.interval).filter(|given| *given != Interval::Unknown).unwrap_or(asked);
-        let (window, step) = (response.window, step_of(interval));
+        let window = response.window;
+        let step = step_of(interval);
         let mut times = response.points.iter().map(|point| point.bucket_start_ms).chain([window.from, window.to]);
         if !times.all(|at| CALENDAR.contains(at)) {
             return Err(Refusal::OutsideCalendar);
@@ -176,6 +178,15 @@ impl Series {
             (Some(first), Some(last)) => Window { from: first.span.from, to: last.span.to },
             _ => self.window,
         }
+    }
+
+    /// `per hour, EST`. Days and weeks are the server's, and so stay in UTC.
+    pub fn unit(&self, zone: &dyn Zone) -> String {
+        let zone = match self.interval {
+            Interval::Hour => zone.abbreviation(self.window.to),
+            _ => "UTC".into(),
+        };
+        format!("per {}, {zone}", self.interval.label().to_ascii_lowercase())
     }
 
     /// The slot at `at`, or the nearest one at either end.

@@ -31,7 +31,8 @@ impl Failures {
 
     /// The rate with its Wilson score interval.
     pub fn estimate(self) -> Option<Estimate> {
-        let (rate, runs) = (self.rate()?, self.runs as f64);
+        let rate = self.rate()?;
+        let runs = self.runs as f64;
         let pull = Z * Z / runs;
         let centre = (rate + pull / 2.0) / (1.0 + pull);
         let margin = Z * (rate * (1.0 - rate) / runs + pull / (4.0 * runs)).sqrt() / (1.0 + pull);
@@ -42,14 +43,14 @@ impl Failures {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Verdict {
+pub enum Trend {
     Higher,
     Lower,
     NoClearChange,
     TooFewRuns,
 }
 
-impl Verdict {
+impl Trend {
     pub fn label(self) -> &'static str {
         match self {
             Self::Higher => "Higher",
@@ -62,7 +63,7 @@ impl Verdict {
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct RateChange {
-    pub verdict: Verdict,
+    pub verdict: Trend,
     /// After minus before, with Newcombe's interval. `None` with too few runs.
     pub difference: Option<Estimate>,
 }
@@ -80,10 +81,10 @@ impl RateChange {
             }
         });
         let verdict = match difference {
-            None => Verdict::TooFewRuns,
-            Some(change) if change.low > 0.0 => Verdict::Higher,
-            Some(change) if change.high < 0.0 => Verdict::Lower,
-            Some(_) => Verdict::NoClearChange,
+            None => Trend::TooFewRuns,
+            Some(change) if change.low > 0.0 => Trend::Higher,
+            Some(change) if change.high < 0.0 => Trend::Lower,
+            Some(_) => Trend::NoClearChange,
         };
         Self { verdict, difference }
     }

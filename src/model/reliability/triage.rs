@@ -1,8 +1,10 @@
 //! Which agents to look at first, and why.
 
+use api::paging::Extent;
+
 use super::{
     finding::rate,
-    statistics::{FEWEST_RUNS_FOR_A_VERDICT, Failures, RateChange, Verdict},
+    statistics::{FEWEST_RUNS_FOR_A_VERDICT, Failures, RateChange, Trend},
 };
 use crate::format::{count, counted};
 
@@ -35,7 +37,7 @@ pub fn attention(before: Failures, recent: Failures, is_enabled: bool) -> Option
     let rates = format!("from {} to {}", rate(before), rate(recent));
     let least_rate = recent.estimate().map_or(0.0, |estimate| estimate.low);
     match (change.verdict, change.difference) {
-        (Verdict::Higher, Some(rise)) => found(Concern::Rose, rise.low, format!("Errors rose {rates}")),
+        (Trend::Higher, Some(rise)) => found(Concern::Rose, rise.low, format!("Errors rose {rates}")),
         _ if least_rate >= HIGH_RATE && recent.errors >= FEWEST_ERRORS => {
             let runs = counted(recent.runs as usize, "run");
             found(Concern::Failing, least_rate, format!("{} of {runs} failed", rate(recent)))
@@ -44,15 +46,16 @@ pub fn attention(before: Failures, recent: Failures, is_enabled: bool) -> Option
             let runs = counted(before.runs as usize, "run");
             found(Concern::Silent, before.runs as f64, format!("Nothing ran, after {runs} the week before"))
         }
-        (Verdict::Lower, Some(fall)) => found(Concern::Fell, -fall.high, format!("Errors fell {rates}")),
+        (Trend::Lower, Some(fall)) => found(Concern::Fell, -fall.high, format!("Errors fell {rates}")),
         _ => None,
     }
 }
 
-/// It calls all well only once every agent is `read`.
-pub fn summary(in_need: usize, read: usize, all: usize) -> String {
+/// It calls all well only once every agent is listed and `read`.
+pub fn summary(in_need: usize, read: usize, all: usize, listed: Extent) -> String {
     let found = match in_need {
-        0 if read == all => "No error rate needs attention.".into(),
+        0 if read == all && listed == Extent::Whole => "No error rate needs attention.".into(),
+        0 if read == all => "No error rate needs attention among the agents that could be listed.".into(),
         0 => String::new(),
         1 => "1 agent needs attention.".into(),
         _ => format!("{} need attention.", counted(in_need, "agent")),

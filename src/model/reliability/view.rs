@@ -9,7 +9,7 @@ use super::series::{check, step_of};
 use crate::{
     calendar::{CALENDAR, DAY, HOUR, WEEK},
     format::counted,
-    route::Query,
+    route::Params,
 };
 
 pub const PRESETS: [&str; 4] = ["24h", "7d", "30d", "90d"];
@@ -39,16 +39,16 @@ pub fn range_label(range: &str) -> Option<String> {
 }
 
 /// The `range` in force. `None` where dates set the window.
-pub fn range(query: &Query) -> Option<String> {
+pub fn range(query: &Params) -> Option<String> {
     let dated = query.get("from").or(query.get("to")).is_some();
     (!dated).then(|| query.get("range").unwrap_or(DEFAULT_RANGE).to_ascii_lowercase())
 }
 
-pub fn ends_now(query: &Query, now: Millis) -> bool {
+pub fn ends_now(query: &Params, now: Millis) -> bool {
     query.instant("to").is_ok_and(|to| to.is_none_or(|to| to > now))
 }
 
-pub fn window(query: &Query, now: Millis) -> Result<Window, String> {
+pub fn window(query: &Params, now: Millis) -> Result<Window, String> {
     let length = query.parsed("range", "a length such as 24h or 7d", parse_range)?.unwrap_or(DEFAULT_LENGTH);
     let to = query.instant("to")?.unwrap_or(now);
     Ok(Window { from: query.instant("from")?.unwrap_or((to - length).max(CALENDAR.from)), to })
@@ -62,7 +62,7 @@ pub fn automatic_interval(window: Window) -> Interval {
     }
 }
 
-pub fn series_query(query: &Query, now: Millis) -> Result<SeriesQuery, String> {
+pub fn series_query(query: &Params, now: Millis) -> Result<SeriesQuery, String> {
     let window = window(query, now)?;
     let interval = query.parsed("interval", "HOUR, DAY or WEEK", Interval::parse)?;
     let interval = interval.unwrap_or(automatic_interval(window));
@@ -76,22 +76,22 @@ pub fn previous_period(asked: SeriesQuery, now: Millis) -> SeriesQuery {
     SeriesQuery { window: Window { from: asked.window.from - length, to: asked.window.from }, ..asked }
 }
 
-pub fn with_window(query: Query, window: Window) -> Query {
+pub fn with_window(query: Params, window: Window) -> Params {
     query.without("range").with("from", window.from).with("to", window.to)
 }
 
 /// The view with its window as dates, so that a link to it shows the same figures on another day.
-pub fn pinned(query: Query, shown: Window, now: Millis) -> Query {
+pub fn pinned(query: Params, shown: Window, now: Millis) -> Params {
     let to = if shown.contains(now.saturating_sub(1)) { now } else { shown.to };
     with_window(query.without("refresh"), Window { to, ..shown })
 }
 
-pub fn with_range(query: Query, range: &str) -> Query {
+pub fn with_range(query: Params, range: &str) -> Params {
     query.without("from").without("to").with("range", range)
 }
 
 /// A step that reaches the present gives a range, so that the window goes on following it.
-pub fn with_step(query: Query, window: Window, now: Millis) -> Query {
+pub fn with_step(query: Params, window: Window, now: Millis) -> Params {
     let (count, suffix, _) = in_units(window.length());
     let range = format!("{count}{suffix}");
     if now - window.to <= window.length() / 100 && parse_range(&range).is_some() {

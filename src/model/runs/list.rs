@@ -13,7 +13,7 @@ use crate::{
         series::{Refusal, Slot},
         view,
     },
-    route::Query,
+    route::Params,
     search::runs::Searched,
 };
 
@@ -28,7 +28,7 @@ pub struct RunsView {
 }
 
 impl RunsView {
-    pub fn parse(query: &Query, now: Millis) -> Result<Self, String> {
+    pub fn parse(query: &Params, now: Millis) -> Result<Self, String> {
         let (from, to) = match ranged_window(query, now)? {
             Some(window) => (Some(window.from), Some(window.to)),
             None => (query.instant("from")?, query.instant("to")?),
@@ -71,12 +71,12 @@ impl RunsView {
 }
 
 /// Unlike a chart, the list has no default range: without one, either end may be open.
-fn ranged_window(query: &Query, now: Millis) -> Result<Option<Window>, String> {
+fn ranged_window(query: &Params, now: Millis) -> Result<Option<Window>, String> {
     query.get("range").map(|_| view::window(query, now)).transpose()
 }
 
 /// Sets or clears `from` or `to`. A range turns into dates first, so that its other end stays.
-pub fn with_end(query: Query, key: &str, at: Option<Millis>, now: Millis) -> Query {
+pub fn with_end(query: Params, key: &str, at: Option<Millis>, now: Millis) -> Params {
     let dated = match ranged_window(&query, now) {
         Ok(Some(window)) => view::with_window(query, window),
         _ => query.without("range"),
@@ -85,8 +85,8 @@ pub fn with_end(query: Query, key: &str, at: Option<Millis>, now: Millis) -> Que
 }
 
 /// The runs behind a bucket, of the chart's revision and origin.
-pub fn bucket_query(chart: SeriesQuery, slot: &Slot, span: Window) -> Query {
-    let query = view::with_window(Query::default(), span)
+pub fn bucket_query(chart: SeriesQuery, slot: &Slot, span: Window) -> Params {
+    let query = view::with_window(Params::default(), span)
         .with("revision", chart.revision.map_or("*".into(), |number| number.to_string()))
         .with("origin", chart.origin.wire());
     let query = if slot.failures.errors > 0 { query.with("first", "failed") } else { query };

@@ -4,6 +4,7 @@ use std::fmt;
 
 use api::{
     ids::{Id, MessageId},
+    paging::STALLED,
     reliability::Origin,
     runs::{Run, RunFilter},
     topics::{Author, Message, Topic},
@@ -13,7 +14,7 @@ use itertools::Itertools;
 
 use crate::{
     calendar::{MINUTE, SECOND},
-    route::Query,
+    route::Params,
     transcript::rows::Row,
 };
 
@@ -36,8 +37,8 @@ pub struct Place {
 }
 
 impl Place {
-    pub fn query(&self) -> Query {
-        let query = Query::default().with("message", self.message);
+    pub fn query(&self) -> Params {
+        let query = Params::default().with("message", self.message);
         match &self.unanswered_run {
             Some(run) => query.with("run", run),
             None => query,
@@ -51,6 +52,7 @@ pub enum NoPlace {
     TestRun,
     NotFound,
     OverLimit,
+    Stalled,
 }
 
 impl fmt::Display for NoPlace {
@@ -64,9 +66,10 @@ impl fmt::Display for NoPlace {
             Self::NotFound => out.write_str("No row names it, and no unanswered turn lies just before it."),
             Self::OverLimit => write!(
                 out,
-                "The search reads at most {MOST_MESSAGE_PAGES} pages of this customer's messages. Look for them by \
-                 name under Conversations."
+                "The search reads at most {MOST_MESSAGE_PAGES} pages of this customer's messages, and \
+                 {MOST_TOPIC_PAGES} of their conversations. Look for them by name under Conversations."
             ),
+            Self::Stalled => write!(out, "Not all of this customer's messages could be searched. {STALLED}"),
         }
     }
 }

@@ -64,7 +64,8 @@ pub struct UnansweredTurn {
 impl UnansweredTurn {
     pub fn at(rows: &Rows, message: MessageId) -> Option<Self> {
         let index = rows.index_of(message)?;
-        let (row, next) = (rows.get(index)?, rows.get(index + 1));
+        let row = rows.get(index)?;
+        let next = rows.get(index + 1);
         let is_answered =
             next.is_some_and(|next| !next.is_customer_turn() && (next.author == Author::Agent || next.run.is_some()));
         if is_answered || !row.is_customer_turn() {

@@ -7,14 +7,14 @@ use std::{cmp::Reverse, collections::HashSet, sync::Arc};
 
 use api::{
     ids::Id,
-    paging::Pager,
+    paging::{Extent, Pager, STALLED},
     topics::{self, MOST_SEARCH_RESULTS, Topic, TopicState},
 };
 
 use crate::{
     folding::fold,
     format::{count, counted},
-    route::Query,
+    route::Params,
 };
 
 #[derive(Clone, Debug, PartialEq)]
@@ -26,7 +26,7 @@ pub struct ConversationsView {
 }
 
 impl ConversationsView {
-    pub fn parse(query: &Query) -> Result<Self, String> {
+    pub fn parse(query: &Params) -> Result<Self, String> {
         Ok(Self {
             words: query.get("q").map(single_spaced),
             state: query.parsed("state", "a conversation's state, such as ACTIVE", TopicState::parse)?,
@@ -36,10 +36,10 @@ impl ConversationsView {
     }
 
     /// Everything but the words, for a cache's key.
-    pub fn filters(&self) -> Query {
+    pub fn filters(&self) -> Params {
         let state = self.state.map_or("", TopicState::wire);
         let customer = self.customer.as_ref().map_or("", Id::as_str);
-        Query::default().with("state", state).with("customer", customer).with("sandbox", self.with_sandboxes)
+        Params::default().with("state", state).with("customer", customer).with("sandbox", self.with_sandboxes)
     }
 
     pub fn pager(&self, agent: &Id) -> Pager<Topic> {
@@ -64,13 +64,13 @@ pub struct Matches {
     pub topics: Vec<Arc<Topic>>,
     /// How many rows of the plain list were looked at.
     pub scanned: usize,
-    pub is_whole: bool,
+    pub extent: Extent,
 }
 
 impl Matches {
     pub fn new(view: ConversationsView, hits: &[Topic]) -> Self {
-        let is_whole = hits.len() < MOST_SEARCH_RESULTS;
-        let mut matches = Self { view, seen: HashSet::new(), topics: Vec::new(), scanned: 0, is_whole };
+        let extent = if hits.len() < MOST_SEARCH_RESULTS { Extent::Whole } else { Extent::Cut };
+        let mut matches = Self { view, seen: HashSet::new(), topics: Vec::new(), scanned: 0, extent };
         hits.iter().for_each(|topic| matches.add(topic));
         matches
     }
@@ -81,8 +81,8 @@ impl Matches {
         }
     }
 
-    /// Looks through the next rows of the plain list.
-    pub fn scan(&mut self, rows: &[Topic], is_last: bool) {
+    /// Looks through the next rows of the plain list. `extent` is that list's, with these rows.
+    pub fn scan(&mut self, rows: &[Topic], extent: Extent) {
         let needle = fold(self.view.words.as_deref().unwrap_or_default());
         let has_needle = |text: &String| fold(text).contains(&needle);
         for topic in rows.iter().filter(|topic| topic.goal.iter().chain(&topic.outcome_one_liner).any(has_needle)) {
@@ -90,17 +90,18 @@ impl Matches {
         }
         self.topics.sort_by_key(|topic| Reverse(topic.last_activity_at.or(topic.created_at)));
         self.scanned += rows.len();
-        self.is_whole = is_last;
+        self.extent = extent;
     }
 
     pub fn summary(&self) -> String {
         let found = counted(self.topics.len(), "conversation");
-        match (self.is_whole, self.scanned) {
-            (true, _) => format!("{found} found."),
-            (false, 0) => {
+        match (self.extent, self.scanned) {
+            (Extent::Whole, _) => format!("{found} found."),
+            (Extent::Stalled, _) => format!("{found} so far, and there may be more. {STALLED}"),
+            (Extent::Cut, 0) => {
                 format!("{found} so far. The API cut its answer at {MOST_SEARCH_RESULTS}, so there may be more.")
             }
-            (false, scanned) => {
+            (Extent::Cut, scanned) => {
                 format!(
                     "{found} so far, after a look at the latest {}. Older ones may match too.",
                     count(scanned as u64)

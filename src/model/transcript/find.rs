@@ -85,9 +85,11 @@ pub fn highlight(nodes: &mut [Node], needle: &str) -> bool {
     let matches = places(&joined(&leaves), needle);
     let mut end = 0;
     for leaf in leaves {
-        let (start, text) = (end, text_of(&leaf));
+        let start = end;
+        let text = text_of(&leaf);
         end += text.len();
-        let (mut pieces, mut done) = (Vec::new(), 0);
+        let mut pieces = Vec::new();
+        let mut done = 0;
         let later = matches.iter().skip(matches.partition_point(|found| found.end <= start));
         let piece = |part: Range<usize>| Node::Text(text.get(part).unwrap_or_default().into());
         for found in later.take_while(|found| found.start < end) {

@@ -40,7 +40,9 @@ impl From<Message> for Row {
         let mut framed_at = None;
         if row.is_customer_turn() {
             let unframed = unframe(&row.text);
-            (row.sender, framed_at, row.text) = (unframed.sender, unframed.sent_at, unframed.words);
+            row.sender = unframed.sender;
+            framed_at = unframed.sent_at;
+            row.text = unframed.words;
         }
         // The framing line may name no zone, so its time is the last resort.
         row.at = row.at.or(dated(message.created_at)).or(framed_at);

@@ -3,7 +3,7 @@
 use leptos::prelude::*;
 use model::{
     cases::Phase,
-    route::{AgentPage, Page, Query},
+    route::{AgentPage, Page, Params},
 };
 use state::{
     cases::{Runner, use_cases},
@@ -27,10 +27,11 @@ pub fn CaseRunBanner() -> impl IntoView {
 
 #[component]
 fn RunNotice(runner: Runner) -> impl IntoView {
-    let (navigation, agent) = (use_navigation(), runner.agent());
-    let link = StoredValue::new(use_session().link(&agent, AgentPage::Cases, &Query::default()));
+    let navigation = use_navigation();
+    let agent = runner.agent();
+    let link = StoredValue::new(use_session().link(&agent, AgentPage::Cases, &Params::default()));
     let is_elsewhere = Memo::new(move |_| navigation.route.read().page != Page::Agent(agent.clone(), AgentPage::Cases));
-    let is_running = Memo::new(move |_| runner.run.read().state().phase == Phase::Running);
+    let is_running = Memo::new(move |_| runner.run.get().state().phase == Phase::Running);
     // The end of a run is news until it is dismissed, or seen on its own screen.
     let is_news = RwSignal::new(false);
     Effect::new(move || {
@@ -39,7 +40,7 @@ fn RunNotice(runner: Runner) -> impl IntoView {
         }
     });
     let text = move || {
-        let run = runner.run.read();
+        let run = runner.run.get();
         match &run.state().phase {
             Phase::Running => format!("Running the cases of {}: {}.", runner.agent(), run.progress()),
             Phase::Halted(halt) => format!("Cases of {}. {}.", runner.agent(), halt.title()),

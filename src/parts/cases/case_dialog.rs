@@ -23,7 +23,8 @@ pub fn CaseDialog(
     on_close: Callback<Option<Case>>,
     #[prop(optional)] children: Option<Children>,
 ) -> impl IntoView {
-    let (name, checks) = (RwSignal::new(case.name.clone()), RwSignal::new(case.expect.clone()));
+    let name = RwSignal::new(case.name.clone());
+    let checks = RwSignal::new(case.expect.clone());
     let [text, note] = [&case.text, &case.note].map(|given| RwSignal::new(given.clone().unwrap_or_default()));
     let problem = RwSignal::new(None);
     let save = Callback::new(move |()| {

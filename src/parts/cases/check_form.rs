@@ -22,8 +22,10 @@ pub fn CheckForm(
 ) -> impl IntoView {
     let kind = RwSignal::new(CheckKind::ReplyContains);
     let phrase = RwSignal::new(phrase.split_whitespace().collect::<Vec<_>>().join(" "));
-    let (tool, metric) = (RwSignal::new(String::new()), RwSignal::new(String::new()));
-    let (outcome, min_score) = (RwSignal::new(Expected::Replied.name().to_owned()), RwSignal::new("0.7".to_owned()));
+    let tool = RwSignal::new(String::new());
+    let metric = RwSignal::new(String::new());
+    let outcome = RwSignal::new(Expected::Replied.name().to_owned());
+    let min_score = RwSignal::new("0.7".to_owned());
     let problem = RwSignal::new(None);
 
     let add = Callback::new(move |()| {

@@ -1,30 +1,29 @@
 //! What the Publish dialog says of the saved cases. It warns, and blocks nothing.
 
-use api::{drafts::DraftVersion, ids::Id};
+use api::{drafts::DraftIdentity, ids::Id};
 use leptos::prelude::*;
 use model::{
     cases::Halt,
     format::counted,
-    route::{AgentPage, Query},
+    route::{AgentPage, Params},
 };
 use state::{cases::use_cases, queries, query::use_query, session::use_session};
 use widgets::status::{Notice, Tone};
 
-/// `version` is the one that the dialog would publish.
+/// `draft` is the one that the dialog would publish.
 #[component]
-pub fn CasesBeforePublish(agent: Id, version: DraftVersion) -> impl IntoView {
+pub fn CasesBeforePublish(agent: Id, draft: DraftIdentity) -> impl IntoView {
     let cases = use_cases().of(&agent);
-    let link = use_session().link(&agent, AgentPage::Cases, &Query::default());
+    let link = use_session().link(&agent, AgentPage::Cases, &Params::default());
     let now = use_query(move || (!cases.library.all().is_empty()).then(|| queries::cases::versions(&agent)));
     move || {
-        let (saved, summary) = (cases.library.all().len(), cases.runner.summary());
+        let saved = cases.library.all().len();
+        let summary = cases.runner.summary();
         if saved == 0 || now.is_loading() {
             return None;
         }
-        let tested = cases.runner.run.read().state().versions;
-        let was_begun_anew =
-            now.data().is_some_and(|now| tested.is_another_draft_than(*now) && now.draft == tested.draft);
-        let (text, tone, action) = if !cases.runner.has_results_for(version) || was_begun_anew {
+        let tested = cases.runner.run.get().state().versions;
+        let (text, tone, action) = if !cases.runner.has_results_for(draft) {
             (
                 format!("Your {} did not run on this version of the draft.", counted(saved, "saved case")),
                 Tone::Neutral,

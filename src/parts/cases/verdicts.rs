@@ -1,7 +1,7 @@
 //! Verdicts as words with a colour.
 
 use leptos::prelude::*;
-use model::cases::{Check, Finding, Standing, Verdict};
+use model::cases::{Check, CheckResult, Standing, Verdict};
 use widgets::status::{Badge, Tone};
 
 #[component]
@@ -27,10 +27,10 @@ pub fn StandingBadge(standing: Standing) -> impl IntoView {
 
 /// Each check with its reason, the unmet ones first. The attempt's own verdict stands above, as a badge.
 #[component]
-pub fn Findings(checks: Vec<Check>, findings: Vec<Finding>) -> impl IntoView {
+pub fn Findings(checks: Vec<Check>, findings: Vec<CheckResult>) -> impl IntoView {
     let mut lines: Vec<_> = checks.into_iter().zip(findings).collect();
     lines.sort_by_key(|(_, finding)| std::cmp::Reverse(finding.verdict));
-    let line = |(check, finding): (Check, Finding)| {
+    let line = |(check, finding): (Check, CheckResult)| {
         let (word, tone) = match finding.verdict {
             Verdict::Pass => ("Met", Tone::Ok),
             Verdict::Unknown => ("Not known", Tone::Neutral),

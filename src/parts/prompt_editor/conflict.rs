@@ -18,9 +18,8 @@ pub fn Conflict(draft: Draft) -> impl IntoView {
             Some(version) => (
                 "The draft was changed elsewhere, so your text is not saved",
                 format!(
-                    "The console or another tab saved {version}. Your text is still in the box above. \
-                     Saving it replaces \
-                     their prompt, and keeps their other changes."
+                    "The draft now holds another text, as {version}. Your text is still in the box above. \
+                     Saving it replaces their prompt, and keeps their other changes."
                 ),
             ),
             None => (

@@ -3,9 +3,11 @@
 mod changes;
 mod conflict;
 mod notices;
+mod other_drafts;
 
 pub use changes::DraftChanges;
 use conflict::Conflict;
+use engine::drafts::NotDiscarded;
 use leptos::{html::Textarea, prelude::*};
 use model::{
     authoring::{
@@ -15,11 +17,12 @@ use model::{
     format::counted,
 };
 pub use notices::OtherPromptNotice;
-use notices::{DiscardProblem, OtherDrafts, OtherPrompt, SaveProblem};
+use notices::{DiscardProblem, OtherPrompt, SaveProblem};
+use other_drafts::OtherDrafts;
+pub use other_drafts::StartFromRevision;
 use state::{
     announcer::use_announcer,
-    drafts::{Discarded, Draft, use_access},
-    query::QueryResult,
+    drafts::{Draft, DraftReading, use_access},
 };
 use web_sys::KeyboardEvent;
 use widgets::{
@@ -35,7 +38,7 @@ use crate::loaded::LoadFailure;
 #[component]
 pub fn PromptEditor(
     draft: Draft,
-    reading: QueryResult<Vec<u32>>,
+    reading: DraftReading,
     /// Whether the text box takes the focus when it appears.
     #[prop(optional)]
     focused: bool,
@@ -52,15 +55,17 @@ pub fn PromptEditor(
             <LoadFailure query=reading what="your draft" />
             <Show when=move || draft.status().is_some() fallback=nothing_yet>
                 <Form draft focused />
-                <OtherDrafts draft reading />
             </Show>
+            <OtherDrafts draft reading />
         </div>
     }
 }
 
 #[component]
 fn Form(draft: Draft, focused: bool) -> impl IntoView {
-    let (access, announcer, id) = (use_access(), use_announcer(), unique_id());
+    let access = use_access();
+    let announcer = use_announcer();
+    let id = unique_id();
     let why_off = Memo::new(move |_| {
         let has_no_definition = draft.source().is_some_and(|source| !source.payload.can_hold_a_prompt());
         access.why_off(Action::Edit).or(has_no_definition.then(|| NO_DEFINITION.into()))
@@ -166,14 +171,15 @@ fn RevertButton(draft: Draft) -> impl IntoView {
 }
 
 #[component]
-fn DiscardButton(draft: Draft, discarded: RwSignal<Option<Discarded>>) -> impl IntoView {
-    let (access, dialogs) = (use_access(), use_dialogs());
+fn DiscardButton(draft: Draft, discarded: RwSignal<Option<NotDiscarded>>) -> impl IntoView {
+    let access = use_access();
+    let dialogs = use_dialogs();
     let ask = move || {
-        let Some(seen) = untrack(|| draft.source()) else { return };
+        let Some(seen) = untrack(|| draft.source()?.identity()) else { return };
         let text = format!(
             "Your draft on revision {} is deleted, here and in the console, with all its changes and any unsaved text. \
              This cannot be undone. Published revisions stay.",
-            seen.base
+            seen.version.base
         );
         dialogs.confirm(Question { title: "Discard the draft?", text, action: "Discard draft" }, move || {
             // The editor can go while the question is open.
@@ -181,8 +187,8 @@ fn DiscardButton(draft: Draft, discarded: RwSignal<Option<Discarded>>) -> impl I
                 return;
             }
             discarded.set(None);
-            draft.discard(access, seen.clone(), move |outcome| {
-                discarded.try_set(Some(outcome));
+            draft.discard(access, seen, move |problem| {
+                discarded.try_set(Some(problem));
             });
         });
     };

@@ -1,14 +1,9 @@
 //! What the operator has to know about the draft besides its text.
 
+use engine::drafts::NotDiscarded;
 use leptos::prelude::*;
 use model::authoring::editor::Saving;
-use state::{
-    agent::use_agent,
-    config::use_config,
-    drafts::{Discarded, Draft},
-    query::QueryResult,
-    session::use_session,
-};
+use state::{agent::use_agent, config::use_config, drafts::Draft, session::use_session};
 use widgets::{
     button::{Button, ExternalLink},
     status::{Alert, Notice, Tone},
@@ -31,15 +26,19 @@ pub fn SaveProblem(draft: Draft) -> impl IntoView {
 }
 
 #[component]
-pub fn DiscardProblem(discarded: RwSignal<Option<Discarded>>) -> impl IntoView {
+pub fn DiscardProblem(discarded: RwSignal<Option<NotDiscarded>>) -> impl IntoView {
     move || {
         let (title, cause) = match discarded.get()? {
-            Discarded::Done => return None,
-            Discarded::ChangedMeanwhile => (
+            NotDiscarded::Busy => ("The draft was not discarded", "A save is under way. Try again after it.".into()),
+            NotDiscarded::Unknown(error) => (
+                "It is not known whether the draft was discarded",
+                format!("{} Retake has not sent it again.", error.cause()),
+            ),
+            NotDiscarded::ChangedMeanwhile => (
                 "The draft was not discarded",
                 "It was saved elsewhere meanwhile. Read it before you discard it.".into(),
             ),
-            Discarded::Failed(error) => ("Could not discard the draft", error.to_string()),
+            NotDiscarded::Failed(error) => ("Could not discard the draft", error.to_string()),
         };
         Some(view! {
             <Alert title cause>
@@ -69,45 +68,5 @@ pub fn OtherPromptNotice(why: &'static str) -> impl IntoView {
         <Notice tone=Tone::Warn text=format!("{why}, so conversations may use another prompt than this one.")>
             <ExternalLink href>"Open the console's editor"</ExternalLink>
         </Notice>
-    }
-}
-
-/// Says where the draft began, if not at the deployed revision, and leads to the others.
-#[component]
-pub fn OtherDrafts(draft: Draft, reading: QueryResult<Vec<u32>>) -> impl IntoView {
-    let agent = use_agent();
-    let base = Memo::new(move |_| draft.source().map(|source| source.base));
-    let unavailable = Signal::derive(move || draft.has_unsaved_text());
-    let elsewhere = Memo::new(move |_| {
-        let mut bases = reading.data().as_deref().cloned().unwrap_or_default();
-        bases.retain(|other| Some(*other) != base.get() && Some(*other) != agent.deployed_revision());
-        bases
-    });
-    let off_the_deployed = move || {
-        let (base, deployed) = base.get().zip(agent.deployed_revision()).filter(|(base, deployed)| base != deployed)?;
-        let text = format!("This draft began as revision {base}, and revision {deployed} is deployed.");
-        Some(view! {
-            <Notice tone=Tone::Warn text>
-                <Button class="small" unavailable on_click=move || draft.choose_base(deployed)>
-                    {format!("Work from revision {deployed}")}
-                </Button>
-            </Notice>
-        })
-    };
-    let open_button = move |other: u32| {
-        view! {
-            <Button class="small" unavailable on_click=move || draft.choose_base(other)>
-                {format!("On revision {other}")}
-            </Button>
-        }
-    };
-    view! {
-        {off_the_deployed}
-        <Show when=move || !elsewhere.read().is_empty()>
-            <div class="inline">
-                <span class="note">"Your other drafts:"</span>
-                <For each=move || elsewhere.get() key=|other| *other children=open_button />
-            </div>
-        </Show>
     }
 }

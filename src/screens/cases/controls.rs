@@ -5,15 +5,15 @@ use std::sync::Arc;
 use api::sandbox::SCOPE;
 use leptos::prelude::*;
 use model::{
-    cases::{Case, Phase, REJECTED_WRITES_CAVEAT, cost, report},
+    cases::{Case, REJECTED_WRITES_CAVEAT, cost, report},
     fork::MOST_ATTEMPTS,
     format::counted,
-    route::{AgentPage, Query},
+    route::{AgentPage, Params},
 };
 use parts::{attempts::AttemptsField, loaded::LoadFailure};
 use state::{
     agent::use_agent,
-    cases::{Preflight, use_cases},
+    cases::{Preflight, RunRequest, use_cases},
     navigation::use_navigation,
     queries,
     query::use_query,
@@ -24,14 +24,18 @@ use widgets::{
     status::{Alert, Notice, Tone},
 };
 
-use crate::screen::use_screen;
+use crate::{role_question::RoleQuestion, screen::use_screen};
 
 const USUAL_ATTEMPTS: u8 = 3;
 
 #[component]
 pub fn RunControls() -> impl IntoView {
-    let (screen, agent, session, all_agents) = (use_screen(), use_agent(), use_session(), use_cases());
-    let (runner, run) = (screen.cases.runner, screen.paced_run);
+    let screen = use_screen();
+    let agent = use_agent();
+    let session = use_session();
+    let all_agents = use_cases();
+    let runner = screen.cases.runner;
+    let run = screen.paced_run;
     let navigation = use_navigation();
     let attempts = RwSignal::new(Some(USUAL_ATTEMPTS));
     let selection = Memo::new(move |_| screen.selection());
@@ -40,7 +44,7 @@ pub fn RunControls() -> impl IntoView {
         let has_failed = |case: &&Arc<Case>| run.result_of(case).is_some_and(|result| !result.standing().is_good());
         screen.saved.read().iter().filter(has_failed).cloned().collect::<Vec<_>>()
     });
-    let is_running = Memo::new(move |_| run.read().state().phase == Phase::Running);
+    let is_running = Memo::new(move |_| run.read().is_running());
     let is_busy = Memo::new(move |_| all_agents.busy_runner().is_some());
     let has_run = Memo::new(move |_| !run.read().results().is_empty());
     let cannot_start = Signal::derive(move || {
@@ -48,13 +52,14 @@ pub fn RunControls() -> impl IntoView {
     });
     let start = move |cases: Vec<Arc<Case>>| {
         if let (Some(attempts), Some(announced)) = (attempts.get_untracked(), untrack(|| screen.versions.data())) {
-            runner.start(cases.into_iter().map(Arc::unwrap_or_clone).collect(), attempts, *announced);
+            let cases = cases.into_iter().map(Arc::unwrap_or_clone).collect();
+            runner.request(RunRequest::Start { cases, attempts_each: attempts, announced: *announced });
         }
     };
     let report = move |()| {
         let cases: Vec<Case> = screen.saved.get_untracked().into_iter().map(Arc::unwrap_or_clone).collect();
-        let link = navigation.shareable(&agent.link(AgentPage::Cases, &Query::default()));
-        report::markdown(&agent.id(), &cases, &runner.run.read_untracked(), &link)
+        let link = navigation.shareable(&agent.link(AgentPage::Cases, &Params::default()));
+        report::markdown(&agent.id(), &cases, &untrack(|| runner.run.get()), &link)
     };
     view! {
         <section class="panel run-controls" aria-label="Run the cases">
@@ -79,7 +84,7 @@ pub fn RunControls() -> impl IntoView {
                     </Button>
                 </Show>
                 <Show when=move || run.read().can_go_on()>
-                    <Button once=true unavailable=is_busy on_click=move || runner.go_on()>
+                    <Button once=true unavailable=is_busy on_click=move || runner.request(RunRequest::GoOn)>
                         "Continue"
                     </Button>
                 </Show>
@@ -103,11 +108,28 @@ pub fn RunControls() -> impl IntoView {
                     ></progress>
                     <span>{move || run.read().progress()}</span>
                 </div>
+                <WhyItIsSlow />
             </Show>
             <p class="note">{REJECTED_WRITES_CAVEAT}</p>
             <Obstacles />
+            <RoleQuestion />
         </section>
     }
+}
+
+#[component]
+fn WhyItIsSlow() -> impl IntoView {
+    let screen = use_screen();
+    let reason = Memo::new(move |_| {
+        if screen.cases.runner.is_paused.get() {
+            Some("The API's rate limit was reached. The run waits for it to pass, and then goes on.")
+        } else if screen.paced_run.read().is_role_in_doubt() {
+            Some("One attempt is played at a time, until Retake has seen that this token can reject a write.")
+        } else {
+            None
+        }
+    });
+    move || reason.get().map(|reason| view! { <p role="status">{reason}</p> })
 }
 
 /// The real runs behind each button, and the budget that pays for them.
@@ -117,7 +139,8 @@ fn Cost(
     selection: Memo<Vec<Arc<Case>>>,
     failed: Memo<Vec<Arc<Case>>>,
 ) -> impl IntoView {
-    let (screen, agent) = (use_screen(), use_agent());
+    let screen = use_screen();
+    let agent = use_agent();
     let budgets = use_query(move || Some(queries::cases::budgets(&agent.id())));
     move || {
         let Some(attempts) = attempts.get().map(usize::from) else {
@@ -162,10 +185,13 @@ fn Cost(
 /// Why a run cannot start, or did not.
 #[component]
 fn Obstacles() -> impl IntoView {
-    let (screen, agent, session, all_agents) = (use_screen(), use_agent(), use_session(), use_cases());
+    let screen = use_screen();
+    let agent = use_agent();
+    let session = use_session();
+    let all_agents = use_cases();
     let other_agent = Memo::new(move |_| Some(all_agents.busy_runner()?.agent()).filter(|other| *other != agent.id()));
     let preflight = move || match screen.cases.runner.preflight.get() {
-        Preflight::Idle | Preflight::Reading => None,
+        Preflight::Idle | Preflight::Reading | Preflight::LacksAdminRole(_) => None,
         Preflight::Failed(error) => Some(view! { <Alert title="The run did not start" cause=error.to_string() /> }),
         Preflight::FoundDraft => Some(view! {
             <Alert

@@ -8,7 +8,7 @@ use model::{
     cases::{Case, CaseResult, Check, Sample},
     compare::tools::tool_key,
     fork::Side,
-    route::{AgentPage, Query},
+    route::{AgentPage, Params},
 };
 use parts::cases::{Findings, StandingBadge, VerdictBadge};
 use state::{agent::use_agent, navigation::use_navigation};
@@ -26,7 +26,8 @@ use crate::{open_fork::OpenAsFork, screen::use_screen};
 /// The case that the link's `case` names.
 #[component]
 pub fn OpenCase() -> impl IntoView {
-    let (screen, navigation) = (use_screen(), use_navigation());
+    let screen = use_screen();
+    let navigation = use_navigation();
     let query = navigation.page_query();
     let wanted = Memo::new(move |_| query.read().get("case").map(Id::from));
     let case = Memo::new(move |_| screen.cases.library.get(&wanted.get()?));
@@ -43,12 +44,14 @@ pub fn OpenCase() -> impl IntoView {
 
 #[component]
 fn Detail(case: Arc<Case>, on_close: Callback<()>) -> impl IntoView {
-    let (screen, agent) = (use_screen(), use_agent());
-    let link = agent.link(AgentPage::Topic(case.topic.clone()), &Query::default().with("message", case.message));
-    let (title, note) = (case.name.clone(), case.note.clone());
+    let screen = use_screen();
+    let agent = use_agent();
+    let link = agent.link(AgentPage::Topic(case.topic.clone()), &Params::default().with("message", case.message));
+    let title = case.name.clone();
+    let note = case.note.clone();
     let case = StoredValue::new(case);
     let result = Memo::new(move |_| {
-        let run = screen.cases.runner.run.read();
+        let run = screen.cases.runner.run.get();
         run.result_of(&case.read_value()).map(|result| (result.clone(), run.is_working_on(result)))
     });
     let edit = move || {
@@ -149,12 +152,14 @@ fn Results(result: CaseResult, is_running: bool) -> impl IntoView {
 
 #[component]
 fn SampleCard(sample: Sample, of: usize, checks: Vec<Check>, baseline: Option<Sample>) -> impl IntoView {
-    let (verdict, Sample { attempts, evidence, findings, .. }) = (sample.verdict(), sample);
+    let verdict = sample.verdict();
+    let Sample { attempts, evidence, findings, .. } = sample;
     let tools = evidence.tools.iter().map(|tool| tool_key(tool)).collect::<Vec<_>>().join(", ");
     let texts = [&evidence.reply, &evidence.recovered].into_iter().filter(|text| !text.is_empty());
     let texts = texts.map(|text| view! { <MessageText text=text.clone() /> }).collect_view();
     let difference = baseline.filter(|_| !evidence.reply.is_empty()).map(|baseline| {
-        let (old, new) = (baseline.evidence, evidence.clone());
+        let old = baseline.evidence;
+        let new = evidence.clone();
         view! {
             <Disclosure summary="Difference from the usual deployed reply">
                 <TextDiff
@@ -177,12 +182,12 @@ fn SampleCard(sample: Sample, of: usize, checks: Vec<Check>, baseline: Option<Sa
         <div class="case-sample">
             <div class="inline">
                 <VerdictBadge verdict />
-                <span class="note">{format!("{attempts} of {of} · {}", evidence.ending.label())}</span>
+                <span class="note">{format!("{attempts} of {of} · {}", evidence.label())}</span>
             </div>
             {texts}
             {evidence
-                .ending
-                .reason()
+                .reason
+                .as_deref()
                 .map(|why| {
                     view! {
                         <p class="muted" dir="auto">

@@ -1,7 +1,7 @@
 //! What an agent without cases shows: what a case is, and how to make one.
 
 use leptos::prelude::*;
-use model::route::{AgentPage, Query};
+use model::route::{AgentPage, Params};
 use state::{agent::use_agent, config::use_config, queries, query::use_query};
 use widgets::button::Button;
 
@@ -9,7 +9,8 @@ use crate::transfer::Importer;
 
 #[component]
 pub fn NoCases(importer: Importer) -> impl IntoView {
-    let (agent, is_demo) = (use_agent(), use_config().demo);
+    let agent = use_agent();
+    let is_demo = use_config().demo;
     let samples = use_query(move || is_demo.then(|| queries::cases::samples(&agent.id())));
     let add_samples = move || importer.take(untrack(|| samples.data()).as_deref().cloned().unwrap_or_default());
     view! {
@@ -31,7 +32,7 @@ pub fn NoCases(importer: Importer) -> impl IntoView {
                 </li>
             </ol>
             <div class="inline">
-                <a class="button primary" href=agent.link(AgentPage::Topics, &Query::default())>
+                <a class="button primary" href=agent.link(AgentPage::Topics, &Params::default())>
                     "Find a conversation"
                 </a>
                 <Show when=move || samples.data().is_some_and(|cases| !cases.is_empty())>

@@ -37,10 +37,11 @@ pub fn RunFinding() -> impl IntoView {
 pub fn RunNotices() -> impl IntoView {
     let screen = use_screen();
     let runner = screen.cases.runner;
-    let state = Memo::new(move |_| runner.run.read().state().clone());
+    let state = Memo::new(move |_| runner.run.get().state().clone());
     let halt = move || {
         let Phase::Halted(halt) = state.get().phase else { return None };
-        let (title, detail) = (halt.title(), halt.detail(state.read().versions));
+        let title = halt.title();
+        let detail = halt.detail(state.read().versions);
         Some(if halt.is_a_failure() {
             view! { <Alert title cause=detail /> }.into_any()
         } else {
@@ -48,7 +49,8 @@ pub fn RunNotices() -> impl IntoView {
         })
     };
     let outdated = move || {
-        let (state, now) = (state.get(), *screen.versions.data()?);
+        let state = state.get();
+        let now = *screen.versions.data()?;
         let is_said_already = matches!(&state.phase, Phase::Halted(halt) if !halt.allows_going_on());
         if is_said_already || matches!(state.phase, Phase::NotStarted | Phase::Running) {
             return None;
@@ -59,7 +61,8 @@ pub fn RunNotices() -> impl IntoView {
             None if state.versions.draft.is_none() && now.draft.is_some() => "You have begun a draft",
             None => return None,
         };
-        let text = format!("{change} since the last run. Its results are for {}.", state.versions);
+        let older = if state.versions.change_to(now) == Some(Halt::DraftChanged) { "an older text: " } else { "" };
+        let text = format!("{change} since the last run. Its results are for {older}{}.", state.versions);
         Some(view! { <Notice tone=Tone::Warn text /> })
     };
     view! {

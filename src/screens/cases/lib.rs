@@ -7,6 +7,7 @@ mod empty;
 mod finding;
 mod open_fork;
 mod paced_run;
+mod role_question;
 mod screen;
 mod table;
 mod transfer;

@@ -6,7 +6,7 @@ use api::sandbox::SCOPE;
 use leptos::prelude::*;
 use model::{
     cases::Case,
-    route::{AgentPage, Query},
+    route::{AgentPage, Params},
 };
 use state::{agent::use_agent, navigation::use_navigation, session::use_session};
 use widgets::button::Button;
@@ -16,10 +16,13 @@ use crate::screen::use_screen;
 /// The conversation's page makes the fork, since it has the original reply. A link alone never does.
 #[component]
 pub fn OpenAsFork(case: Arc<Case>, class: &'static str) -> impl IntoView {
-    let (screen, agent, session, navigation) = (use_screen(), use_agent(), use_session(), use_navigation());
+    let screen = use_screen();
+    let agent = use_agent();
+    let session = use_session();
+    let navigation = use_navigation();
     let open = move || {
         navigation
-            .go(&agent.link(AgentPage::Topic(case.topic.clone()), &Query::default().with("message", case.message)));
+            .go(&agent.link(AgentPage::Topic(case.topic.clone()), &Params::default().with("message", case.message)));
         screen.cases.to_fork.set_value(Some((case.clone(), navigation.visit.get_untracked())));
     };
     view! {

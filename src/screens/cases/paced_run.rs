@@ -1,25 +1,27 @@
 //! The run as the screen shows it. Painting a long table for each result would slow the run itself by a third.
 
-use std::ops::Deref;
+use std::rc::Rc;
 
 use leptos::prelude::*;
-use model::cases::{Phase, Run};
+use model::cases::CaseRun;
 use platform::{lasting::LastingSignal, task::Throttle};
+use state::followed::Followed;
 
 const PACE_MS: u32 = 500;
 
 #[derive(Clone, Copy)]
 pub struct PacedRun {
-    run: LastingSignal<Run>,
+    run: Followed<Rc<CaseRun>>,
     beat: LastingSignal<()>,
 }
 
 impl PacedRun {
     /// A start, an end and whatever happens between runs show at once.
-    pub fn follow(run: LastingSignal<Run>) -> Self {
-        let (beat, throttle) = (LastingSignal::default(), Throttle::default());
+    pub fn follow(run: Followed<Rc<CaseRun>>) -> Self {
+        let beat = LastingSignal::default();
+        let throttle = Throttle::default();
         Effect::new(move |was_running: Option<bool>| {
-            let is_running = run.read().state().phase == Phase::Running;
+            let is_running = run.get().is_running();
             if is_running && was_running == Some(true) {
                 throttle.after(PACE_MS, move || beat.set(()));
             } else {
@@ -30,8 +32,8 @@ impl PacedRun {
         Self { run, beat }
     }
 
-    pub fn read(self) -> impl Deref<Target = Run> {
+    pub fn read(self) -> Rc<CaseRun> {
         self.beat.track();
-        self.run.read_untracked()
+        untrack(|| self.run.get())
     }
 }

@@ -12,7 +12,7 @@ use parts::cases::{CaseDialog, UnsavedAlert};
 use platform::{
     focus::focus,
     lasting::{Lasting, LastingSignal},
-    page::after_render,
+    page::{after_render, on_window},
 };
 use state::{
     agent::use_agent,
@@ -73,13 +73,16 @@ pub fn CasesScreen() -> impl IntoView {
     let cases = use_cases().of(&agent.id());
     let saved = Lasting(Memo::new(move |_| cases.library.all()));
     let has_cases = Memo::new(move |_| !saved.read().is_empty());
+    let versions = use_query(move || has_cases.get().then(|| queries::cases::versions(&agent.id())));
+    // The reader may be back from the console's editor, and the results then be for an older text.
+    on_window("focus", move |_| versions.refresh());
     provide_context(Screen {
         cases,
         paced_run: PacedRun::follow(cases.runner.run),
         saved,
         selected: Lasting::default(),
         editing: RwSignal::new(None),
-        versions: use_query(move || has_cases.get().then(|| queries::cases::versions(&agent.id()))),
+        versions,
         deleted: RwSignal::default(),
     });
     let importer = Importer::new();
@@ -141,7 +144,7 @@ fn Editor() -> impl IntoView {
     let Screen { cases, editing, .. } = use_screen();
     move || {
         let case = Arc::unwrap_or_clone(editing.get()?);
-        let tools = cases.runner.run.read_untracked().results().get(&case.id).map(|result| result.tools_seen());
+        let tools = untrack(|| cases.runner.run.get()).results().get(&case.id).map(|result| result.tools_seen());
         Some(view! {
             <CaseDialog
                 title="Edit case"

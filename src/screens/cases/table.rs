@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use leptos::prelude::*;
 use model::{
-    cases::{Case, Run, Standing, Tally},
+    cases::{Case, CaseRun, Standing, Tally},
     fork::Side,
     format::{NO_VALUE, counted},
 };
@@ -37,14 +37,14 @@ enum Status {
 }
 
 #[derive(Clone, PartialEq)]
-struct Outcome {
+struct RowResult {
     status: Status,
     deployed: Option<Tally>,
     draft: Option<Tally>,
     unplayable: Option<String>,
 }
 
-fn status_of(case: &Case, run: &Run) -> Status {
+fn status_of(case: &Case, run: &CaseRun) -> Status {
     match run.result_of(case) {
         None => Status::NotRun,
         Some(result) if run.is_working_on(result) => Status::Running,
@@ -53,7 +53,7 @@ fn status_of(case: &Case, run: &Run) -> Status {
 }
 
 /// The rows of a run keep their places until it ends, so that no button moves from under the pointer.
-fn rank_of(case: &Case, run: &Run) -> Status {
+fn rank_of(case: &Case, run: &CaseRun) -> Status {
     if run.result_of(case).is_some_and(|result| run.includes(result)) { Status::Running } else { status_of(case, run) }
 }
 
@@ -106,12 +106,14 @@ pub fn CaseTable() -> impl IntoView {
 fn CaseRow(case: Arc<Case>) -> impl IntoView {
     let screen = use_screen();
     let link = use_navigation().link_here(|query| query.with("case", &case.id));
-    let (name, checks) = (preview(&case.name, PREVIEW_BYTES), checks_line(&case));
+    let name = preview(&case.name, PREVIEW_BYTES);
+    let checks = checks_line(&case);
     let case = StoredValue::new(case);
     let outcome = Memo::new(move |_| {
-        let (run, case) = (screen.paced_run.read(), case.read_value());
+        let run = screen.paced_run.read();
+        let case = case.read_value();
         let result = run.result_of(&case);
-        Outcome {
+        RowResult {
             status: status_of(&case, &run),
             deployed: result.map(|result| result.tally(Side::Deployed)),
             draft: result.filter(|result| result.has_draft).map(|result| result.tally(Side::Draft)),
@@ -119,7 +121,8 @@ fn CaseRow(case: Arc<Case>) -> impl IntoView {
         }
     });
     let select = move |event| {
-        let (id, mut selected) = (case.read_value().id.clone(), screen.selected.write());
+        let id = case.read_value().id.clone();
+        let mut selected = screen.selected.write();
         if event_target_checked(&event) {
             selected.insert(id)
         } else {

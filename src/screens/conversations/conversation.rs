@@ -32,7 +32,8 @@ use crate::{
 
 #[component]
 pub fn ConversationScreen(id: Id) -> impl IntoView {
-    let (transcript, forks) = (Transcript::new(id), use_forks());
+    let transcript = Transcript::new(id);
+    let forks = use_forks();
     provide_context(transcript);
     open_wanted_case(transcript);
     use_agent()
@@ -126,7 +127,7 @@ fn oldest_end(messages: Messages) -> String {
         "The conversation begins here".into()
     } else if messages.has_older() {
         "Loading older messages…".into()
-    } else if messages.is_stalled() {
+    } else if messages.is_stalled() || messages.has_gap.get() {
         STALLED.into()
     } else {
         limit_text()
@@ -147,6 +148,10 @@ fn PagingNotices(messages: Messages) -> impl IntoView {
         let of_total = messages.total().map(|total| format!(" of {}", count(total))).unwrap_or_default();
         format!("{goal}: {} loaded{of_total}", counted(messages.rows.read().len(), "message"))
     };
+    let stall = move || match messages.total() {
+        Some(_) => format!("Older messages are missing. {STALLED}"),
+        None => format!("Older messages may be missing. {STALLED}"),
+    };
     view! {
         <Show when=move || {
             messages.reach.get() != Reach::InView && !messages.rows.read().is_empty() && !messages.is_refreshing()
@@ -161,7 +166,10 @@ fn PagingNotices(messages: Messages) -> impl IntoView {
             <Notice tone=Tone::Warn text=limit_text() />
         </Show>
         <Show when=move || messages.is_stalled()>
-            <Notice tone=Tone::Warn text=format!("Older messages are missing. {STALLED}") />
+            <Notice tone=Tone::Warn text=stall />
+        </Show>
+        <Show when=move || messages.has_gap.get()>
+            <Notice tone=Tone::Warn text=format!("Messages may be missing above the newest ones. {STALLED}") />
         </Show>
     }
 }
@@ -171,8 +179,11 @@ fn LinkProblem() -> impl IntoView {
     let Transcript { messages, query, .. } = use_transcript();
     let problem = Memo::new(move |_| match query.read().message() {
         Ok(linked) => {
-            let (id, rows) = (linked?, messages.rows.read());
-            let would_be_loaded = !messages.is_refreshing() && (messages.is_complete() || !rows.starts_after(id));
+            let id = linked?;
+            let rows = messages.rows.read();
+            let would_be_loaded = !messages.is_refreshing()
+                && !messages.has_gap.get()
+                && (messages.is_complete() || !rows.starts_after(id));
             (would_be_loaded && rows.index_of(id).is_none())
                 .then(|| format!("Message {id} is not in this conversation."))
         }

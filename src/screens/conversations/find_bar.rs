@@ -28,9 +28,11 @@ struct Finder {
 impl Finder {
     fn following(typed: RwSignal<String>) -> Self {
         let finder = Self { transcript: use_transcript(), search: RwSignal::default(), place: RwSignal::new(None) };
-        let (transcript, search) = (finder.transcript, finder.search);
+        let transcript = finder.transcript;
+        let search = finder.search;
         Effect::new(move |searched_at: Option<u32>| {
-            let (wanted, additions) = (Search::new(&typed.read()), transcript.messages.additions_below.get());
+            let wanted = Search::new(&typed.read());
+            let additions = transcript.messages.additions_below.get();
             if wanted.needle != search.read_untracked().needle {
                 transcript.needle.set(wanted.needle.clone());
             }
@@ -85,7 +87,8 @@ pub fn FindBar() -> impl IntoView {
 
 #[component]
 fn Matches(finder: Finder) -> impl IntoView {
-    let (messages, search) = (finder.transcript.messages, finder.search);
+    let messages = finder.transcript.messages;
+    let search = finder.search;
     let has_none = move || finder.place.get().is_none();
     let position = move || match finder.place.get() {
         Some(index) => format!("{} of {}", count(index as u64 + 1), count(search.read().hits.len() as u64)),

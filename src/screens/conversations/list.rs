@@ -10,7 +10,7 @@ use api::{
 };
 use leptos::prelude::*;
 use model::{
-    route::{AgentPage, Query},
+    route::{AgentPage, Params},
     search::conversations::ConversationsView,
 };
 use parts::{
@@ -38,7 +38,8 @@ const COLUMNS: &[Column] = &[CONVERSATION, CUSTOMER, STATE, ACTIVITY];
 
 #[component]
 pub fn ConversationsScreen() -> impl IntoView {
-    let (agent, query) = (use_agent(), use_navigation().page_query());
+    let agent = use_agent();
+    let query = use_navigation().page_query();
     agent.set_title(|| "Conversations".into());
     let parsed = Memo::new(move |_| ConversationsView::parse(&query.read()));
     let asked = Memo::new(move |_| parsed.get().ok());
@@ -86,10 +87,12 @@ fn OfCustomer(id: Id) -> impl IntoView {
 
 #[component]
 fn TopicRow(topic: Arc<Topic>) -> impl IntoView {
-    let href = use_agent().link(AgentPage::Topic(topic.id.clone()), &Query::default());
-    let (title, outcome) =
-        (preview(topic.title(), 200), topic.outcome_one_liner.as_ref().map(|text| preview(text, 200)));
-    let (customer, state, is_sandbox) = (topic.participant_id.clone(), topic.state, topic.is_sandbox);
+    let href = use_agent().link(AgentPage::Topic(topic.id.clone()), &Params::default());
+    let title = preview(topic.title(), 200);
+    let outcome = topic.outcome_one_liner.as_ref().map(|text| preview(text, 200));
+    let customer = topic.participant_id.clone();
+    let state = topic.state;
+    let is_sandbox = topic.is_sandbox;
     let active_at = topic.last_activity_at.or(topic.created_at);
     view! {
         <tr>

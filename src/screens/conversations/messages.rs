@@ -2,7 +2,7 @@
 
 use api::{
     ids::{Id, MessageId},
-    paging::Pager,
+    paging::{Extent, Pager},
     topics::{self, Message},
 };
 use leptos::prelude::*;
@@ -41,15 +41,20 @@ pub struct Messages {
     pub older: QueryResult<MessagePage>,
     refresh: RwSignal<Option<Refresh>>,
     pub newer: QueryResult<MessagePage>,
+    /// A refresh stalled before it met the rows that were loaded, so some between them may be missing.
+    pub has_gap: RwSignal<bool>,
     /// Counts the times that rows were added below others, for what assumes that rows are only added above.
     pub additions_below: LastingSignal<u32>,
 }
 
 impl Messages {
     pub fn new(agent: &Id, topic: &Id) -> Self {
-        let (rows, reach) = (RwSignal::new(Rows::default()), RwSignal::new(Reach::InView));
-        let (start, scroller) = (topics::messages(agent, topic), Scroller::new(rows));
-        let (oldest_place, refresh) = (RwSignal::new(start.clone()), RwSignal::new(None::<Refresh>));
+        let rows = RwSignal::new(Rows::default());
+        let reach = RwSignal::new(Reach::InView);
+        let start = topics::messages(agent, topic);
+        let scroller = Scroller::new(rows);
+        let oldest_place = RwSignal::new(start.clone());
+        let refresh = RwSignal::new(None::<Refresh>);
         let older = use_query(move || {
             let rows = rows.read();
             let is_wanted = match reach.get() {
@@ -70,6 +75,7 @@ impl Messages {
             older,
             refresh,
             newer,
+            has_gap: RwSignal::new(false),
             additions_below: Lasting::default(),
         };
         Effect::new(move |_| older.data().map(|page| messages.add_older(&page)));
@@ -93,15 +99,15 @@ impl Messages {
     }
 
     pub fn is_complete(self) -> bool {
-        self.oldest_place.read().has_read_all()
+        self.oldest_place.read().extent() == Extent::Whole && !self.has_gap.get()
     }
 
     pub fn is_stalled(self) -> bool {
-        self.oldest_place.read().is_stalled()
+        self.oldest_place.read().extent() == Extent::Stalled
     }
 
     pub fn has_older(self) -> bool {
-        !self.oldest_place.read().is_finished() && !self.rows.read().is_full()
+        self.oldest_place.read().has_more() && !self.rows.read().is_full()
     }
 
     /// How many messages the conversation has, if the server says.
@@ -119,8 +125,11 @@ impl Messages {
         if self.add(page) {
             *self.additions_below.write() += 1;
         }
-        let has_met = page.rest.is_finished() || page.messages.iter().any(|message| Some(message.id) <= until);
-        self.refresh.set((!has_met).then(|| Refresh { place: page.rest.clone(), until }));
+        let has_met = page.messages.iter().any(|message| Some(message.id) <= until);
+        if !has_met && page.rest.extent() == Extent::Stalled {
+            self.has_gap.set(true);
+        }
+        self.refresh.set((!has_met && page.rest.has_more()).then(|| Refresh { place: page.rest.clone(), until }));
     }
 
     /// Says whether any of its rows was new.

@@ -11,7 +11,7 @@ use api::{
 };
 use leptos::prelude::*;
 use model::{
-    route::{AgentPage, Query},
+    route::{AgentPage, Params},
     transcript::rows::Row,
 };
 use parts::tool_calls::ToolCalls;
@@ -57,7 +57,8 @@ pub fn MessageRow(id: MessageId) -> impl IntoView {
 
 #[component]
 fn Message(row: Arc<Row>) -> impl IntoView {
-    let (transcript, id) = (use_transcript(), row.id);
+    let transcript = use_transcript();
+    let id = row.id;
     let opened = transcript.opened(id);
     let kind = match row.author {
         Author::Participant => "customer",
@@ -66,9 +67,12 @@ fn Message(row: Arc<Row>) -> impl IntoView {
         Author::Platform | Author::Unknown => "other",
     };
     let run = row.run.clone().filter(|_| !row.is_customer_turn());
-    let (shown_bytes, raw, shown_row) = (RwSignal::from(opened.bytes), RwSignal::from(opened.raw), row.clone());
+    let shown_bytes = RwSignal::from(opened.bytes);
+    let raw = RwSignal::from(opened.raw);
+    let shown_row = row.clone();
     let words = move || {
-        let (text, needle) = (shown_row.text.clone(), transcript.needle.get());
+        let text = shown_row.text.clone();
+        let needle = transcript.needle.get();
         if shown_row.is_customer_turn() {
             view! { <PlainText text needle shown_bytes /> }.into_any()
         } else {
@@ -94,12 +98,15 @@ fn Message(row: Arc<Row>) -> impl IntoView {
 
 #[component]
 fn MessageHead(row: Arc<Row>) -> impl IntoView {
-    let (transcript, agent, settings) = (use_transcript(), use_agent(), use_settings());
+    let transcript = use_transcript();
+    let agent = use_agent();
+    let settings = use_settings();
     let navigation = use_navigation();
-    let (id, at) = (row.id, row.at);
+    let id = row.id;
+    let at = row.at;
     let address = move || {
         let topic = AgentPage::Topic(transcript.topic_id.get_value());
-        navigation.shareable(&agent.link(topic, &Query::default().with("message", id)))
+        navigation.shareable(&agent.link(topic, &Params::default().with("message", id)))
     };
     view! {
         <div class="message-head">
@@ -130,7 +137,9 @@ fn MessageHead(row: Arc<Row>) -> impl IntoView {
 /// Where the row cannot be forked, the button stays and says why.
 #[component]
 fn ForkButton(row: Arc<Row>) -> impl IntoView {
-    let (transcript, session, id) = (use_transcript(), use_session(), row.id);
+    let transcript = use_transcript();
+    let session = use_session();
+    let id = row.id;
     let obstacle = Memo::new(move |_| fork_obstacle(session, &row));
     let reason_id = move || format!("why-not-{id}");
     view! {
@@ -163,12 +172,13 @@ fn ForkButton(row: Arc<Row>) -> impl IntoView {
 
 #[component]
 fn RunTools(run: Id, open: ArcRwSignal<bool>) -> impl IntoView {
-    let (agent, run) = (use_agent(), StoredValue::new(run));
+    let agent = use_agent();
+    let run = StoredValue::new(run);
     view! {
         <div class="run-tools">
             <Disclosure summary="Tool calls" open>
                 <ToolCalls run=run.get_value() opened=true />
-                <a href=agent.link(AgentPage::Run(run.get_value()), &Query::default())>"Open this run"</a>
+                <a href=agent.link(AgentPage::Run(run.get_value()), &Params::default())>"Open this run"</a>
             </Disclosure>
             <ToolNames run=run.get_value() />
         </div>
@@ -177,7 +187,7 @@ fn RunTools(run: Id, open: ArcRwSignal<bool>) -> impl IntoView {
 
 #[component]
 fn MatchedByTime(run: Id) -> impl IntoView {
-    let href = use_agent().link(AgentPage::Run(run), &Query::default());
+    let href = use_agent().link(AgentPage::Run(run), &Params::default());
     view! {
         <Notice
             tone=Tone::Warn

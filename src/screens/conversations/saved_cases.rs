@@ -5,7 +5,7 @@ use leptos::prelude::*;
 use model::{
     fork::Click,
     format::counted,
-    route::{AgentPage, Query},
+    route::{AgentPage, Params},
 };
 use platform::page::after_render;
 use state::{agent::use_agent, cases::use_cases, forks::use_forks, navigation::use_navigation};
@@ -19,8 +19,8 @@ pub fn CaseMark(message: MessageId) -> impl IntoView {
     move || {
         let (label, query) = match library.at_message(message).as_slice() {
             [] => return None,
-            [case] => ("Saved case".to_owned(), Query::default().with("case", &case.id)),
-            several => (counted(several.len(), "saved case"), Query::default()),
+            [case] => ("Saved case".to_owned(), Params::default().with("case", &case.id)),
+            several => (counted(several.len(), "saved case"), Params::default()),
         };
         Some(view! {
             <a class="badge neutral" href=agent.link(AgentPage::Cases, &query)>
@@ -33,7 +33,8 @@ pub fn CaseMark(message: MessageId) -> impl IntoView {
 /// Finishes a click on Open as fork, once the case's row has loaded. A fork that is open there keeps the checks and
 /// the text that no other case of that row has saved.
 pub fn open_wanted_case(transcript: Transcript) {
-    let (forks, agent) = (use_forks(), use_agent().id());
+    let forks = use_forks();
+    let agent = use_agent().id();
     let cases = use_cases().of(&agent);
     let wanted = cases.to_fork.write_value().take();
     // The reader may have left before this page came. A later link to the same conversation must not fork it.

@@ -222,7 +222,8 @@ impl Scroller {
 
     fn choose_rows(self) {
         let (Some((offset, height)), Some([_, _, window])) = (self.sight(), self.mounted()) else { return };
-        let (rows, viewport) = (self.rows.read_untracked(), self.viewport.read_value());
+        let rows = self.rows.read_untracked();
+        let viewport = self.viewport.read_value();
         let keys: Vec<MessageId> =
             viewport.rows_to_render(offset, height).filter_map(|index| Some(rows.get(index)?.id)).collect();
         if self.near_oldest.get_untracked() != (offset < LOAD_AHEAD) {

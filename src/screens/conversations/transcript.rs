@@ -10,7 +10,7 @@ use api::{
 use leptos::prelude::*;
 use model::{
     fork::{Anchor, ForkId},
-    route::{AgentPage, Page, Query},
+    route::{AgentPage, Page, Params},
     transcript::exchange::Exchange,
 };
 use platform::{
@@ -53,7 +53,7 @@ pub struct Transcript {
     agent: CurrentAgent,
     forks: Forks,
     pub topic_id: StoredValue<Id>,
-    pub query: Lasting<Memo<Query>>,
+    pub query: Lasting<Memo<Params>>,
     pub topic: QueryResult<Topic>,
     pub episodes: QueryResult<Bounded<Episode>>,
     pub messages: Messages,
@@ -73,7 +73,9 @@ pub fn use_transcript() -> Transcript {
 
 impl Transcript {
     pub fn new(topic: Id) -> Self {
-        let (agent, forks, topic_id) = (use_agent(), use_forks(), StoredValue::new(topic.clone()));
+        let agent = use_agent();
+        let forks = use_forks();
+        let topic_id = StoredValue::new(topic.clone());
         let page = Page::Agent(agent.id(), AgentPage::Topic(topic.clone()));
         let fork = Memo::new(move |_| forks.read(|machine| fork_of_page(machine, &page).map(|fork| fork.id)));
         let transcript = Self {
@@ -95,7 +97,8 @@ impl Transcript {
     }
 
     fn follow_link(self) {
-        let (messages, reach) = (self.messages, self.messages.reach);
+        let messages = self.messages;
+        let reach = self.messages.reach;
         let linked = Memo::new(move |_| self.query.read().message().ok().flatten());
         Effect::new(move || {
             let forked = || self.forks.read_fork(self.fork.get()?, |fork| fork.anchor.message);

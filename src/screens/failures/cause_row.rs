@@ -27,7 +27,8 @@ pub fn CauseRow(
     #[prop(into)] is_open: Signal<bool>,
     #[prop(into)] on_open: Callback<()>,
 ) -> impl IntoView {
-    let (report, settings) = (use_report(), use_settings());
+    let report = use_report();
+    let settings = use_settings();
     let text = move |of: fn(&Cause) -> String| move || cause.read().as_ref().map(of);
     let novelty = move || {
         let revision = report.new_in(cause.read().as_ref()?)?;

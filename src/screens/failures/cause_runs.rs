@@ -7,7 +7,7 @@ use leptos::{html::H2, prelude::*};
 use model::{
     failures::causes::Cause,
     format::{NO_VALUE, count, counted},
-    route::{AgentPage, Query},
+    route::{AgentPage, Params},
 };
 use parts::{customer::CustomerName, moment::Moment, open_conversation::OpenConversation};
 use platform::text::preview;
@@ -37,8 +37,8 @@ pub fn CauseRuns(cause: Memo<Option<Cause>>, opened_by_reader: RwSignal<u32>) ->
     let added_rows: RwSignal<usize> = use_navigation().remembered::<ArcRwSignal<_>>("runs of a cause").into();
     let total = Memo::new(move |_| cause.read().as_ref().map_or(0, |cause| cause.runs.len()));
     let places = Memo::new(move |_| {
-        let (list, mut places) =
-            (report.list(), cause.read().as_ref().map(|cause| cause.runs.clone()).unwrap_or_default());
+        let list = report.list();
+        let mut places = cause.read().as_ref().map(|cause| cause.runs.clone()).unwrap_or_default();
         // Only a run with a customer has a conversation to fork.
         places.sort_by_key(|place| list.runs.get(*place).is_none_or(|run| run.customers().next().is_none()));
         places.truncate(FIRST_ROWS + added_rows.get());
@@ -95,7 +95,8 @@ pub fn CauseRuns(cause: Memo<Option<Cause>>, opened_by_reader: RwSignal<u32>) ->
 
 #[component]
 fn NothingToFork() -> impl IntoView {
-    let (report, agent) = (use_report(), use_agent());
+    let report = use_report();
+    let agent = use_agent();
     let wider = report.view.widened(server_now()).map(|view| agent.link(AgentPage::Failures, &view.pinned()));
     view! {
         <Notice text="None of these runs names a customer, so none has a conversation to fork.">
@@ -106,9 +107,10 @@ fn NothingToFork() -> impl IntoView {
 
 #[component]
 fn RunRow(run: Arc<Run>) -> impl IntoView {
-    let href = use_agent().link(AgentPage::Run(run.id.clone()), &Query::default());
+    let href = use_agent().link(AgentPage::Run(run.id.clone()), &Params::default());
     let subject = preview(run.subject.as_deref().unwrap_or(run.id.as_str()), 120);
-    let (customer, at) = (run.customers().next().cloned(), run.start_time);
+    let customer = run.customers().next().cloned();
+    let at = run.start_time;
     let revision = run.agent_revision.map_or(NO_VALUE.into(), |number| number.to_string());
     let turn = match customer {
         Some(_) => view! {

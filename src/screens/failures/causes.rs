@@ -26,9 +26,10 @@ const ROWS_AT_ONCE: usize = 50;
 
 #[component]
 pub fn Causes() -> impl IntoView {
-    let (report, session) = (use_report(), use_session());
+    let report = use_report();
+    let session = use_session();
     let chosen: RwSignal<Option<CauseKey>> = use_navigation().remembered::<ArcRwSignal<_>>("cause").into();
-    let is_reading = move || matches!(*report.reader.progress.read(), Progress::Reading { .. });
+    let is_reading = move || *report.reader.progress.read() == Progress::Reading;
     // The top cause opens by itself, but only once the order of the rows has settled.
     let open = Memo::new(move |last: Option<&Option<CauseKey>>| {
         let causes = report.causes.read();
@@ -92,7 +93,9 @@ fn CausesFoot(most_rows: RwSignal<usize>) -> impl IntoView {
     let report = use_report();
     let hidden = move || report.causes.read().len().saturating_sub(most_rows.get());
     let sum = move || {
-        let (read, listed, kind) = (report.traces_read.get(), report.listed(), report.view.kind);
+        let read = report.traces_read.get();
+        let listed = report.listed();
+        let kind = report.view.kind;
         let mut words = format!("{} in {}", kind.counted(read), counted(report.causes.read().len(), "row"));
         if read < listed {
             words += &format!(", and {} not read", count((listed - read) as u64));

@@ -1,15 +1,15 @@
 //! Who was hit, and their export.
 
-use std::collections::HashMap;
+use std::{collections::HashMap, sync::Arc};
 
-use api::{error::ApiError, ids::Id};
-use futures::{StreamExt, stream};
+use api::{agents::Participant, error::ApiError, ids::Id};
+use engine::reader::read_each;
 use leptos::prelude::*;
 use model::{
     calendar::{Utc, WallTime},
     failures::customers::Hit,
     format::{count, counted},
-    route::{AgentPage, Query},
+    route::{AgentPage, Params},
 };
 use parts::{customer::CustomerName, moment::Moment};
 use platform::{task::Latest, transfer::download};
@@ -35,13 +35,16 @@ const COLUMNS: [Column; 3] = [CUSTOMER, RUNS, LAST];
 
 #[component]
 pub fn Customers() -> impl IntoView {
-    let (report, session, navigation) = (use_report(), use_session(), use_navigation());
+    let report = use_report();
+    let session = use_session();
+    let navigation = use_navigation();
     let affected = report.affected.get_value();
     let mut summary = affected.summary() + ".";
     if !session.allows("participants:read") {
         summary += " Names need the participants:read scope.";
     }
-    let (is_empty, shortfall) = (affected.customers.is_empty(), RwSignal::new(None::<String>));
+    let is_empty = affected.customers.is_empty();
+    let shortfall = RwSignal::new(None::<String>);
     let table = if is_empty {
         view! { <Empty title="No customer was hit" advice="None of these runs names a customer." /> }.into_any()
     } else {
@@ -86,14 +89,17 @@ pub fn Customers() -> impl IntoView {
 /// Each name costs a request, so the export shows its progress and can be cancelled.
 #[component]
 fn Export(shortfall: RwSignal<Option<String>>) -> impl IntoView {
-    let (report, agent, session) = (use_report(), use_agent(), use_session());
+    let report = use_report();
+    let agent = use_agent();
+    let session = use_session();
     let navigation = use_navigation();
-    let (work, names_read) = (Latest::default(), RwSignal::new(None::<usize>));
+    let work = Latest::default();
+    let names_read = RwSignal::new(None::<usize>);
     let export = async move || {
         let affected = report.affected.get_value();
         let (names, error) = read_names(session, &affected.customers, names_read).await;
         names_read.set(None);
-        let link = |id: &Id| agent.link(AgentPage::Topics, &Query::default().with("customer", id));
+        let link = |id: &Id| agent.link(AgentPage::Topics, &Params::default().with("customer", id));
         let csv = affected.csv(&names, &|id| navigation.shareable(&link(id)));
         let day = WallTime::at(report.view.window.from, &Utc).iso_minute().replace(':', "");
         if download(&format!("{}-customers-{day}.csv", agent.id()), "text/csv;charset=utf-8", &csv).is_err() {
@@ -116,32 +122,38 @@ fn Export(shortfall: RwSignal<Option<String>>) -> impl IntoView {
         None => "Export CSV".into(),
     };
     view! {
+        <Show when=move || names_read.get().is_some() && session.is_slowed.get()>
+            <p class="note">"The API's rate limit slows the export."</p>
+        </Show>
         <Button class="small" once=true on_click=toggle>
             {label}
         </Button>
     }
 }
 
-/// The names that could be read, and the error that ended the reading, if one did.
+/// The names that could be read, and why the others could not.
 async fn read_names(
     session: Session,
     hits: &[Hit],
     progress: RwSignal<Option<usize>>,
 ) -> (HashMap<Id, String>, Option<ApiError>) {
-    let (cache, mut names) = (session.cache(), HashMap::new());
+    let mut names = HashMap::new();
     if !untrack(|| session.allows("participants:read")) {
         return (names, None);
     }
-    let fetch = async |hit: &Hit| (hit.customer.clone(), cache.fetch(queries::agents::customer(&hit.customer)).await);
-    let mut answers = std::pin::pin!(stream::iter(hits).map(&fetch).buffer_unordered(2).enumerate());
-    while let Some((index, (id, answer))) = answers.next().await {
-        progress.set(Some(index + 1));
-        match answer {
-            Ok(customer) => names.extend(customer.display_name.clone().map(|name| (id, name))),
+    let cache = session.cache();
+    // A row whose name failed shows no Try again, and the cache would answer with that old failure.
+    cache.retry_failed();
+    let mut skipped = None;
+    let take = |hit: &Hit, result: Result<Arc<Participant>, ApiError>| {
+        progress.update(|read| *read = read.map(|read| read + 1));
+        match result {
+            Ok(customer) => names.extend(customer.display_name.clone().map(|name| (hit.customer.clone(), name))),
             // A customer may have been deleted since.
             Err(error) if error.status() == Some(404) => {}
-            Err(error) => return (names, Some(error)),
+            Err(error) => skipped = Some(error),
         }
-    }
-    (names, None)
+    };
+    let ending = read_each(hits, |hit| cache.fetch(queries::agents::customer(&hit.customer)), take).await;
+    (names, ending.err().or(skipped))
 }

@@ -28,16 +28,18 @@ use crate::summary::Summary;
 
 #[component]
 pub fn FailuresScreen() -> impl IntoView {
-    let (agent, navigation) = (use_agent(), use_navigation());
+    let agent = use_agent();
+    let navigation = use_navigation();
     agent.set_title(|| "Failures".into());
-    let (query, listed) = (navigation.page_query(), RwSignal::new(0));
-    let refusal = Memo::new(move |_| FailuresView::parse(&query.read(), server_now()).err());
-    let failed = use_query(move || queries::failures::list(&agent.id(), &query.read(), listed));
+    let params = navigation.page_query();
+    let listed = RwSignal::new(0);
+    let refusal = Memo::new(move |_| FailuresView::parse(&params.read(), server_now()).err());
+    let failed = use_query(move || queries::failures::list(&agent.id(), &params.read(), listed));
     let window = move || match failed.data() {
         Some(failed) => Some(failed.view.window),
-        None => view::window(&query.read(), server_now()).ok(),
+        None => view::window(&params.read(), server_now()).ok(),
     };
-    let shows_tools = move || query.read().is("kind", "tools");
+    let shows_tools = move || params.read().is("kind", "tools");
     view! {
         <div class="page">
             <div class="toolbar">

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use api::ids::Id;
 use leptos::prelude::*;
 use model::{
-    failures::note::{Baseline, MOST_NAMED_CUSTOMERS, Note, deploy_behind},
+    failures::note::{MOST_NAMED_CUSTOMERS, Note, RateBaseline, deploy_behind},
     reliability::{finding::Comparison, statistics::Totals, view::previous_period},
     route::AgentPage,
 };
@@ -18,8 +18,11 @@ use crate::report::{Report, use_report};
 
 #[component]
 pub fn CopyNote() -> impl IntoView {
-    let (report, agent, navigation) = (use_report(), use_agent(), use_navigation());
-    let (baseline, names) = (use_baseline(report), use_names(report));
+    let report = use_report();
+    let agent = use_agent();
+    let navigation = use_navigation();
+    let baseline = use_baseline(report);
+    let names = use_names(report);
     let text = move || {
         let causes: Vec<_> = report.causes.read().iter().map(|cause| (cause.clone(), report.new_in(cause))).collect();
         let note = Note {
@@ -41,8 +44,9 @@ pub fn CopyNote() -> impl IntoView {
 }
 
 /// `None` while it is not known.
-fn use_baseline(report: Report) -> Signal<Option<Baseline>> {
-    let (agent, opened_at) = (use_agent(), server_now());
+fn use_baseline(report: Report) -> Signal<Option<RateBaseline>> {
+    let agent = use_agent();
+    let opened_at = server_now();
     // The outer `None` stands for deploys that are not known, and the inner one for no deploy.
     let deploy = Memo::new(move |_| Some(deploy_behind(&report.list().runs, &report.deploys.data()?, opened_at)));
     let compared = use_query(move || {
@@ -56,9 +60,9 @@ fn use_baseline(report: Report) -> Signal<Option<Baseline>> {
     Signal::derive(move || match deploy.get()? {
         Some((deploy, sides)) => {
             let [before, after] = compared.data()?.sides.map(|(_, totals)| totals.failures);
-            Some(Baseline::Deploy(Comparison { deploy, sides, before, after }))
+            Some(RateBaseline::Deploy(Comparison { deploy, sides, before, after }))
         }
-        None => Some(Baseline::PreviousPeriod(Totals::of(&previous.data()?.slots).failures)),
+        None => Some(RateBaseline::PreviousPeriod(Totals::of(&previous.data()?.slots).failures)),
     })
 }
 

@@ -2,17 +2,19 @@
 
 use leptos::prelude::*;
 use model::failures::causes::coverage;
-use state::{announcer::use_announcer, traces::Progress};
+use state::{announcer::use_announcer, session::use_session, traces::Progress};
 use widgets::{button::Button, status::Alert};
 
 use crate::report::use_report;
 
 #[component]
 pub fn ReadingProgress() -> impl IntoView {
-    let (report, announcer) = (use_report(), use_announcer());
+    let report = use_report();
+    let announcer = use_announcer();
+    let session = use_session();
     let reader = report.reader;
-    let is_reading = Memo::new(move |_| matches!(*reader.progress.read(), Progress::Reading { .. }));
-    let is_slowed = move || *reader.progress.read() == Progress::Reading { is_slowed: true };
+    let is_reading = Memo::new(move |_| *reader.progress.read() == Progress::Reading);
+    let is_slowed = move || is_reading.get() && session.is_slowed.get();
     let words = move || coverage(report.traces_read.get(), report.listed());
     Effect::watch(
         move || is_reading.get(),

@@ -2,17 +2,15 @@
 
 use std::sync::Arc;
 
-use api::{agents::Deploy, paging::STALLED, runs::Run};
+use api::{agents::Deploy, paging::Extent, runs::Run};
 use leptos::prelude::*;
 use model::{
     failures::{
         causes::{Cause, disagreement, group},
         customers::Affected,
-        novelty::{Evidence, new_in},
-        sample::MOST_RUNS,
+        novelty::{NoveltyEvidence, new_in},
         view::{FailuresView, Kind},
     },
-    format::count,
     reliability::{series::Series, statistics::Totals},
 };
 use state::{
@@ -41,7 +39,8 @@ pub fn use_report() -> Report {
 
 impl Report {
     pub fn new(failed: Arc<FailedRuns>) -> Self {
-        let (agent, view) = (use_agent(), failed.view);
+        let agent = use_agent();
+        let view = failed.view;
         let reader = TraceReader::new(agent.id(), failed.clone());
         let affected = StoredValue::new(Affected::of(&failed.runs));
         let list = StoredValue::new(failed);
@@ -69,28 +68,24 @@ impl Report {
         self.list().runs.get(place).cloned()
     }
 
-    /// A list that is cut, or is of one revision, cannot show that earlier runs lack a cause. Nor can tool errors,
+    /// A list that is not whole, or is of one revision, cannot show that earlier runs lack a cause. Nor can tool errors,
     /// since no count says how many earlier runs called the tool.
     pub fn new_in(self, cause: &Cause) -> Option<u32> {
-        let (list, series, deploys) = (self.list(), self.series.data()?, self.deploys.data()?);
-        if list.is_cut || self.view.revision.is_some() || self.view.kind == Kind::Tools {
+        let list = self.list();
+        let series = self.series.data()?;
+        let deploys = self.deploys.data()?;
+        if list.extent != Extent::Whole || self.view.revision.is_some() || self.view.kind == Kind::Tools {
             return None;
         }
         let readings = self.reader.readings.read();
-        new_in(cause, Evidence { runs: &list.runs, readings: &readings, series: &series, deploys: &deploys })
+        new_in(cause, NoveltyEvidence { runs: &list.runs, readings: &readings, series: &series, deploys: &deploys })
     }
 
     /// Why the list may not be all there is.
     pub fn caveat(self) -> Option<String> {
         let list = self.list();
-        if list.is_cut {
-            let total = list.total.map(|total| format!(" of {}", count(total))).unwrap_or_default();
-            let counted = format!("Only the latest {}{total} runs are counted", count(list.runs.len() as u64));
-            if list.is_stalled {
-                return Some(format!("{counted}. {STALLED}"));
-            }
-            let limit = count(MOST_RUNS as u64);
-            return Some(format!("{counted}: a list stops at {limit}. Pick a shorter window for the rest."));
+        if let Some(shortfall) = list.shortfall() {
+            return Some(shortfall);
         }
         let series = self.series.data().filter(|_| self.view.kind == Kind::Runs)?;
         let has_aged_out = series.slots.iter().any(|slot| slot.summarized && slot.failures.errors > 0);

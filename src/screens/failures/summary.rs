@@ -15,7 +15,9 @@ use crate::{causes::Causes, customers::Customers, note::CopyNote, report::Report
 
 #[component]
 pub fn Summary(failed: Arc<FailedRuns>) -> impl IntoView {
-    let (agent, session, settings) = (use_agent(), use_session(), use_settings());
+    let agent = use_agent();
+    let session = use_session();
+    let settings = use_settings();
     let report = Report::new(failed);
     let caveat = move || report.caveat().map(|text| view! { <Notice text tone=Tone::Warn /> });
     let all_runs = agent.link(AgentPage::Runs, &report.view.pinned().without("kind").with("first", "failed"));
@@ -45,7 +47,8 @@ pub fn Summary(failed: Arc<FailedRuns>) -> impl IntoView {
         }
     });
     let sentence = move || {
-        let (affected, causes) = (report.affected.read_value(), report.causes.read());
+        let affected = report.affected.read_value();
+        let causes = report.causes.read();
         headline(report.view.kind, report.listed(), report.traces_read.get(), &affected, &causes)
     };
     view! {

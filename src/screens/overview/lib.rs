@@ -66,8 +66,8 @@ pub fn OverviewScreen() -> impl IntoView {
 #[component]
 fn AgentTable(agents: Signal<Arc<Bounded<Arc<Agent>>>>) -> impl IntoView {
     let navigation = use_navigation();
-    let query = navigation.page_query();
-    let order = Memo::new(move |_| Order::of(&query.read()));
+    let params = navigation.page_query();
+    let order = Memo::new(move |_| Order::of(&params.read()));
     let figures = Figures::new(agents, Memo::new(move |_| order.read().by != SortBy::Name));
     let rows = Memo::new(move |_| order.read().apply(&agents.read(), figures));
     let headers = move || {

@@ -22,7 +22,7 @@ use state::{
 use widgets::{
     button::Button,
     on_sight::OnSight,
-    status::{Badge, Skeleton, Tone, VerdictBadge},
+    status::{Badge, Skeleton, Tone, TrendBadge},
     table::{Cell, Column},
 };
 
@@ -36,7 +36,9 @@ pub const CHANGE: Column = Column::number("Change");
 
 #[component]
 pub fn AgentRow(agent: Arc<Agent>, figures: Figures) -> impl IntoView {
-    let (session, in_view, id) = (use_session(), RwSignal::new(false), agent.id.clone());
+    let session = use_session();
+    let in_view = RwSignal::new(false);
+    let id = agent.id.clone();
     let is_known = session.cache().peek(&queries::reliability::health(&id)).is_some();
     // A row that is scrolled past before it has an answer gives its place in the queue up.
     let is_answered = RwSignal::new(is_known);
@@ -53,8 +55,9 @@ pub fn AgentRow(agent: Arc<Agent>, figures: Figures) -> impl IntoView {
         let from = health.data().map_or_else(|| AgentHealth::start(server_now()), |health| health.from);
         session.link(&linked, AgentPage::Reliability, &AgentHealth::link_query(from))
     };
-    let (name, description, is_disabled) =
-        (agent.name().to_owned(), agent.description.clone(), agent.enabled == Some(false));
+    let name = agent.name().to_owned();
+    let description = agent.description.clone();
+    let is_disabled = agent.enabled == Some(false);
     let reason = move || {
         let found = health.data()?.attention(&agent)?;
         let tone = match found.concern {
@@ -117,7 +120,7 @@ fn change(health: &AgentHealth) -> AnyView {
     let points = health.change.difference.map(|change| format!("{} pts", signed(change.value * 100.0, 1)));
     view! {
         <div class="inline end">
-            {points.map(|points| view! { <span>{points}</span> })} <VerdictBadge verdict=health.change.verdict />
+            {points.map(|points| view! { <span>{points}</span> })} <TrendBadge verdict=health.change.verdict />
         </div>
     }
     .into_any()

@@ -1,4 +1,4 @@
-//! Which agents the URL's query shows, and in what order.
+//! Which agents the URL's parameters show, and in what order.
 
 use std::{cmp::Ordering, sync::Arc};
 
@@ -6,8 +6,8 @@ use api::agents::Agent;
 use leptos::prelude::*;
 use model::{
     folding::fold,
-    reliability::{health::AgentHealth, statistics::Verdict},
-    route::Query,
+    reliability::{health::AgentHealth, statistics::Trend},
+    route::Params,
 };
 use state::navigation::use_navigation;
 use widgets::table::{Column, Direction, SortHeader};
@@ -44,7 +44,7 @@ impl SortBy {
             Self::Rate => Some((0, health.total.rate()?)),
             Self::Change => {
                 // A large difference between few runs is noise, and must not bury a clear one.
-                let is_clear = matches!(health.change.verdict, Verdict::Higher | Verdict::Lower);
+                let is_clear = matches!(health.change.verdict, Trend::Higher | Trend::Lower);
                 Some((is_clear.into(), health.change.difference?.value))
             }
         }
@@ -59,14 +59,14 @@ pub struct Order {
 }
 
 impl Order {
-    pub fn of(query: &Query) -> Self {
+    pub fn of(params: &Params) -> Self {
         let by = [SortBy::Name, SortBy::Runs, SortBy::Rate, SortBy::Change]
             .into_iter()
-            .find(|by| query.is("sort", by.word()));
+            .find(|by| params.is("sort", by.word()));
         Self {
             by: by.unwrap_or(SortBy::Attention),
-            reversed: query.is_on("reverse", false),
-            search: fold(query.get("q").unwrap_or_default()),
+            reversed: params.is_on("reverse", false),
+            search: fold(params.get("q").unwrap_or_default()),
         }
     }
 
@@ -105,7 +105,7 @@ pub fn SortingHeader(column: Column, by: SortBy, order: Memo<Order>) -> impl Int
     let navigation = use_navigation();
     let sort = move || {
         let reverse = if order.with_untracked(|order| order.by == by && !order.reversed) { "true" } else { "" };
-        navigation.replace(&navigation.link_here(|query| query.with("sort", by.word()).with("reverse", reverse)));
+        navigation.replace(&navigation.link_here(|params| params.with("sort", by.word()).with("reverse", reverse)));
     };
     view! {
         <SortHeader

@@ -2,12 +2,15 @@
 
 use leptos::prelude::*;
 use model::{
-    authoring::view::{PromptView, Version},
+    authoring::{
+        changes::are_alike,
+        view::{PromptVersion, PromptView},
+    },
     format::counted,
 };
 use parts::{
     loaded::{Loaded, Pending},
-    prompt_editor::{DraftChanges, OtherPromptNotice, PromptEditor},
+    prompt_editor::{DraftChanges, OtherPromptNotice, PromptEditor, StartFromRevision},
 };
 use state::{agent::use_agent, queries, query::use_query};
 use widgets::{
@@ -20,23 +23,26 @@ use crate::screen::use_page;
 
 #[component]
 pub fn Comparison() -> impl IntoView {
-    let (page, agent) = (use_page(), use_agent());
+    let page = use_page();
+    let agent = use_agent();
     let head = Memo::new(move |_| {
         let fallback = || {
             agent
                 .deployed_revision()
                 .or_else(|| page.revision_numbers().first().copied().filter(|_| !agent.details.is_loading()))
         };
-        page.view.get().head.or_else(|| fallback().map(Version::Revision))
+        page.view.get().head.or_else(|| fallback().map(PromptVersion::Revision))
     });
     // The draft is always compared with something: the deployed revision, unless the link names another.
     let base = Memo::new(move |_| match page.view.get().base {
-        None if page.is_editing() => agent.deployed_revision().or_else(|| Some(page.draft.source()?.base)),
+        None if page.is_editing() => {
+            agent.deployed_revision().or_else(|| Some(page.draft.source()?.base).filter(|base| *base > 0))
+        }
         base => base,
     });
     let content = move || match head.get() {
-        Some(Version::Draft) => view! { <Editing base /> }.into_any(),
-        Some(Version::Revision(new)) => match base.get().filter(|old| *old != new) {
+        Some(PromptVersion::Draft) => view! { <Editing base /> }.into_any(),
+        Some(PromptVersion::Revision(new)) => match base.get().filter(|old| *old != new) {
             Some(old) => view! { <RevisionDiff old new /> }.into_any(),
             None => view! { <WholePrompt revision=new /> }.into_any(),
         },
@@ -46,10 +52,17 @@ pub fn Comparison() -> impl IntoView {
                 .into_any()
         }
     };
+    let undeployed = Memo::new(move |_| {
+        let PromptVersion::Revision(shown) = head.get()? else { return None };
+        (shown != agent.deployed_revision()?).then_some(shown)
+    });
+    let start = move || undeployed.get().map(|revision| view! { <StartDraft revision /> });
     let title = move || match (head.get(), base.get()) {
-        (Some(Version::Draft), _) => "Your draft".to_owned(),
-        (Some(Version::Revision(new)), Some(old)) if old != new => format!("From revision {old} to revision {new}"),
-        (Some(Version::Revision(shown)), _) => format!("The prompt of revision {shown}"),
+        (Some(PromptVersion::Draft), _) => "Your draft".to_owned(),
+        (Some(PromptVersion::Revision(new)), Some(old)) if old != new => {
+            format!("From revision {old} to revision {new}")
+        }
+        (Some(PromptVersion::Revision(shown)), _) => format!("The prompt of revision {shown}"),
         (None, _) => "The prompt".to_owned(),
     };
     view! {
@@ -58,14 +71,37 @@ pub fn Comparison() -> impl IntoView {
                 <h2 id="comparison-title">{title}</h2>
                 <Pickers base head />
             </div>
-            <div class="panel-body stack">{content}</div>
+            <div class="panel-body stack">{content} {start}</div>
         </section>
     }
 }
 
+/// It is left out for a revision that the draft equals, as it does just after publishing.
 #[component]
-fn Pickers(base: Memo<Option<u32>>, head: Memo<Option<Version>>) -> impl IntoView {
-    let (page, agent) = (use_page(), use_agent());
+fn StartDraft(revision: u32) -> impl IntoView {
+    let page = use_page();
+    let agent = use_agent();
+    let payload = use_query(move || Some(queries::authoring::revision(&agent.id(), revision)));
+    let is_offered = move || {
+        let Some(payload) = payload.data().filter(|payload| payload.can_hold_a_prompt()) else { return false };
+        let draft = page.draft.source().filter(|source| source.version.is_some());
+        !draft.and_then(|draft| draft.payload.publishable()).is_some_and(|draft| are_alike(&draft, &payload))
+    };
+    let edit = move || page.show(PromptView::EDITOR);
+    view! {
+        <Show when=is_offered>
+            <div class="inline">
+                <StartFromRevision draft=page.draft reading=page.draft_reading revision on_end=edit />
+                <span class="note">"A draft is the way to test it. Nothing changes for customers."</span>
+            </div>
+        </Show>
+    }
+}
+
+#[component]
+fn Pickers(base: Memo<Option<u32>>, head: Memo<Option<PromptVersion>>) -> impl IntoView {
+    let page = use_page();
+    let agent = use_agent();
     let revisions_after = move |first: Option<(&str, &str)>| -> Choices {
         let named = |number: u32| {
             let mark = if Some(number) == agent.deployed_revision() { " (deployed)" } else { "" };
@@ -83,7 +119,7 @@ fn Pickers(base: Memo<Option<u32>>, head: Memo<Option<Version>>) -> impl IntoVie
                 on_change=move |head: String| {
                     page
                         .show(PromptView {
-                            head: Version::parse(&head),
+                            head: PromptVersion::parse(&head),
                             ..page.view.get_untracked()
                         })
                 }

@@ -1,17 +1,11 @@
 //! Deploy and Roll back: who gets what in place of what, and one click that does it.
 
 use leptos::prelude::*;
-use model::authoring::{
-    access::Action,
-    deploy::{Deploying, Plan},
-    history::rolled_back_at,
-    view::PromptView,
-};
+use model::authoring::{Activity, access::Action, deploy::DeployPlan, history::rolled_back_at};
 use parts::loaded::Pending;
 use state::{
     agent::use_agent,
-    announcer::use_announcer,
-    drafts::{Deployer, use_access},
+    drafts::{use_access, use_deployer},
     queries,
     query::use_query,
     session::use_session,
@@ -20,44 +14,34 @@ use state::{
 use widgets::{
     button::Button,
     dialog::Dialog,
-    status::{Notice, Tone},
+    status::{Alert, Notice, Tone},
 };
 
-use crate::{comparison::RevisionDiff, outcomes::DeployProblem, screen::use_page};
+use crate::{comparison::RevisionDiff, deploy_news::DeployNews, screen::use_page};
 
 #[component]
 pub fn DeployDialog(revision: u32) -> impl IntoView {
-    let (page, agent, access, announcer) = (use_page(), use_agent(), use_access(), use_announcer());
-    let (deployer, settings) = (Deployer::for_current_agent(), use_settings());
+    let page = use_page();
+    let agent = use_agent();
+    let access = use_access();
+    let deployer = use_deployer();
+    let settings = use_settings();
     let live = use_query(move || Some(queries::authoring::live(&agent.id())));
-    let plan = Memo::new(move |_| live.data().map(|live| Plan { from: live.revision, to: revision }));
+    let plan = Memo::new(move |_| live.data().map(|live| DeployPlan { from: live.revision, to: revision }));
     let [old, new] = [true, false].map(|is_old| {
         use_query(move || {
             Some(queries::authoring::revision(&agent.id(), if is_old { plan.get()?.from? } else { revision }))
         })
     });
-    // What is left of an earlier dialog may be about another revision.
-    deployer.dismiss();
-    let was_sent = StoredValue::new(false);
-    Effect::new(move || {
-        // After a lost answer, a later read may be the first to show that the deploy went through.
-        let showed_up =
-            matches!(deployer.state(), Deploying::Unknown { .. }) && plan.get().is_some_and(Plan::changes_nothing);
-        if !showed_up && deployer.state() != Deploying::Done {
-            return;
-        }
-        if was_sent.get_value() {
-            announcer.say(format!("Revision {revision} is deployed."));
-            page.show_in_place(PromptView::default());
-        } else {
-            deployer.dismiss();
-        }
-    });
+    // What is known of an earlier deploy may be about another revision.
+    deployer.acknowledge();
+    let is_missing = Memo::new(move |_| revision == 0 || new.error().is_some_and(|error| error.status() == Some(404)));
+    let activity = move || deployer.state.with(|state| state.activity);
     // A diff that cannot be read does not stand in the way of a rollback, but one that is on its way is waited for.
     let unavailable = Signal::derive(move || {
         let is_shown = !live.is_loading() && live.error().is_none() && !old.is_loading() && !new.is_loading();
         let has_effect = plan.get().is_some_and(|plan| !plan.changes_nothing());
-        !(is_shown && has_effect && deployer.state().can_send() && access.allows(Action::Deploy))
+        !(is_shown && has_effect && !is_missing.get() && activity().is_none() && access.allows(Action::Deploy))
     });
     let title = move || match plan.get() {
         Some(plan) if plan.is_rollback() => format!("Roll back to revision {revision}?"),
@@ -69,37 +53,37 @@ pub fn DeployDialog(revision: u32) -> impl IntoView {
             view! { <Notice tone=Tone::Warn text=format!("Revision {revision} was rolled back on {}.", settings.moment(at)) /> },
         )
     };
+    let diff = move || {
+        let old = plan.get()?.from.filter(|old| *old != revision)?;
+        Some(view! { <RevisionDiff old new=revision /> })
+    };
+    let missing = move || {
+        view! { <Alert title=format!("There is no revision {revision}") cause="Pick a revision from the history." /> }
+    };
     let deploy = move || {
         if let Some(shown) = plan.get_untracked() {
-            was_sent.set_value(true);
-            deployer.deploy(shown);
+            deployer.deploy(access, shown);
         }
     };
     let close = Callback::new(move |()| {
-        if !matches!(untrack(|| deployer.state()), Deploying::Unknown { .. }) {
-            deployer.dismiss();
-        }
+        deployer.acknowledge();
         page.set_deploy_dialog(None);
     });
     view! {
         <Dialog title class="wide" on_close=close>
-            <div class="dialog-body stack" role="group" aria-label="What will change" tabindex="0">
-                <Pending query=live what="which revision is deployed" lines=4 />
-                {move || plan.get().map(|plan| view! { <Facts plan /> })}
-                {taken_back}
-                {move || {
-                    plan
-                        .get()?
-                        .from
-                        .filter(|old| *old != revision)
-                        .map(|old| view! { <RevisionDiff old new=revision /> })
-                }}
-            </div>
-            {move || view! { <DeployProblem state=deployer.state() deployer /> }}
+            <Show when=move || !is_missing.get() fallback=missing>
+                <div class="dialog-body stack" role="group" aria-label="What will change" tabindex="0">
+                    <Pending query=live what="which revision is deployed" lines=4 />
+                    {move || plan.get().map(|plan| view! { <Facts plan /> })}
+                    {taken_back}
+                    {diff}
+                </div>
+            </Show>
+            <DeployNews in_dialog=true />
             {move || access.why_off(Action::Deploy).map(|text| view! { <Notice text /> })}
             <div class="actions">
                 <Button on_click=close attr:autofocus=true>
-                    {move || if deployer.state() == Deploying::Working { "Close" } else { "Cancel" }}
+                    {move || if activity() == Some(Activity::Sending) { "Close" } else { "Cancel" }}
                 </Button>
                 <Button class="danger" once=true unavailable on_click=deploy>
                     {format!("Deploy revision {revision}")}
@@ -110,7 +94,7 @@ pub fn DeployDialog(revision: u32) -> impl IntoView {
 }
 
 #[component]
-fn Facts(plan: Plan) -> impl IntoView {
+fn Facts(plan: DeployPlan) -> impl IntoView {
     let agent = use_agent();
     let named = move |revision: u32| match agent.comment(revision) {
         Some(comment) => format!("Revision {revision}: {comment}"),

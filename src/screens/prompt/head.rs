@@ -5,21 +5,23 @@ use model::authoring::{
     access::{Action, NO_DEFINITION},
     changes::are_alike,
     history::rolled_back_at,
-    view::{PromptView, Version},
+    view::{PromptVersion, PromptView},
 };
 use parts::loaded::LoadFailure;
 use state::{agent::use_agent, drafts::use_access, queries, query::use_query};
 use widgets::button::Button;
 
 use crate::{
-    outcomes::UnseenPublish,
     publish_dialog::PublishDialog,
+    publish_news::PublishNewsOnPage,
     screen::{PromptPage, use_page},
 };
 
 #[component]
 pub fn Head() -> impl IntoView {
-    let (page, agent, access) = (use_page(), use_agent(), use_access());
+    let page = use_page();
+    let agent = use_agent();
+    let access = use_access();
     // A revision that was taken back is not waiting for a deploy.
     let waiting = Memo::new(move |_| {
         let newest =
@@ -28,7 +30,7 @@ pub fn Head() -> impl IntoView {
         (is_known && rolled_back_at(&page.deploys.data().unwrap_or_default(), newest).is_none()).then_some(newest)
     });
     let to_deploy = Memo::new(move |_| match page.view.get().head {
-        Some(Version::Revision(shown)) if Some(shown) != agent.deployed_revision() => Some(shown),
+        Some(PromptVersion::Revision(shown)) if Some(shown) != agent.deployed_revision() => Some(shown),
         _ => waiting.get(),
     });
     let why_no_publish =
@@ -42,11 +44,11 @@ pub fn Head() -> impl IntoView {
         reasons.dedup();
         reasons.join(" ")
     };
-    let publishing = RwSignal::new(None);
+    let is_publishing = RwSignal::new(false);
     let cannot_publish = Signal::derive(move || why_no_publish.read().is_some() || page.draft.version().is_none());
     view! {
         <div class="prompt-head">
-            <Finding waiting />
+            <PromptHeadline waiting />
             <div class="actions">
                 <a
                     class="button"
@@ -57,7 +59,7 @@ pub fn Head() -> impl IntoView {
                 </a>
                 <Button
                     unavailable=cannot_publish
-                    on_click=move || publishing.set(untrack(|| page.draft.version()).map(|version| version.base))
+                    on_click=move || is_publishing.set(true)
                 >
                     "Publish"
                 </Button>
@@ -72,12 +74,9 @@ pub fn Head() -> impl IntoView {
             <p class="note own-line">{reasons}</p>
         </div>
         <LoadFailure query=agent.details what="which revision is deployed" />
-        <Show when=move || publishing.get().is_none()>
-            <UnseenPublish />
+        <Show when=move || is_publishing.get() fallback=|| view! { <PublishNewsOnPage /> }>
+            <PublishDialog on_close=move || is_publishing.set(false) />
         </Show>
-        <For each=move || publishing.get() key=|base| *base let:base>
-            <PublishDialog base on_close=move || publishing.set(None) />
-        </For>
     }
 }
 
@@ -95,8 +94,9 @@ fn draft_obstacle(page: PromptPage) -> Option<&'static str> {
 }
 
 #[component]
-fn Finding(waiting: Memo<Option<u32>>) -> impl IntoView {
-    let (page, agent) = (use_page(), use_agent());
+fn PromptHeadline(waiting: Memo<Option<u32>>) -> impl IntoView {
+    let page = use_page();
+    let agent = use_agent();
     let latest = Memo::new(move |_| waiting.get().or(agent.deployed_revision()));
     let latest_payload = use_query(move || Some(queries::authoring::revision(&agent.id(), latest.get()?)));
     let about_customers = move || match (agent.details.data(), agent.deployed_revision()) {

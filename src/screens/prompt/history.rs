@@ -4,8 +4,8 @@ use api::agents::Deploy;
 use leptos::prelude::*;
 use model::{
     authoring::{
-        history::{self, Entry},
-        view::{PromptView, Version},
+        history::{self, HistoryEntry},
+        view::{PromptVersion, PromptView},
     },
     reliability::deploys::{self, DeployKind},
 };
@@ -25,7 +25,8 @@ const ENTRIES_AT_ONCE: usize = 10;
 
 #[component]
 pub fn History() -> impl IntoView {
-    let (page, agent) = (use_page(), use_agent());
+    let page = use_page();
+    let agent = use_agent();
     let entries = Memo::new(move |_| {
         let Some(revisions) = agent.revisions.data() else { return Vec::new() };
         history::entries(&revisions, &page.deploys.data().unwrap_or_default())
@@ -57,9 +58,11 @@ pub fn History() -> impl IntoView {
 }
 
 #[component]
-fn Row(entry: Entry) -> impl IntoView {
-    let (page, agent, revision) = (use_page(), use_agent(), entry.revision);
-    let is_shown = move || page.view.get().head == Some(Version::Revision(revision));
+fn Row(entry: HistoryEntry) -> impl IntoView {
+    let page = use_page();
+    let agent = use_agent();
+    let revision = entry.revision;
+    let is_shown = move || page.view.get().head == Some(PromptVersion::Revision(revision));
     view! {
         <li>
             <div class="inline spread">
@@ -90,6 +93,7 @@ fn DeployLine(deploy: Deploy) -> impl IntoView {
         (DeployKind::Unknown, _) => "Deploy with an unknown outcome ".to_owned(),
         _ => "Deployed ".to_owned(),
     };
+    let connectors = deploy.failed_connectors().sentence();
     view! {
         <p class="note" class:warn-text=kind == DeployKind::Failed>
             {what}
@@ -103,5 +107,6 @@ fn DeployLine(deploy: Deploy) -> impl IntoView {
                     }
                 })}
         </p>
+        {connectors.map(|text| view! { <p class="note warn-text">{text}</p> })}
     }
 }

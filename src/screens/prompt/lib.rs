@@ -3,10 +3,11 @@
 
 mod comparison;
 mod deploy_dialog;
+mod deploy_news;
 mod head;
 mod history;
-mod outcomes;
 mod publish_dialog;
+mod publish_news;
 mod screen;
 mod watch;
 

@@ -1,11 +1,13 @@
 //! Publish: all that will change, what was tested, and one click that makes a revision of exactly that.
 
-use api::{drafts::DraftVersion, payload::Payload};
+use api::{drafts::DraftIdentity, payload::Payload};
 use leptos::prelude::*;
 use model::authoring::{
+    Activity,
     access::Action,
     changes::are_alike,
-    publish::{Proposal, Publishing, Undone},
+    proposal::{Proposal, Undone},
+    publish::PublishOutcome,
     view::PromptView,
 };
 use parts::{cases::CasesBeforePublish, loaded::Pending};
@@ -13,7 +15,7 @@ use state::{
     agent::use_agent,
     announcer::use_announcer,
     cases::use_cases,
-    drafts::{Publisher, use_access},
+    drafts::{use_access, use_publisher},
     queries,
     query::use_query,
 };
@@ -25,43 +27,49 @@ use widgets::{
     status::{Alert, Notice, Tone},
 };
 
-use crate::{outcomes::PublishProblem, screen::use_page};
+use crate::{publish_news::PublishNews, screen::use_page};
 
 #[component]
-pub fn PublishDialog(base: u32, #[prop(into)] on_close: Callback<()>) -> impl IntoView {
-    let (page, agent, access, announcer) = (use_page(), use_agent(), use_access(), use_announcer());
-    let (publisher, comment_id) = (Publisher::for_current_agent(), unique_id());
-    let query = use_query(move || Some(queries::authoring::proposal(&agent.id(), base)));
+pub fn PublishDialog(#[prop(into)] on_close: Callback<()>) -> impl IntoView {
+    let page = use_page();
+    let agent = use_agent();
+    let access = use_access();
+    let announcer = use_announcer();
+    let publisher = use_publisher();
+    let comment_id = unique_id();
+    // An earlier click may have been for another text, so its outcome is not this dialog's.
+    publisher.acknowledge();
+    let activity = move || publisher.state.with(|state| state.activity);
+    let query = use_query(move || Some(queries::authoring::proposal(&agent.id())));
     let proposal = Memo::new(move |_| (*query.data()?).clone());
     let typed = RwSignal::new(None::<String>);
     let comment = move || {
         typed.get().or_else(|| Some(proposal.read().as_ref()?.suggested_comment().to_owned())).unwrap_or_default()
     };
+    let shows_what_was_sent = move || proposal.read().as_ref().map(|shown| shown.draft) == publisher.last_clicked();
     Effect::new(move || {
-        if let Publishing::Done(revision) = publisher.state() {
+        let outcome = publisher.state.with(|state| state.outcome.clone());
+        if let Some(PublishOutcome::Published(revision)) = outcome.filter(|_| shows_what_was_sent()) {
             announcer.say(format!("Revision {revision} is published. It is not deployed."));
             page.show(PromptView::comparing(
                 proposal.get_untracked().and_then(|shown| shown.deployed_revision()),
                 revision,
             ));
-            publisher.dismiss();
+            publisher.acknowledge();
             on_close.run(());
         }
     });
-    // An unknown outcome is kept, so that the next click looks for that revision before it sends.
     let on_close = Callback::new(move |()| {
-        if !matches!(untrack(|| publisher.state()), Publishing::Unknown { .. }) {
-            publisher.dismiss();
-        }
+        publisher.acknowledge();
         on_close.run(());
     });
     let unavailable = Signal::derive(move || {
         let is_current = proposal.read().is_some() && !query.is_loading() && query.error().is_none();
-        !(is_current && publisher.state().can_send() && access.allows(Action::Publish))
+        !(is_current && activity().is_none() && access.allows(Action::Publish))
     });
     let publish = move || {
         if let Some(shown) = proposal.get_untracked() {
-            publisher.publish(&shown, &untrack(comment));
+            publisher.publish(access, shown, untrack(comment));
         }
     };
     view! {
@@ -82,14 +90,17 @@ pub fn PublishDialog(base: u32, #[prop(into)] on_close: Callback<()>) -> impl In
             <div class="dialog-body stack" role="group" aria-label="What will change" tabindex="0">
                 <Pending query what="your draft" lines=4 />
                 <Show when=move || query.data().is_some_and(|found| found.is_none())>
-                    <Alert title="There is nothing to publish" cause="The draft was discarded elsewhere." />
+                    <Alert
+                        title="There is nothing to publish"
+                        cause="The draft was discarded elsewhere, or customers have had it already."
+                    />
                 </Show>
                 {move || proposal.get().map(|proposal| view! { <Details proposal /> })}
             </div>
-            {move || view! { <PublishProblem state=publisher.state() publisher /> }}
+            <PublishNews in_dialog=true />
             <div class="actions">
                 <Button on_click=on_close>
-                    {move || if publisher.state() == Publishing::Working { "Close" } else { "Cancel" }}
+                    {move || if activity() == Some(Activity::Sending) { "Close" } else { "Cancel" }}
                 </Button>
                 <Button class="primary" once=true unavailable on_click=publish>
                     "Publish revision"
@@ -101,27 +112,22 @@ pub fn PublishDialog(base: u32, #[prop(into)] on_close: Callback<()>) -> impl In
 
 #[component]
 fn Details(proposal: Proposal) -> impl IntoView {
-    let (is_behind, undoes, base) = (proposal.is_behind(), proposal.undoes(), proposal.version.base);
-    let (deployed, old) = proposal.deployed.unwrap_or((base, proposal.base.clone()));
-    let undone = is_behind.then(|| {
-        let warning =
-            format!("The draft began as revision {base}, which is older than the deployed revision {deployed}.");
-        let (effect, title) = match undoes {
-            Undone::Nothing => {
-                let text = format!("{warning} It lacks nothing that changed in between, so nothing would be undone.");
-                return view! { <Notice text /> }.into_any();
-            }
-            Undone::Part => ("some of what", "What would be undone in part"),
-            Undone::All => ("what", "What would be undone"),
-        };
-        let text = format!("{warning} Deploying it would undo or alter {effect} changed in between.");
-        let (began_as, old) = (proposal.base, old.clone());
+    let identity = proposal.draft;
+    let base = identity.version.base;
+    let payload = proposal.payload.clone();
+    let rolled_back = proposal.base_was_rolled_back.then(|| {
+        let text = format!(
+            "The draft began as revision {base}, which was rolled back. Check that it does not bring the fault back."
+        );
+        view! { <Notice tone=Tone::Warn text /> }
+    });
+    let changes = proposal.deployed.clone().or(proposal.began_as.clone().map(|began_as| (base, began_as)));
+    let changes = changes.map(|(revision, old)| {
+        let new = payload.clone();
         view! {
-            <Notice tone=Tone::Warn text />
-            <h3>{format!("{title}: revision {base} to {deployed}")}</h3>
-            <PayloadDiff old=began_as new=old />
+            <h3>{format!("What changes from revision {revision}")}</h3>
+            <PayloadDiff old new />
         }
-        .into_any()
     });
     let left_out = (!proposal.left_out.is_empty()).then(|| {
         let text = format!(
@@ -131,18 +137,46 @@ fn Details(proposal: Proposal) -> impl IntoView {
         view! { <Notice tone=Tone::Warn text /> }
     });
     view! {
-        <AlreadyPublished draft=proposal.payload.clone() />
-        <Tested version=proposal.version />
-        {undone}
-        <h3>{format!("What changes from revision {deployed}")}</h3>
-        <PayloadDiff old new=proposal.payload />
+        <AlreadyPublished draft=payload />
+        {rolled_back}
+        <Tested identity />
+        <WouldUndo proposal />
+        {changes}
         {left_out}
     }
 }
 
 #[component]
+fn WouldUndo(proposal: Proposal) -> impl IntoView {
+    let undoes = proposal.undoes();
+    let base = proposal.draft.version.base;
+    let (deployed, live) = proposal.deployed.clone().filter(|_| proposal.is_behind())?;
+    let Some(began_as) = proposal.began_as else {
+        let text = "The draft is from before the agent's first revision. Deploying it could undo every change since.";
+        return Some(view! { <Notice tone=Tone::Warn text /> }.into_any());
+    };
+    let warning = format!("The draft began as revision {base}, which is older than the deployed revision {deployed}.");
+    let (effect, title) = match undoes {
+        Undone::Nothing => {
+            let text = format!("{warning} It lacks nothing that changed in between, so nothing would be undone.");
+            return Some(view! { <Notice text /> }.into_any());
+        }
+        Undone::Part => ("some of what", "What would be undone in part"),
+        Undone::All => ("what", "What would be undone"),
+    };
+    let text = format!("{warning} Deploying it would undo or alter {effect} changed in between.");
+    let undone = view! {
+        <Notice tone=Tone::Warn text />
+        <h3>{format!("{title}: revision {base} to {deployed}")}</h3>
+        <PayloadDiff old=began_as new=live />
+    };
+    Some(undone.into_any())
+}
+
+#[component]
 fn AlreadyPublished(draft: Payload) -> impl IntoView {
-    let (page, agent) = (use_page(), use_agent());
+    let page = use_page();
+    let agent = use_agent();
     let newest = move || page.revision_numbers().first().copied();
     let published = use_query(move || Some(queries::authoring::revision(&agent.id(), newest()?)));
     move || {
@@ -152,12 +186,14 @@ fn AlreadyPublished(draft: Payload) -> impl IntoView {
 }
 
 #[component]
-fn Tested(version: DraftVersion) -> impl IntoView {
-    let (draft, agent) = (use_page().draft, use_agent().id());
+fn Tested(identity: DraftIdentity) -> impl IntoView {
+    let draft = use_page().draft;
+    let agent = use_agent().id();
+    let version = identity.version;
     let runner = use_cases().of(&agent).runner;
     let tests = move || {
-        let tests = draft.tests_of(version);
-        if tests.is_empty() && !runner.has_results_for(version) {
+        let tests = draft.tests_of(identity);
+        if tests.is_empty() && !runner.has_results_for(identity) {
             let text = format!("Nothing was tested on {version} of the draft in this tab.");
             return view! { <Notice tone=Tone::Warn text /> }.into_any();
         }
@@ -165,6 +201,7 @@ fn Tested(version: DraftVersion) -> impl IntoView {
             view! {
                 <li>
                     <bdi>{test.summary}</bdi>
+                    {test.digest.is_none().then_some(" It may have run on another text with this version.")}
                     " "
                     <a href=test.link>"Open"</a>
                 </li>
@@ -174,7 +211,7 @@ fn Tested(version: DraftVersion) -> impl IntoView {
     };
     view! {
         <h3>{format!("Tests of {version}")}</h3>
-        <CasesBeforePublish agent version />
+        <CasesBeforePublish agent draft=identity />
         {tests}
     }
 }

@@ -3,12 +3,12 @@
 use api::agents::Deploy;
 use leptos::prelude::*;
 use model::{
-    authoring::view::{PromptView, Version},
+    authoring::view::{PromptVersion, PromptView},
     route::AgentPage,
 };
 use state::{
     agent::{CurrentAgent, use_agent},
-    drafts::{Draft, use_draft},
+    drafts::{Draft, DraftReading, use_draft, use_publisher},
     navigation::{Navigation, use_navigation},
     queries,
     query::{QueryResult, use_query},
@@ -16,7 +16,11 @@ use state::{
 use widgets::status::Alert;
 
 use crate::{
-    comparison::Comparison, deploy_dialog::DeployDialog, head::Head, history::History, outcomes::UnseenDeploy,
+    comparison::Comparison,
+    deploy_dialog::DeployDialog,
+    deploy_news::{DeployNewsOnPage, follow_deploys},
+    head::Head,
+    history::History,
     watch::WatchPanel,
 };
 
@@ -27,7 +31,7 @@ pub struct PromptPage {
     pub view: Memo<PromptView>,
     pub deploys: QueryResult<Vec<Deploy>>,
     pub draft: Draft,
-    pub draft_reading: QueryResult<Vec<u32>>,
+    pub draft_reading: DraftReading,
 }
 
 pub fn use_page() -> PromptPage {
@@ -53,7 +57,7 @@ impl PromptPage {
     }
 
     pub fn is_editing(self) -> bool {
-        self.view.get().head == Some(Version::Draft)
+        self.view.get().head == Some(PromptVersion::Draft)
     }
 
     /// Highest first.
@@ -68,7 +72,8 @@ impl PromptPage {
 
 #[component]
 pub fn PromptScreen() -> impl IntoView {
-    let (agent, navigation) = (use_agent(), use_navigation());
+    let agent = use_agent();
+    let navigation = use_navigation();
     agent.set_title(|| "Prompt".into());
     // The header read these when the agent was opened, which may be long ago.
     let _ = use_query(move || Some(queries::agents::details(&agent.id())));
@@ -86,6 +91,8 @@ pub fn PromptScreen() -> impl IntoView {
         draft_reading,
     };
     provide_context(page);
+    follow_deploys();
+    use_publisher().look_again();
     // Whoever follows a link to a diff came for the diff.
     let is_comparing = move || page.view.get().base.is_some();
 
@@ -94,7 +101,7 @@ pub fn PromptScreen() -> impl IntoView {
             {move || parsed.get().err().map(|cause| view! { <Alert title="This link cannot be followed" cause /> })}
             <Head />
             <Show when=move || page.view.get().deploy.is_none()>
-                <UnseenDeploy />
+                <DeployNewsOnPage />
             </Show>
             <div class="prompt-layout">
                 <div class="prompt-main">

@@ -6,15 +6,15 @@ use model::{
     authoring::{
         access::Action,
         history,
-        watch::{self, Watch},
+        watch::{self, DeployVerdict},
     },
     format::{count, or_none, percent, signed},
     reliability::{
-        deploys::Side,
+        deploys::Period,
         statistics::{FEWEST_RUNS_FOR_A_VERDICT, Failures},
         view::with_window,
     },
-    route::{AgentPage, Query},
+    route::{AgentPage, Params},
 };
 use parts::{
     loaded::{LoadFailure, Pending},
@@ -30,7 +30,7 @@ use state::{
 };
 use widgets::{
     button::Button,
-    status::{Badge, Skeleton, VerdictBadge},
+    status::{Badge, Skeleton, TrendBadge},
 };
 
 use crate::screen::use_page;
@@ -40,7 +40,8 @@ const DEPLOYS_REFRESH_SECONDS: u32 = 30;
 
 #[component]
 pub fn WatchPanel() -> impl IntoView {
-    let (page, agent) = (use_page(), use_agent());
+    let page = use_page();
+    let agent = use_agent();
     keep_fresh(agent.details, || DEPLOYS_REFRESH_SECONDS);
     keep_fresh(page.deploys, || DEPLOYS_REFRESH_SECONDS);
     let watched = Memo::new(move |_| {
@@ -82,7 +83,9 @@ fn keep_fresh<T: Send + Sync + 'static>(query: QueryResult<T>, seconds: impl Fn(
 
 #[component]
 fn RollBack() -> impl IntoView {
-    let (page, agent, access) = (use_page(), use_agent(), use_access());
+    let page = use_page();
+    let agent = use_agent();
+    let access = use_access();
     let target = Memo::new(move |_| history::rollback_target(&page.deploys.data()?, agent.deployed_revision()?));
     let note = move || match (access.why_off(Action::Deploy), target.get()) {
         (Some(why), _) => Some(why),
@@ -101,8 +104,9 @@ fn RollBack() -> impl IntoView {
 }
 
 #[component]
-fn Figures(deploy: Deploy, before: Side) -> impl IntoView {
-    let (agent, deploy) = (use_agent(), StoredValue::new(deploy));
+fn Figures(deploy: Deploy, before: Period) -> impl IntoView {
+    let agent = use_agent();
+    let deploy = StoredValue::new(deploy);
     let earlier = use_query(move || Some(queries::authoring::runs_before(&agent.id(), before)));
     let since = use_query(move || Some(queries::authoring::runs_since(&agent.id(), &deploy.read_value())));
     keep_fresh(since, move || watch::refresh_seconds(&deploy.read_value(), server_now()));
@@ -111,7 +115,7 @@ fn Figures(deploy: Deploy, before: Side) -> impl IntoView {
         Signal::derive(move || counts.get().and_then(|counts| counts.get(side).copied()).unwrap_or_default())
     };
     let after = watch::since(&deploy.read_value(), i64::MAX);
-    let verdict = Memo::new(move |_| counts.get().map(|[before, after]| Watch::of(before, after)));
+    let verdict = Memo::new(move |_| counts.get().map(|[before, after]| DeployVerdict::of(before, after)));
     view! {
         <LoadFailure query=earlier what="the runs before the deploy" />
         <Pending query=since what="the latest runs" lines=2 />
@@ -121,8 +125,8 @@ fn Figures(deploy: Deploy, before: Side) -> impl IntoView {
                     <p class="note">"Error rate"</p>
                     {move || verdict.get().map(|watch| view! { <Outcome watch before=failures(0).get() /> })}
                 </div>
-                <Period name="Before" side=before failures=failures(0) />
-                <Period name="After" side=after failures=failures(1) />
+                <PeriodFigures name="Before" side=before failures=failures(0) />
+                <PeriodFigures name="After" side=after failures=failures(1) />
             </div>
         </Show>
         <p class="note">
@@ -135,8 +139,8 @@ fn Figures(deploy: Deploy, before: Side) -> impl IntoView {
 }
 
 #[component]
-fn Period(name: &'static str, side: Side, failures: Signal<Failures>) -> impl IntoView {
-    let query = with_window(Query::default(), side.window).with("revision", side.revision).with("first", "failed");
+fn PeriodFigures(name: &'static str, side: Period, failures: Signal<Failures>) -> impl IntoView {
+    let query = with_window(Params::default(), side.window).with("revision", side.revision).with("first", "failed");
     view! {
         <div>
             <p class="note">{format!("{name}: revision {}", side.revision)}</p>
@@ -149,8 +153,8 @@ fn Period(name: &'static str, side: Side, failures: Signal<Failures>) -> impl In
 }
 
 #[component]
-fn Outcome(watch: Watch, before: Failures) -> impl IntoView {
-    let Watch::Judged(verdict, change) = watch else {
+fn Outcome(watch: DeployVerdict, before: Failures) -> impl IntoView {
+    let DeployVerdict::Judged(verdict, change) = watch else {
         let outlook = if before.runs < FEWEST_RUNS_FOR_A_VERDICT { ", so none will come for this deploy" } else { "" };
         return view! {
             <p class="figure">
@@ -164,7 +168,7 @@ fn Outcome(watch: Watch, before: Failures) -> impl IntoView {
     view! {
         <div class="inline">
             <p class="figure">{format!("{} pts", points(change.value, 1))}</p>
-            <VerdictBadge verdict />
+            <TrendBadge verdict />
         </div>
         <p class="note">{format!("95% interval {} to {}", points(change.low, 2), points(change.high, 2))}</p>
     }

@@ -9,11 +9,11 @@ use model::{
     failures::view::{FailuresView, Kind},
     format::{count, duration, or_none, percent, signed},
     reliability::{
-        deploys::{self, DeployKind, Side},
-        statistics::{FEWEST_RUNS_FOR_A_VERDICT, RateChange, Totals, Verdict},
+        deploys::{self, DeployKind, Period},
+        statistics::{FEWEST_RUNS_FOR_A_VERDICT, RateChange, Totals, Trend},
         view,
     },
-    route::{AgentPage, Query},
+    route::{AgentPage, Params},
 };
 use parts::{
     loaded::{LoadFailure, Pending},
@@ -29,7 +29,7 @@ use state::{
 };
 use widgets::{
     button::Button,
-    status::{Badge, Empty, Skeleton, Tone, VerdictBadge},
+    status::{Badge, Empty, Skeleton, Tone, TrendBadge},
 };
 
 use crate::{
@@ -71,9 +71,15 @@ pub fn WhatChanged() -> impl IntoView {
 
 #[component]
 fn DeployRow(deploy: Deploy) -> impl IntoView {
-    let (page, agent) = (use_reliability(), use_agent());
-    let (title, at, revision) = (deploys::title(&deploy), deploy.created_at, deploy.target_revision);
+    let page = use_reliability();
+    let agent = use_agent();
+    let title = deploys::title(&deploy);
+    let at = deploy.created_at;
+    let revision = deploy.target_revision;
     let previous = deploy.previous_revision;
+    let connectors = deploy.failed_connectors().sentence();
+    // It is not known whether a revision goes live when one of its connectors fails.
+    let failure = if connectors.is_some() { "Failed" } else { "Never went live" };
     let outcome = match (deploys::sides(&deploy, &[], Millis::MAX), deploys::kind(&deploy)) {
         (Some(_), _) => {
             // While the later side is still filling, it ends where the charts do and grows with them.
@@ -90,7 +96,7 @@ fn DeployRow(deploy: Deploy) -> impl IntoView {
         }
         (None, DeployKind::Failed) => view! {
             <div class="wide inline">
-                <Badge label="Never went live" tone=Tone::Warn />
+                <Badge label=failure tone=Tone::Warn />
                 {deploy.failure_reason.map(|reason| view! { <p dir="auto">{reason}</p> })}
             </div>
         }
@@ -110,6 +116,7 @@ fn DeployRow(deploy: Deploy) -> impl IntoView {
                 <p class="note">
                     <Moment at=Some(at) />
                 </p>
+                {connectors.map(|text| view! { <p class="note warn-text">{text}</p> })}
                 <DiffLink previous revision />
             </div>
             {outcome}
@@ -118,8 +125,9 @@ fn DeployRow(deploy: Deploy) -> impl IntoView {
 }
 
 #[component]
-fn Comparison(sides: Memo<Option<[Side; 2]>>) -> impl IntoView {
-    let (page, agent) = (use_reliability(), use_agent());
+fn Comparison(sides: Memo<Option<[Period; 2]>>) -> impl IntoView {
+    let page = use_reliability();
+    let agent = use_agent();
     let origin = Memo::new(move |_| page.shown().map_or(Origin::Production, |shown| shown.asked.origin));
     let compared = use_query(move || Some(queries::reliability::comparison(&agent.id(), sides.get()?, origin.get())));
     // The later side grows each minute, and its last figures stay until the next have come.
@@ -129,7 +137,8 @@ fn Comparison(sides: Memo<Option<[Side; 2]>>) -> impl IntoView {
     });
     let figures = move || {
         let compared = shown.get()?;
-        let (origin, [(first, before), (second, after)]) = (compared.origin, compared.sides);
+        let origin = compared.origin;
+        let [(first, before), (second, after)] = compared.sides;
         Some(view! {
             <div class="sides">
                 <OneSide name="Before" side=first totals=before origin />
@@ -140,7 +149,7 @@ fn Comparison(sides: Memo<Option<[Side; 2]>>) -> impl IntoView {
     };
     let worsened = Memo::new(move |_| {
         let [(first, before), (second, after)] = shown.get()?.sides;
-        let is_higher = RateChange::between(before.failures, after.failures).verdict == Verdict::Higher;
+        let is_higher = RateChange::between(before.failures, after.failures).verdict == Trend::Higher;
         is_higher.then_some((first.revision, second.revision))
     });
     view! {
@@ -154,10 +163,10 @@ fn Comparison(sides: Memo<Option<[Side; 2]>>) -> impl IntoView {
 }
 
 #[component]
-fn OneSide(name: &'static str, side: Side, totals: Totals, origin: Origin) -> impl IntoView {
+fn OneSide(name: &'static str, side: Period, totals: Totals, origin: Origin) -> impl IntoView {
     let settings = use_settings();
     let query =
-        view::with_window(Query::default(), side.window).with("revision", side.revision).with("origin", origin.wire());
+        view::with_window(Params::default(), side.window).with("revision", side.revision).with("origin", origin.wire());
     let failures = FailuresView { kind: Kind::Runs, window: side.window, revision: Some(side.revision), origin };
     let agent = use_agent();
     let causes = (totals.failures.errors > 0).then(|| agent.link(AgentPage::Failures, &failures.pinned()));
@@ -192,7 +201,7 @@ fn RateVerdict(change: RateChange) -> impl IntoView {
                 {change
                     .difference
                     .map(|size| view! { <p class="figure">{format!("{} pts", points(size.value, 1))}</p> })}
-                <VerdictBadge verdict=change.verdict />
+                <TrendBadge verdict=change.verdict />
             </div>
             <p class="note">{detail}</p>
         </div>

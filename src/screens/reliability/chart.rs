@@ -1,6 +1,5 @@
 //! The three charts, each a canvas with its legend. A canvas is drawn again only when its picture changes.
 
-use api::reliability::Interval;
 use leptos::{
     html::{Canvas, Div},
     prelude::*,
@@ -12,7 +11,7 @@ use model::{
         scene::{LEFT, RIGHT},
     },
     reliability::{series::Slot, statistics::FEWEST_RUNS_FOR_A_VERDICT},
-    route::Query,
+    route::Params,
 };
 use platform::page::pixel_ratio;
 use state::{navigation::use_navigation, settings::use_settings};
@@ -37,14 +36,17 @@ pub fn Charts() -> impl IntoView {
     }
 }
 
-fn hidden_names(query: &Query) -> Vec<&str> {
+fn hidden_names(query: &Params) -> Vec<&str> {
     query.get("hide").unwrap_or_default().split('.').filter(|name| !name.is_empty()).collect()
 }
 
 #[component]
 fn OneChart(chart: Chart, cursor: Cursor) -> impl IntoView {
-    let (page, settings) = (use_reliability(), use_settings());
-    let (body, canvas, size) = (NodeRef::<Div>::new(), NodeRef::<Canvas>::new(), RwSignal::new((0.0, 0.0)));
+    let page = use_reliability();
+    let settings = use_settings();
+    let body = NodeRef::<Div>::new();
+    let canvas = NodeRef::<Canvas>::new();
+    let size = RwSignal::new((0.0, 0.0));
     use_resize_observer(body, move |entries, _| {
         if let Some(entry) = entries.last() {
             size.try_set((entry.content_rect().width(), entry.content_rect().height()));
@@ -65,14 +67,7 @@ fn OneChart(chart: Chart, cursor: Cursor) -> impl IntoView {
             draw(&canvas, (width, height), ratio, (&shown.series, plot), &hidden.read(), settings.zone());
         }
     });
-    let unit = move || {
-        let series = &page.shown()?.series;
-        let zone = match series.interval {
-            Interval::Hour => settings.zone().abbreviation(series.window.to),
-            _ => "UTC".into(),
-        };
-        Some(format!("per {}, {zone}", series.interval.label().to_ascii_lowercase()))
-    };
+    let unit = move || Some(page.shown()?.series.unit(settings.zone()));
     view! {
         <div class="chart">
             <div class="chart-head">

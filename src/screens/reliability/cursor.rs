@@ -61,7 +61,8 @@ impl Cursor {
             return shown.series.index_at(deployed_at.parse().ok()?);
         }
         let area = plot_area(event)?.get_bounding_client_rect();
-        let (domain, share) = (shown.series.domain(), (f64::from(event.client_x()) - area.left()) / area.width());
+        let domain = shown.series.domain();
+        let share = (f64::from(event.client_x()) - area.left()) / area.width();
         shown.series.index_at(domain.from + (share * domain.length() as f64) as i64)
     }
 
@@ -104,8 +105,8 @@ impl Cursor {
     pub fn on_key(self, chart: Chart, event: &KeyboardEvent) {
         let last = untrack(|| self.page.shown()).and_then(|shown| shown.series.slots.len().checked_sub(1));
         let Some(last) = last.filter(|_| !event.alt_key() && !event.meta_key()) else { return };
-        let (index, stride) =
-            (self.place.get_untracked().map(|(_, index)| index), if event.shift_key() { 10 } else { 1 });
+        let index = self.place.get_untracked().map(|(_, index)| index);
+        let stride = if event.shift_key() { 10 } else { 1 };
         let next = match (event.key().as_str(), index) {
             ("ArrowLeft", Some(index)) => index.saturating_sub(stride),
             ("ArrowRight", Some(index)) => (index + stride).min(last),

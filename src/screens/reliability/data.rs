@@ -10,7 +10,7 @@ use model::{
     calendar::{MINUTE, SECOND},
     failures::view::FailuresView,
     reliability::{series::Slot, view},
-    route::{AgentPage, Query},
+    route::{AgentPage, Params},
     runs::list::bucket_query,
 };
 use platform::{clock::now, lasting::Lasting, page::on_window};
@@ -20,7 +20,7 @@ use state::{
     navigation::{Navigation, use_navigation},
     queries::{
         self,
-        reliability::{Charts, ChartsAnswer, data_query},
+        reliability::{Charts, ChartsAnswer, data_params},
     },
     query::{QueryResult, use_query},
 };
@@ -31,8 +31,8 @@ const REFRESH_PERIOD: Millis = MINUTE;
 pub struct Reliability {
     agent: CurrentAgent,
     navigation: Navigation,
-    pub query: Lasting<Memo<Query>>,
-    data_query: Memo<Query>,
+    pub query: Lasting<Memo<Params>>,
+    data_params: Memo<Params>,
     pub charts: QueryResult<ChartsAnswer>,
     /// The last charts that came. They stay on screen, marked as old, while others are on their way.
     shown: Lasting<Memo<Option<ByAddress<Arc<Charts>>>>>,
@@ -47,20 +47,21 @@ pub fn use_reliability() -> Reliability {
 
 impl Reliability {
     pub fn new() -> Self {
-        let (agent, navigation) = (use_agent(), use_navigation());
+        let agent = use_agent();
+        let navigation = use_navigation();
         let query = navigation.page_query();
-        let data_query = Memo::new(move |_| data_query(&query.read()));
-        let charts = use_query(move || queries::reliability::charts(&agent.id(), &data_query.read()));
+        let data_params = Memo::new(move |_| data_params(&query.read()));
+        let charts = use_query(move || queries::reliability::charts(&agent.id(), &data_params.read()));
         let shown = Memo::new(move |last: Option<&Option<ByAddress<Arc<Charts>>>>| match charts.data() {
             Some(answer) => ChartsAnswer::clone(&answer).ok().map(ByAddress),
             None => last.cloned().flatten(),
         });
         let refusal = Memo::new(move |_| {
             let of_answer = || Some(ChartsAnswer::clone(&*charts.data()?).err()?.to_string());
-            view::series_query(&data_query.read(), server_now()).err().or_else(of_answer)
+            view::series_query(&data_params.read(), server_now()).err().or_else(of_answer)
         });
         let deploys = use_query(move || Some(queries::agents::deploys(&agent.id())));
-        let page = Self { agent, navigation, query, data_query, charts, shown: Lasting(shown), deploys, refusal };
+        let page = Self { agent, navigation, query, data_params, charts, shown: Lasting(shown), deploys, refusal };
         page.keep_fresh();
         page
     }
@@ -86,7 +87,7 @@ impl Reliability {
     }
 
     pub fn ends_now(self) -> bool {
-        view::ends_now(&self.data_query.read(), server_now())
+        view::ends_now(&self.data_params.read(), server_now())
     }
 
     pub fn shown(self) -> Option<Arc<Charts>> {
@@ -99,7 +100,7 @@ impl Reliability {
 
     /// Whether the data on screen answers the controls on screen.
     pub fn is_current(self) -> bool {
-        self.shown().is_some_and(|shown| shown.query == *self.data_query.read())
+        self.shown().is_some_and(|shown| shown.params == *self.data_params.read())
     }
 
     pub fn is_old(self) -> bool {

@@ -23,7 +23,9 @@ pub fn DiffLink(previous: Option<u32>, revision: u32) -> impl IntoView {
 /// It opens the dialog that would take customers back to `previous`, and sends nothing.
 #[component]
 pub fn RollBack(previous: u32, revision: u32) -> impl IntoView {
-    let (agent, access, navigation) = (use_agent(), use_access(), use_navigation());
+    let agent = use_agent();
+    let access = use_access();
+    let navigation = use_navigation();
     let why_off = Memo::new(move |_| {
         if agent.deployed_revision() == Some(previous) {
             return Some(format!("Customers are back on revision {previous}."));

@@ -8,7 +8,7 @@ use model::{
         deploys,
         finding::{Comparison, finding},
         notices,
-        statistics::Verdict,
+        statistics::Trend,
     },
     route::AgentPage,
 };
@@ -26,16 +26,18 @@ use widgets::{
 use crate::{changes::DEPLOYS_AT_ONCE, data::use_reliability};
 
 #[component]
-pub fn Finding() -> impl IntoView {
-    let (page, agent, settings) = (use_reliability(), use_agent(), use_settings());
+pub fn ChartsFinding() -> impl IntoView {
+    let page = use_reliability();
+    let agent = use_agent();
+    let settings = use_settings();
     let (comparisons, lacks_a_deploy) = use_comparisons();
     // It is drawn from the charts on screen, and stays while a refresh brings the next figures.
     let found = Memo::new(move |last: Option<&Option<_>>| {
         let shown = page.shown()?;
         let Some(comparisons) = comparisons.get() else {
-            return last.cloned().flatten().filter(|(query, _)| *query == shown.query);
+            return last.cloned().flatten().filter(|(params, _)| *params == shown.params);
         };
-        Some((shown.query.clone(), finding(&shown.series, &comparisons, settings.zone())))
+        Some((shown.params.clone(), finding(&shown.series, &comparisons, settings.zone())))
     });
     let answer = move || {
         // A memo is read before those that are made from it, or Leptos can miss its change.
@@ -47,7 +49,7 @@ pub fn Finding() -> impl IntoView {
             revision: revision.or(whole.revision),
             ..whole
         });
-        let look = if found.verdict == Verdict::Higher { "button primary" } else { "button" };
+        let look = if found.verdict == Trend::Higher { "button primary" } else { "button" };
         let of_finding = causes.filter(|causes| *causes != whole).map(link);
         let of_window = (shown.totals.failures.errors > 0).then(|| link(whole));
         let doubt = lacks_a_deploy.get().then_some(" Not every deploy could be read and compared.");
@@ -79,7 +81,8 @@ pub fn Finding() -> impl IntoView {
 /// The rows of What changed, whose requests this shares. `None` while any is on its way. The second signal says
 /// whether a read has failed.
 fn use_comparisons() -> (Signal<Option<Vec<Comparison>>>, Signal<bool>) {
-    let (page, agent) = (use_reliability(), use_agent());
+    let page = use_reliability();
+    let agent = use_agent();
     let row = |index: usize| {
         let asked = Memo::new(move |_| {
             let (shown, all) = page.shown().zip(page.deploys.data())?;
@@ -119,7 +122,8 @@ fn use_comparisons() -> (Signal<Option<Vec<Comparison>>>, Signal<bool>) {
 /// A check that the server lacks, or that the token may not read, shows nothing: the page claims no health.
 #[component]
 pub fn HealthNotices() -> impl IntoView {
-    let (agent, settings) = (use_agent(), use_settings());
+    let agent = use_agent();
+    let settings = use_settings();
     let connections = [("model key", health::models as fn(&_) -> _), ("credential", health::credentials)]
         .map(|(noun, read)| (noun, use_query(move || Some(Query::of(read(&agent.id()))))));
     let budgets = use_query(move || Some(Query::of(health::budgets(&agent.id()))));

@@ -23,7 +23,7 @@ use crate::{
     changes::WhatChanged,
     chart::Charts,
     data::{Reliability, use_reliability},
-    finding::{Finding, HealthNotices},
+    finding::{ChartsFinding, HealthNotices},
     slot_table::SlotTable,
     toolbar::{PanelHead, Toolbar},
     totals::WindowTotals,
@@ -57,7 +57,8 @@ pub fn ReliabilityScreen() -> impl IntoView {
 
 #[component]
 fn Figures() -> impl IntoView {
-    let (page, settings) = (use_reliability(), use_settings());
+    let page = use_reliability();
+    let settings = use_settings();
     let age = move || {
         let loaded = page.shown().map(|shown| settings.moment(shown.loaded_at)).unwrap_or_default();
         format!(
@@ -70,7 +71,7 @@ fn Figures() -> impl IntoView {
             <Notice tone=Tone::Warn text=age />
         </Show>
         <div class="stack" class:old=move || page.is_old()>
-            <Finding />
+            <ChartsFinding />
             <WindowTotals />
             <div class="panel">
                 <PanelHead />

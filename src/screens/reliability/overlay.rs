@@ -95,8 +95,10 @@ pub fn Overlay(chart: Chart, cursor: Cursor, width: Memo<f64>) -> impl IntoView 
 
 #[component]
 fn DeployMarker(marker: Marker, with_flag: bool) -> impl IntoView {
-    let (agent, position, label, has_failed) =
-        (use_agent(), marker.position, marker.label(), marker.has_only_failures());
+    let agent = use_agent();
+    let position = marker.position;
+    let label = marker.label();
+    let has_failed = marker.has_only_failures();
     let at = marker.anchor().map(|deploy| deploy.created_at.to_string());
     let title = move || marker.deploys.iter().map(|deploy| described(agent, deploy)).collect::<Vec<_>>().join("\n");
     view! {
@@ -115,7 +117,8 @@ fn DeployMarker(marker: Marker, with_flag: bool) -> impl IntoView {
 
 #[component]
 fn Readout(shown: Arc<Charts>, bucket: Slot) -> impl IntoView {
-    let (page, agent) = (use_reliability(), use_agent());
+    let page = use_reliability();
+    let agent = use_agent();
     let measures = MEASURES.into_iter().take(if bucket.failures.runs == 0 { 1 } else { MEASURES.len() });
     let readings = measures.map(|measure| {
         view! {

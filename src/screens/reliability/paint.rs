@@ -13,7 +13,7 @@ use model::{
     calendar::Zone,
     chart::{
         plot::{Measure, Plot},
-        scene::{Figure, Ink, LEFT, Mark, RIGHT, Rect, Surface, compose},
+        scene::{Figure, Ink, InkedFigure, LEFT, RIGHT, Rect, Surface, compose},
         ticks::time_ticks,
     },
     reliability::series::Series,
@@ -99,13 +99,14 @@ fn fill(context: &CanvasRenderingContext2d, rects: &[Rect]) {
         |left: &Rect, right: &Rect| (left.right, left.top, left.bottom) == (right.left, right.top, right.bottom);
     for run in rects.chunk_by(continues) {
         if let (Some(first), Some(last)) = (run.first(), run.last()) {
-            let (width, height) = (last.right - first.left, first.bottom - first.top);
+            let width = last.right - first.left;
+            let height = first.bottom - first.top;
             context.fill_rect(first.left.into(), first.top.into(), width.into(), height.into());
         }
     }
 }
 
-fn paint(canvas: &HtmlCanvasElement, surface: Surface, palette: &Palette, marks: &[Mark]) -> Option<()> {
+fn paint(canvas: &HtmlCanvasElement, surface: Surface, palette: &Palette, marks: &[InkedFigure]) -> Option<()> {
     make_room(canvas, surface);
     let context: CanvasRenderingContext2d = canvas.get_context("2d").ok()??.unchecked_into();
     context.clear_rect(0.0, 0.0, canvas.width().into(), canvas.height().into());

@@ -29,7 +29,8 @@ const COLUMNS: [Column; 9] = [
 
 #[component]
 pub fn SlotTable() -> impl IntoView {
-    let (page, settings) = (use_reliability(), use_settings());
+    let page = use_reliability();
+    let settings = use_settings();
     let is_visible = Memo::new(move |_| page.shows_table());
     let total = Memo::new(move |_| page.shown().map_or(0, |shown| shown.series.slots.len()));
     let last_page = Memo::new(move |_| total.get().div_ceil(PAGE_SIZE).max(1));

@@ -64,7 +64,8 @@ fn Step(
     next: fn(SeriesQuery, Millis) -> Window,
     #[prop(optional, into)] at_end: Signal<bool>,
 ) -> impl IntoView {
-    let (page, navigation) = (use_reliability(), use_navigation());
+    let page = use_reliability();
+    let navigation = use_navigation();
     let asked = move || view::series_query(&page.query.read(), server_now()).ok();
     let step = move || {
         if let Some(asked) = untrack(asked) {
@@ -81,7 +82,10 @@ fn Step(
 
 #[component]
 pub fn PanelHead() -> impl IntoView {
-    let (page, agent, navigation, settings) = (use_reliability(), use_agent(), use_navigation(), use_settings());
+    let page = use_reliability();
+    let agent = use_agent();
+    let navigation = use_navigation();
+    let settings = use_settings();
     let show_as = move |form: &str| navigation.replace(&navigation.link_here(|query| query.with("view", form)));
     let export = move || {
         let Some(shown) = untrack(|| page.shown()) else { return };

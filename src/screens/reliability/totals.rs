@@ -2,10 +2,9 @@
 
 use leptos::prelude::*;
 use model::{
-    calendar::period,
     format::{count, counted, duration, or_none, percent, signed},
     reliability::{
-        previous::{self, Previous},
+        previous,
         statistics::{Failures, RateChange, Totals},
     },
 };
@@ -16,7 +15,9 @@ use crate::data::use_reliability;
 
 #[component]
 pub fn WindowTotals() -> impl IntoView {
-    let (page, session, settings) = (use_reliability(), use_session(), use_settings());
+    let page = use_reliability();
+    let session = use_session();
+    let settings = use_settings();
     let retry = move || {
         page.charts.refresh();
         session.cache().retry_failed();
@@ -24,22 +25,10 @@ pub fn WindowTotals() -> impl IntoView {
     move || {
         let shown = page.shown()?;
         let problem = shown.previous.as_ref().and_then(|previous| previous.as_ref().err()).map(ToString::to_string);
-        let extent = match &shown.previous {
-            Some(Ok(Previous::WholeBuckets(series))) => Some(format!(
-                "The server may count a bucket whole where the window cuts it. So that no run is counted twice, the \
-                 previous period is {}.",
-                period(series.domain(), settings.zone())
-            )),
-            Some(Ok(Previous::SameBucket)) => Some(
-                "Both periods lie in one bucket, so they cannot be compared. \
-                 Pick a shorter interval or a longer window."
-                    .into(),
-            ),
-            _ => None,
-        };
+        let note = shown.previous.as_ref().and_then(|previous| previous.as_ref().ok()?.note(settings.zone()));
         Some(view! {
             <Tiles totals=shown.totals previous=shown.previous().map(|series| Totals::of(&series.slots)) />
-            {extent.map(|text| view! { <Notice text /> })}
+            {note.map(|text| view! { <Notice text /> })}
             {problem.map(|cause| view! { <Alert title="Could not load the previous period" cause on_retry=retry /> })}
         })
     }

@@ -26,7 +26,8 @@ use crate::trace::Trace;
 
 #[component]
 pub fn RunScreen(id: Id) -> impl IntoView {
-    let (agent, short_id) = (use_agent(), preview(id.as_str(), 12));
+    let agent = use_agent();
+    let short_id = preview(id.as_str(), 12);
     agent.set_title(move || format!("Run {short_id}"));
     let run = use_query(move || Some(queries::runs::one(&agent.id(), &id)));
     view! {
@@ -43,7 +44,9 @@ pub fn RunScreen(id: Id) -> impl IntoView {
 #[component]
 fn Head(run: Arc<Run>) -> impl IntoView {
     let console = use_config().run_link(&use_session().workspace(), &use_agent().id(), &run.id);
-    let (title, status, id) = (preview(run.subject.as_deref().unwrap_or("Run"), 300), run.status, run.id.to_string());
+    let title = preview(run.subject.as_deref().unwrap_or("Run"), 300);
+    let status = run.status;
+    let id = run.id.to_string();
     let customer = run.customers().next().cloned();
     view! {
         <div class="page-head">
@@ -77,7 +80,8 @@ fn Head(run: Arc<Run>) -> impl IntoView {
 
 #[component]
 fn Facts(run: Arc<Run>) -> impl IntoView {
-    let (agent, settings) = (use_agent(), use_settings());
+    let agent = use_agent();
+    let settings = use_settings();
     move || {
         let started = run.start_time.map_or(NO_VALUE.into(), |at| settings.moment(at));
         let (date, time) = started.split_once(", ").unwrap_or(("", &started));
@@ -100,10 +104,13 @@ fn Facts(run: Arc<Run>) -> impl IntoView {
 /// Why the run failed or never ran, and its trace.
 #[component]
 fn Outcome(run: Arc<Run>) -> impl IntoView {
-    let (agent, id, rejection) = (use_agent(), run.id.clone(), notes::rejection(&run));
+    let agent = use_agent();
+    let id = run.id.clone();
+    let rejection = notes::rejection(&run);
     let caveats =
         [notes::waiting(&run).map(|text| (text, Tone::Accent)), notes::delivery(&run).map(|text| (text, Tone::Warn))];
-    let (failed, ran) = (run.status == RunStatus::Failed, run.status != RunStatus::Rejected);
+    let failed = run.status == RunStatus::Failed;
+    let ran = run.status != RunStatus::Rejected;
     let trace = use_query(move || ran.then(|| queries::runs::trace(&agent.id(), &id)));
     let reason = move || {
         let from_trace = trace.data().filter(|_| failed).and_then(|steps| failure(steps.as_deref()?));

@@ -10,7 +10,7 @@ use leptos::prelude::*;
 use model::{
     failures::view::FailuresView,
     format::{NO_VALUE, duration, or_none},
-    route::{AgentPage, Query},
+    route::{AgentPage, Params},
     runs::list::{RunsView, with_end},
 };
 use parts::{
@@ -50,11 +50,14 @@ const SLOW: [(&str, &str); 5] = [
 
 #[component]
 pub fn RunsScreen() -> impl IntoView {
-    let (agent, query) = (use_agent(), use_navigation().page_query());
+    let agent = use_agent();
+    let query = use_navigation().page_query();
     agent.set_title(|| "Runs".into());
     let listed_at = use_listed_at();
     let asked = Memo::new(move |_| RunsView::parse(&query.read(), listed_at.get()));
     let listing = use_listing(move || queries::runs::list(&agent.id(), &query.read(), listed_at.get()));
+    let is_searching =
+        move || listing.is_loading() && asked.read().as_ref().is_ok_and(|asked| asked.searched.is_some());
     let causes = move || {
         let failures = FailuresView::of_runs(&asked.get().ok()?)?;
         Some(agent.link(AgentPage::Failures, &failures.pinned()))
@@ -81,6 +84,11 @@ pub fn RunsScreen() -> impl IntoView {
                 />
             </Show>
             {move || asked.get().err().map(|cause| view! { <RefusedView cause /> })}
+            <Show when=is_searching>
+                <p class="note" role="status">
+                    "Searching… A search reads every run of its window, which can take two minutes."
+                </p>
+            </Show>
             <Show when=move || asked.read().is_ok()>
                 <div class="panel">
                     <ListingTable
@@ -137,10 +145,11 @@ fn Toolbar(asked: Memo<Result<RunsView, String>>) -> impl IntoView {
 #[component]
 fn RunRow(run: Arc<Run>) -> impl IntoView {
     let title = preview(run.subject.as_deref().unwrap_or(run.id.as_str()), 160);
-    let href = use_agent().link(AgentPage::Run(run.id.clone()), &Query::default());
+    let href = use_agent().link(AgentPage::Run(run.id.clone()), &Params::default());
     let revision = run.agent_revision.map_or(NO_VALUE.into(), |number| number.to_string());
-    let (status, started, took) =
-        (run.status, run.start_time, or_none(run.duration_ms().map(|ms| ms as f64), duration));
+    let status = run.status;
+    let started = run.start_time;
+    let took = or_none(run.duration_ms().map(|ms| ms as f64), duration);
     let customer = run.customers().next().cloned();
     view! {
         <tr>

@@ -21,7 +21,8 @@ pub fn use_listed_at() -> Memo<Millis> {
 
 #[component]
 pub fn SearchedWindow(asked: Memo<Result<RunsView, String>>) -> impl IntoView {
-    let (navigation, settings) = (use_navigation(), use_settings());
+    let navigation = use_navigation();
+    let settings = use_settings();
     move || {
         let searched = asked.get().ok()?.searched?;
         let text = format!(

@@ -27,7 +27,8 @@ pub fn Trace(steps: Arc<Steps>) -> impl IntoView {
     let Some(top) = steps.as_deref() else {
         return view! { <Empty title="No trace" advice=TRACE_IS_GONE /> }.into_any();
     };
-    let (rows, longest_ms) = (outline(top), top.iter().filter_map(|step| step.duration).fold(0.0, f64::max));
+    let rows = outline(top);
+    let longest_ms = top.iter().filter_map(|step| step.duration).fold(0.0, f64::max);
     let row = move |path: StepPath| Some(step_row(step_at(steps.as_deref()?, &path)?, path.len(), longest_ms));
     let heights = use_navigation().remembered("trace");
     view! { <Windowed tag="ol" class="trace" rows key=StepPath::clone heights children=row /> }.into_any()

@@ -12,17 +12,18 @@ use api::{
 use gloo_timers::future::TimeoutFuture;
 use leptos::prelude::*;
 use model::{
-    cases::{Case, Exported, Import, check_room, file, storage_key},
-    stored::{self, Unreadable},
+    cases::{Case, Exported, Import, check_room, file},
+    stored::{self, Unreadable, storage_key},
 };
 use platform::{
     clock::now,
     lasting::{Lasting, LastingSignal},
     page::on_window,
-    storage::Area,
     task::Latest,
     transfer::download,
 };
+
+use crate::storage;
 
 /// Another tab's import changes a key for each case, and those are read in one go.
 const SETTLE_MS: u32 = 100;
@@ -46,7 +47,8 @@ pub struct Library {
 
 impl Library {
     pub(super) fn open(workspace: &Id, agent: &Id) -> Self {
-        let (workspace, agent) = (StoredValue::new(workspace.clone()), StoredValue::new(agent.clone()));
+        let workspace = StoredValue::new(workspace.clone());
+        let agent = StoredValue::new(agent.clone());
         let library = Self { workspace, agent, shelf: Lasting::default() };
         library.read_again();
         let settling = Latest::default();
@@ -113,7 +115,7 @@ impl Library {
         let mut shelf = self.shelf.write();
         for case in cases {
             if !self.is_from_later_release(&shelf, &case.id) {
-                Area::Device.remove(&self.key_of(&case.id));
+                storage::device().delete(&self.key_of(&case.id));
             }
             shelf.cases.remove(&case.id);
             shelf.unsaved.remove(&case.id);
@@ -131,7 +133,7 @@ impl Library {
         }
         let exported = Exported { at: now() };
         if let Some(text) = stored::encode(&exported) {
-            Area::Device.set(&self.export_key(), &text);
+            storage::device().set(&self.export_key(), &text);
         }
         self.shelf.write().exported_at = Some(exported.at);
         true
@@ -140,7 +142,7 @@ impl Library {
     fn store_unsaved(self, shelf: &mut Shelf) {
         for id in std::mem::take(&mut shelf.unsaved) {
             let Some(text) = shelf.cases.get(&id).and_then(|case| stored::encode(case.as_ref())) else { continue };
-            if self.is_from_later_release(shelf, &id) || !Area::Device.set(&self.key_of(&id), &text) {
+            if self.is_from_later_release(shelf, &id) || !storage::device().set(&self.key_of(&id), &text) {
                 shelf.unsaved.insert(id);
             }
         }
@@ -153,11 +155,14 @@ impl Library {
     /// Takes in what other tabs have saved or deleted.
     fn read_again(self) {
         let old = self.shelf.get_untracked();
-        let exported = Area::Device.get(&self.export_key()).and_then(|text| stored::decode::<Exported>(&text).ok());
+        let exported =
+            storage::device().get(&self.export_key()).and_then(|text| stored::decode::<Exported>(&text).ok());
         let mut new =
             Shelf { exported_at: exported.map(|exported| exported.at).max(old.exported_at), ..Shelf::default() };
-        for key in Area::Device.keys(&storage_key::<Case>(&[&self.workspace.read_value(), &self.agent.read_value()])) {
-            match stored::decode::<Case>(&Area::Device.get(&key).unwrap_or_default()) {
+        for key in
+            storage::device().keys(&storage_key::<Case>(&[&self.workspace.read_value(), &self.agent.read_value()]))
+        {
+            match stored::decode::<Case>(&storage::device().get(&key).unwrap_or_default()) {
                 Ok(case) => {
                     // An unchanged case keeps its address, by which a table knows its row.
                     let known = old.cases.get(&case.id).filter(|known| ***known == case).cloned();

@@ -1,21 +1,19 @@
 //! Each agent's saved cases, the judge's scores, and the run of cases that goes on between pages.
 
-mod judge;
 mod kept;
 mod library;
-mod run_store;
 mod runner;
 
 use std::sync::Arc;
 
 use api::ids::Id;
-pub use judge::Judge;
+pub use engine::cases::{Preflight, RunRequest};
 pub use kept::{count_saved, delete_saved, forget_runs};
 use leptos::prelude::*;
 pub use library::Library;
 use model::{cases::Case, format::counted};
 use platform::lasting::{Lasting, LastingSignal};
-pub use runner::{Preflight, Runner};
+pub use runner::Runner;
 
 use crate::{
     navigation::Visit,
@@ -25,7 +23,6 @@ use crate::{
 #[derive(Clone, Copy)]
 pub struct AgentCases {
     pub library: Library,
-    pub judge: Judge,
     pub runner: Runner,
     /// Set by a click on Open as fork, with the visit that the click led to. The conversation's page takes it.
     pub to_fork: StoredValue<Option<(Arc<Case>, Visit)>>,
@@ -56,7 +53,7 @@ impl Cases {
         let open = || {
             let library = Library::open(&self.session.workspace(), agent);
             let runner = Runner::open(self.session, agent, library);
-            AgentCases { library, judge: Judge::new(self.session, agent), runner, to_fork: StoredValue::default() }
+            AgentCases { library, runner, to_fork: StoredValue::default() }
         };
         let opened = self.owner.read_value().upgrade().unwrap_or_default().with(|| untrack(open));
         self.agents.write().push((agent.clone(), opened));
@@ -92,7 +89,6 @@ impl Service for Cases {
     fn end(&self) {
         for (_, cases) in self.agents.get_untracked() {
             cases.runner.end();
-            cases.judge.end();
         }
     }
 

@@ -1,71 +1,65 @@
-//! Carries out the Deploy dialog's click. Nothing else in Retake deploys.
+//! One agent's deploys as views see them.
 
-use api::{client::Writer, ids::Id, revisions};
+use api::ids::Id;
+use engine::deploying::Deployer;
 use leptos::prelude::*;
 use model::authoring::{
     access::Action,
-    deploy::{Deploying, Live, Plan, Sent},
+    deploy::{DeployPlan, Deploying},
 };
 
-use super::{Access, Drafts, use_access};
-use crate::{
-    agent::{CurrentAgent, use_agent},
-    mutation::Mutation,
-    queries::{agent_key, authoring::read_live},
-    session::use_session,
-};
+use super::{Access, Drafts};
+use crate::{agent::use_agent, followed::Followed, queries::agent_key, session::use_session};
 
 #[derive(Clone, Copy)]
-pub struct Deployer {
-    agent: CurrentAgent,
-    access: Access,
-    mutation: Mutation<Deploying>,
+pub struct FollowedDeployer {
+    drafts: Drafts,
+    agent: StoredValue<Id>,
+    deployer: StoredValue<Deployer, LocalStorage>,
+    pub state: Followed<Deploying>,
 }
 
-impl Deployer {
-    pub fn for_current_agent() -> Self {
-        let (session, agent) = (use_session(), use_agent());
-        let drafts = Drafts::of(session);
-        let mutation = drafts.entry(drafts.deploys, &agent.id(), || Mutation::new(session));
-        Self { agent, access: use_access(), mutation }
-    }
-
-    pub fn state(self) -> Deploying {
-        if self.mutation.is_pending() {
-            return Deploying::Working;
+/// The current agent's.
+pub fn use_deployer() -> FollowedDeployer {
+    let drafts = Drafts::of(use_session());
+    let agent = use_agent().id();
+    drafts.entry(drafts.deployers, &agent, |store| {
+        let deployer = Deployer::new(store, &agent);
+        FollowedDeployer {
+            drafts,
+            agent: StoredValue::new(agent.clone()),
+            state: Followed::new(&deployer.state),
+            deployer: StoredValue::new_local(deployer),
         }
-        self.mutation.answer().as_deref().cloned().unwrap_or_default()
+    })
+}
+
+impl FollowedDeployer {
+    pub fn deploy(self, access: Access, plan: DeployPlan) {
+        let deployer = self.deployer.get_value();
+        self.drafts.on_click(access, Action::Deploy, self.key(), async move { deployer.deploy(plan).await });
     }
 
-    pub fn deploy(self, plan: Plan) {
-        if plan.changes_nothing() || !untrack(|| self.state().can_send() && self.access.allows(Action::Deploy)) {
-            return;
-        }
-        let agent = self.agent.id();
-        self.mutation.run(vec![agent_key(&agent)], |writer| async move { Ok(send(&writer, &agent, plan).await) });
-    }
-
-    /// Forgets an outcome that the operator has seen.
-    pub fn dismiss(self) {
-        self.mutation.reset();
-    }
-
-    /// Only reads.
     pub fn look_again(self) {
-        let Deploying::Unknown { sent, .. } = untrack(|| self.state()) else { return };
-        let agent = self.agent.id();
-        self.mutation.run(vec![agent_key(&agent)], |writer| async move {
-            Ok(Deploying::outcome(sent, read_live(&writer.0, &agent).await.ok()))
-        });
+        let deployer = self.deployer.get_value();
+        if !deployer.state.read().lost.is_empty() {
+            self.drafts.run(self.key(), async move { deployer.look_again().await });
+        }
     }
-}
 
-async fn send(writer: &Writer, agent: &Id, plan: Plan) -> Deploying {
-    let before = read_live(&writer.0, agent).await;
-    if let Some(objection) = Deploying::objection(plan, &before) {
-        return objection;
+    pub fn acknowledge(self) {
+        self.deployer.read_value().acknowledge();
     }
-    let answer = writer.send_only(revisions::deploy(agent, plan.to)).await;
-    let sent = Sent { plan, latest_before: before.ok().as_ref().and_then(Live::latest_deploy_at), answer };
-    Deploying::outcome(sent, read_live(&writer.0, agent).await.ok())
+
+    pub fn acknowledge_successes(self) {
+        self.deployer.read_value().acknowledge_successes();
+    }
+
+    pub fn dismiss(self) {
+        self.deployer.read_value().dismiss();
+    }
+
+    fn key(self) -> String {
+        agent_key(&self.agent.read_value())
+    }
 }

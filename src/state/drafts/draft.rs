@@ -1,9 +1,15 @@
 //! One agent's draft. It outlives its views, so the Prompt screen and the fork panel edit the same text.
 
-use api::{drafts::DraftVersion, ids::Id};
+use api::{
+    drafts::{DraftIdentity, DraftVersion},
+    ids::Id,
+};
+use engine::drafts::{AgentDraft, DraftState, ListedDraft, NotDiscarded};
 use leptos::prelude::*;
 use model::authoring::{
+    access::Action,
     editor::{Editor, Source, Status},
+    meant::DraftPlace,
     tested::Test,
 };
 use platform::{
@@ -11,10 +17,10 @@ use platform::{
     page::on_window,
 };
 
-use super::{Drafts, finding::find};
+use super::{Access, Drafts};
 use crate::{
     agent::use_agent,
-    mutation::Mutation,
+    followed::Followed,
     queries::agent_key,
     query::{Keep, Query, QueryResult, use_query},
     session::{Session, use_session},
@@ -22,25 +28,22 @@ use crate::{
 
 #[derive(Clone, Copy)]
 pub struct Draft {
-    pub(super) drafts: Drafts,
+    drafts: Drafts,
     agent: StoredValue<Id>,
-    /// `None` until the draft has been read.
-    editor: LastingSignal<Option<Editor>>,
+    driver: StoredValue<AgentDraft, LocalStorage>,
+    state: Followed<DraftState>,
     /// Copies of the editor's that do not change with each key. They are no memos, because Leptos can fail to run a
     /// view that reads a memo after another that is made from it.
     status: LastingSignal<Option<Status>>,
     source: LastingSignal<Option<Source>>,
-    /// Set where the operator picked one of several drafts.
-    pub(super) chosen_base: StoredValue<Option<u32>>,
-    /// The version whose preview was found to lack the edit.
-    pub(super) missing_from_preview: LastingSignal<Option<DraftVersion>>,
-    /// Saving and discarding share it, so that neither can start during the other.
-    pub(super) write: Mutation<()>,
 }
 
+/// The read that gives the editor its draft. Its answer lists all drafts of the agent.
+pub type DraftReading = QueryResult<Vec<ListedDraft>>;
+
 /// The current agent's draft. It is read now, and again whenever the reader comes back to the window, perhaps from the
-/// console's editor. The query's answer names each revision that has a draft.
-pub fn use_draft() -> (Draft, QueryResult<Vec<u32>>) {
+/// console's editor.
+pub fn use_draft() -> (Draft, DraftReading) {
     let draft = Draft::of(use_session(), &use_agent().id());
     let reading = use_query(move || Some(draft.query()));
     on_window("focus", move |_| reading.refresh());
@@ -51,20 +54,23 @@ impl Draft {
     /// It reads nothing. Until [`use_draft`] has, there is no status and no version.
     pub fn of(session: Session, agent: &Id) -> Self {
         let drafts = Drafts::of(session);
-        drafts.entry(drafts.by_agent, agent, || Self {
-            drafts,
-            agent: StoredValue::new(agent.clone()),
-            editor: Lasting::default(),
-            status: Lasting::default(),
-            source: Lasting::default(),
-            chosen_base: StoredValue::new(None),
-            missing_from_preview: Lasting::default(),
-            write: Mutation::new(session),
+        drafts.entry(drafts.by_agent, agent, |store| {
+            let driver = AgentDraft::new(store, agent);
+            let draft = Self {
+                drafts,
+                agent: StoredValue::new(agent.clone()),
+                state: Followed::new(&driver.state),
+                driver: StoredValue::new_local(driver.clone()),
+                status: Lasting::default(),
+                source: Lasting::default(),
+            };
+            driver.state.on_change(move || draft.update_copies());
+            draft
         })
     }
 
     pub fn read<T>(self, read: impl FnOnce(&Editor) -> T) -> Option<T> {
-        self.editor.read().as_ref().map(read)
+        self.state.with(|state| state.editor.as_ref().map(read))
     }
 
     pub fn status(self) -> Option<Status> {
@@ -82,94 +88,96 @@ impl Draft {
     /// Also true for text from before a reload, while the draft has not been read yet.
     pub fn has_unsaved_text(self) -> bool {
         self.status.track();
-        self.drafts.unsaved.read_value().get(&self.workspace(), &self.agent()).is_some()
+        self.drafts.store.read_value().has_unsaved_text_for(&self.agent.read_value())
     }
 
     pub fn is_busy(self) -> bool {
-        self.write.is_pending()
+        self.state.with(|state| state.is_writing)
     }
 
     pub fn is_missing_from_preview(self) -> bool {
-        self.missing_from_preview.get().is_some_and(|version| Some(version) == self.version())
+        self.state.with(|state| state.missing_from_preview).is_some_and(|version| Some(version) == self.version())
     }
 
     pub fn type_text(self, text: String) {
-        self.change(|editor| editor.type_text(text));
+        self.driver.get_value().type_text(text);
     }
 
     pub fn revert(self) {
-        self.change(Editor::revert);
+        self.driver.get_value().revert();
     }
 
-    /// Goes to the draft on another revision. Unsaved text stays with the draft that it was typed over.
-    pub fn choose_base(self, base: u32) {
-        self.chosen_base.set_value(Some(base));
-        self.refresh();
-    }
-
-    pub fn refresh(self) {
+    pub fn pick(self, place: DraftPlace) {
+        self.driver.get_value().pick(place);
         self.drafts.session.cache().outdate(&self.key());
     }
 
+    /// `on_saved` runs only if all the text is then saved.
+    pub fn save(self, access: Access, on_saved: impl FnOnce() + 'static) {
+        let driver = self.driver.get_value();
+        self.drafts.on_click(access, Action::Edit, self.key(), async move {
+            if driver.save().await && !self.status.is_disposed() {
+                on_saved();
+            }
+        });
+    }
+
+    /// Settles a conflict by saving the operator's text over the version that is on screen.
+    pub fn save_over_theirs(self, access: Access) {
+        self.driver.get_value().keep_mine();
+        self.save(access, || ());
+    }
+
+    pub fn start_from(self, access: Access, revision: u32, on_end: impl FnOnce() + 'static) {
+        let driver = self.driver.get_value();
+        self.drafts.on_click(access, Action::Edit, self.key(), async move {
+            // If its read fails, nothing is saved. The editor then offers the start again, or shows its own failure.
+            drop(driver.start_from(revision).await);
+            on_end();
+        });
+    }
+
+    pub fn discard(self, access: Access, seen: DraftIdentity, on_problem: impl FnOnce(NotDiscarded) + 'static) {
+        let driver = self.driver.get_value();
+        self.drafts.on_click(access, Action::Edit, self.key(), async move {
+            driver.discard(seen).await.unwrap_or_else(on_problem);
+        });
+    }
+
     pub fn record_test(self, test: Test) {
-        self.drafts.change_tests(|tests| tests.record(&self.workspace(), &self.agent(), test));
+        self.drafts.store.read_value().record_test(&self.agent.read_value(), test);
     }
 
-    pub fn tests_of(self, version: DraftVersion) -> Vec<Test> {
-        self.drafts.tests.read().of(&self.workspace(), &self.agent(), version)
+    pub fn tests_of(self, draft: DraftIdentity) -> Vec<Test> {
+        self.drafts.tests.with(|tests| tests.of(&self.drafts.session.workspace(), &self.agent.read_value(), draft))
     }
 
-    pub(super) fn agent(self) -> Id {
-        self.agent.get_value()
-    }
-
-    pub(super) fn workspace(self) -> Id {
-        self.drafts.session.workspace()
-    }
-
-    pub(super) fn key(self) -> String {
-        format!("{}/draft-in-editor", agent_key(&self.agent()))
-    }
-
-    /// Every change to the editor goes through here, so what is stored never lags behind. `None` after Disconnect.
-    pub(super) fn change<T>(self, change: impl FnOnce(&mut Editor) -> T) -> Option<T> {
-        let mut editor = self.editor.try_write()?;
-        let editor = editor.as_mut()?;
-        let result = change(editor);
-        self.drafts.unsaved.write_value().set(&self.workspace(), &self.agent(), editor.edit().cloned());
-        self.drafts.store_unsaved();
-        if self.status.get_untracked() != Some(editor.status()) {
-            self.status.set(Some(editor.status()));
-        }
-        if self.source.read_untracked().as_ref() != Some(editor.source()) {
-            self.source.set(Some(editor.source().clone()));
-            self.drafts.session.draft_changed(&self.agent());
-        }
-        Some(result)
+    /// The keys of all queries that depend on which draft is meant start with this one.
+    fn key(self) -> String {
+        format!("{}/drafts", agent_key(&self.agent.read_value()))
     }
 
     /// The editor takes an answer as it arrives, and never from the cache, where it may be older than a save.
-    fn query(self) -> Query<Vec<u32>> {
-        let query = Query::new(self.key(), move |client| {
-            let agent = self.agent();
-            let edit_base = self.drafts.unsaved.read_value().get(&self.workspace(), &agent).map(|edit| edit.base);
-            let wanted_base = edit_base.or(self.chosen_base.get_value());
-            async move {
-                let found = find(&client, &agent, wanted_base).await?;
-                if let Some(source) = found.source {
-                    self.take_in(source);
-                }
-                Ok(found.bases)
-            }
+    fn query(self) -> Query<Vec<ListedDraft>> {
+        let driver = self.driver.get_value();
+        let query = Query::new(self.key(), move |_| {
+            let driver = driver.clone();
+            async move { driver.read().await }
         });
         query.keep(Keep::WhileShown)
     }
 
-    fn take_in(self, source: Source) {
-        if self.editor.try_with_untracked(Option::is_none) == Some(true) {
-            let kept = self.drafts.unsaved.read_value().get(&self.workspace(), &self.agent()).cloned();
-            self.editor.set(Some(Editor::new(source.clone(), kept)));
+    fn update_copies(self) {
+        // A write can end after its session.
+        let Some(driver) = self.driver.try_get_value() else { return };
+        let status = driver.state.read().editor.as_ref().map(Editor::status);
+        let source = driver.state.read().editor.as_ref().map(|editor| editor.source().clone());
+        if self.status.get_untracked() != status {
+            self.status.set(status);
         }
-        self.change(|editor| editor.seen(source));
+        if *self.source.read_untracked() != source {
+            self.source.set(source);
+            self.drafts.session.draft_changed(&self.agent.read_value());
+        }
     }
 }

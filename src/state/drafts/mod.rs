@@ -1,32 +1,26 @@
-//! Each agent's draft with its unsaved text, and the writes that change what customers get.
+//! The engine's drafts, publishing and deploys as signals, and the queries that each of their writes outdates.
 
 mod access;
 mod deploying;
 mod draft;
-mod finding;
 pub(crate) mod kept;
 mod publishing;
-mod writing;
 
 use std::collections::HashMap;
 
 pub use access::{Access, use_access};
 use api::ids::Id;
-pub use deploying::Deployer;
-pub use draft::{Draft, use_draft};
-use leptos::prelude::*;
-use model::authoring::{deploy::Deploying, publish::Publishing, tested::TestLog, unsaved::UnsavedPrompts};
-use platform::{
-    lasting::{Lasting, LastingSignal},
-    page::on_window,
-};
-pub use publishing::Publisher;
-pub use writing::Discarded;
+pub use deploying::{FollowedDeployer, use_deployer};
+pub use draft::{Draft, DraftReading, use_draft};
+use engine::authoring_store::AuthoringStore;
+use leptos::{prelude::*, reactive::graph::Observer, task::spawn_local};
+use model::authoring::{Activity, access::Action, tested::TestLog};
+use platform::page::on_window;
+pub use publishing::{FollowedPublisher, use_publisher};
 
 use crate::{
-    mutation::Mutation,
+    followed::Followed,
     session::{Service, Session},
-    storage::{Area, Storage, use_storage},
 };
 
 /// What the drafts of one session share.
@@ -34,14 +28,12 @@ use crate::{
 struct Drafts {
     session: Session,
     owner: StoredValue<WeakOwner>,
+    store: StoredValue<AuthoringStore, LocalStorage>,
+    tests: Followed<TestLog>,
     by_agent: StoredValue<HashMap<Id, Draft>>,
     /// These outlive their dialogs, so closing one neither hides an outcome nor allows a second request.
-    publishes: StoredValue<HashMap<Id, Mutation<Publishing>>>,
-    deploys: StoredValue<HashMap<Id, Mutation<Deploying>>>,
-    unsaved: StoredValue<UnsavedPrompts>,
-    tests: LastingSignal<TestLog>,
-    /// `None` after Disconnect, when nothing more is stored.
-    storage: StoredValue<Option<Storage>>,
+    publishers: StoredValue<HashMap<Id, FollowedPublisher>>,
+    deployers: StoredValue<HashMap<Id, FollowedDeployer>>,
 }
 
 impl Drafts {
@@ -49,72 +41,74 @@ impl Drafts {
         session.service(|| Self::open(session))
     }
 
-    /// The agent's entry in `map`. One that is made now lasts as long as the session.
-    fn entry<T: Copy + Send + Sync + 'static>(
-        self,
-        map: StoredValue<HashMap<Id, T>>,
-        agent: &Id,
-        make: impl FnOnce() -> T,
-    ) -> T {
-        let owner = self.owner.read_value().upgrade().unwrap_or_default();
-        *map.write_value().entry(agent.clone()).or_insert_with(|| owner.with(make))
-    }
-
     fn open(session: Session) -> Self {
-        let storage = use_storage();
+        let store = AuthoringStore::open(session.engine());
         let drafts = Self {
             session,
             owner: StoredValue::new(Owner::current().unwrap_or_default().downgrade()),
+            tests: Followed::new(&store.tests),
+            store: StoredValue::new_local(store),
             by_agent: StoredValue::default(),
-            publishes: StoredValue::default(),
-            deploys: StoredValue::default(),
-            unsaved: StoredValue::new(storage.read(Area::Tab).unwrap_or_default()),
-            tests: Lasting::new(storage.read(Area::Tab).unwrap_or_default()),
-            storage: StoredValue::new(Some(storage)),
+            publishers: StoredValue::default(),
+            deployers: StoredValue::default(),
         };
         // A reload keeps the text, but closing the tab would not, and the page cannot tell the two apart.
         on_window("beforeunload", move |event| {
-            if !drafts.unsaved.read_value().is_empty() {
+            if drafts.store.read_value().has_unsaved_text() {
                 event.prevent_default();
             }
         });
         drafts
     }
 
-    fn store_unsaved(self) {
-        let Some(storage) = self.storage.get_value() else { return };
-        let unsaved = self.unsaved.read_value();
-        if unsaved.is_empty() {
-            storage.remove::<UnsavedPrompts>(Area::Tab);
-        } else {
-            storage.write(Area::Tab, &*unsaved);
+    /// The agent's entry in `map`. One that is made now lasts as long as the session.
+    fn entry<T: Copy + Send + Sync + 'static>(
+        self,
+        map: StoredValue<HashMap<Id, T>>,
+        agent: &Id,
+        make: impl FnOnce(&AuthoringStore) -> T,
+    ) -> T {
+        let owner = self.owner.read_value().upgrade().unwrap_or_default();
+        *map.write_value().entry(agent.clone()).or_insert_with(|| owner.with(|| make(&self.store.read_value())))
+    }
+
+    fn is_sending(self) -> bool {
+        let is_publishing =
+            |publisher: &FollowedPublisher| publisher.state.with(|state| state.activity == Some(Activity::Sending));
+        let is_deploying =
+            |deployer: &FollowedDeployer| deployer.state.with(|state| state.activity == Some(Activity::Sending));
+        self.publishers.read_value().values().any(is_publishing)
+            || self.deployers.read_value().values().any(is_deploying)
+    }
+
+    /// Starts a write. Like a mutation, it does nothing inside an effect or a memo.
+    fn on_click(self, access: Access, action: Action, outdates: String, write: impl Future<Output = ()> + 'static) {
+        if Observer::get().is_none() && untrack(|| access.allows(action)) {
+            self.run(outdates, write);
         }
     }
 
-    fn change_tests(self, change: impl FnOnce(&mut TestLog)) {
-        let Some(mut tests) = self.tests.try_get_untracked() else { return };
-        change(&mut tests);
-        if tests == *self.tests.read_untracked() {
-            return;
-        }
-        if let Some(storage) = self.storage.get_value() {
-            storage.write(Area::Tab, &tests);
-        }
-        self.tests.set(tests);
+    /// The work goes on if its view goes. Afterwards the queries whose keys start with `outdates` are read again.
+    fn run(self, outdates: String, work: impl Future<Output = ()> + 'static) {
+        let cache = self.session.cache();
+        spawn_local(async move {
+            work.await;
+            cache.outdate(&outdates);
+        });
     }
 }
 
 impl Service for Drafts {
-    /// Text that could be stored is spoken for by [`kept::Kept`].
+    /// What is in the tab's storage is spoken for by [`kept::Kept`].
     fn loss_on_disconnect(&self) -> Option<String> {
-        (!self.unsaved.read_value().is_empty() && !kept::has_unsaved_text()).then(|| kept::LOSS.into())
+        let has_text = self.store.read_value().has_unsaved_text() && !kept::has_unsaved_text();
+        kept::losses(has_text, self.is_sending() && !kept::has_an_unknown_outcome())
     }
 
     fn recover(&self) {}
 
     fn end(&self) {
-        self.storage.set_value(None);
-        self.unsaved.set_value(UnsavedPrompts::default());
+        self.store.read_value().close();
     }
 
     fn is_idle(&self) -> bool {

@@ -1,114 +1,69 @@
-//! Carries out the Publish dialog's click.
+//! One agent's publishing as views see it.
 
-use api::{
-    client::{Client, Writer},
-    error::ApiError,
-    ids::Id,
-    payload::Payload,
-    revisions,
-};
+use api::{drafts::DraftIdentity, ids::Id};
+use engine::publishing::Publisher;
 use leptos::prelude::*;
-use model::authoring::{
-    access::Action,
-    publish::{Proposal, Publishing, Sent},
-};
+use model::authoring::{access::Action, proposal::Proposal, publish::Publishing};
 
-use super::{Access, Drafts, use_access};
-use crate::{
-    agent::{CurrentAgent, use_agent},
-    mutation::Mutation,
-    queries::{
-        agent_key,
-        authoring::{deployed_revision, latest_revisions},
-    },
-    session::use_session,
-};
+use super::{Access, Drafts};
+use crate::{agent::use_agent, followed::Followed, queries::agent_key, session::use_session};
 
 #[derive(Clone, Copy)]
-pub struct Publisher {
-    agent: CurrentAgent,
-    access: Access,
-    mutation: Mutation<Publishing>,
+pub struct FollowedPublisher {
+    drafts: Drafts,
+    agent: StoredValue<Id>,
+    publisher: StoredValue<Publisher, LocalStorage>,
+    last_clicked: StoredValue<Option<DraftIdentity>>,
+    pub state: Followed<Publishing>,
 }
 
-impl Publisher {
-    pub fn for_current_agent() -> Self {
-        let (session, agent) = (use_session(), use_agent());
-        let drafts = Drafts::of(session);
-        let mutation = drafts.entry(drafts.publishes, &agent.id(), || Mutation::new(session));
-        Self { agent, access: use_access(), mutation }
-    }
-
-    pub fn state(self) -> Publishing {
-        if self.mutation.is_pending() {
-            return Publishing::Working;
+/// The current agent's.
+pub fn use_publisher() -> FollowedPublisher {
+    let drafts = Drafts::of(use_session());
+    let agent = use_agent().id();
+    drafts.entry(drafts.publishers, &agent, |store| {
+        let publisher = Publisher::new(store, &agent);
+        FollowedPublisher {
+            drafts,
+            agent: StoredValue::new(agent.clone()),
+            last_clicked: StoredValue::new(None),
+            state: Followed::new(&publisher.state),
+            publisher: StoredValue::new_local(publisher),
         }
-        self.mutation.answer().as_deref().cloned().unwrap_or_default()
-    }
+    })
+}
 
-    pub fn publish(self, proposal: &Proposal, comment: &str) {
-        let (agent, state) = (self.agent.id(), untrack(|| self.state()));
-        if !state.can_send() || !untrack(|| self.access.allows(Action::Publish)) {
-            return;
+impl FollowedPublisher {
+    pub fn publish(self, access: Access, proposal: Proposal, comment: String) {
+        let publisher = self.publisher.get_value();
+        if publisher.state.read().activity.is_none() {
+            self.last_clicked.set_value(Some(proposal.draft));
         }
-        let Some(payload) = proposal.payload.with_comment(comment.trim()) else { return };
-        let shown_as_deployed = proposal.deployed_revision();
-        self.mutation.run(vec![agent_key(&agent)], |writer| async move {
-            // The earlier one may have arrived since the last look, and must not be published twice.
-            let state = looked_again(&writer.0, &agent, state).await;
-            if !state.can_send() {
-                return Ok(state);
-            }
-            Ok(send(&writer, &agent, payload, shown_as_deployed).await.unwrap_or_else(Publishing::Failed))
-        });
+        let publish = async move { publisher.publish(&proposal, &comment).await };
+        self.drafts.on_click(access, Action::Publish, self.key(), publish);
     }
 
-    /// Forgets an outcome that the operator has seen.
-    pub fn dismiss(self) {
-        self.mutation.reset();
+    /// The draft that the last click was for, and so its outcome.
+    pub fn last_clicked(self) -> Option<DraftIdentity> {
+        self.last_clicked.get_value()
     }
 
-    /// Only reads.
     pub fn look_again(self) {
-        let (agent, state) = (self.agent.id(), untrack(|| self.state()));
-        self.mutation
-            .run(vec![agent_key(&agent)], |writer| async move { Ok(looked_again(&writer.0, &agent, state).await) });
-    }
-}
-
-async fn send(
-    writer: &Writer,
-    agent: &Id,
-    payload: Payload,
-    shown_as_deployed: Option<u32>,
-) -> Result<Publishing, ApiError> {
-    let Writer(client) = writer;
-    let newest_before = latest_revisions(client, agent).await?.into_iter().max().unwrap_or(0);
-    if deployed_revision(client, agent).await? != shown_as_deployed {
-        return Ok(Publishing::Overtaken);
-    }
-    match writer.send(revisions::publish(agent, &payload)).await {
-        Ok(published) => Ok(Publishing::Done(published.revision)),
-        Err(error) if error.is_refusal() => Err(error),
-        Err(error) => {
-            let sent = Sent { payload, newest_before };
-            let found = look_for(client, agent, &sent).await;
-            Ok(Publishing::after_a_lost_answer(sent, error, found))
+        let publisher = self.publisher.get_value();
+        if !publisher.state.read().lost.is_empty() {
+            self.drafts.run(self.key(), async move { publisher.look_again().await });
         }
     }
-}
 
-async fn looked_again(client: &Client, agent: &Id, state: Publishing) -> Publishing {
-    let Publishing::Unknown { sent, error, .. } = state else { return state };
-    let found = look_for(client, agent, &sent).await;
-    Publishing::after_a_lost_answer(sent, error, found)
-}
-
-async fn look_for(client: &Client, agent: &Id, sent: &Sent) -> Result<Option<u32>, ApiError> {
-    for revision in latest_revisions(client, agent).await?.into_iter().filter(|number| *number > sent.newest_before) {
-        if sent.became(revision, &client.get(revisions::get(agent, revision)).await?) {
-            return Ok(Some(revision));
-        }
+    pub fn acknowledge(self) {
+        self.publisher.read_value().acknowledge();
     }
-    Ok(None)
+
+    pub fn dismiss(self) {
+        self.publisher.read_value().dismiss();
+    }
+
+    fn key(self) -> String {
+        agent_key(&self.agent.read_value())
+    }
 }

@@ -26,7 +26,8 @@ impl News {
 
     pub fn tell(self, machine: &Machine, changes: &Changes) {
         let is_in_a_fork = |attempt: &&Attempt| matches!(attempt.origin, Origin::Fork(_)) && !attempt.is_discarded();
-        let (mut told, mut sentences) = (self.told.write_value(), Vec::new());
+        let mut told = self.told.write_value();
+        let mut sentences = Vec::new();
         for id in &changes.attempts {
             let Some(attempt) = machine.attempt(*id).filter(is_in_a_fork) else {
                 told.remove(id);

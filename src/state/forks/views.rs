@@ -24,7 +24,7 @@ impl Forks {
 
     /// For an event handler. It follows nothing.
     pub fn peek<T>(self, read: impl FnOnce(&Machine) -> T) -> T {
-        read(&self.machine.read_value())
+        read(&self.driver().machine())
     }
 
     pub fn read_fork<T>(self, id: ForkId, read: impl FnOnce(&Fork) -> T) -> Option<T> {
@@ -51,9 +51,10 @@ impl Forks {
     }
 
     pub(super) fn tell_readers(self) {
-        let changes = self.machine.write_value().take_changes();
-        if changes.is_empty() {
-            return;
+        let Some(driver) = self.driver.try_get_value() else { return };
+        let changes = driver.take_changes();
+        if !driver.is_idle() {
+            self.session.note_forks();
         }
         for id in &changes.attempts {
             let is_gone = self.peek(|machine| machine.attempt(*id).is_none());
@@ -65,11 +66,7 @@ impl Forks {
         if changes.forks {
             self.readers.of_forks.notify();
         }
-        self.notify_readers_of_anything();
-        self.peek(|machine| self.news.tell(machine, &changes));
-    }
-
-    pub(super) fn notify_readers_of_anything(self) {
         self.readers.of_anything.notify();
+        self.peek(|machine| self.news.tell(machine, &changes));
     }
 }

@@ -9,18 +9,15 @@ use api::{
 };
 
 use super::agent_key;
-use crate::query::{Keep, Lane, Query};
-
-/// With the forks' streams open, this still leaves one of the browser's six connections for Approve.
-const NAMES: Lane = Lane { name: "names", at_once: 2 };
+use crate::query::{Keep, Query};
 
 /// Each agent that is not deleted, once.
 pub fn all() -> Query<Bounded<Arc<Agent>>> {
     Query::new("/agents".into(), |client| async move {
         let mut seen = HashSet::new();
-        let Bounded { items, is_cut, is_stalled } = client.up_to_the_limit(agents::list()).await?;
+        let Bounded { items, extent } = client.up_to_the_limit(agents::list()).await?;
         let living = items.into_iter().filter(|agent| !agent.is_deleted() && seen.insert(agent.id.clone()));
-        Ok(Bounded { items: living.map(Arc::new).collect(), is_cut, is_stalled })
+        Ok(Bounded { items: living.map(Arc::new).collect(), extent })
     })
 }
 
@@ -53,5 +50,5 @@ pub fn system_blocks(agent: &Id, revision: u32) -> Query<Prompt> {
 }
 
 pub fn customer(id: &Id) -> Query<Participant> {
-    Query::of(agents::participant(id)).keep(Keep::Always).in_lane(NAMES)
+    Query::of(agents::participant(id)).keep(Keep::Always).paced()
 }

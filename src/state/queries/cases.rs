@@ -1,25 +1,30 @@
 //! What checks and a run of cases read.
 
-use std::hash::{DefaultHasher, Hash, Hasher};
-
 use api::{
-    client::{Client, static_text},
-    drafts::{self, DraftVersion},
-    error::ApiError,
     ids::Id,
     judge::{self, Metric},
 };
-use futures::future::try_join;
+pub use engine::role::AdminRole;
+use engine::{drafts::read_versions, role::read_admin_role};
 use model::cases::{Case, Versions, file};
+use platform::fetch::static_text;
 
-use super::{
-    agent_key,
-    authoring::{deployed_revision, draft_bases},
+use super::agent_key;
+use crate::{
+    query::{Keep, Query},
+    storage,
 };
-use crate::query::{Keep, Query};
 
 pub fn budgets(agent: &Id) -> Query<Vec<api::health::Budget>> {
     Query::of(api::health::budgets(agent))
+}
+
+pub fn admin_role(agent: &Id) -> Query<AdminRole> {
+    let agent = agent.clone();
+    Query::new(format!("{}/role", agent_key(&agent)), move |client| {
+        let agent = agent.clone();
+        async move { Ok(read_admin_role(&client, &agent).await) }
+    })
 }
 
 pub fn metrics() -> Query<Vec<Metric>> {
@@ -42,19 +47,9 @@ pub fn samples(agent: &Id) -> Query<Vec<Case>> {
 pub fn versions(agent: &Id) -> Query<Versions> {
     let agent = agent.clone();
     let key = format!("{}/drafts/versions", agent_key(&agent));
-    Query::new(key, move |client| read_versions(client, agent.clone())).keep(Keep::WhileShown)
-}
-
-async fn read_versions(client: Client, agent: Id) -> Result<Versions, ApiError> {
-    let (deployed, bases) = try_join(deployed_revision(&client, &agent), draft_bases(&client, &agent)).await?;
-    let other_bases = bases.into_iter().rev().filter(|base| Some(*base) != deployed);
-    for base in deployed.into_iter().chain(other_bases) {
-        if let Some(draft) = client.get(drafts::get(&agent, base)).await? {
-            let mut hasher = DefaultHasher::new();
-            draft.payload.to_string().hash(&mut hasher);
-            let version = DraftVersion { base, version: draft.version };
-            return Ok(Versions { deployed, draft: Some(version), draft_hash: Some(hasher.finish()) });
-        }
-    }
-    Ok(Versions { deployed, ..Versions::default() })
+    let query = Query::new(key, move |client| {
+        let agent = agent.clone();
+        async move { read_versions(&client, &storage::tab(), &agent).await }
+    });
+    query.keep(Keep::WhileShown)
 }

@@ -8,17 +8,11 @@ use api::{
 use model::search::conversations::ConversationsView;
 
 use super::agent_key;
-use crate::query::{Keep, Listed, Listing, Query};
+use crate::query::{Keep, Listing, ListingQuery, Query};
 
-impl Listed for Topic {
-    fn id(&self) -> &Id {
-        &self.id
-    }
-}
-
-pub fn list(agent: &Id, asked: ConversationsView) -> Listing<Topic> {
+pub fn list(agent: &Id, asked: ConversationsView) -> ListingQuery<Topic> {
     let key = format!("{}/topics?{}", agent_key(agent), asked.filters());
-    Listing::new(key, vec![asked.pager(agent)], move |topic| asked.shows(topic))
+    ListingQuery { key, unread: Listing::new(vec![asked.pager(agent)], move |topic| asked.shows(topic)) }
 }
 
 pub fn one(agent: &Id, topic: &Id) -> Query<Topic> {
@@ -42,7 +36,8 @@ pub struct MessagePage {
 
 /// The page at `place`. A transcript keeps the rows itself, so the cache does not hold them a second time.
 pub fn message_page(place: &Pager<Message>) -> Option<Query<MessagePage>> {
-    let (key, place) = (place.next()?.target.to_string(), place.clone());
+    let key = place.next()?.target.to_string();
+    let place = place.clone();
     let query = Query::new(key, move |client| {
         let mut rest = place.clone();
         async move { Ok(MessagePage { messages: client.next_page(&mut rest).await?, rest }) }

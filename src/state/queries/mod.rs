@@ -1,4 +1,4 @@
-//! What the screens read, by resource. Each query's key, lane and lifetime is decided here, once.
+//! What the screens read, by resource. Each query's key, pacing and lifetime is decided here, once.
 
 pub mod agents;
 pub mod authoring;

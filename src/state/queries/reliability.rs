@@ -13,29 +13,26 @@ use api::{
 use futures::future::{OptionFuture, join};
 use model::{
     reliability::{
-        deploys::Side,
+        deploys::Period,
         health::AgentHealth,
         previous::Previous,
         series::{Refusal, Series},
         statistics::Totals,
         view,
     },
-    route,
+    route::Params,
 };
 
 use super::agent_key;
 use crate::clock::server_now;
-use crate::query::{Lane, Query};
-
-pub const HEALTH: Lane = Lane { name: "health", at_once: 4 };
-const COMPARISONS: Lane = Lane { name: "comparisons", at_once: 2 };
+use crate::query::Query;
 
 /// The keys of the URL that decide which data the charts show. The others only change how it looks.
 const DATA_KEYS: [&str; 7] = ["from", "to", "range", "interval", "revision", "origin", "compare"];
 
 pub struct Charts {
-    /// The part of the URL's query that this answers.
-    pub query: route::Query,
+    /// The part of the URL's parameters that this answers.
+    pub params: Params,
     pub asked: SeriesQuery,
     pub loaded_at: Millis,
     pub series: Series,
@@ -52,17 +49,18 @@ impl Charts {
 
 pub type ChartsAnswer = Result<Arc<Charts>, Refusal>;
 
-pub fn data_query(query: &route::Query) -> route::Query {
-    query.only(&DATA_KEYS)
+pub fn data_params(params: &Params) -> Params {
+    params.only(&DATA_KEYS)
 }
 
 /// `None` for a link that cannot be charted. A window that ends now is worked out anew for each read.
-pub fn charts(agent: &Id, query: &route::Query) -> Option<Query<ChartsAnswer>> {
-    let (agent, query) = (agent.clone(), data_query(query));
-    let first_asked = view::series_query(&query, server_now()).ok()?;
-    Some(Query::new(format!("{}/charts?{query}", agent_key(&agent)), move |client| {
-        let asked = view::series_query(&query, server_now()).unwrap_or(first_asked);
-        read_charts(client, agent.clone(), query.clone(), asked)
+pub fn charts(agent: &Id, params: &Params) -> Option<Query<ChartsAnswer>> {
+    let agent = agent.clone();
+    let params = data_params(params);
+    let first_asked = view::series_query(&params, server_now()).ok()?;
+    Some(Query::new(format!("{}/charts?{params}", agent_key(&agent)), move |client| {
+        let asked = view::series_query(&params, server_now()).unwrap_or(first_asked);
+        read_charts(client, agent.clone(), params.clone(), asked)
     }))
 }
 
@@ -72,36 +70,36 @@ pub fn health(agent: &Id) -> Query<AgentHealth> {
         let agent = agent.clone();
         async move { Ok(AgentHealth::of(&filled(&client, &agent, AgentHealth::query(server_now())).await?)) }
     });
-    query.in_lane(HEALTH)
+    query.paced()
 }
 
 /// The periods before and after a deploy, each with the totals of its own revision.
 #[derive(PartialEq)]
 pub struct Compared {
     pub origin: Origin,
-    pub sides: [(Side, Totals); 2],
+    pub sides: [(Period, Totals); 2],
 }
 
-pub fn comparison(agent: &Id, sides: [Side; 2], origin: Origin) -> Query<Compared> {
-    let asked = move |side: Side| SeriesQuery {
-        revision: Some(side.revision),
+pub fn comparison(agent: &Id, sides: [Period; 2], origin: Origin) -> Query<Compared> {
+    let asked = move |period: Period| SeriesQuery {
+        revision: Some(period.revision),
         interval: Interval::Hour,
         origin,
-        window: side.window,
+        window: period.window,
     };
-    let key = sides.map(|side| timeseries(agent, asked(side)).target.to_string()).join(" against ");
+    let key = sides.map(|period| timeseries(agent, asked(period)).target.to_string()).join(" against ");
     let agent = agent.clone();
     let query = Query::new(key, move |client| {
         let agent = agent.clone();
         async move {
-            let mut sides = sides.map(|side| (side, Totals::default()));
-            for (side, totals) in &mut sides {
-                *totals = Totals::of(&filled(&client, &agent, asked(*side)).await?.slots);
+            let mut sides = sides.map(|period| (period, Totals::default()));
+            for (period, totals) in &mut sides {
+                *totals = Totals::of(&filled(&client, &agent, asked(*period)).await?.slots);
             }
             Ok(Compared { origin, sides })
         }
     });
-    query.in_lane(COMPARISONS)
+    query.paced()
 }
 
 /// For a window that the app chose itself, so that a refusal can only be the answer's fault.
@@ -110,20 +108,15 @@ pub async fn filled(client: &Client, agent: &Id, asked: SeriesQuery) -> Result<S
     Series::fill(&response, asked.interval, server_now()).map_err(|refusal| ApiError::WrongShape(refusal.to_string()))
 }
 
-async fn read_charts(
-    client: Client,
-    agent: Id,
-    query: route::Query,
-    asked: SeriesQuery,
-) -> Result<ChartsAnswer, ApiError> {
+async fn read_charts(client: Client, agent: Id, params: Params, asked: SeriesQuery) -> Result<ChartsAnswer, ApiError> {
     let asked_at = platform::clock::now();
     let previous =
-        query.is("compare", "true").then(|| filled(&client, &agent, view::previous_period(asked, server_now())));
+        params.is("compare", "true").then(|| filled(&client, &agent, view::previous_period(asked, server_now())));
     let (response, previous) = join(client.get(timeseries(&agent, asked)), OptionFuture::from(previous)).await;
     // The answer cannot count runs that came after it was asked for. It may be the first to tell the server's time.
     let loaded_at = server_time(asked_at);
     Ok(Series::fill(&response?, asked.interval, loaded_at).map(|series| {
         let previous = previous.map(|earlier| Ok(Previous::of(earlier?, &series, loaded_at)));
-        Arc::new(Charts { query, asked, loaded_at, totals: Totals::of(&series.slots), series, previous })
+        Arc::new(Charts { params, asked, loaded_at, totals: Totals::of(&series.slots), series, previous })
     }))
 }

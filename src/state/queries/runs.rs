@@ -1,36 +1,27 @@
 //! Runs, their traces, and the way from a run to its conversation.
 
 use api::{
-    client::Client,
-    error::ApiError,
     ids::Id,
-    reliability::Origin,
     runs::{self, Run, TraceStep},
-    topics,
     wire::Millis,
 };
+use engine::locate::locate;
 use model::{
-    route,
+    route::Params,
     runs::{
         list::RunsView,
-        locate::{Locator, MOST_MESSAGE_PAGES, MOST_TOPIC_PAGES, NoPlace, Place, origin_filter},
+        locate::{NoPlace, Place},
     },
 };
 
 use super::agent_key;
-use crate::query::{Keep, Listed, Listing, Query};
-
-impl Listed for Run {
-    fn id(&self) -> &Id {
-        &self.id
-    }
-}
+use crate::query::{Keep, Listing, ListingQuery, Query};
 
 /// `None` for a link that cannot be listed.
-pub fn list(agent: &Id, query: &route::Query, now: Millis) -> Option<Listing<Run>> {
-    let asked = RunsView::parse(query, now).ok()?;
-    let key = format!("{}/executionRecords?{query}", agent_key(agent));
-    Some(Listing::new(key, asked.pagers(agent), move |run| asked.shows(run)))
+pub fn list(agent: &Id, params: &Params, now: Millis) -> Option<ListingQuery<Run>> {
+    let asked = RunsView::parse(params, now).ok()?;
+    let key = format!("{}/executionRecords?{params}", agent_key(agent));
+    Some(ListingQuery { key, unread: Listing::new(asked.pagers(agent), move |run| asked.shows(run)) })
 }
 
 pub fn one(agent: &Id, run: &Id) -> Query<Run> {
@@ -55,37 +46,8 @@ pub fn trace(agent: &Id, run: &Id) -> Query<Steps> {
 
 /// The run's row in a conversation, or why there is none.
 pub fn place(agent: &Id, run: &Run) -> Query<Result<Place, NoPlace>> {
-    let (agent, run) = (agent.clone(), run.clone());
+    let agent = agent.clone();
+    let run = run.clone();
     let key = format!("{}/place", runs::get(&agent, &run.id).target);
     Query::new(key, move |client| locate(client, agent.clone(), run.clone())).keep(Keep::WhileShown)
-}
-
-async fn origin_of(client: &Client, agent: &Id, run: &Run) -> Result<Origin, ApiError> {
-    for filter in Origin::KNOWN.iter().filter_map(|origin| origin_filter(run, *origin)) {
-        if client.next_page(&mut runs::list(agent, filter)).await?.iter().any(|listed| listed.id == run.id) {
-            return Ok(filter.origin);
-        }
-    }
-    Ok(Origin::Unknown)
-}
-
-pub(super) async fn locate(client: Client, agent: Id, run: Run) -> Result<Result<Place, NoPlace>, ApiError> {
-    let mut locator = Locator::new(&run, origin_of(&client, &agent, &run).await?);
-    let (mut known, mut pages_left) = (Vec::new(), MOST_MESSAGE_PAGES);
-    for customer in run.customers().take(MOST_TOPIC_PAGES) {
-        let mut pager = topics::list(&agent, None, Some(customer));
-        for _ in 0..MOST_TOPIC_PAGES {
-            known.append(&mut client.next_page(&mut pager).await?);
-        }
-    }
-    for topic in locator.candidates(known) {
-        let mut pager = topics::messages(&agent, &topic);
-        while pages_left > 0 && !pager.is_finished() && !locator.is_certain() {
-            pages_left -= 1;
-            if !locator.look(&topic, client.next_page(&mut pager).await?) {
-                break;
-            }
-        }
-    }
-    Ok(locator.best().map_err(|why| if why == NoPlace::NotFound && pages_left == 0 { NoPlace::OverLimit } else { why }))
 }

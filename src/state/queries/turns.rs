@@ -1,16 +1,17 @@
 //! What the agent did at a turn of a transcript, beyond what its rows say.
 
 use api::{ids::Id, runs};
+use engine::locate::locate;
+use futures::future::try_join_all;
 use model::{
     runs::locate::may_answer_a_turn,
+    runs::trace::{ToolUse, tool_uses},
     runs::turns::{ToolCount, UnansweredTurn, tool_counts},
 };
 
-use super::{agent_key, runs::locate};
-use crate::query::{Lane, Query};
+use super::agent_key;
+use crate::query::Query;
 
-/// These reads only annotate rows, so they leave the other connections to messages and forks.
-const ANNOTATIONS: Lane = Lane { name: "turns", at_once: 2 };
 const MOST_CANDIDATES: usize = 3;
 
 /// `None` where the server has no trace, which is not the same as a run that called no tool.
@@ -23,15 +24,33 @@ pub fn tools(agent: &Id, run: &Id) -> Query<Option<Vec<ToolCount>>> {
             Ok(steps.map(|steps| tool_counts(&steps)))
         }
     });
-    query.in_lane(ANNOTATIONS).summary()
+    query.paced().summary()
+}
+
+/// The tool calls of these runs together, without their results.
+pub fn calls_of(agent: &Id, runs: &[Id]) -> Query<Vec<ToolUse>> {
+    let reads: Vec<_> = runs.iter().map(|run| runs::trace(agent, run)).collect();
+    let key = reads.iter().map(|read| read.target.to_string()).collect::<Vec<_>>().join(" and ");
+    let query = Query::new(key, move |client| {
+        let reads = reads.clone();
+        async move {
+            let answers = try_join_all(reads.into_iter().map(|read| client.get(read))).await?;
+            let calls =
+                answers.into_iter().filter_map(|answer| answer.trace).flat_map(|trace| tool_uses(&trace.traces));
+            Ok(calls.map(|call| ToolUse { result: None, ..call }).collect())
+        }
+    });
+    query.paced().summary()
 }
 
 /// The failed run that this turn started, if there is one.
 pub fn failed_run(agent: &Id, customer: &Id, turn: UnansweredTurn) -> Query<Option<Id>> {
     let key = format!("{}/messages/{}/failure", agent_key(agent), turn.message);
-    let (agent, pager) = (agent.clone(), runs::of_customer(agent, turn.filter(), customer));
+    let pager = runs::of_customer(agent, turn.filter(), customer);
+    let agent = agent.clone();
     let query = Query::new(key, move |client| {
-        let (agent, mut pager) = (agent.clone(), pager.clone());
+        let agent = agent.clone();
+        let mut pager = pager.clone();
         async move {
             let newest_first = client.next_page(&mut pager).await?;
             // The search of Open conversation decides, so that a run leads to the turn that leads to it.
@@ -44,5 +63,5 @@ pub fn failed_run(agent: &Id, customer: &Id, turn: UnansweredTurn) -> Query<Opti
             Ok(None)
         }
     });
-    query.in_lane(ANNOTATIONS).summary()
+    query.paced().summary()
 }

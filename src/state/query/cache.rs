@@ -8,14 +8,14 @@ use std::{
 };
 
 use api::{client::Client, error::ApiError};
-use async_lock::Semaphore;
+use engine::reader::Reader;
 use futures::{FutureExt, channel::oneshot};
 use leptos::prelude::GetUntracked;
 use platform::{clock::now, task::Task};
 
 use super::{
     Answer, Fetch, Keep, Key, Query, Request,
-    entry::{Entry, Listener, Snapshot},
+    entry::{CacheEntry, Listener, Snapshot},
 };
 use crate::navigation::{MOST_VISITS, Navigation, Visit};
 
@@ -29,9 +29,9 @@ pub struct Cache(Rc<Shared>);
 
 struct Shared {
     client: Client,
+    paced_client: Client,
     navigation: Navigation,
-    entries: RefCell<HashMap<Key, Entry>>,
-    lanes: RefCell<HashMap<&'static str, Arc<Semaphore>>>,
+    entries: RefCell<HashMap<Key, CacheEntry>>,
     swept_in: Cell<u64>,
     bytes_since_sweep: Cell<usize>,
 }
@@ -50,12 +50,12 @@ impl Drop for Watch {
 }
 
 impl Cache {
-    pub fn new(client: Client, navigation: Navigation) -> Self {
+    pub fn new(client: Client, reader: &Reader, navigation: Navigation) -> Self {
         Self(Rc::new(Shared {
             client,
+            paced_client: reader.client(),
             navigation,
             entries: RefCell::default(),
-            lanes: RefCell::default(),
             swept_in: Cell::new(0),
             bytes_since_sweep: Cell::new(0),
         }))
@@ -97,11 +97,13 @@ impl Cache {
 
     /// Calls `listener` now, and after each change.
     pub(super) fn watch(&self, request: Request, listener: Listener) -> Watch {
-        let (key, visit) = (request.key.clone(), self.visit());
+        let key = request.key.clone();
+        let visit = self.visit();
         let mut entries = self.0.entries.borrow_mut();
-        let entry = entries.entry(key.clone()).or_insert_with(|| Entry::new(request));
+        let entry = entries.entry(key.clone()).or_insert_with(|| CacheEntry::new(request));
         entry.listeners.push(listener.clone());
-        let (needs_reading, snapshot) = (entry.needs_reading(visit, now()), entry.snapshot.clone());
+        let needs_reading = entry.needs_reading(visit, now());
+        let snapshot = entry.snapshot.clone();
         drop(entries);
         if needs_reading {
             self.start(&key, None);
@@ -118,22 +120,15 @@ impl Cache {
             let continues = fetch.as_ref().is_some_and(|fetch| !Rc::ptr_eq(fetch, &entry.request.fetch));
             let kept_bytes = if continues { entry.bytes } else { BYTES_PER_ENTRY };
             entry.last_fetch = fetch.unwrap_or_else(|| entry.request.fetch.clone());
-            let lane = entry.request.lane.map(|lane| {
-                let mut lanes = self.0.lanes.borrow_mut();
-                lanes.entry(lane.name).or_insert_with(|| Arc::new(Semaphore::new(lane.at_once))).clone()
-            });
-            let work = self.clone().read(key.clone(), entry.last_fetch.clone(), lane, kept_bytes);
+            let client = if entry.request.is_paced { &self.0.paced_client } else { &self.0.client };
+            let work = self.clone().read(key.clone(), entry.last_fetch.clone(), client.metered(), kept_bytes);
             entry.in_flight = Some(Task::spawn(work.boxed_local()));
-            (entry.snapshot.loading, entry.snapshot.error) = (true, None);
+            entry.snapshot.loading = true;
+            entry.snapshot.error = None;
         });
     }
 
-    async fn read(self, key: Key, fetch: Fetch, lane: Option<Arc<Semaphore>>, kept_bytes: usize) {
-        let _turn = match &lane {
-            Some(lane) => Some(lane.acquire().await),
-            None => None,
-        };
-        let client = self.0.client.metered();
+    async fn read(self, key: Key, fetch: Fetch, client: Client, kept_bytes: usize) {
         let result = fetch(client.clone()).await;
         self.0.bytes_since_sweep.update(|bytes| bytes + client.bytes_read() + BYTES_PER_ENTRY);
         self.update(&key, |entry| {
@@ -142,7 +137,8 @@ impl Cache {
                 Ok(answer) => {
                     entry.snapshot.data = Some(answer);
                     entry.bytes = kept_bytes + if entry.request.is_summary { 0 } else { client.bytes_read() };
-                    (entry.answered_at, entry.answered_in) = (now(), self.visit().step);
+                    entry.answered_at = now();
+                    entry.answered_in = self.visit().step;
                 }
                 Err(error) => {
                     // What an earlier token was allowed to see must not stay on screen.
@@ -168,11 +164,12 @@ impl Cache {
     }
 
     /// Listeners are called once the entries are free again, so that they may use the cache.
-    fn update(&self, key: &Key, change: impl FnOnce(&mut Entry)) {
+    fn update(&self, key: &Key, change: impl FnOnce(&mut CacheEntry)) {
         let mut entries = self.0.entries.borrow_mut();
         let Some(entry) = entries.get_mut(key) else { return };
         change(entry);
-        let (listeners, snapshot) = (entry.listeners.clone(), entry.snapshot.clone());
+        let listeners = entry.listeners.clone();
+        let snapshot = entry.snapshot.clone();
         drop(entries);
         listeners.iter().for_each(|listener| listener(&snapshot));
     }
@@ -194,7 +191,9 @@ impl Cache {
             entries.remove(key);
             return;
         }
-        (entry.in_flight, entry.snapshot.loading, entry.snapshot.error) = (None, false, None);
+        entry.in_flight = None;
+        entry.snapshot.loading = false;
+        entry.snapshot.error = None;
         entry.shown_in = self.visit().step;
     }
 
@@ -207,7 +206,7 @@ impl Cache {
         self.0.bytes_since_sweep.set(0);
         let mut entries = self.0.entries.borrow_mut();
         let mut bytes_by_age = [0; MOST_VISITS as usize];
-        let age = |entry: &Entry| step.saturating_sub(entry.shown_in) as usize;
+        let age = |entry: &CacheEntry| step.saturating_sub(entry.shown_in) as usize;
         for entry in entries.values().filter(|entry| !entry.is_shown()) {
             if let Some(bytes) = bytes_by_age.get_mut(age(entry)) {
                 *bytes += entry.bytes;
@@ -221,7 +220,7 @@ impl Cache {
         entries.retain(|_, entry| entry.is_shown() || age(entry) < ages_kept);
     }
 
-    fn keys(&self, wanted: impl Fn(&Entry) -> bool) -> Vec<Key> {
+    fn keys(&self, wanted: impl Fn(&CacheEntry) -> bool) -> Vec<Key> {
         self.0.entries.borrow().iter().filter(|(_, entry)| wanted(entry)).map(|(key, _)| key.clone()).collect()
     }
 

@@ -22,7 +22,7 @@ pub struct Snapshot {
 
 pub type Listener = Rc<dyn Fn(&Snapshot)>;
 
-pub struct Entry {
+pub struct CacheEntry {
     pub request: Request,
     /// What ran last, and so what Try again runs. For a list, it may be the fetch of a further page.
     pub last_fetch: Fetch,
@@ -37,7 +37,7 @@ pub struct Entry {
     pub shown_in: u64,
 }
 
-impl Entry {
+impl CacheEntry {
     pub fn new(request: Request) -> Self {
         Self {
             last_fetch: request.fetch.clone(),

@@ -1,88 +1,37 @@
-//! A list that the API pages and the screen filters further. It pages on until it has enough to show.
+//! A list that the reader can extend, as a query.
 
-use std::{collections::HashSet, sync::Arc};
+use std::sync::Arc;
 
-use api::{client::Client, error::ApiError, ids::Id, paging::Pager};
+use api::paging::Listed;
+use engine::lists::listing::Listing;
 use leptos::prelude::*;
-use serde::de::DeserializeOwned;
 
 use super::{Keep, Query, QueryResult, use_query};
 use crate::navigation::use_navigation;
 
-const ENOUGH_ROWS: usize = 25;
-/// Bounds one step where a filter lets few rows through.
-const MOST_PAGES_AT_ONCE: usize = 20;
+/// A row that the cache can hold.
+pub trait ListedRow: Listed + Clone + Send + Sync + 'static {}
 
-pub trait Listed: Clone + DeserializeOwned + Send + Sync + 'static {
-    fn id(&self) -> &Id;
+impl<T: Listed + Clone + Send + Sync + 'static> ListedRow for T {}
+
+pub struct ListingQuery<T> {
+    /// It names the listing's pagers and its filter.
+    pub key: String,
+    pub unread: Listing<T>,
 }
 
-/// The rows that are loaded so far, and the way to more.
-#[derive(Clone)]
-pub struct Listing<T> {
-    key: String,
-    pub rows: Vec<Arc<T>>,
-    pagers: Vec<Pager<T>>,
-    seen: HashSet<Id>,
-    shows: Arc<dyn Fn(&T) -> bool + Send + Sync>,
-}
-
-impl<T: Listed> Listing<T> {
-    /// Reads `pagers` one after the other, and lists each id once. `key` names the pagers and the filter.
-    pub fn new(key: String, pagers: Vec<Pager<T>>, shows: impl Fn(&T) -> bool + Send + Sync + 'static) -> Self {
-        Self { key, rows: Vec::new(), pagers, seen: HashSet::new(), shows: Arc::new(shows) }
-    }
-
-    pub fn is_finished(&self) -> bool {
-        self.pagers.iter().all(Pager::is_finished)
-    }
-
-    pub fn is_stalled(&self) -> bool {
-        self.pagers.iter().any(Pager::is_stalled)
-    }
-
-    /// Counts the rows that the filter left out, too.
-    pub fn rows_read(&self) -> usize {
-        self.seen.len()
-    }
-
-    pub fn total(&self) -> Option<u64> {
-        self.pagers.last()?.total
-    }
-
+impl<T: ListedRow> ListingQuery<T> {
     /// Each entry of the history has a list of its own: Back finds its rows as they were, and a new visit reads afresh.
-    fn query(self, entry: u64) -> Query<Self> {
-        Query::new(format!("{} at {entry}", self.key), move |client| self.clone().with_more(client)).keep(Keep::Always)
-    }
-
-    async fn with_more(mut self, client: Client) -> Result<Self, ApiError> {
-        let (wanted, is_first_step) = (self.rows.len() + ENOUGH_ROWS, self.seen.is_empty());
-        for _ in 0..MOST_PAGES_AT_ONCE {
-            let Some(pager) = self.pagers.iter_mut().find(|pager| !pager.is_finished()) else { break };
-            let page = client.next_page(pager).await?;
-            let shown = page.into_iter().filter(|row| self.seen.insert(row.id().clone()) && (self.shows)(row));
-            self.rows.extend(shown.map(Arc::new));
-            if self.rows.len() >= wanted {
-                break;
-            }
-        }
-        // The last pager counts all rows, and those before it may be long. So its count is read ahead.
-        if is_first_step
-            && let [_, .., last] = self.pagers.as_mut_slice()
-            && last.total.is_none()
-        {
-            let mut ahead = last.clone();
-            client.next_page(&mut ahead).await?;
-            last.total = ahead.total;
-        }
-        Ok(self)
+    fn at(self, entry: u64) -> Query<Listing<T>> {
+        let key = format!("{} at {entry}", self.key);
+        Query::new(key, move |client| self.unread.clone().with_more(client)).keep(Keep::Always)
     }
 }
 
 pub type ListingResult<T> = QueryResult<Listing<T>>;
 
 /// Like [`use_query`], for a list that the reader can extend.
-pub fn use_listing<T: Listed>(source: impl Fn() -> Option<Listing<T>> + 'static) -> ListingResult<T> {
+pub fn use_listing<T: ListedRow>(source: impl Fn() -> Option<ListingQuery<T>> + 'static) -> ListingResult<T> {
     let navigation = use_navigation();
     let page = navigation.route.read_untracked().page.clone();
     let entry = Memo::new(move |last: Option<&u64>| {
@@ -90,10 +39,10 @@ pub fn use_listing<T: Listed>(source: impl Fn() -> Option<Listing<T>> + 'static)
         // The entry of the next page must not start a read for this one.
         last.copied().filter(|_| navigation.route.read().page != page).unwrap_or(entry)
     });
-    use_query(move || Some(source()?.query(entry.get())))
+    use_query(move || Some(source()?.at(entry.get())))
 }
 
-impl<T: Listed> ListingResult<T> {
+impl<T: ListedRow> ListingResult<T> {
     pub fn rows(self) -> Vec<Arc<T>> {
         self.data().map(|listing| listing.rows.clone()).unwrap_or_default()
     }

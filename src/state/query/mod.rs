@@ -14,8 +14,9 @@ use std::{
 
 use api::{call::Read, client::Client, error::ApiError};
 pub use cache::{Cache, MOST_CACHED_BYTES};
+pub use engine::lists::listing::Listing;
 use futures::{FutureExt, future::LocalBoxFuture};
-pub use listing::{Listed, Listing, ListingResult, use_listing};
+pub use listing::{ListedRow, ListingQuery, ListingResult, use_listing};
 pub use result::{QueryResult, QueryStatus, use_query};
 
 type Answer = Arc<dyn Any + Send + Sync>;
@@ -39,26 +40,25 @@ pub enum Keep {
     WhileShown,
 }
 
-/// Queries of one lane wait for each other, so that they leave connections free for the rest.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Lane {
-    pub name: &'static str,
-    pub at_once: usize,
-}
-
 /// A [`Query`] without its type, so that the cache's code is compiled once.
 #[derive(Clone)]
 struct Request {
     key: Key,
     fetch: Fetch,
     keep: Keep,
-    lane: Option<Lane>,
+    is_paced: bool,
     is_summary: bool,
 }
 
 pub struct Query<T> {
     request: Request,
     answer: PhantomData<T>,
+}
+
+impl<T> Clone for Query<T> {
+    fn clone(&self) -> Self {
+        Self { request: self.request.clone(), answer: PhantomData }
+    }
 }
 
 impl<T: Send + Sync + 'static> Query<T> {
@@ -69,7 +69,7 @@ impl<T: Send + Sync + 'static> Query<T> {
     {
         let key = Key { name: key, answer_type: TypeId::of::<T>() };
         Self {
-            request: Request { key, fetch: untyped(fetch), keep: Keep::ForBack, lane: None, is_summary: false },
+            request: Request { key, fetch: untyped(fetch), keep: Keep::ForBack, is_paced: false, is_summary: false },
             answer: PhantomData,
         }
     }
@@ -93,8 +93,9 @@ impl<T: Send + Sync + 'static> Query<T> {
         self
     }
 
-    pub fn in_lane(mut self, lane: Lane) -> Self {
-        self.request.lane = Some(lane);
+    /// For a query of which a page makes many. Its requests wait their turn in the session's reader.
+    pub fn paced(mut self) -> Self {
+        self.request.is_paced = true;
         self
     }
 

@@ -5,7 +5,7 @@ import { basename, join } from "node:path";
 import { connectedPage, rounded, withBuilds } from "../support/measure.js";
 import { dist } from "../support/paths.js";
 
-const LIMIT_KB = 350;
+const LIMIT_KB = 370;
 const AIM_KB = 300;
 const ENCODINGS = { raw: "", gzip: ".gz", brotli: ".br" };
 

@@ -57,6 +57,8 @@ export async function startDemo(flags = [], site = dist) {
     spendBudget: (spending) => control("POST", "spend-budget", { agent, ...spending }),
     /** Takes `{agent?, of, health}`. */
     setHealth: (change) => control("POST", "health", { agent, ...change }),
+    /** Makes the connector with this id fail at each later deploy. */
+    breakConnector: (connector) => control("POST", "break-connector", { agent, connector }),
     /** Takes `{agent?, runs, failed?}`. */
     addRuns: (arrivals) => control("POST", "runs", { agent, ...arrivals }),
   };

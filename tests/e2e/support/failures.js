@@ -7,8 +7,15 @@ import { agentRoute, rowsOf } from "./app.js";
 export const TRACE = /\/trace$/;
 export const RUN_LIST = /\/executionRecords\?/;
 
-/** The days on which revision 5 ran. */
-export const SPIKE = { from: daysAgo(9), to: daysAgo(5) };
+/** The days on which revision 5 ran. They are worked out at each use, since a worker may outlive the day. */
+export const SPIKE = {
+  get from() {
+    return daysAgo(9);
+  },
+  get to() {
+    return daysAgo(5);
+  },
+};
 export const spikeRoute = (more = "") => agentRoute(`failures?from=${SPIKE.from}&to=${SPIKE.to}&revision=5${more}`);
 
 export const causes = (page) => rowsOf(page, "Causes");

@@ -1,10 +1,20 @@
 // Journeys import `test` and `expect` from here. `page.goto("/")` opens the app on the test's own demo server.
 
+import { setTimeout as sleep } from "node:timers/promises";
 import { test as base, expect } from "@playwright/test";
+import { daysAgo } from "./api.js";
 import { startDemo } from "./demo.js";
 import { guardContext } from "./guard.js";
 
 export { expect };
+
+const LONGEST_JOURNEY_MS = 120_000;
+
+/** The demo, the page and the journey each count days back from today, so no journey may run across midnight. */
+async function avoidMidnight() {
+  const untilMidnight = daysAgo(-1) - Date.now();
+  if (untilMidnight < LONGEST_JOURNEY_MS) await sleep(untilMidnight + 1_000);
+}
 
 export const test = base.extend({
   /** Extra flags for the demo server: `test.use({ demoFlags: ["--flag", "value"] })`. */
@@ -23,7 +33,13 @@ export const test = base.extend({
   },
 
   // The context needs this through `baseURL`, so pages close before any server stops.
-  demo: async ({ own, demoFlags }, use) => use(await own(startDemo(demoFlags))),
+  demo: [
+    async ({ own, demoFlags }, use) => {
+      await avoidMidnight();
+      await use(await own(startDemo(demoFlags)));
+    },
+    { timeout: 2 * LONGEST_JOURNEY_MS },
+  ],
 
   baseURL: ({ demo }, use) => use(demo.url),
 

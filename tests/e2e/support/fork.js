@@ -23,6 +23,7 @@ export const calls = {
   stream: "/stream",
   respond: ":respond",
   close: ":close",
+  role: "/reviewSettings",
 };
 
 export const radio = (scope, name) => scope.getByRole("radio", { name, exact: true });

@@ -4,6 +4,10 @@ import { loopbackHosts } from "./chromium.js";
 const FAILED_REQUEST = /^Failed to load resource: /;
 // The splitter's loader logs why a screen's code did not come.
 const FAILED_SCREEN = /Failed to fetch|could not be fetched|WebAssembly/;
+// Only some kinds of Chromium ask for a page's icon, and they do so when they please, even after a deploy removed it.
+const ICON = /\/(icon\.svg|favicon\.ico) /;
+// Playwright passes over the requests that miss a pattern far sooner than those that a function refuses.
+const OTHER_HOST = new RegExp(`^(?!blob:|https?://(${loopbackHosts.join("|").replaceAll(".", "\\.")})(:\\d+)?/)`);
 
 /**
  * Watches every page and frame of a browser context for what no journey may cause: an uncaught error,
@@ -13,7 +17,7 @@ export async function guardContext(context) {
   const problems = [];
   const failedRequests = [];
   let screensMayFail = false;
-  const expected = [];
+  const expected = [ICON];
 
   context.on("weberror", (event) => problems.push(`Uncaught: ${event.error().stack || event.error().message}`));
   context.on("console", (message) => {
@@ -27,13 +31,10 @@ export async function guardContext(context) {
     });
   });
   // A test's own routes are consulted first, so it can still answer for another host.
-  await context.route(
-    (url) => url.protocol !== "blob:" && !loopbackHosts.includes(url.hostname),
-    (route) => {
-      problems.push(`Request to another host: ${route.request().url()}`);
-      return route.abort("blockedbyclient");
-    },
-  );
+  await context.route(OTHER_HOST, (route) => {
+    problems.push(`Request to another host: ${route.request().url()}`);
+    return route.abort("blockedbyclient");
+  });
 
   const isExpected = (line) =>
     expected.some((pattern) => (typeof pattern === "string" ? line.includes(pattern) : pattern.test(line)));

@@ -1,6 +1,6 @@
 use api::{agents::Prompt, payload::Payload};
 use model::authoring::{
-    changes::{are_alike, other_changes},
+    changes::{are_alike, can_be_compared, other_changes},
     preview::lacks_the_edit,
 };
 use serde_json::{Value, json};
@@ -38,8 +38,8 @@ fn the_model_tools_and_parameters_are_listed_by_path() {
 fn only_a_comment_or_the_order_of_keys_leaves_two_payloads_alike() {
     assert!(are_alike(&saying("Hi"), &saying("Hi").with_comment("Why").unwrap()));
     assert!(are_alike(
-        &parsed(json!({ "slots": [{ "a": 1, "b": 2 }] })),
-        &parsed(json!({ "slots": [{ "b": 2, "a": 1 }] }))
+        &parsed(json!({ "definition": {}, "slots": [{ "a": 1, "b": 2 }] })),
+        &parsed(json!({ "definition": {}, "slots": [{ "b": 2, "a": 1 }] }))
     ));
     assert!(!are_alike(&saying("Hi"), &saying("Hi ")));
     assert!(!are_alike(&parsed(json!({ "slots": [1, 2] })), &parsed(json!({ "slots": [2, 1] }))));
@@ -62,4 +62,20 @@ fn a_preview_is_said_to_lack_the_edit_only_where_it_shows_that() {
     assert!(lacks(json!({ "state": "ACTIVE", "chars": 8 }), edited));
     assert!(lacks(json!({ "state": "NOT_APPLICABLE", "text": edited }), edited));
     assert!(!lacks_the_edit(&wire(json!({})), "", edited));
+}
+
+#[test]
+fn revisions_without_a_definition_cannot_be_compared_and_are_never_alike() {
+    let legacy = parsed(json!({ "definition": null }));
+    for other in [legacy.clone(), parsed(json!({ "flow": { "steps": [] } })), saying("")] {
+        assert!(!can_be_compared(&legacy, &other) && !are_alike(&legacy, &other));
+    }
+    assert!(can_be_compared(&saying("a"), &saying("b")));
+}
+
+#[test]
+fn another_notation_of_a_number_leaves_two_payloads_alike_but_another_large_id_does_not() {
+    let with = |number: &str| Payload::parse(format!(r#"{{"definition":{{"n":{number}}}}}"#).as_bytes()).unwrap();
+    assert!(are_alike(&with("0.70"), &with("0.7")));
+    assert!(!are_alike(&with("9007199254740993"), &with("9007199254740992")));
 }

@@ -7,7 +7,7 @@ use super::{parsed, saying};
 use crate::samples::status;
 
 fn source(version: Option<u64>, prompt: &str) -> Source {
-    Source { base: 4, version, payload: saying(prompt) }
+    Source { base: 4, version, payload: saying(prompt), replaces: None }
 }
 
 fn saved(version: u64) -> Status {
@@ -87,7 +87,7 @@ fn a_first_save_does_not_overwrite_a_draft_begun_elsewhere() {
     let mut editor = Editor::new(source(None, "old"), None);
     editor.type_text("mine".into());
     editor.start_save().unwrap();
-    editor.held_back(Ok(source(Some(1), "theirs")));
+    assert_eq!(editor.check_save(Ok(source(Some(1), "theirs"))), None);
     assert_eq!((editor.status(), editor.text().as_str()), (Status::Conflict, "mine"));
 }
 

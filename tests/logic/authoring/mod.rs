@@ -2,12 +2,19 @@
 
 mod access;
 mod changes;
+mod deploying;
 mod diff;
 mod editor;
 mod kept;
 mod line_endings;
 mod payload;
+mod properties;
+mod publishing;
+mod saving;
+mod server;
 mod shipping;
+mod which_draft;
+mod world;
 
 use api::payload::Payload;
 use serde_json::{Value, json};

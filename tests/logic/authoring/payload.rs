@@ -1,5 +1,5 @@
 use api::{
-    call::{Change, Method},
+    call::{Method, WriteParts},
     drafts,
     error::ApiError,
     payload::Payload,
@@ -22,9 +22,19 @@ fn a_save_changes_the_prompt_and_no_other_byte() {
     let edited = draft.payload.with_prompt("Within 30 days").unwrap();
     let save = drafts::save(&"a".into(), 4, &edited, Some(draft.version));
     let body = Some(AWKWARD.replace("14 days", "30 days"));
-    assert_eq!(save.change, Change { method: Method::Put, body, if_match: Some(7) });
+    assert_eq!(save.change, WriteParts { method: Method::Put, body, if_match: Some(7), names_the_actor: false });
     assert_eq!(save.target.url("", &"w".into()).unwrap(), "/v1/tenants/w/agents/a/revisions/4/draft");
-    assert_eq!(drafts::discard(&"a".into(), 4).change, Change { method: Method::Delete, body: None, if_match: None });
+    assert_eq!(
+        drafts::discard(&"a".into(), 4).change,
+        WriteParts { method: Method::Delete, body: None, if_match: None, names_the_actor: false }
+    );
+}
+
+#[test]
+fn a_save_keeps_repeated_keys_and_the_spelling_of_each() {
+    let json = r#"{"a":1,"a":2,"\ud83d":3,"\u0062":4,"definition":{"systemPrompt":{"t\u0065mplate":"Old"}}}"#;
+    let payload = Payload::parse(format!("\u{feff}{json}").as_bytes()).unwrap();
+    assert_eq!(payload.with_prompt("New").unwrap().to_string(), json.replace("Old", "New"));
 }
 
 #[test]

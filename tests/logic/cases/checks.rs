@@ -1,14 +1,14 @@
 //! A check's verdict on one attempt.
 
-use api::{call::decode, judge};
+use api::{call::decode, judge, outcome::Outcome};
 use model::cases::{
-    Check, CheckKind, Ending, Evidence, Expected, Question, Scores,
+    Check, CheckKind, Evidence, Expected, JudgeQuestion, Scores,
     Verdict::{self, Fail, Pass, Unknown},
     findings,
 };
 use proptest::prelude::*;
 
-use super::samples::replied;
+use super::samples::{ended, replied};
 use crate::seeded;
 
 fn check(kind: CheckKind, subject: &str) -> Check {
@@ -21,7 +21,7 @@ fn verdict(kind: CheckKind, subject: &str, evidence: &Evidence) -> Verdict {
 
 fn scored(score: Result<f64, &str>) -> (Verdict, String) {
     let (check, evidence, mut scores) = (check(CheckKind::ReplyJudge, "tone"), replied("Hi"), Scores::default());
-    let question = Question::all(std::slice::from_ref(&check), &evidence).remove(0);
+    let question = JudgeQuestion::all(std::slice::from_ref(&check), &evidence).remove(0);
     scores.answer(question, score.map(|aggregate| judge::Judgement { aggregate, summary: None }).map_err(Into::into));
     let finding = check.apply(&evidence, &scores);
     (finding.verdict, finding.reason)
@@ -71,24 +71,24 @@ fn a_text_from_the_record_is_not_taken_for_a_reply() {
         let finding = check(kind, "ship it").apply(&evidence, &Scores::default());
         assert!(finding.verdict == Unknown && finding.reason.contains("blocked send"), "{finding:?}");
     }
-    assert_eq!(Question::all(&[check(CheckKind::ReplyJudge, "tone")], &evidence), []);
+    assert_eq!(JudgeQuestion::all(&[check(CheckKind::ReplyJudge, "tone")], &evidence), []);
     let outcomes = ["Replied", "Silent", "Failed"].map(|outcome| verdict(CheckKind::Outcome, outcome, &evidence));
     assert_eq!(outcomes, [Unknown, Unknown, Fail]);
 }
 
 #[test]
 fn a_turn_that_failed_or_never_ran_lacks_nothing() {
-    let endings = [Ending::Failed(None), Ending::NeverRan("No".into()), Ending::Unknown("Cut".into()), Ending::Silent];
+    let endings = [ended(Outcome::Failed), Evidence::never_ran("No"), Evidence::unknown("Cut"), ended(Outcome::Silent)];
     for kind in [CheckKind::ReplyNotContains, CheckKind::ToolNotCalled] {
-        let verdicts = endings.clone().map(|ending| verdict(kind, "x", &Evidence::without_a_turn(ending)));
+        let verdicts = endings.clone().map(|ending| verdict(kind, "x", &ending));
         assert_eq!(verdicts, [Fail, Unknown, Unknown, Pass]);
     }
 }
 
 #[test]
 fn the_outcome_has_to_be_known() {
-    let endings = [Ending::Silent, Ending::Replied, Ending::Failed(None), Ending::Unknown("Cut".into())];
-    let verdicts = endings.map(|ending| verdict(CheckKind::Outcome, "Silent", &Evidence::without_a_turn(ending)));
+    let endings = [ended(Outcome::Silent), ended(Outcome::Replied), ended(Outcome::Failed), Evidence::unknown("Cut")];
+    let verdicts = endings.map(|ending| verdict(CheckKind::Outcome, "Silent", &ending));
     assert_eq!(verdicts, [Pass, Fail, Fail, Unknown]);
 }
 
@@ -100,7 +100,7 @@ fn a_score_is_held_against_the_bar() {
     assert_eq!(scored(Err("It broke.")), (Unknown, "The judge gave no score. It broke.".into()));
     assert_eq!(scored(Ok(7.0)).0, Unknown);
     assert_eq!(verdict(CheckKind::ReplyJudge, "tone", &replied("Not asked yet")), Unknown);
-    assert_eq!(verdict(CheckKind::ReplyJudge, "tone", &Evidence::without_a_turn(Ending::Silent)), Fail);
+    assert_eq!(verdict(CheckKind::ReplyJudge, "tone", &ended(Outcome::Silent)), Fail);
 }
 
 #[test]
@@ -114,7 +114,7 @@ fn the_judge_is_called_as_the_api_wants() {
     let listed = br#"[{"id":"old","key":"tone","isDeprecated":true},{"id":"new","key":"tone","name":null}]"#;
     let metrics = (judge::metrics().decode)(listed).unwrap();
     let id_of = |metric: &str| {
-        let question = Question { metric: metric.into(), sent: String::new(), reply: String::new() };
+        let question = JudgeQuestion { metric: metric.into(), sent: String::new(), reply: String::new() };
         question.metric_among(&metrics).map(|metric| metric.id.to_string())
     };
     assert_eq!([id_of("Tone"), id_of("old")], [Ok("new".into()), Ok("old".into())]);

@@ -1,11 +1,11 @@
 //! The sentence above a run, and its report.
 
-use model::cases::{Case, Run, Summary, report};
+use model::cases::{Case, CaseRun, Summary, report};
 
 use super::samples::{DEPLOYED_ONLY, WITH_DRAFT, by_its_id, case, done, play_out, replied, start};
 
-fn ran(ids: &[&str]) -> (Vec<Case>, Run) {
-    let (cases, mut run): (Vec<_>, _) = (ids.iter().map(|id| case(id)).collect(), Run::default());
+fn ran(ids: &[&str]) -> (Vec<Case>, CaseRun) {
+    let (cases, mut run): (Vec<_>, _) = (ids.iter().map(|id| case(id)).collect(), CaseRun::default());
     play_out(&mut run, start(&cases, 3, WITH_DRAFT), by_its_id);
     (cases, run)
 }
@@ -21,7 +21,7 @@ fn one_sentence_sums_up_a_run() {
         let (cases, run) = ran(ids);
         assert_eq!(Summary::of(&cases, &run).to_string(), sentence);
     }
-    let (cases, mut run) = ([case("rr"), case("rw")], Run::default());
+    let (cases, mut run) = ([case("rr"), case("rw")], CaseRun::default());
     assert_eq!(Summary::of(&cases, &run).to_string(), "2 cases, not run yet.");
     play_out(&mut run, start(&cases, 1, DEPLOYED_ONLY), by_its_id);
     assert_eq!(Summary::of(&cases, &run).to_string(), "The deployed revision passes all 2 cases.");
@@ -54,7 +54,7 @@ fn the_report_starts_with_the_result_and_lists_the_worst_first() {
 
 #[test]
 fn names_and_replies_stay_text_in_a_report() {
-    let (cases, mut run) = ([Case { name: "`![x](/y)\n# z".into(), ..case("a") }], Run::default());
+    let (cases, mut run) = ([Case { name: "`![x](/y)\n# z".into(), ..case("a") }], CaseRun::default());
     play_out(&mut run, start(&cases, 1, WITH_DRAFT), |_, _| done(replied("```\n![x](/y)")));
     let text = report::markdown(&"shop".into(), &cases, &run, "http://localhost/");
     let is_image = |event| matches!(event, pulldown_cmark::Event::Start(pulldown_cmark::Tag::Image { .. }));

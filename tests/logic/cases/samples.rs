@@ -1,14 +1,14 @@
 //! Cases, evidence and runs that the tests of cases share.
 
-use api::{drafts::DraftVersion, ids::MessageId};
+use api::{digest::Digest, drafts::DraftVersion, ids::MessageId};
 use model::{
-    cases::{Case, Check, Command, Ending, Event, Evidence, Plan, Played, Run, Versions},
-    fork::Side,
+    cases::{Case, CaseRun, Check, Evidence, Played, RunCommand, RunEvent, RunPlan, Versions},
+    fork::{Outcome, Side},
 };
 
 pub const WITH_DRAFT: Versions =
-    Versions { deployed: Some(6), draft: Some(DraftVersion { base: 6, version: 3 }), draft_hash: Some(1) };
-pub const DEPLOYED_ONLY: Versions = Versions { draft: None, draft_hash: None, ..WITH_DRAFT };
+    Versions { deployed: Some(6), draft: Some(DraftVersion { base: 6, version: 3 }), draft_digest: Some(Digest(1)) };
+pub const DEPLOYED_ONLY: Versions = Versions { draft: None, draft_digest: None, ..WITH_DRAFT };
 
 /// A case that wants the word "right".
 pub fn case(id: &str) -> Case {
@@ -24,25 +24,29 @@ pub fn case(id: &str) -> Case {
 }
 
 pub fn replied(reply: &str) -> Evidence {
-    Evidence { sent: "Hello".into(), reply: reply.into(), ..Evidence::without_a_turn(Ending::Replied) }
+    Evidence { sent: "Hello".into(), reply: reply.into(), ..ended(Outcome::Replied) }
+}
+
+pub fn ended(outcome: Outcome) -> Evidence {
+    Evidence { outcome: Some(outcome), ..Evidence::default() }
 }
 
 pub fn done(evidence: Evidence) -> Played {
     Played::Done { evidence, ran_on: WITH_DRAFT }
 }
 
-pub fn start(cases: &[Case], attempts_each: u8, versions: Versions) -> Event {
-    Event::Start(Plan { cases: cases.to_vec(), attempts_each, versions, now: 1_780_000_000_000 })
+pub fn start(cases: &[Case], attempts_each: u8, versions: Versions) -> RunEvent {
+    RunEvent::Start(RunPlan { cases: cases.to_vec(), attempts_each, versions, now: 1_780_000_000_000 })
 }
 
 /// Answers each attempt in the order in which it was started. It returns the commands that were no attempts.
-pub fn play_out(run: &mut Run, first: Event, mut play: impl FnMut(&Case, Side) -> Played) -> Vec<Command> {
+pub fn play_out(run: &mut CaseRun, first: RunEvent, mut play: impl FnMut(&Case, Side) -> Played) -> Vec<RunCommand> {
     let mut waiting = std::collections::VecDeque::from(run.update(first));
     let mut others = Vec::new();
     while let Some(command) = waiting.pop_front() {
         match command {
-            Command::Play { ticket, case, side } => {
-                waiting.extend(run.update(Event::Played(ticket, play(&case, side))))
+            RunCommand::Play { ticket, case, side } => {
+                waiting.extend(run.update(RunEvent::Played(ticket, play(&case, side))))
             }
             other => others.push(other),
         }

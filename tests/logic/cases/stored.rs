@@ -1,9 +1,15 @@
 //! Cases and runs as they lie in browser storage.
 
-use model::cases::{Case, CaseResult, Event, Exported, Halt, Phase, Run, RunState, storage_key};
+use model::{
+    cases::{Case, CaseResult, CaseRun, Exported, Halt, Phase, RunEvent, RunState, Versions},
+    stored::{decode, storage_key},
+};
 
 use super::samples::WITH_DRAFT;
 use crate::stored::opened_whole;
+
+const RESULT_V1: &str = include_str!("../../fixtures/case-result-v1.json");
+const RESULT_V2: &str = include_str!("../../fixtures/case-result-v2.json");
 
 #[test]
 fn a_stored_case_opens_whole() {
@@ -13,12 +19,35 @@ fn a_stored_case_opens_whole() {
 
 #[test]
 fn a_stored_run_opens_paused_and_goes_on_with_what_it_lacks() {
-    let state: RunState = opened_whole(include_str!("../../fixtures/case-run-v1.json"));
-    let result: CaseResult = opened_whole(include_str!("../../fixtures/case-result-v1.json"));
-    let mut run = Run::restored(state, vec![result]);
+    let state: RunState = opened_whole(include_str!("../../fixtures/case-run-v2.json"));
+    let result: CaseResult = opened_whole(RESULT_V2);
+    let mut run = CaseRun::restored(state, vec![result]);
     assert_eq!((&run.state().phase, run.attempts_done(), run.attempts_left()), (&Phase::Halted(Halt::Reload), 2, 4));
-    assert_eq!(run.update(Event::KeepOnly(["cafe-hours".into()].into())), []);
-    assert_eq!(run.update(Event::GoOn(WITH_DRAFT)).len(), 4);
+    assert_eq!(run.update(RunEvent::KeepOnly(["cafe-hours".into()].into())), []);
+    assert_eq!(run.update(RunEvent::GoOn(WITH_DRAFT)).len(), 4);
+}
+
+#[test]
+fn a_run_of_version_1_opens_and_is_not_taken_for_a_run_on_another_draft() {
+    let state: RunState = decode(include_str!("../../fixtures/case-run-v1.json")).unwrap();
+    assert_eq!(state.versions, Versions { draft_digest: None, ..WITH_DRAFT });
+    assert_eq!(state.versions.change_to(WITH_DRAFT), None);
+}
+
+#[test]
+fn a_result_of_version_1_keeps_each_kind_of_ending() {
+    assert_eq!(decode::<CaseResult>(RESULT_V1), decode(RESULT_V2));
+    for (ending, label, reason) in [
+        (r#""Silent""#, "No reply", None),
+        (r#"{"Failed":null}"#, "Failed", None),
+        (r#"{"Failed":"Timed out"}"#, "Failed", Some("Timed out")),
+        (r#"{"Unknown":"Cut"}"#, "Outcome unknown", Some("Cut")),
+        (r#"{"NeverRan":"No budget"}"#, "Did not run", Some("No budget")),
+    ] {
+        let result: CaseResult = decode(&RESULT_V1.replace(r#""Replied""#, ending)).unwrap();
+        let evidence = &result.samples[0].evidence;
+        assert_eq!((evidence.label(), evidence.reason.as_deref()), (label, reason));
+    }
 }
 
 #[test]

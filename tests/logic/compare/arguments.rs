@@ -49,3 +49,12 @@ fn a_call_that_failed_made_no_write_to_repeat() {
     assert_eq!(compare("crm.refund", Some("{}"), Some(std::slice::from_ref(&failed))), ArgumentMatch::SameButFailed);
     assert_eq!(compare("crm.refund", Some("{}"), Some(&[failed, call("crm.refund", "{}")])), ArgumentMatch::Same);
 }
+
+#[test]
+fn only_a_call_that_was_found_in_another_turn_or_may_be_there_is_warned_of() {
+    let warning = |found: ArgumentMatch| found.warning_of_other_turns().unwrap_or_default();
+    assert!(warning(ArgumentMatch::Same).starts_with("The real conversation made this same write"));
+    assert!(warning(ArgumentMatch::Different(Vec::new())).ends_with("with other arguments."));
+    assert!(warning(ArgumentMatch::Unknown).contains("may have made"));
+    assert_eq!([ArgumentMatch::NotCalled, ArgumentMatch::SameButFailed].map(warning), [""; 2]);
+}

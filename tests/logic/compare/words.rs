@@ -1,7 +1,7 @@
 //! The word diff.
 
 use model::compare::{
-    Change,
+    DiffKind,
     words::{self, MOST_TOKENS, WordDiff},
 };
 use proptest::{collection::vec, prelude::*, sample::select};
@@ -18,9 +18,9 @@ fn diff(old: &str, new: &str) -> WordDiff {
 fn check(old: &str, new: &str, expected: &str) {
     let WordDiff::Pieces(pieces) = diff(old, new) else { panic!("{:?}", diff(old, new)) };
     let marked = pieces.into_iter().map(|(change, text)| match change {
-        Change::Same => text,
-        Change::Removed => format!("[-{text}]"),
-        Change::Added => format!("[+{text}]"),
+        DiffKind::Same => text,
+        DiffKind::Removed => format!("[-{text}]"),
+        DiffKind::Added => format!("[+{text}]"),
     });
     assert_eq!(marked.collect::<String>(), expected);
 }
@@ -63,10 +63,10 @@ proptest! {
             prop_assert_eq!(old, new);
             return Ok(());
         };
-        let rebuilt = |left_out: Change| -> String {
+        let rebuilt = |left_out: DiffKind| -> String {
             pieces.iter().filter(|piece| piece.0 != left_out).map(|piece| piece.1.as_str()).collect()
         };
-        prop_assert_eq!((rebuilt(Change::Added), rebuilt(Change::Removed)), (old, new));
+        prop_assert_eq!((rebuilt(DiffKind::Added), rebuilt(DiffKind::Removed)), (old, new));
     }
 }
 

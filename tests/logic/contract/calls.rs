@@ -5,7 +5,7 @@ use api::{
     call::{Target, Write},
     error::ApiError,
     ids::{Id, MessageId},
-    paging::Pager,
+    paging::{Listed, Pager},
     reliability::{self, Interval, Origin, SeriesQuery, Window},
     runs,
     sandbox::{self, TurnRequest},
@@ -22,7 +22,7 @@ fn check(target: Target, path: &str) {
 }
 
 #[track_caller]
-fn check_list<T: serde::de::DeserializeOwned>(pager: Pager<T>, path: &str) {
+fn check_list<T: Listed>(pager: Pager<T>, path: &str) {
     check(pager.next().unwrap().target, &format!("{path}pageSize=100"));
 }
 

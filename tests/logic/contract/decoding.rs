@@ -102,6 +102,7 @@ fn a_series_duration_is_a_number_or_a_string() {
     };
     assert_eq!(["812.5", r#""812.5""#].map(durations), [Some([Some(812.5), Some(7.0), None]); 2]);
     assert_eq!(durations(r#""slow""#), None);
+    assert_eq!(durations(r#""1250.5""#).unwrap()[0].map(model::format::duration).unwrap(), "1.25 s");
 }
 
 #[test]

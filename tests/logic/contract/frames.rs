@@ -2,7 +2,8 @@
 
 use api::{
     error::{ApiError, MOST_FRAME_BYTES},
-    frames::{FrameDecoder, FrameKind, TurnEnd},
+    frames::{FrameDecoder, FrameKind},
+    outcome::Outcome,
 };
 use serde_json::{Value, json};
 
@@ -38,12 +39,12 @@ fn the_kind_decides_and_not_the_event_name() {
 
 #[test]
 fn a_turn_ends_with_a_word_that_may_be_new() {
-    use TurnEnd::*;
-    for (word, end) in
-        [("replied", Replied), ("silent", Silent), ("failed", Failed), ("suspended", Suspended), ("x", Other)]
+    use Outcome::*;
+    for (word, outcome) in [("replied", Some(Replied)), ("silent", Some(Silent)), ("failed", Some(Failed)), ("x", None)]
     {
-        check("TURN_COMPLETE", word, FrameKind::TurnComplete(end));
+        check("TURN_COMPLETE", word, FrameKind::TurnComplete(outcome));
     }
+    check("TURN_COMPLETE", "suspended", FrameKind::Suspended);
 }
 
 #[test]

@@ -1,6 +1,12 @@
 //! What a server leaves when it cuts a string inside a character.
 
-use api::{call::decode, error::ApiError, json, paging::Page, topics::Message};
+use api::{
+    call::decode,
+    error::ApiError,
+    json,
+    paging::ListPage,
+    topics::{Message, Topic},
+};
 use proptest::prelude::*;
 use serde_json::{Value, json};
 
@@ -10,8 +16,10 @@ use crate::seeded::cases;
 fn half_an_emoji_costs_only_itself() {
     let body = br#"{"items":[{"id":"2","content":"Thanks \ud83d"},{"id":"1","content":"\uD83D\uDE00 \\ud83d"}]}"#;
     let contents: Vec<String> =
-        decode::<Page<Message>>(body).unwrap().items.into_iter().map(|row| row.content).collect();
+        decode::<ListPage<Message>>(body).unwrap().items.into_iter().map(|row| row.content).collect();
     assert_eq!(contents, ["Thanks �", r"😀 \ud83d"]);
+    let topic = decode::<Topic>(br#"{"id":"t","goal":"Cut short \ud83d"}"#).unwrap();
+    assert_eq!(topic.goal.unwrap(), "Cut short �");
 }
 
 #[test]

@@ -7,3 +7,4 @@ mod errors;
 mod frames;
 mod half_characters;
 mod paging;
+mod time_limits;

@@ -9,7 +9,7 @@ use model::{
     reliability::{
         deploys::sides,
         finding::{Comparison, Finding, finding},
-        statistics::{Totals, Verdict},
+        statistics::{Totals, Trend},
     },
 };
 use proptest::prelude::*;
@@ -92,6 +92,6 @@ proptest! {
     #[test]
     fn noise_around_a_steady_rate_is_no_spike(dice in prop::collection::vec(0..25_u8, 60 * 50)) {
         let errors: Vec<u32> = dice.chunks(50).map(|day| day.iter().filter(|die| **die == 0).count() as u32).collect();
-        prop_assert_eq!(found(50, &errors, &[]).verdict, Verdict::NoClearChange);
+        prop_assert_eq!(found(50, &errors, &[]).verdict, Trend::NoClearChange);
     }
 }

@@ -8,7 +8,7 @@ use model::{
     failures::{
         causes::group,
         customers::Affected,
-        note::{Baseline, Note, deploy_behind},
+        note::{Note, RateBaseline, deploy_behind},
         view::{FailuresView, Kind},
     },
     reliability::{finding::Comparison, statistics::Failures},
@@ -28,7 +28,7 @@ fn note(error: &str, name: &str) -> String {
         agent: "Orders",
         view: FailuresView { kind: Kind::Runs, window, revision: None, origin: Origin::Production },
         totals: Some(after),
-        baseline: Some(Baseline::Deploy(Comparison { deploy, sides, before, after })),
+        baseline: Some(RateBaseline::Deploy(Comparison { deploy, sides, before, after })),
         listed: 3,
         read: 2,
         caveat: None,

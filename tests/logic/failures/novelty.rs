@@ -8,7 +8,7 @@ use model::{
     calendar::DAY,
     failures::{
         causes::group,
-        novelty::{Evidence, new_in},
+        novelty::{NoveltyEvidence, new_in},
         reading::{Gap, Reading},
     },
 };
@@ -26,7 +26,7 @@ fn verdict_for(customers: &[&str], runs_before: u32, times: i64, other: Option<(
     let later = (0..times).map(|index| (run(DAY + 100 - index, 5, customers), failed_with("Too long")));
     let (runs, readings): (Vec<_>, Vec<_>) = later.chain(other).unzip();
     let series = series(Interval::Day, window, vec![point(0, runs_before, 0, 1.0), point(DAY, 500, 0, 1.0)]);
-    let evidence = Evidence { runs: &runs, readings: &readings, series: &series, deploys: &[deploy(DAY, 4, 5)] };
+    let evidence = NoveltyEvidence { runs: &runs, readings: &readings, series: &series, deploys: &[deploy(DAY, 4, 5)] };
     new_in(&group(&runs, &readings, window)[0], evidence)
 }
 

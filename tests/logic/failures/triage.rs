@@ -1,5 +1,6 @@
 //! Which agents need attention.
 
+use api::paging::Extent;
 use model::reliability::{
     statistics::Failures,
     triage::{Concern, attention, summary},
@@ -40,7 +41,10 @@ fn a_new_agent_whose_every_run_fails_needs_attention() {
 
 #[test]
 fn all_is_called_well_only_once_every_agent_is_read() {
-    assert_eq!(summary(0, 304, 304), "No error rate needs attention.");
-    assert_eq!(summary(0, 303, 304), "1 of 304 agents is not read yet.");
-    assert_eq!(summary(2, 4, 304), "2 agents need attention. 300 of 304 agents are not read yet.");
+    assert_eq!(summary(0, 304, 304, Extent::Whole), "No error rate needs attention.");
+    assert_eq!(summary(0, 303, 304, Extent::Whole), "1 of 304 agents is not read yet.");
+    assert_eq!(summary(2, 4, 304, Extent::Whole), "2 agents need attention. 300 of 304 agents are not read yet.");
+    for extent in [Extent::Cut, Extent::Stalled] {
+        assert!(summary(0, 304, 304, extent).ends_with("among the agents that could be listed."));
+    }
 }

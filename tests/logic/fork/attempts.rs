@@ -1,5 +1,6 @@
 //! Several attempts at once, and Stop.
 
+use api::digest::Digest;
 use model::fork::{Answer, Attempt, Click, Sides, Tested};
 
 use super::{
@@ -110,7 +111,10 @@ fn each_attempt_remembers_what_it_tested_and_is_marked_once_the_draft_changes() 
     world.server.draft_version = Some(2);
     world.click(Click::Choose(FORK, Sides::Draft)).send().run();
     let tested: Vec<Tested> = world.attempts().map(Attempt::tested).collect();
-    assert_eq!(tested, [None, Some(1), Some(2)].map(|draft_version| Tested { revision: Some(6), draft_version }));
+    assert_eq!(
+        tested,
+        [None, Some(1), Some(2)].map(|draft_version| Tested { revision: Some(6), draft_version, draft_digest: None })
+    );
     assert_eq!(changed(&world), [false, true, false]);
     assert_eq!(world.machine.tested_on(&"support".into(), tested[2].draft().unwrap()).len(), 1);
 
@@ -119,4 +123,26 @@ fn each_attempt_remembers_what_it_tested_and_is_marked_once_the_draft_changes() 
         world.server.draft_version = version;
         assert_eq!(changed(world.click(Click::DraftChanged("support".into())).settle()), [false, true, true]);
     }
+}
+
+#[test]
+fn no_turn_is_sent_where_the_server_would_not_run_the_draft_that_is_meant() {
+    let mut world = World::forked(&[Reply("Hi")]);
+    world.click(Click::Choose(FORK, Sides::Both));
+    world.server.draft_version = None;
+    world.send().run();
+    let states: Vec<_> = world.attempts().map(|attempt| attempt.turns[0].state_label()).collect();
+    assert_eq!(states, ["Replied", "Not sent"]);
+    assert_eq!(world.fork().sides, Sides::Deployed);
+}
+
+#[test]
+fn an_attempt_is_marked_once_its_version_of_the_draft_holds_another_text() {
+    let mut world = World::forked(&[Reply("Hi")]);
+    world.server.draft_digest = Some(Digest(1));
+    world.click(Click::Choose(FORK, Sides::Draft)).send().run();
+    let has_changed = |world: &World| world.attempts().any(|attempt| world.fork().draft_changed_since(attempt));
+    assert!(!has_changed(&world));
+    world.server.draft_digest = Some(Digest(2));
+    assert!(has_changed(world.click(Click::DraftChanged("support".into())).settle()));
 }

@@ -1,6 +1,6 @@
 //! Whatever the panel claims has to be true on the server.
 
-use api::{approvals::ApprovalStatus, frames::TurnEnd, ids::Id};
+use api::{approvals::ApprovalStatus, ids::Id};
 use model::fork::{Answer, Attempt, Gate, GateState, Leftover, Outcome, Setback, Step, Turn, TurnState};
 
 use super::{server::ServerRun, world::World};
@@ -36,15 +36,15 @@ fn check_turns(attempt: &Attempt, runs: &[ServerRun]) {
     // A turn that says that another run's frames may be mixed with its own claims no end of its own.
     let Some(turn) = attempt.turns.last().filter(|turn| !turn.may_overlap) else { return };
     let TurnState::Ended(outcome) = turn.state() else { return };
-    let ended = runs.last().and_then(|run| run.ended).expect("a turn that is said to have ended is going");
+    let ended = runs.last().and_then(|run| run.ended.clone()).expect("a turn that is said to have ended is going");
     match outcome {
-        Outcome::Replied => assert!(ended == TurnEnd::Replied || turn.has_recovered_reply()),
+        Outcome::Replied => assert!(ended == Outcome::Replied || turn.has_recovered_reply()),
         // Nothing shows the replies of a discarded attempt, so they need not be read.
-        Outcome::Silent => assert!(ended == TurnEnd::Silent || attempt.is_discarded()),
-        Outcome::Failed | Outcome::NeverRan { .. } => assert_eq!(ended, TurnEnd::Failed),
+        Outcome::Silent => assert!(ended == Outcome::Silent || attempt.is_discarded()),
+        Outcome::Failed | Outcome::NeverRan { .. } => assert_eq!(ended, Outcome::Failed),
         Outcome::Cancelled => panic!("no run is cancelled here"),
     }
-    if turn.gap.is_none() && ended == TurnEnd::Replied {
+    if turn.gap.is_none() && ended == Outcome::Replied {
         assert_eq!(turn.replies().last(), Some("Done"), "a reply is missing, and nothing says so");
     }
 }

@@ -133,7 +133,7 @@ fn a_fork_discarded_offline_stays_in_sight_until_its_record_is_read() {
 fn a_write_is_remembered_for_the_next_fork_of_that_conversation() {
     let mut world = World::ran(&[Write(1), Reply("Done")]);
     world.answer(0, Answer::Approve, false).run().click(Click::Discard(FORK)).run().reload();
-    assert!(world.machine.is_empty() && world.shelf.texts.len() == 1);
+    assert!(world.machine.is_empty() && world.store.texts.borrow().len() == 1);
 
     world.reload().click(fork_at(7)).settle().send().run();
     assert_eq!(world.answer(0, Answer::Approve, false).run().server.writes, 1);
@@ -188,6 +188,7 @@ fn a_rejection_that_seemed_to_be_taken_and_was_not_is_named() {
     world.click(Click::Discard(FORK)).open_streams().requests.clear();
     world.hear(Event::Response(FIRST, Response::Answered("g1".into(), Ok(())))).wait(2 * DISCARD_WATCH);
     assert!(matches!(world.leftovers().as_slice(), [Leftover::Pending { error: None, .. }]));
+    check_nothing_is_left(world.click(Click::CleanUpAgain(FIRST)));
 }
 
 #[test]

@@ -1,6 +1,6 @@
 //! A turn across a gap. Only `TURN_COMPLETE`, or the run's record, says that it has ended.
 
-use api::frames::{FrameKind, TurnEnd};
+use api::frames::FrameKind;
 use model::{
     calendar::{MINUTE, SECOND},
     fork::{Answer, BLIND_WAIT, Caveat, Click, Doubt, Event, QUIET_WAIT, Response, Step, TurnState},
@@ -141,7 +141,7 @@ fn a_list_of_runs_that_does_not_fit_what_was_sent_ends_nothing() {
 #[test]
 fn an_end_word_that_is_new_leaves_the_outcome_unknown() {
     let mut world = World::posted(&[]).without_run_records();
-    assert_eq!(world.hear_frame(FrameKind::TurnComplete(TurnEnd::Other)).settle().states(), ["May still be running"]);
+    assert_eq!(world.hear_frame(FrameKind::TurnComplete(None)).settle().states(), ["May still be running"]);
 }
 
 #[test]

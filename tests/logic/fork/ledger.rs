@@ -35,7 +35,7 @@ impl Ledger {
     pub fn click(&mut self, click: &Click, newly_queued: &[AttemptId], machine: &Machine) {
         let fork_of = |id: &AttemptId| match machine.attempt(*id)?.origin {
             Origin::Fork(fork) => Some(fork),
-            Origin::Unattended { .. } => None,
+            Origin::Unattended { .. } | Origin::Adopted => None,
         };
         match click {
             Click::Send(fork) => {

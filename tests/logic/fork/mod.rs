@@ -11,7 +11,6 @@ mod recovery;
 mod sending;
 pub mod server;
 mod several;
-pub mod shelf;
 pub mod storage;
 mod unattended;
 pub mod world;

@@ -3,7 +3,7 @@
 use api::{error::ApiError, frames::FrameKind};
 use model::{
     calendar::{MINUTE, SECOND},
-    fork::{Answer, Click, Mark, Opening, Reading},
+    fork::{Answer, Click, Mark, Opening, ReadState},
 };
 
 use super::{
@@ -140,7 +140,7 @@ fn a_reload_reads_again_the_arguments_of_a_write_that_was_rejected_before_they_c
     world.click(Click::Stop(FORK)).step(0);
     while world.flow(0) {}
     world.serve(0, Fate::Served).deliver(0).reload().settle();
-    assert_eq!((world.cards(), &world.gates()[0].1.reading), (vec!["Rejected"], &Reading::Done));
+    assert_eq!((world.cards(), &world.gates()[0].1.reading), (vec!["Rejected"], &ReadState::Done));
 }
 
 #[test]

@@ -5,13 +5,16 @@ use std::collections::VecDeque;
 
 use api::{
     approvals::{Approval, ApprovalStatus},
+    digest::Digest,
     error::ApiError,
-    frames::{Frame, FrameKind, TurnEnd},
+    frames::{Frame, FrameKind},
     ids::Id,
+    outcome::Outcome,
     runs::Run,
-    sandbox::{Draft, Recorded, Sandbox, TurnRequest},
+    sandbox::{Recorded, Sandbox, TurnRequest},
     wire::Millis,
 };
+use model::authoring::meant::PlayableDraft;
 use model::fork::{Command, Event, History, Record, Response, Side, Version};
 use serde_json::json;
 
@@ -40,9 +43,9 @@ pub enum Act {
 pub struct ServerRun {
     pub request: TurnRequest,
     /// `None` while it is going.
-    pub ended: Option<TurnEnd>,
+    pub ended: Option<Outcome>,
     is_rejected: bool,
-    outcome: TurnEnd,
+    outcome: Outcome,
     acts: VecDeque<Act>,
     slow_call: Option<Id>,
 }
@@ -62,7 +65,10 @@ pub struct Server {
     pub script: Vec<Act>,
     /// The next turns take one of these each, before `script` applies.
     pub first_scripts: VecDeque<Vec<Act>>,
+    /// What a turn on the draft plays, where that differs.
+    pub draft_script: Option<Vec<Act>>,
     pub draft_version: Option<u64>,
+    pub draft_digest: Option<Digest>,
     pub hides_runs: bool,
     pub hides_turns: bool,
     pub now: Millis,
@@ -105,7 +111,7 @@ impl Server {
 
     pub fn handle(&mut self, command: &Command) -> Event {
         let (attempt, response) = match command {
-            Command::ReadDraft { fork, session } => return Event::Draft(*fork, self.draft(session)),
+            Command::ReadDraft { fork, session, .. } => return Event::Draft(*fork, self.draft(session)),
             Command::Fork { attempt, .. } => (attempt, Response::Forked(Ok(self.fork()))),
             Command::ReadVersion { attempt, side: Side::Deployed, .. } => {
                 (attempt, Response::Version(Some(Version::Deployed { revision: Some(DEPLOYED_REVISION) })))
@@ -143,25 +149,31 @@ impl Server {
         Event::Response(*attempt, response)
     }
 
-    fn fork(&mut self) -> Sandbox {
+    pub fn fork(&mut self) -> Sandbox {
         let id = format!("s{}", self.sessions.len());
         self.sessions.push(Session { id: id.as_str().into(), ..Session::default() });
         let prefill = format!("{FRAMING}{WORDS}");
         wire(json!({ "sessionId": id, "participantId": "ida", "copiedMessages": 4, "prefillText": prefill }))
     }
 
-    fn draft(&mut self, session: &Id) -> Result<Draft, ApiError> {
+    fn draft(&mut self, session: &Id) -> Result<PlayableDraft, ApiError> {
         self.session(session)?;
         let (version, has_draft) = (self.draft_version, self.draft_version.is_some());
-        Ok(Draft { has_draft, version, base_revision: has_draft.then_some(DEPLOYED_REVISION), ..Draft::default() })
+        Ok(PlayableDraft {
+            has_draft,
+            version,
+            base_revision: has_draft.then_some(DEPLOYED_REVISION),
+            digest: self.draft_digest,
+            ..PlayableDraft::default()
+        })
     }
 
-    fn history(&mut self, id: &Id) -> History {
+    pub fn history(&mut self, id: &Id) -> History {
         let session = self.sessions.iter().find(|session| session.id == *id).unwrap();
         let record = |run: &ServerRun| -> Run {
             let status = match run.ended {
                 Some(_) if run.is_rejected => "REJECTED",
-                Some(TurnEnd::Failed) => "FAILED",
+                Some(Outcome::Failed) => "FAILED",
                 Some(_) => "COMPLETED",
                 None if session.gates.is_empty() => "IN_PROGRESS",
                 None => "WAITING_FOR_ASYNC",
@@ -172,8 +184,10 @@ impl Server {
         History { runs: Ok(runs), messages: self.session(id).map(|session| session.rows.clone()) }
     }
 
-    fn start(&mut self, session: &Id, request: &TurnRequest) -> Result<(), ApiError> {
-        let (hides_turns, script) = (self.hides_turns, self.first_scripts.front().unwrap_or(&self.script).clone());
+    pub fn start(&mut self, session: &Id, request: &TurnRequest) -> Result<(), ApiError> {
+        let hides_turns = self.hides_turns;
+        let of_its_side = self.draft_script.as_ref().filter(|_| request.use_draft).unwrap_or(&self.script);
+        let script = self.first_scripts.front().unwrap_or(of_its_side).clone();
         let session = self.session(session)?;
         if session.is_running() {
             return Err(status(409));
@@ -181,7 +195,7 @@ impl Server {
         if !hides_turns {
             session.record("in", format!("{FRAMING}{}", request.text));
         }
-        let (request, acts, outcome) = (request.clone(), script.into(), TurnEnd::Silent);
+        let (request, acts, outcome) = (request.clone(), script.into(), Outcome::Silent);
         session.runs.push(ServerRun { request, acts, outcome, ended: None, is_rejected: false, slow_call: None });
         self.first_scripts.pop_front();
         Ok(())
@@ -202,7 +216,7 @@ impl Server {
         Ok(())
     }
 
-    fn advise(&mut self, session: &Id, operation: &Id, answer: Option<String>) -> Result<(), ApiError> {
+    pub fn advise(&mut self, session: &Id, operation: &Id, answer: Option<String>) -> Result<(), ApiError> {
         let gates = &mut self.session(session)?.gates;
         gates.remove(gates.iter().position(|gate| gate == operation).ok_or(status(409))?);
         self.advice.push((operation.clone(), answer));
@@ -225,12 +239,12 @@ impl Server {
         let mut frames: Vec<FrameKind> = run.slow_call.take().iter().map(|call| result(call, true)).collect();
         match run.acts.pop_front() {
             None => {
-                run.ended = Some(run.outcome);
-                frames.push(FrameKind::TurnComplete(run.outcome));
+                run.ended = Some(run.outcome.clone());
+                frames.push(FrameKind::TurnComplete(run.ended.clone()));
             }
             Some(Act::Status) => frames.push(FrameKind::Status("Thinking".into())),
             Some(Act::Reply(text)) => {
-                run.outcome = TurnEnd::Replied;
+                run.outcome = Outcome::Replied;
                 session.record("out", text.into());
                 frames.push(FrameKind::Reply(text.into()));
             }
@@ -247,7 +261,7 @@ impl Server {
                 });
             }
             Some(act @ (Act::Fail | Act::OverBudget)) => {
-                (run.outcome, run.is_rejected) = (TurnEnd::Failed, matches!(act, Act::OverBudget));
+                (run.outcome, run.is_rejected) = (Outcome::Failed, matches!(act, Act::OverBudget));
                 frames.push(FrameKind::Failed("The model timed out".into()));
             }
             Some(Act::Consult) => {
@@ -274,7 +288,7 @@ impl Server {
                 }
             }
         }
-        frames.extend((!session.gates.is_empty()).then_some(FrameKind::TurnComplete(TurnEnd::Suspended)));
+        frames.extend((!session.gates.is_empty()).then_some(FrameKind::Suspended));
         let stamped = frames.into_iter().map(|frame| Frame { kind: frame, at: Some(self.now) });
         self.outbox.extend(stamped.map(|frame| (session.id.clone(), frame)));
     }

@@ -1,6 +1,8 @@
 //! What is stored of the forks, by this release and by the first.
 
-use api::frames::FrameKind;
+use std::collections::BTreeMap;
+
+use api::{digest::Digest, frames::FrameKind};
 use model::{
     calendar::{MINUTE, SECOND},
     fork::{Answer, Click, Command, Event, Machine, Mark, STORAGE_KEY, Sides, Step},
@@ -10,23 +12,24 @@ use serde_json::Value;
 
 use super::{
     server::Act::*,
-    shelf::MemoryShelf,
     world::{FIRST, FORK, World, fork_at},
 };
+use crate::rig::store::MemoryStore;
 
 pub const VERSION_1: &str = include_str!("../../fixtures/fork-v1.json");
 /// Each key of the tab's storage, with the JSON that it holds.
 const VERSION_2: &str = include_str!("../../fixtures/fork-v2.json");
+const VERSION_3: &str = include_str!("../../fixtures/fork-v3.json");
 
-fn load(shelf: &MemoryShelf) -> Machine {
-    Machine::load(shelf, &"demo".into(), 0).unwrap().unwrap()
+fn load(store: &MemoryStore) -> Machine {
+    Machine::load(store, &"demo".into(), 0).unwrap().unwrap()
 }
 
-fn version_2_shelf() -> MemoryShelf {
-    let keys: serde_json::Map<String, Value> = serde_json::from_str(VERSION_2).unwrap();
-    MemoryShelf {
-        texts: keys.into_iter().map(|(key, value)| (key, value.to_string())).collect(),
-        ..MemoryShelf::default()
+fn store_of(sample: &str) -> MemoryStore {
+    let keys: serde_json::Map<String, Value> = serde_json::from_str(sample).unwrap();
+    MemoryStore {
+        texts: keys.into_iter().map(|(key, value)| (key, value.to_string())).collect::<BTreeMap<_, _>>().into(),
+        ..MemoryStore::default()
     }
 }
 
@@ -54,17 +57,24 @@ fn check_the_sample(machine: &Machine) {
 }
 
 #[test]
-fn a_fork_of_version_1_opens_whole_and_is_stored_as_version_2() {
-    let mut shelf = MemoryShelf::with_forks(VERSION_1);
-    let mut machine = load(&shelf);
+fn a_fork_of_version_1_opens_whole_and_is_stored_as_the_latest() {
+    let store = MemoryStore::with(STORAGE_KEY, VERSION_1);
+    let mut machine = load(&store);
     check_the_sample(&machine);
-    assert!(machine.save(&mut shelf) && shelf.texts[STORAGE_KEY].starts_with(r#"{"version":2,"#));
-    check_the_sample(&load(&shelf));
+    assert!(machine.save(&store) && store.texts.borrow()[STORAGE_KEY].starts_with(r#"{"version":3,"#));
+    check_the_sample(&load(&store));
 }
 
 #[test]
 fn a_fork_of_version_2_opens_whole() {
-    check_the_sample(&load(&version_2_shelf()));
+    check_the_sample(&load(&store_of(VERSION_2)));
+}
+
+#[test]
+fn a_fork_of_version_3_keeps_what_it_knew_of_the_draft() {
+    let machine = load(&store_of(VERSION_3));
+    assert_eq!(machine.forks()[0].draft().unwrap().digest, Some(Digest(u64::MAX)));
+    assert_eq!(machine.attempts().next().unwrap().tested().draft_digest, Some(Digest(u64::MAX)));
 }
 
 #[test]
@@ -76,28 +86,28 @@ fn a_write_held_in_version_1_can_be_answered() {
     attempt["turns"][0]["steps"].as_array_mut().unwrap().truncate(1);
     attempt["turns"][0]["text"] = super::server::WORDS.into();
     stored["data"]["attempts"] = vec![attempt].into();
-    world.machine.save(&mut world.shelf);
-    world.shelf = MemoryShelf::with_forks(&stored.to_string());
+    world.machine.save(&world.store);
+    world.store = MemoryStore::with(STORAGE_KEY, &stored.to_string());
     world.reload().settle().answer(0, Answer::Approve, false).run();
     assert_eq!((world.cards(), world.states(), world.server.writes), (vec!["Approved"], vec!["Replied"], 1));
 }
 
 #[test]
 fn a_restored_fork_only_reads_and_listens() {
-    for shelf in [MemoryShelf::with_forks(VERSION_1), version_2_shelf()] {
-        let commands = load(&shelf).update(Event::Tick, 0);
+    for store in [MemoryStore::with(STORAGE_KEY, VERSION_1), store_of(VERSION_2)] {
+        let commands = load(&store).update(Event::Tick, 0);
         assert!(!commands.is_empty() && !commands.iter().any(Command::is_write), "{commands:?}");
     }
 }
 
 #[test]
 fn another_workspaces_forks_and_a_later_releases_do_not_open_and_one_damaged_attempt_costs_no_other() {
-    let mut shelf = version_2_shelf();
-    assert!(Machine::load(&shelf, &"other".into(), 0).unwrap().is_none());
-    shelf.texts.insert("retake.fork.attempt.1".into(), "{".into());
-    assert_eq!(load(&shelf).attempts().count(), 8);
-    shelf.texts.insert("retake.fork.attempt.1".into(), r#"{"version":9}"#.into());
-    assert_eq!(Machine::load(&shelf, &"demo".into(), 0).err(), Some(Unreadable::LaterVersion));
+    let store = store_of(VERSION_2);
+    assert!(Machine::load(&store, &"other".into(), 0).unwrap().is_none());
+    store.texts.borrow_mut().insert("retake.fork.attempt.1".into(), "{".into());
+    assert_eq!(load(&store).attempts().count(), 8);
+    store.texts.borrow_mut().insert("retake.fork.attempt.1".into(), r#"{"version":9}"#.into());
+    assert_eq!(Machine::load(&store, &"demo".into(), 0).err(), Some(Unreadable::LaterVersion));
 }
 
 #[test]
@@ -106,8 +116,8 @@ fn a_send_stores_no_more_for_the_sends_that_came_before() {
     world.click(Click::SetAttempts(FORK, 10));
     let written = [(); 5].map(|()| {
         world.send().run();
-        world.machine.save(&mut world.shelf);
-        std::mem::take(&mut world.shelf.bytes_written)
+        world.machine.save(&world.store);
+        world.store.bytes_written.take()
     });
     assert!(written[4] < written[0] * 11 / 10, "{written:?}");
 }
@@ -145,13 +155,13 @@ fn results_find_their_calls_in_any_order() {
 fn full_storage_keeps_the_held_writes_before_anything_else() {
     let long: &str = "x".repeat(20_000).leak();
     let mut world = World::ran(&[Reply(long)]);
-    world.machine.save(&mut world.shelf);
-    world.shelf.quota = Some(world.shelf.texts.values().map(String::len).sum());
+    world.machine.save(&world.store);
+    world.store.quota.set(Some(world.store.bytes()));
     world.server.script = vec![Reply(long), Write(1), Reply("Done")];
     world.click(fork_at(2)).settle().send().run();
-    assert!(!world.machine.save(&mut world.shelf));
+    assert!(!world.machine.save(&world.store));
 
-    world.shelf.quota = Some(4_000);
+    world.store.quota.set(Some(4_000));
     world.click(Click::CheckAll).settle().reload().wait(MINUTE);
     assert_eq!(
         (world.cards(), world.attempts().last().unwrap().observed().reply().as_deref()),

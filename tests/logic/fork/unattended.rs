@@ -13,7 +13,10 @@ use super::{
 use crate::samples::status;
 
 pub fn play(ticket: u64, text: Option<&str>) -> Click {
-    Click::Play { ticket, attempt: Unattended { anchor: anchor(1), text: text.map(Into::into), side: Side::Draft } }
+    Click::Play {
+        ticket,
+        attempt: Unattended { anchor: anchor(1), text: text.map(Into::into), side: Side::Draft, draft_base: Some(6) },
+    }
 }
 
 fn playing(script: &[Act]) -> World {
@@ -34,7 +37,9 @@ fn it_rejects_every_write_declines_every_consult_gives_its_result_and_is_forgott
         (["crm.refund".to_owned(), "crm.refund".into()].as_slice(), Some(1))
     );
     assert_eq!((world.server.writes, &world.server.advice[0].1), (0, &None));
-    assert!(world.machine.is_empty() && world.server.sessions[0].closed && world.reload().shelf.texts.is_empty());
+    assert!(
+        world.machine.is_empty() && world.server.sessions[0].closed && world.reload().store.texts.borrow().is_empty()
+    );
 }
 
 #[test]

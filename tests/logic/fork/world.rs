@@ -12,7 +12,7 @@ use model::{
     calendar::SECOND,
     fork::{
         Anchor, Answer, Attempt, AttemptId, Click, Command, Event, Fork, ForkId, Gate, History, Leftover, MOST_STREAMS,
-        Machine, Record, Response, Turn, UnattendedResult,
+        Machine, Record, Response, Side, Turn, UnattendedResult,
     },
     transcript::exchange::Exchange,
 };
@@ -20,8 +20,8 @@ use model::{
 use super::{
     ledger::{Ledger, queued},
     server::{Act, Server},
-    shelf::MemoryShelf,
 };
+use crate::rig::store::MemoryStore;
 
 /// The first fork of a world, and its first attempt.
 pub const FORK: ForkId = ForkId(1);
@@ -50,7 +50,7 @@ pub struct Stream {
 pub struct World {
     pub machine: Machine,
     pub server: Server,
-    pub shelf: MemoryShelf,
+    pub store: MemoryStore,
     /// The page's monotonic clock, which starts again with each reload.
     pub now: Millis,
     pub log: Vec<Command>,
@@ -90,7 +90,7 @@ impl World {
         Self {
             machine: Machine::new("acme".into(), "this tab".into()),
             server,
-            shelf: MemoryShelf::default(),
+            store: MemoryStore::default(),
             now: 500,
             log: Vec::new(),
             requests: Vec::new(),
@@ -216,7 +216,7 @@ impl World {
 
     fn perform(&mut self, commands: Vec<Command>) -> &mut Self {
         if commands.iter().any(Command::is_write) {
-            self.machine.save(&mut self.shelf);
+            self.machine.save(&self.store);
         }
         for command in commands {
             self.ledger.command(&command);
@@ -404,10 +404,10 @@ impl World {
 
     /// The page stores its state as it goes, and whatever is under way is lost.
     pub fn reload(&mut self) -> &mut Self {
-        self.machine.save(&mut self.shelf);
+        self.machine.save(&self.store);
         (self.requests, self.responses, self.streams, self.now) = (vec![], vec![], vec![], 500);
         self.ledger.reload();
-        let loaded = Machine::load(&self.shelf, &"acme".into(), self.now).unwrap();
+        let loaded = Machine::load(&self.store, &"acme".into(), self.now).unwrap();
         self.machine = loaded.unwrap_or_else(|| Machine::new("acme".into(), "this tab".into()));
         // The number of an attempt that is gone can be used again after a reload.
         self.session_of.retain(|attempt, _| self.machine.attempt(*attempt).is_some());
@@ -421,6 +421,7 @@ fn failure(command: Command, error: ApiError) -> Event {
     let (attempt, response) = match command {
         Command::ReadDraft { fork, .. } => return Event::Draft(fork, Err(error)),
         Command::Fork { attempt, .. } => (attempt, Response::Forked(Err(error))),
+        Command::ReadVersion { attempt, side: Side::Draft, .. } => (attempt, Response::DraftUnread(error)),
         Command::ReadVersion { attempt, .. } => (attempt, Response::Version(None)),
         Command::PostTurn { attempt, turn, .. } => (attempt, Response::Posted { turn, result: Err(error) }),
         Command::ReadApproval { attempt, request, .. } => (attempt, Response::Approval(request, Err(error))),

@@ -135,6 +135,14 @@ fn an_hour_in_kolkata_starts_at_half_past() {
 }
 
 #[test]
+fn a_charts_unit_names_the_readers_zone_only_for_hours() {
+    let unit = |interval, zone: &dyn Zone| series(interval, window("2026-11-01", "2026-11-02"), vec![]).unit(zone);
+    assert_eq!(unit(Day, &LOS_ANGELES_IN_SUMMER), "per day, UTC");
+    assert_eq!(unit(Hour, &NewYork), "per hour, EST");
+    assert_eq!(unit(Hour, &KOLKATA), "per hour, GMT+5:30");
+}
+
+#[test]
 fn too_many_slots_and_a_backwards_window_are_refused_with_a_way_out() {
     let hours = |count: i64| check(Window { from: 0, to: count * HOUR }, Hour, hour(0));
     assert_eq!([100_000, 100_001, 0].map(hours), [Ok(()), Err(Refusal::TooManySlots), Err(Refusal::Backwards)]);

@@ -7,7 +7,7 @@ use api::{
 use model::{
     calendar::DAY,
     reliability::{
-        deploys::{markers, sides, title},
+        deploys::{markers, sides, title, within},
         series::Series,
     },
 };
@@ -59,8 +59,11 @@ fn crowded_markers_merge_and_those_outside_the_axis_are_left_out() {
 }
 
 #[test]
-fn a_deploy_in_a_cut_bucket_but_outside_the_window_has_no_marker() {
-    assert_eq!(markers(&history(), &days(23 * DAY + 1, 25 * DAY), 0.1), []);
+fn a_deploy_in_a_cut_bucket_but_outside_the_window_is_neither_marked_nor_listed() {
+    let series = days(23 * DAY + 1, 25 * DAY);
+    assert!(series.slots[0].span.contains(23 * DAY) && series.slots[0].partial);
+    assert_eq!(markers(&history(), &series, 0.1), []);
+    assert_eq!(within(&history(), series.window), []);
 }
 
 #[test]

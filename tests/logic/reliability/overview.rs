@@ -4,7 +4,7 @@ use api::reliability::Timeseries;
 use model::reliability::{
     health::AgentHealth,
     series::Series,
-    statistics::{Failures, Verdict},
+    statistics::{Failures, Trend},
 };
 
 use crate::samples::{at, point, window};
@@ -23,7 +23,7 @@ fn the_weeks_part_between_the_seventh_day_and_the_eighth() {
     let health = AgentHealth::of(&Series::fill(&response, query.interval, now).unwrap());
     assert_eq!(health.days.iter().map(|day| day.runs).collect::<Vec<_>>(), [200, 0, 0, 0, 0, 0, 0]);
     assert_eq!(health.from, AgentHealth::start(now));
-    assert_eq!((health.total, health.change.verdict), (Failures { runs: 200, errors: 30 }, Verdict::Higher));
+    assert_eq!((health.total, health.change.verdict), (Failures { runs: 200, errors: 30 }, Trend::Higher));
 }
 
 #[test]

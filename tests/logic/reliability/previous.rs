@@ -3,7 +3,7 @@
 use api::reliability::{Interval, Window};
 use itertools::Itertools;
 use model::{
-    calendar::{CALENDAR, DAY, HOUR, MINUTE, WEEK},
+    calendar::{CALENDAR, DAY, HOUR, MINUTE, Utc, WEEK},
     reliability::{
         previous::{Previous, change},
         series::{Series, step_of},
@@ -13,7 +13,7 @@ use model::{
 use proptest::prelude::*;
 
 use crate::{
-    samples::{point, series},
+    samples::{at, point, series, window},
     seeded::cases,
 };
 
@@ -44,6 +44,21 @@ fn a_day_by_week_is_not_compared_with_its_own_bucket() {
     for now in [window.to, CALENDAR.to] {
         assert_eq!(compared(&runs, Interval::Week, window, true, now).0, Previous::SameBucket);
     }
+}
+
+#[test]
+fn a_day_that_the_server_counts_whole_is_in_one_period_only() {
+    let noon_to_noon = window("2026-05-03T12:00", "2026-05-04T12:00");
+    let runs = ["2026-05-02", "2026-05-03", "2026-05-04"].map(|day| [at(day); 100]).concat();
+    let (previous, current) = compared(&runs, Interval::Day, noon_to_noon, true, CALENDAR.to);
+    assert_eq!(runs_in(previous.series().unwrap()), 100);
+    assert_eq!(runs_in(&current), 200);
+    assert_eq!(change(100.0, 200.0), "+100%");
+    assert!(previous.note(&Utc).unwrap().contains("previous period is 2 May 2026, 00:00 to 3 May 2026, 00:00"));
+
+    let (previous, current) = compared(&runs, Interval::Week, noon_to_noon, true, CALENDAR.to);
+    assert_eq!((previous.series(), runs_in(&current)), (None, 300));
+    assert!(previous.note(&Utc).unwrap().starts_with("Both periods lie in one bucket"));
 }
 
 #[test]

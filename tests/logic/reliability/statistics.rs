@@ -3,7 +3,7 @@
 use api::reliability::{Interval, Point, Window};
 use model::{
     calendar::HOUR,
-    reliability::statistics::{Estimate, Failures, RateChange, Totals, Verdict, WorstBucket},
+    reliability::statistics::{Estimate, Failures, RateChange, Totals, Trend, WorstBucket},
 };
 
 use crate::samples::{point, series};
@@ -17,7 +17,7 @@ fn in_points(Estimate { value, low, high }: Estimate) -> String {
 }
 
 #[track_caller]
-fn check(before: (u64, u64), after: (u64, u64), verdict: Verdict, difference: Option<&str>) {
+fn check(before: (u64, u64), after: (u64, u64), verdict: Trend, difference: Option<&str>) {
     let [before, after] = [before, after].map(|(errors, runs)| Failures { runs, errors });
     let change = RateChange::between(before, after);
     assert_eq!((change.verdict, change.difference.map(in_points).as_deref()), (verdict, difference));
@@ -44,14 +44,14 @@ fn no_runs_or_more_errors_than_runs_give_no_rate() {
 
 #[test]
 fn a_verdict_needs_an_interval_that_leaves_out_zero() {
-    check((10, 200), (30, 200), Verdict::Higher, Some("10.00 in 4.17..16.04"));
-    check((25, 500), (2, 500), Verdict::Lower, Some("-4.60 in -6.90..-2.70"));
-    check((10, 200), (12, 200), Verdict::NoClearChange, Some("1.00 in -3.70..5.76"));
+    check((10, 200), (30, 200), Trend::Higher, Some("10.00 in 4.17..16.04"));
+    check((25, 500), (2, 500), Trend::Lower, Some("-4.60 in -6.90..-2.70"));
+    check((10, 200), (12, 200), Trend::NoClearChange, Some("1.00 in -3.70..5.76"));
 }
 
 #[test]
 fn under_thirty_runs_on_either_side_are_too_few() {
-    check((0, 3), (1, 3), Verdict::TooFewRuns, None);
-    check((0, 500), (29, 29), Verdict::TooFewRuns, None);
-    check((0, 30), (0, 30), Verdict::NoClearChange, Some("0.00 in -11.35..11.35"));
+    check((0, 3), (1, 3), Trend::TooFewRuns, None);
+    check((0, 500), (29, 29), Trend::TooFewRuns, None);
+    check((0, 30), (0, 30), Trend::NoClearChange, Some("0.00 in -11.35..11.35"));
 }

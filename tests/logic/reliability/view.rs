@@ -39,13 +39,15 @@ fn the_interval_follows_the_window_unless_it_was_chosen() {
 #[test]
 fn a_bad_link_says_what_is_wrong() {
     for (text, part) in [
-        ("interval=MONTH", "HOUR, DAY or WEEK"),
-        ("revision=-1", "a number or *"),
+        ("interval=MONTH", "It must be HOUR, DAY or WEEK"),
+        ("revision=-1", "It must be a number or *"),
         ("range=0d", "such as 24h"),
         ("range=9223372036854775807w", "such as 24h"),
+        ("range=99999999999999999d", "It must be a length"),
         ("from=2026-02-30", "ISO date"),
+        ("from=yesterday", "It must be an ISO date"),
         ("to=9223372036854775807", "ISO date"),
-        ("from=2026-05-02&to=2026-05-02", "not before"),
+        ("from=2026-05-02&to=2026-05-02", "“From” is not before “to”"),
         ("from=2000-01-01&interval=HOUR", "100,000"),
     ] {
         assert!(series_query(&query(text), now()).unwrap_err().contains(part), "{text}");

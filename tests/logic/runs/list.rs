@@ -3,25 +3,25 @@
 use api::reliability::{Interval, Origin, SeriesQuery, Window};
 use model::{
     calendar::{DAY, HOUR},
-    route::Query,
+    route::Params,
     runs::list::{RunsView, bucket_query},
 };
 use serde_json::json;
 
 use crate::samples::{point, query, series, wire};
 
-fn view(query: &Query) -> RunsView {
+fn view(query: &Params) -> RunsView {
     RunsView::parse(query, 9 * DAY).unwrap()
 }
 
 /// The query string of each list that the page reads, in order.
-fn filters(query: &Query) -> Vec<String> {
+fn filters(query: &Params) -> Vec<String> {
     let pagers = view(query).pagers(&"a".into());
     let urls = pagers.iter().map(|pager| pager.next().unwrap().target.url("", &"w".into()).unwrap());
     urls.map(|url| url.split_once('?').unwrap().1.replace("&pageSize=100", "")).collect()
 }
 
-fn ten_oclock_bucket(window_from: i64, errors: u32) -> Query {
+fn ten_oclock_bucket(window_from: i64, errors: u32) -> Params {
     let window = Window { from: window_from, to: DAY };
     let series = series(Interval::Hour, window, vec![point(10 * HOUR, 5, errors, 1.0)]);
     let slot = &series.slots[series.index_at(10 * HOUR).unwrap()];

@@ -7,7 +7,7 @@ use api::{
 };
 use model::{
     calendar::{DAY, SECOND},
-    route::Query,
+    route::Params,
     runs::locate::Locator,
 };
 use serde_json::{Value, json};
@@ -24,7 +24,7 @@ fn row(id: i64, author: &str, seconds: i64, run: &str) -> Message {
     message(id, author, "", json!({ "createdAt": START + seconds * SECOND, "executionRecordId": run }))
 }
 
-fn found(page: Vec<Message>) -> Option<Query> {
+fn found(page: Vec<Message>) -> Option<Params> {
     let mut locator = locator();
     locator.look(&"t".into(), page);
     locator.best().ok().map(|place| place.query())

@@ -2,5 +2,6 @@
 
 mod list;
 mod locate;
+mod locating;
 mod notes;
 mod trace;

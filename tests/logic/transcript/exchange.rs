@@ -32,6 +32,7 @@ fn the_question_and_each_part_of_its_answer_give_the_same_exchange() {
         reply: Some("Here\n\nOr there".into()),
         run: Some("r".into()),
         later_messages: vec!["Thanks".into()],
+        other_runs: vec!["r2".into()],
     };
     for anchor in 0..3 {
         assert_eq!(exchange(&lines, anchor, None), expected);

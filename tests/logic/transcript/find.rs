@@ -63,6 +63,9 @@ fn a_match_is_marked_whatever_its_accents_and_apostrophes() {
         found("Cafe\u{301} in **İstanbul** won’t", "café in istanbul won't").unwrap(),
         "[Cafe\u{301} in ][İstanbul][ won’t]"
     );
+    assert_eq!(found("Café", "cafe").unwrap(), "[Café]");
+    assert_eq!(found("Cafe\u{301} in **İstanbul**", "cafe").unwrap(), "[Cafe\u{301}] in İstanbul");
+    assert_eq!(found("It won’t zip", "won't").unwrap(), "It [won’t] zip");
     assert_eq!(found("请**注意**安全", "请注意").unwrap(), "[请][注意]安全");
     assert_eq!(found("2. Pack it\n5. Post it", "5. post").unwrap(), "2. Pack it[5. ][Post] it");
 }

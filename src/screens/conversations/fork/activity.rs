@@ -13,7 +13,8 @@ use super::context::use_panel;
 #[component]
 pub fn Activity() -> impl IntoView {
     let panel = use_panel();
-    let (forks, id) = (panel.forks, panel.id);
+    let forks = panel.forks;
+    let id = panel.id;
     let held = Memo::new(move |_| {
         let can_be_rejected = |gate: &&Gate| gate.is_write() && gate.accepts(&Answer::Reject);
         forks.read(|machine| machine.attempts_of(id).flat_map(Attempt::gates).filter(can_be_rejected).count())

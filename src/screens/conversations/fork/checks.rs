@@ -3,21 +3,21 @@
 use api::ids::Id;
 use leptos::prelude::*;
 use model::{
-    cases::{Case, Finding, ForkChecks, Verdict},
+    cases::{Case, CheckResult, ForkChecks, Verdict},
     fork::{AttemptId, Click},
     format::counted,
-    route::{AgentPage, Query},
+    route::{AgentPage, Params},
 };
 use parts::cases::{CaseDialog, CheckEditor, Findings, UnsavedAlert, VerdictBadge};
 use platform::locks::unique_name;
-use state::{agent::use_agent, announcer::use_announcer};
+use state::{agent::use_agent, announcer::use_announcer, cases::AgentCases};
 use widgets::{button::Button, fields::Select};
 
 use super::context::{Panel, use_panel};
 
 impl Panel {
     pub fn with_checks<T>(self, read: impl FnOnce(ForkChecks<'_>) -> T) -> T {
-        read(ForkChecks { checks: &self.checks.read(), scores: &self.cases.judge.scores.read() })
+        read(ForkChecks { checks: &self.checks.read(), scores: &self.cases.runner.scores.get() })
     }
 
     /// The original's and the attempts', each once.
@@ -37,7 +37,7 @@ impl Panel {
 #[component]
 pub fn Checks() -> impl IntoView {
     let panel = use_panel();
-    let (library, judge) = (panel.cases.library, panel.cases.judge);
+    let AgentCases { library, runner, .. } = panel.cases;
     let tools = Signal::derive(move || panel.tools_seen());
     let is_judged = Memo::new(move |_| panel.checks.read().iter().any(|check| check.metric().is_some()));
     let questions = Memo::new(move |_| {
@@ -54,7 +54,7 @@ pub fn Checks() -> impl IntoView {
         >
             <SaveAsCase tools />
             <Show when=move || !questions.read().is_empty()>
-                <Button class="small" once=true on_click=move || judge.ask(questions.get_untracked())>
+                <Button class="small" once=true on_click=move || runner.ask_the_judge(questions.get_untracked())>
                     "Ask the judge"
                 </Button>
                 <span class="note">
@@ -77,9 +77,13 @@ pub fn Checks() -> impl IntoView {
 
 #[component]
 fn SaveAsCase(tools: Signal<Vec<String>>) -> impl IntoView {
-    let (panel, agent, announcer) = (use_panel(), use_agent(), use_announcer());
-    let (library, anchor) = (panel.cases.library, panel.fork.read_untracked().anchor.clone());
-    let (is_open, saved) = (RwSignal::new(false), RwSignal::new(None::<Id>));
+    let panel = use_panel();
+    let agent = use_agent();
+    let announcer = use_announcer();
+    let library = panel.cases.library;
+    let anchor = panel.fork.read_untracked().anchor.clone();
+    let is_open = RwSignal::new(false);
+    let saved = RwSignal::new(None::<Id>);
     // The id of the case to replace. It is empty for a new case.
     let replacing = RwSignal::new(String::new());
     let message = anchor.message;
@@ -120,7 +124,7 @@ fn SaveAsCase(tools: Signal<Vec<String>>) -> impl IntoView {
             expect: fork.checks.clone(),
         })
     };
-    let link = move |id: Id| agent.link(AgentPage::Cases, &Query::default().with("case", id));
+    let link = move |id: Id| agent.link(AgentPage::Cases, &Params::default().with("case", id));
     view! {
         <Button class="small" on_click=move || is_open.set(true)>
             "Save as case"
@@ -163,7 +167,7 @@ pub fn SideCount(attempts: Memo<Vec<AttemptId>>) -> impl IntoView {
     }
 }
 
-pub type Found = Memo<Option<Vec<Finding>>>;
+pub type Found = Memo<Option<Vec<CheckResult>>>;
 
 pub fn use_findings(attempt: AttemptId) -> Found {
     let panel = use_panel();

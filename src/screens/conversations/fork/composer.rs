@@ -2,6 +2,7 @@
 
 use leptos::prelude::*;
 use model::{
+    authoring::meant::PlayableDraft,
     compare::original::NO_PREFETCH,
     fork::{Click, MOST_ATTEMPTS, Sides},
     format::counted,
@@ -11,7 +12,13 @@ use platform::{
     focus::{bring_into_view, focus},
     page::after_render,
 };
-use state::{agent::use_agent, config::use_config, session::use_session};
+use state::{
+    agent::use_agent,
+    config::use_config,
+    queries::{self, cases::AdminRole},
+    query::use_query,
+    session::use_session,
+};
 use widgets::{
     button::{Button, ExternalLink},
     dialog::{Question, use_dialogs},
@@ -70,7 +77,8 @@ pub fn Composer() -> impl IntoView {
     view! {
         <DraftPane drafting />
         <div class="composer">
-            <Notice tone=Tone::Warn text=format!("Tools run for real, on today's data.{scripted}") />
+            <Notice tone=Tone::Warn text=format!("Tools run for real, on today's data, unless a connection is set to simulate them.{scripted}") />
+            <RoleNotice />
             <Show when=move || !panel.fork.read().is_holding_on()>
                 <Notice tone=Tone::Bad text=unheld />
             </Show>
@@ -112,6 +120,19 @@ pub fn Composer() -> impl IntoView {
 }
 
 #[component]
+fn RoleNotice() -> impl IntoView {
+    let agent = use_agent();
+    let role = use_query(move || Some(queries::cases::admin_role(&agent.id())));
+    let text = "This token does not seem to have the Admin role on this agent. If the agent asks for a write, you \
+                cannot approve or reject it, and it stays in the approval queue.";
+    view! {
+        <Show when=move || role.data().is_some_and(|role| *role == AdminRole::SeemsMissing)>
+            <Notice tone=Tone::Warn text />
+        </Show>
+    }
+}
+
+#[component]
 fn SidesRadio(label: &'static str, sides: Sides) -> impl IntoView {
     let panel = use_panel();
     view! {
@@ -126,7 +147,8 @@ fn SidesRadio(label: &'static str, sides: Sides) -> impl IntoView {
 
 #[component]
 fn HoldingSwitch() -> impl IntoView {
-    let (panel, dialogs) = (use_panel(), use_dialogs());
+    let panel = use_panel();
+    let dialogs = use_dialogs();
     let change = move |hold: bool| {
         if hold {
             return panel.click(Click::HoldWrites(panel.id));
@@ -156,7 +178,8 @@ fn HoldingSwitch() -> impl IntoView {
 
 #[component]
 fn Revisions() -> impl IntoView {
-    let (panel, agent) = (use_panel(), use_agent());
+    let panel = use_panel();
+    let agent = use_agent();
     let editor = use_config().editor_link(&use_session().workspace(), &agent.id());
     let draft = Memo::new(move |_| panel.fork.read().draft.clone());
     let look_again = move || {
@@ -167,16 +190,30 @@ fn Revisions() -> impl IntoView {
         }
     };
     move || {
-        let (deployed, base) = (agent.deployed_revision(), untrack(|| panel.draft_base()));
+        let deployed = agent.deployed_revision();
+        let base = untrack(|| panel.draft_base());
         let mut facts: Vec<String> = Vec::new();
         facts.extend(panel.original.read().revision.map(|number| format!("Revision {number} ran the original.")));
         facts.extend(deployed.map(|number| format!("Revision {number} is deployed now.")));
         let is_behind = base.zip(deployed).is_some_and(|(base, now)| base < now);
         let about_draft = match draft.get() {
             None => ().into_any(),
+            Some(Ok(PlayableDraft { displaced_by: Some(other), .. })) => {
+                let text = format!(
+                    "Draft and Both are off, because Fruxon would run your other draft, on revision {other}. \
+                     Under Edit prompt, open that one to test it or to discard it."
+                );
+                view! {
+                    <p class="note warn-text">{text}</p>
+                    {look_again()}
+                }
+                .into_any()
+            }
             Some(Ok(draft)) if !draft.has_draft => {
                 facts.push(
-                    "Draft and Both are off, because you have no draft of this agent. Edit prompt starts one.".into(),
+                    "Draft and Both are off, because you have no draft of this agent in progress. \
+                     Edit prompt starts one."
+                        .into(),
                 );
                 view! {
                     <ExternalLink class="note" href=editor.clone()>
@@ -186,7 +223,7 @@ fn Revisions() -> impl IntoView {
                 }
                 .into_any()
             }
-            Some(Ok(draft)) if draft.on_current_revision == Some(false) || is_behind => {
+            Some(Ok(draft)) if is_behind || (base.is_none() && draft.on_current_revision == Some(false)) => {
                 let number = base.map(|number| format!(", {number}")).unwrap_or_default();
                 view! { <p class="note warn-text">{format!("Your draft is based on an older revision{number}.")}</p> }
                     .into_any()

@@ -51,7 +51,8 @@ pub fn use_panel() -> Panel {
 
 impl Panel {
     pub fn new(id: ForkId) -> Option<Self> {
-        let (agent, forks) = (use_agent(), use_forks());
+        let agent = use_agent();
+        let forks = use_forks();
         let fork = follow(move || forks.read_fork(id, Fork::clone))?;
         let run_id = StoredValue::new(fork.read_untracked().original.run.clone());
         let trace = use_query(move || Some(queries::runs::trace(&agent.id(), &run_id.get_value()?)));
@@ -67,7 +68,8 @@ impl Panel {
             deployed.data().as_deref().and_then(tools).is_some_and(|count| count > 0)
         });
         let baseline = baseline(forks, fork, original);
-        let (checks, cases) = (Memo::new(move |_| fork.read().checks.clone()), use_cases().of(&agent.id()));
+        let checks = Memo::new(move |_| fork.read().checks.clone());
+        let cases = use_cases().of(&agent.id());
         Some(Self { id, forks, fork, run, original, has_prefetch_tools, baseline, checks, cases })
     }
 

@@ -16,12 +16,7 @@ use state::{
     drafts::{Draft, use_access, use_draft},
     session::use_session,
 };
-use widgets::{
-    button::Button,
-    dialog::Dialog,
-    disclosure::Disclosure,
-    status::{Notice, Tone},
-};
+use widgets::{button::Button, dialog::Dialog, disclosure::Disclosure};
 
 use super::{anchor_link, context::use_panel};
 
@@ -52,20 +47,22 @@ impl Drafting {
 
 /// The record outlasts the fork, which is often discarded before the draft is published.
 fn record_tests(draft: Draft) {
-    let (panel, session) = (use_panel(), use_session());
+    let panel = use_panel();
+    let session = use_session();
     let test = Memo::new(move |_| {
         let fork = panel.fork.read();
         let known = fork.draft()?;
         let version = DraftVersion { base: known.base_revision?, version: known.version? };
         let summary = panel.forks.read(|machine| {
             let mut attempts = machine.tested_on(&fork.anchor.agent, version);
-            attempts.retain(|attempt| attempt.anchor == fork.anchor);
+            attempts.retain(|attempt| attempt.anchor == fork.anchor && attempt.tested().draft_digest == known.digest);
             (!attempts.is_empty()).then(|| SideSummary::new(Side::Draft, &attempts))
         })?;
         let results: Vec<String> = [Some(summary.outcomes()), summary.marks()].into_iter().flatten().collect();
         let words = preview(fork.customer_words().unwrap_or_default(), LONGEST_QUOTE);
         Some(Test {
             version,
+            digest: known.digest,
             key: format!("fork {} at {}", fork.id.0, fork.anchor.message),
             summary: format!("A fork at “{words}”: {}.", results.join(", ")),
             link: anchor_link(session, &fork.anchor),
@@ -104,7 +101,8 @@ pub fn DraftPane(drafting: Drafting) -> impl IntoView {
 
 #[component]
 fn OpenPane() -> impl IntoView {
-    let (panel, agent) = (use_panel(), use_agent());
+    let panel = use_panel();
+    let agent = use_agent();
     let (draft, reading) = use_draft();
     // The editor and the replies need the whole width to stand side by side.
     let wide = panel.forks.panel_wide;
@@ -113,15 +111,9 @@ fn OpenPane() -> impl IntoView {
         wide.try_set(was_wide == Some(true));
     });
 
-    let runs_another = move || {
-        let (edited, run) = (draft.version()?.base, panel.draft_base()?);
-        let text = format!("Forks run your draft on revision {run}, and this is the one on revision {edited}.");
-        (edited != run).then(|| view! { <Notice tone=Tone::Warn text /> })
-    };
     view! {
         <div class="draft-pane stack">
             <PromptEditor draft reading focused=true />
-            {runs_another}
             <Show when=move || draft.status().is_some()>
                 <Disclosure summary="Changes from the deployed revision" open=RwSignal::new(true)>
                     <DraftChanges draft against=move || agent.deployed_revision() />
@@ -136,7 +128,9 @@ fn OpenPane() -> impl IntoView {
 
 #[component]
 pub fn UnsavedTextQuestion(drafting: Drafting, #[prop(into)] on_send: Callback<()>) -> impl IntoView {
-    let (panel, access, Drafting { draft, is_editing, is_asking }) = (use_panel(), use_access(), drafting);
+    let panel = use_panel();
+    let access = use_access();
+    let Drafting { draft, is_editing, is_asking } = drafting;
     let close = Callback::new(move |()| is_asking.set(false));
     let send_as_it_is = move || {
         close.run(());

@@ -7,7 +7,7 @@ use model::{
         arguments::{self, ArgumentChange, ArgumentMatch},
         tools::tool_key,
     },
-    fork::{Answer, AttemptId, Click, Gate, GateState, Reading, Setback, Subject},
+    fork::{Answer, AttemptId, Click, Gate, GateState, ReadState, Setback, Subject},
 };
 use state::settings::{Settings, use_settings};
 use widgets::{
@@ -21,6 +21,7 @@ use widgets::{
 use super::{
     context::{Panel, use_panel},
     follow,
+    other_turns::OtherTurns,
 };
 
 const UNREAD_WRITE: &str = "Another held write of this conversation could not be read, so it may have been approved.";
@@ -141,14 +142,16 @@ pub fn GateCard(attempt: AttemptId, id: Id, replays_original: bool) -> impl Into
 
 #[component]
 fn HeldWrite(answering: Answering, replays_original: bool) -> impl IntoView {
-    let (Answering { panel, attempt, gate, .. }, settings) = (answering, use_settings());
+    let Answering { panel, attempt, gate, .. } = answering;
+    let settings = use_settings();
     let arguments = Memo::new(move |_| match &gate.read().subject {
         Subject::Write { arguments, .. } => arguments.clone(),
         Subject::Consult { .. } => None,
     });
     let reading = Memo::new(move |_| gate.read().reading.clone());
     let against_original = Memo::new(move |_| {
-        let (gate, original) = (gate.read(), panel.original.read());
+        let gate = gate.read();
+        let original = panel.original.read();
         replays_original.then(|| {
             arguments::compare(gate.tool().unwrap_or_default(), arguments.read().as_deref(), original.tools.as_deref())
         })
@@ -173,19 +176,20 @@ fn HeldWrite(answering: Answering, replays_original: bool) -> impl IntoView {
     });
     let shown_arguments = move || match arguments.get() {
         Some(text) => view! { <CodeBlock text /> }.into_any(),
-        None if reading.get() == Reading::Done => {
+        None if reading.get() == ReadState::Done => {
             view! { <p class="note">"The server lists no arguments for this write."</p> }.into_any()
         }
         None => reading.read().is_pending().then(|| view! { <Skeleton lines=2 /> }).into_any(),
     };
     let unread = move || {
-        let Reading::Failed(error) = reading.get() else { return None };
+        let ReadState::Failed(error) = reading.get() else { return None };
         let read_again = move || panel.click(Click::CheckAgain(attempt));
         let title = "Could not read this write, so it cannot be approved yet";
         Some(view! { <Alert title cause=error.to_string() on_retry=read_again /> })
     };
     view! {
         {shown_arguments}
+        <OtherTurns gate arguments />
         <p>{move || warning.get()}</p>
         {move || match against_original.get() {
             Some(ArgumentMatch::Different(changes)) => Some(view! { <ChangedArguments changes /> }),
@@ -296,6 +300,10 @@ fn LastAnswer(gate: Memo<Gate>) -> impl IntoView {
     let trouble = Memo::new(move |_| {
         let gate = gate.read();
         Some(match gate.state() {
+            _ if gate.will_be_rejected_again() => {
+                let cause = gate.error()?.cause();
+                ("This is still waiting", format!("{cause} Retake sends your refusal again by itself."))
+            }
             GateState::Unknown { error, .. } if gate.is_write() => {
                 ("Outcome unknown", format!("{} The write's state is being read.", error.cause()))
             }

@@ -3,7 +3,7 @@
 use leptos::prelude::*;
 use model::{
     calendar::MINUTE,
-    fork::{Attempt, AttemptId, Click, DISCARD_WATCH, Leftover, Origin},
+    fork::{Attempt, AttemptId, Click, DISCARD_WATCH, Leftover, Machine, Origin},
 };
 use state::{
     forks::use_forks,
@@ -16,8 +16,13 @@ use widgets::{
 
 use super::gate_card::refusal;
 
-const UNSTOPPABLE: &str = "A discarded fork may still be running. Holding was off for its turn, so its writes run \
-                           without approval and cannot be stopped.";
+const UNSTOPPABLE: &str = "may still be running. Holding was off for its turn, so its writes run without approval and \
+                           cannot be stopped.";
+
+const FORK: &str = "A discarded fork";
+const CASE: &str = "A case";
+const CLOSED_TAB: &str = "An abandoned attempt";
+const RETRY: &str = "Retake tries again by itself while this notice stands.";
 
 /// Leftovers of one kind share a notice, since one cause often leaves the same behind in twenty attempts.
 #[derive(Clone, PartialEq)]
@@ -31,13 +36,13 @@ struct Trouble {
 
 #[component]
 pub fn DiscardedForks() -> impl IntoView {
-    let (forks, settings) = (use_forks(), use_settings());
-    // It says whether holding was off, and whether the attempt was a fork's, for each kind that is running.
-    let is_running = move |unheld: bool, of_a_fork: bool| {
+    let forks = use_forks();
+    let settings = use_settings();
+    let is_running = move |unheld: bool, subject: &'static str| {
         let fits = move |attempt: &Attempt| {
             attempt.is_winding_down()
                 && attempt.turns.last().is_some_and(|turn| turn.ran_unheld == unheld)
-                && matches!(attempt.origin, Origin::Fork(_)) == of_a_fork
+                && subject_of(attempt) == subject
         };
         move || forks.read(|machine| machine.discarded().any(fits))
     };
@@ -50,14 +55,21 @@ pub fn DiscardedForks() -> impl IntoView {
     };
     let troubles = Memo::new(move |_| forks.read(|machine| troubles(settings, machine.discarded())));
     view! {
-        <Show when=is_running(false, true)>
-            <Notice text=watched("A discarded fork") />
+        <Show when=is_running(false, FORK)>
+            <Notice text=watched(FORK) />
         </Show>
-        <Show when=is_running(false, false)>
+        <Show when=is_running(false, CASE)>
             <Notice text=watched("A stopped attempt at a case") />
         </Show>
-        <Show when=is_running(true, true)>
-            <Notice tone=Tone::Bad text=UNSTOPPABLE />
+        <Show when=is_running(false, CLOSED_TAB)>
+            <Notice text=watched(CLOSED_TAB) />
+        </Show>
+        <AdoptedWrites />
+        <Show when=is_running(true, FORK)>
+            <Notice tone=Tone::Bad text=format!("{FORK} {UNSTOPPABLE}") />
+        </Show>
+        <Show when=is_running(true, CLOSED_TAB)>
+            <Notice tone=Tone::Bad text=format!("{CLOSED_TAB} {UNSTOPPABLE}") />
         </Show>
         <For
             each=move || troubles.get()
@@ -70,8 +82,24 @@ pub fn DiscardedForks() -> impl IntoView {
 }
 
 #[component]
+fn AdoptedWrites() -> impl IntoView {
+    let forks = use_forks();
+    let news = Memo::new(move |_| forks.read(Machine::news_of_adopted_writes));
+    view! {
+        <Show when=move || news.read().is_some()>
+            <Notice text=move || news.get().unwrap_or_default()>
+                <Button class="small" on_click=move || forks.click(Click::DismissAdopted)>
+                    "Dismiss"
+                </Button>
+            </Notice>
+        </Show>
+    }
+}
+
+#[component]
 fn TroubleNotice(trouble: Trouble) -> impl IntoView {
-    let (forks, attempts) = (use_forks(), StoredValue::new(trouble.attempts));
+    let forks = use_forks();
+    let attempts = StoredValue::new(trouble.attempts);
     let click_each = move |click: fn(AttemptId) -> Click| {
         move || attempts.get_value().into_iter().for_each(|attempt| forks.click(click(attempt)))
     };
@@ -115,8 +143,16 @@ fn troubles<'a>(settings: Settings, discarded: impl Iterator<Item = &'a Attempt>
     troubles
 }
 
+fn subject_of(attempt: &Attempt) -> &'static str {
+    match attempt.origin {
+        Origin::Fork(_) => FORK,
+        Origin::Unattended { .. } => CASE,
+        Origin::Adopted => CLOSED_TAB,
+    }
+}
+
 fn describe(settings: Settings, attempt: &Attempt, leftover: Leftover) -> Trouble {
-    let subject = if matches!(attempt.origin, Origin::Fork(_)) { "A discarded fork" } else { "A case" };
+    let subject = subject_of(attempt);
     let (title, sentences, action) = match leftover {
         Leftover::Ran { tool, request, was_approved: true } => {
             let how = "was approved outside this tab before it could be rejected, so the write ran";
@@ -126,12 +162,14 @@ fn describe(settings: Settings, attempt: &Attempt, leftover: Leftover) -> Troubl
             let how = "is no longer pending, and the server does not say how it was answered";
             (format!("{subject}'s write may have run"), vec![format!("{tool} (request {request}) {how}.")], None)
         }
-        Leftover::Pending { tool, request, error, expires_at } => {
+        Leftover::Pending { tool, request, error, expires_at, will_be_retried } => {
             let cause = error.map_or("The server took the rejection, and still lists it as pending.".into(), |error| {
                 refusal(settings, &error, expires_at)
             });
             let title = format!("{subject}'s write may still be in the approval queue");
-            (title, vec![format!("{tool} (request {request})."), cause], Some("Reject again"))
+            let mut sentences = vec![format!("{tool} (request {request})."), cause];
+            sentences.extend(will_be_retried.then(|| RETRY.to_owned()));
+            (title, sentences, Some("Reject again"))
         }
         Leftover::Unchecked(error) => {
             let title = format!("{subject} may have left a write in the approval queue");
@@ -143,7 +181,9 @@ fn describe(settings: Settings, attempt: &Attempt, leftover: Leftover) -> Troubl
             (format!("{subject} may still be running"), vec![what.into()], Some("Check again"))
         }
         Leftover::NotClosed(error) => {
-            (format!("{subject}'s sandbox could not be closed"), vec![error.to_string()], Some("Try again"))
+            let mut sentences = vec![error.to_string()];
+            sentences.extend(attempt.will_be_closed_again().then(|| RETRY.to_owned()));
+            (format!("{subject}'s sandbox could not be closed"), sentences, Some("Try again"))
         }
     };
     Trouble { title, sentences, action, attempts: vec![attempt.id] }

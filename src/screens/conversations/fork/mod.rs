@@ -12,6 +12,7 @@ pub mod leftovers;
 pub mod notices;
 pub mod open_forks;
 mod original;
+mod other_turns;
 pub mod panel;
 mod prompt_diff;
 mod reply;
@@ -22,7 +23,7 @@ mod turn;
 use leptos::prelude::*;
 use model::{
     fork::Anchor,
-    route::{AgentPage, Query},
+    route::{AgentPage, Params},
 };
 use platform::{focus::focus, page::after_render};
 use state::{forks::Forks, session::Session};
@@ -34,7 +35,7 @@ pub fn show_panel(forks: Forks) {
 
 fn anchor_link(session: Session, anchor: &Anchor) -> String {
     let query =
-        Query::default().with("message", anchor.message).with("run", anchor.linked_run.clone().unwrap_or_default());
+        Params::default().with("message", anchor.message).with("run", anchor.linked_run.clone().unwrap_or_default());
     session.link(&anchor.agent, AgentPage::Topic(anchor.topic.clone()), &query)
 }
 

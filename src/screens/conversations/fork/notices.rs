@@ -17,6 +17,7 @@ use widgets::{
 use super::open_forks::{OpenForks, use_show_fork, waiting_for};
 
 const IN_ANOTHER_TAB: &str = "This tab is a copy. Its forks are open in another tab, and can be answered only there.";
+const NOT_STORED: &str = "Until you leave them to that tab, a reload loses the forks that you open here.";
 
 /// The fork that a conversation's panel shows: the one last chosen, or else its newest.
 pub fn fork_of_page<'a>(machine: &'a Machine, page: &Page) -> Option<&'a Fork> {
@@ -57,24 +58,40 @@ pub fn ForkBanner() -> impl IntoView {
             </Alert>
         </Show>
         <Show when=move || forks.are_in_another_tab.get()>
-            <Notice tone=Tone::Warn text=IN_ANOTHER_TAB>
+            <CopyNotice />
+        </Show>
+    }
+}
+
+#[component]
+fn CopyNotice() -> impl IntoView {
+    let forks = use_forks();
+    let has_own_work = Memo::new(move |_| forks.read(|machine| !machine.is_empty()));
+    let text =
+        move || if has_own_work.get() { format!("{IN_ANOTHER_TAB} {NOT_STORED}") } else { IN_ANOTHER_TAB.into() };
+    view! {
+        <Notice tone=Tone::Warn text>
+            <Show when=move || !has_own_work.get()>
                 <Button class="small" on_click=move || forks.take_up_stored_forks()>
                     "Check again"
                 </Button>
-                <Button class="small" on_click=move || forks.are_in_another_tab.set(false)>
-                    "Dismiss"
-                </Button>
-            </Notice>
-        </Show>
+            </Show>
+            <Button class="small" on_click=move || forks.forget_stored_forks()>
+                "Leave them to that tab"
+            </Button>
+        </Notice>
     }
 }
 
 /// It tells of the forks that wait for an answer out of sight.
 #[component]
 fn WaitingNotice() -> impl IntoView {
-    let (forks, navigation, show) = (use_forks(), use_navigation(), use_show_fork());
+    let forks = use_forks();
+    let navigation = use_navigation();
+    let show = use_show_fork();
     let waiting: Memo<Vec<(ForkId, usize, usize)>> = Memo::new(move |_| {
-        let (route, panel_open) = (navigation.route.read(), forks.panel_open.get());
+        let route = navigation.route.read();
+        let panel_open = forks.panel_open.get();
         forks.read(|machine| {
             let in_sight = fork_of_page(machine, &route.page).filter(|_| panel_open).map(|fork| fork.id);
             let gates = |fork: &Fork| match machine.status(fork) {
@@ -111,7 +128,8 @@ fn WaitingNotice() -> impl IntoView {
 /// Says on a transcript's row that a fork is open there.
 #[component]
 pub fn RowBadge(message: MessageId) -> impl IntoView {
-    let (forks, agent) = (use_forks(), use_agent().id());
+    let forks = use_forks();
+    let agent = use_agent().id();
     let is_waiting = Memo::new(move |_| {
         forks.read(|machine| {
             let is_here = |fork: &&Fork| fork.anchor.message == message && fork.anchor.agent == agent;

@@ -20,7 +20,9 @@ const LONGEST_TITLE: usize = 90;
 
 /// Goes to a fork's conversation, and opens its panel.
 pub fn use_show_fork() -> Callback<ForkId> {
-    let (forks, session, navigation) = (use_forks(), use_session(), use_navigation());
+    let forks = use_forks();
+    let session = use_session();
+    let navigation = use_navigation();
     Callback::new(move |id| {
         forks.click(Click::Select(id));
         let link = forks.peek(|machine| {
@@ -48,7 +50,8 @@ pub fn waiting_for(writes: usize, consults: usize) -> String {
 
 #[component]
 pub fn OpenForks() -> impl IntoView {
-    let (forks, is_open) = (use_forks(), RwSignal::new(false));
+    let forks = use_forks();
+    let is_open = RwSignal::new(false);
     let ids = Memo::new(move |_| forks.read(|machine| machine.forks().iter().map(|fork| fork.id).collect::<Vec<_>>()));
     let waiting = Memo::new(move |_| {
         let waits = |machine: &Machine, fork: &Fork| matches!(machine.status(fork), ForkStatus::Waiting { .. });
@@ -101,7 +104,8 @@ struct Entry {
 
 #[component]
 fn OpenFork(id: ForkId, on_show: Callback<ForkId>) -> impl IntoView {
-    let (forks, dialogs) = (use_forks(), use_dialogs());
+    let forks = use_forks();
+    let dialogs = use_dialogs();
     let entry = follow(move || {
         forks.read(|machine| {
             let fork = machine.fork(id)?;

@@ -2,7 +2,7 @@
 
 use api::runs::RunStatus;
 use leptos::prelude::*;
-use model::route::{AgentPage, Query};
+use model::route::{AgentPage, Params};
 use parts::{loaded::LoadFailure, tool_calls::ToolCalls};
 use state::agent::use_agent;
 use widgets::{
@@ -58,7 +58,7 @@ pub fn Original() -> impl IntoView {
 
 #[component]
 fn UnknownRun(has_reply: bool) -> impl IntoView {
-    let runs = use_agent().link(AgentPage::Runs, &Query::default().with("customer", true));
+    let runs = use_agent().link(AgentPage::Runs, &Params::default().with("customer", true));
     view! {
         <div class="inline">
             <p class="note">"The transcript names no run for this turn, so its tool calls are not known."</p>

@@ -121,7 +121,9 @@ fn Origin(opening: Memo<Opening>) -> impl IntoView {
 
 #[component]
 fn ReportButton() -> impl IntoView {
-    let (panel, session, navigation) = (use_panel(), use_session(), use_navigation());
+    let panel = use_panel();
+    let session = use_session();
+    let navigation = use_navigation();
     let report = move || {
         let link = navigation.shareable(&anchor_link(session, &panel.fork.read_untracked().anchor));
         let (check_counts, sections) = untrack(|| {
@@ -150,7 +152,8 @@ fn ReportButton() -> impl IntoView {
 
 #[component]
 fn DiscardButton(#[prop(into)] on_hide: Callback<()>) -> impl IntoView {
-    let (panel, dialogs) = (use_panel(), use_dialogs());
+    let panel = use_panel();
+    let dialogs = use_dialogs();
     // The panel is hidden too, or another fork of this conversation would take this one's place under the pointer.
     let discard = move || {
         panel.forks.click(Click::Discard(panel.id));

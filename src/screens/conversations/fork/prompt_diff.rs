@@ -28,10 +28,12 @@ use super::context::use_panel;
 
 #[component]
 pub fn PromptChanges() -> impl IntoView {
-    let (panel, agent) = (use_panel(), use_agent());
+    let panel = use_panel();
+    let agent = use_agent();
     // The draft's blocks come from a POST, so only a click asks for them.
     let preview: Mutation<Prompt> = use_mutation();
-    let version = Memo::new(move |_| panel.fork.read().draft().map(|draft| (draft.base_revision, draft.version)));
+    let version =
+        Memo::new(move |_| panel.fork.read().draft().map(|draft| (draft.base_revision, draft.version, draft.digest)));
     let previewed = RwSignal::new(None);
     let is_outdated = Memo::new(move |_| previewed.get() != version.get());
     let ask_for_draft = Callback::new(move |()| {

@@ -3,7 +3,7 @@
 use leptos::prelude::*;
 use model::{
     compare::{
-        Change,
+        DiffKind,
         tools::{self, CallChange},
         words::{self, WordDiff},
     },
@@ -27,7 +27,8 @@ pub fn ComparedReply(attempt: AttemptId, name: Memo<String>, reply: Memo<Option<
     let panel = use_panel();
     let layout = Memo::new(move |_| panel.fork.read().layout);
     move || {
-        let (new, baseline) = (reply.get()?, panel.baseline.read());
+        let new = reply.get()?;
+        let baseline = panel.baseline.read();
         let Some(old) = baseline.reply.clone().filter(|_| baseline.attempt != Some(attempt)) else {
             return Some(view! { <MessageText text=new /> }.into_any());
         };
@@ -55,11 +56,11 @@ fn NewWords(old_name: String, old: String, new: String) -> impl IntoView {
         words::diff(&wording(&old), &wording(&new), platform::text::words)
     };
     let remark = match diff {
-        WordDiff::Pieces(pieces) if pieces.iter().any(|(change, _)| *change == Change::Added) => {
+        WordDiff::Pieces(pieces) if pieces.iter().any(|(change, _)| *change == DiffKind::Added) => {
             let pieces = pieces.into_iter().filter_map(|(change, text)| match change {
-                Change::Same => Some(text.into_any()),
-                Change::Added => Some(view! { <ins>{text}</ins> }.into_any()),
-                Change::Removed => None,
+                DiffKind::Same => Some(text.into_any()),
+                DiffKind::Added => Some(view! { <ins>{text}</ins> }.into_any()),
+                DiffKind::Removed => None,
             });
             return view! {
                 <div class="plain" dir="auto">
@@ -99,7 +100,8 @@ pub fn ComparedTools(attempt: AttemptId) -> impl IntoView {
         }
     });
     move || {
-        let ((ours, may_lack_some), (name, theirs)) = (called.get()?, against.get());
+        let (ours, may_lack_some) = called.get()?;
+        let (name, theirs) = against.get();
         let seen = if may_lack_some { " seen" } else { "" };
         let listed = || match ours.len() {
             1..=3 => format!("Tools{seen}: {}", ours.join(", ")),

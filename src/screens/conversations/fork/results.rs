@@ -113,8 +113,8 @@ fn LayoutRadio(label: &'static str, layout: DiffLayout) -> impl IntoView {
 #[component]
 fn Round(members: Memo<Members>) -> impl IntoView {
     let panel = use_panel();
-    let (deployed, draft) =
-        (Memo::new(move |_| members.read().deployed.clone()), Memo::new(move |_| members.read().draft.clone()));
+    let deployed = Memo::new(move |_| members.read().deployed.clone());
+    let draft = Memo::new(move |_| members.read().draft.clone());
     // The customer's own words need no repeating.
     let edited_text = Memo::new(move |_| {
         let first = deployed.read().first().or(draft.read().first()).copied()?;

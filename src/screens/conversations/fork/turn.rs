@@ -111,7 +111,8 @@ enum Stand {
 
 fn stand(attempt: &Attempt, index: usize) -> Option<Stand> {
     let turn = attempt.turns.get(index)?;
-    let (is_last, why) = (index + 1 == attempt.turns.len(), turn.explanation());
+    let is_last = index + 1 == attempt.turns.len();
+    let why = turn.explanation();
     let can_retry = attempt.can_retry();
     Some(match turn.state() {
         _ if !is_last => Stand::Explained(why?),

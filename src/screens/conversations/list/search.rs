@@ -2,11 +2,14 @@
 
 use std::sync::Arc;
 
-use api::customers::{Customer, MOST_MATCHES};
+use api::{
+    customers::{Customer, MOST_MATCHES},
+    paging::Extent,
+};
 use by_address::ByAddress;
 use leptos::prelude::*;
 use model::{
-    route::{AgentPage, Query},
+    route::{AgentPage, Params},
     search::conversations::ConversationsView,
 };
 use parts::loaded::{LoadFailure, Pending};
@@ -24,7 +27,9 @@ use super::{COLUMNS, TopicRow};
 
 #[component]
 pub fn SearchResults(asked: Memo<Option<ConversationsView>>) -> impl IntoView {
-    let (agent, session, navigation) = (use_agent(), use_session(), use_navigation());
+    let agent = use_agent();
+    let session = use_session();
+    let navigation = use_navigation();
     let customers = use_query(move || {
         let asked = asked.get().filter(|asked| asked.customer.is_none() && session.allows("participants:read"))?;
         Some(queries::search::customers(&asked.words?))
@@ -32,24 +37,25 @@ pub fn SearchResults(asked: Memo<Option<ConversationsView>>) -> impl IntoView {
     let found = use_query(move || queries::search::conversations(&agent.id(), asked.get()?));
     // The API's own hits show at once, and the look for the rest follows them.
     Effect::new(move || {
-        let is_cut = found.data().is_some_and(|found| !found.matches.is_whole && found.matches.scanned == 0);
+        let is_cut =
+            found.data().is_some_and(|found| found.matches.extent == Extent::Cut && found.matches.scanned == 0);
         if is_cut && !found.is_loading() && found.error().is_none() {
             found.search_further();
         }
     });
     let rows = Memo::new(move |_| found.data().map(|found| found.matches.topics.clone()).unwrap_or_default());
-    let is_whole = move || found.data().is_some_and(|found| found.matches.is_whole);
+    let extent = move || found.data().map(|found| found.matches.extent);
     let none = move || {
         let has_customers = customers.data().is_some_and(|customers| !customers.is_empty());
         let (title, advice) = match has_customers {
             true => ("No goal or outcome has these words", "Pick a customer above for their conversations."),
             false => ("No conversations match", "Try other words or filters."),
         };
-        (is_whole() && !customers.is_loading()).then(|| view! { <Empty title advice /> })
+        (extent() == Some(Extent::Whole) && !customers.is_loading()).then(|| view! { <Empty title advice /> })
     };
     let in_runs = move || {
         let words = asked.get().and_then(|asked| asked.words).unwrap_or_default();
-        agent.link(AgentPage::Runs, &Query::default().with("q", words))
+        agent.link(AgentPage::Runs, &Params::default().with("q", words))
     };
     view! {
         <CustomerMatches customers />
@@ -71,7 +77,7 @@ pub fn SearchResults(asked: Memo<Option<ConversationsView>>) -> impl IntoView {
             <Show when=move || found.status.has_data()>
                 <div class="list-foot">
                     <span role="status">{move || found.data().map(|found| found.matches.summary())}</span>
-                    <Show when=move || !is_whole()>
+                    <Show when=move || extent() == Some(Extent::Cut)>
                         <Button unavailable=move || found.is_loading() on_click=move || found.search_further()>
                             {move || if found.is_loading() { "Searching…" } else { "Search further" }}
                         </Button>
@@ -94,7 +100,7 @@ pub fn SearchResults(asked: Memo<Option<ConversationsView>>) -> impl IntoView {
 fn CustomerMatches(customers: QueryResult<Vec<Customer>>) -> impl IntoView {
     let agent = use_agent();
     let offer = move |customer: &Customer| {
-        let href = agent.link(AgentPage::Topics, &Query::default().with("customer", &customer.id));
+        let href = agent.link(AgentPage::Topics, &Params::default().with("customer", &customer.id));
         let name = preview(customer.display_name.as_deref().unwrap_or(customer.id.as_str()), 80);
         view! {
             <a class="button" dir="auto" href=href>

@@ -4,7 +4,7 @@ use api::ids::{Id, MessageId};
 use gloo_timers::callback::Timeout;
 use leptos::prelude::*;
 use model::{
-    route::{AgentPage, Query},
+    route::{AgentPage, Params},
     runs::turns::{ToolCount, UnansweredTurn},
 };
 use state::{agent::use_agent, queries, query::use_query, session::use_session};
@@ -24,7 +24,8 @@ fn AtRest(is_known: bool, children: ChildrenFn) -> impl IntoView {
     if is_known {
         return children();
     }
-    let (has_rested, in_view) = (RwSignal::new(false), RwSignal::new(false));
+    let has_rested = RwSignal::new(false);
+    let in_view = RwSignal::new(false);
     StoredValue::new_local(Timeout::new(REST_MS, move || has_rested.set(true)));
     let was_seen = Memo::new(move |before: Option<&bool>| before == Some(&true) || in_view.get());
     let content = move || {
@@ -38,7 +39,9 @@ fn AtRest(is_known: bool, children: ChildrenFn) -> impl IntoView {
 
 #[component]
 pub fn ToolNames(run: Id) -> impl IntoView {
-    let (agent, session, run) = (use_agent(), use_session(), StoredValue::new(run));
+    let agent = use_agent();
+    let session = use_session();
+    let run = StoredValue::new(run);
     let query = move || queries::turns::tools(&agent.id(), &run.read_value());
     let names = move || {
         let tools = use_query(move || session.allows("traces:read").then(query));
@@ -82,13 +85,15 @@ pub fn FailedTurn(id: MessageId) -> impl IntoView {
 
 #[component]
 fn FailedRun(turn: UnansweredTurn) -> impl IntoView {
-    let (transcript, agent, session) = (use_transcript(), use_agent(), use_session());
+    let transcript = use_transcript();
+    let agent = use_agent();
+    let session = use_session();
     let run = use_query(move || {
         let topic = transcript.topic.data().filter(|topic| !topic.is_sandbox && session.allows("executions:read"))?;
         Some(queries::turns::failed_run(&agent.id(), topic.participant_id.as_ref()?, turn))
     });
     move || {
-        let href = agent.link(AgentPage::Run(Option::clone(&*run.data()?)?), &Query::default());
+        let href = agent.link(AgentPage::Run(Option::clone(&*run.data()?)?), &Params::default());
         Some(view! {
             <Badge label="Run failed" tone=Tone::Bad />
             "It left no reply."

@@ -1,0 +1,203 @@
+//! Performs the commands of one agent's run of cases, with the fork driver and the judge.
+
+use std::{cell::RefCell, ops::Deref, rc::Rc};
+
+use api::{clock::within, error::ApiError, health, ids::Id, judge::Judgement};
+use futures::future::RemoteHandle;
+use model::{
+    cases::{Case, CaseRun, Halt, JudgeQuestion, Played, RunCommand, RunEvent, cost},
+    fork::{Click, Side, UnattendedResult},
+};
+
+use super::{Judge, Preflight, judge::NoScore, run_store::RunStore};
+use crate::{Engine, forks::ForkDriver, reader::pace::Pace, watched::Watched};
+
+/// Its clones are the same runner.
+#[derive(Clone)]
+pub struct CaseRunner(Rc<SharedRun>);
+
+pub struct SharedRun {
+    pub agent: Id,
+    /// A reader gets it without a copy of all the results.
+    pub run: Watched<Rc<CaseRun>>,
+    pub preflight: Watched<Preflight>,
+    /// Whether the run is waiting for a rate limit to pass.
+    pub is_paused: Watched<bool>,
+    /// Whether a reload would lose results.
+    pub is_not_stored: Watched<bool>,
+    pub judge: Judge,
+    pub(super) engine: Engine,
+    pub(super) reading: RefCell<Option<RemoteHandle<()>>>,
+    pace: RefCell<Pace>,
+    forks: ForkDriver,
+    /// `None` after Disconnect, when nothing more is stored.
+    store: RefCell<Option<RunStore>>,
+}
+
+impl Deref for CaseRunner {
+    type Target = SharedRun;
+
+    fn deref(&self) -> &SharedRun {
+        &self.0
+    }
+}
+
+impl CaseRunner {
+    /// A run that the tab has stored comes back halted.
+    pub fn open(engine: Engine, forks: ForkDriver, agent: Id) -> Self {
+        let (store, run) = RunStore::open(engine.tab.clone(), engine.workspace().clone(), agent.clone());
+        Self(Rc::new(SharedRun {
+            run: Watched::new(Rc::new(run)),
+            preflight: Watched::default(),
+            is_paused: Watched::default(),
+            is_not_stored: Watched::default(),
+            judge: Judge::new(engine.clone(), agent.clone()),
+            reading: RefCell::default(),
+            pace: RefCell::default(),
+            store: RefCell::new(Some(store)),
+            agent,
+            engine,
+            forks,
+        }))
+    }
+
+    pub fn is_busy(&self) -> bool {
+        self.run.read().is_busy() || *self.preflight.read() == Preflight::Reading
+    }
+
+    /// Resolves once nothing is being read, played or judged.
+    pub async fn until_idle(&self) {
+        self.preflight.until(|preflight| *preflight != Preflight::Reading).await;
+        self.run.until(|run| !run.is_busy()).await;
+    }
+
+    /// Also takes back a request that has not begun.
+    pub fn stop(&self) {
+        self.reading.take();
+        self.preflight.set(Preflight::Idle);
+        self.dispatch(RunEvent::Stop);
+    }
+
+    pub fn end(&self) {
+        self.store.take();
+        self.judge.end();
+        self.stop();
+    }
+
+    /// No more money is spent on a case that is not among `saved` as it was when the run began.
+    pub fn keep_only<'a>(&self, saved: impl Iterator<Item = &'a Case>) {
+        let unchanged = saved.filter(|case| self.run.read().result_of(case).is_some());
+        self.dispatch(RunEvent::KeepOnly(unchanged.map(|case| case.id.clone()).collect()));
+    }
+
+    pub(super) fn dispatch(&self, event: RunEvent) {
+        let commands = self.run.update(|run| Rc::make_mut(run).update(event));
+        self.save(|store, run| store.save_state(run.state()));
+        commands.into_iter().for_each(|command| self.perform(command));
+    }
+
+    fn perform(&self, command: RunCommand) {
+        let runner = self.clone();
+        match command {
+            RunCommand::Play { ticket, case, side } => self.engine.spawn(async move {
+                let played = runner.play(&case, side).await;
+                runner.dispatch(RunEvent::Played(ticket, played));
+            }),
+            RunCommand::StopPlaying => self.forks.click(Click::StopUnattended),
+            RunCommand::Judge(question) => self.engine.spawn(async move {
+                let answer = runner.score_past_rate_limits(&question).await.map_err(NoScore::cause);
+                runner.dispatch(RunEvent::Scored(question, answer));
+            }),
+            RunCommand::SaveResult(case) => {
+                self.save(|store, run| run.results().get(&case).is_none_or(|result| store.save_result(result)));
+            }
+            RunCommand::ForgetResults => self.save(|store, _| {
+                store.forget_results();
+                true
+            }),
+        }
+    }
+
+    async fn play(&self, case: &Case, side: Side) -> Played {
+        let result = self.play_past_rate_limits(case, side).await;
+        // A sandbox names no version of a draft that was discarded, so only the agent can tell why.
+        if side == Side::Draft
+            && result.observed.tested.draft_version.is_none()
+            && self.is_running()
+            && let Ok(versions) = self.read_versions().await
+        {
+            self.dispatch(RunEvent::VersionsAre(versions));
+        }
+        if result.may_have_been_rejected() && self.is_over_budget().await {
+            return Played::Halted(Halt::OverBudget(result.observed.failure));
+        }
+        Played::new(side, result)
+    }
+
+    /// An attempt that a rate limit cut short is played again, but only if its turn cannot have started.
+    async fn play_past_rate_limits(&self, case: &Case, side: Side) -> UnattendedResult {
+        loop {
+            self.wait_out_the_pause().await;
+            if !self.is_running() {
+                return UnattendedResult::stopped();
+            }
+            let pauses_before = self.pace.borrow().pauses;
+            let versions = self.run.read().state().versions;
+            let result = self.forks.play(case.attempt(self.agent.clone(), side, versions)).await;
+            let Some(limit) = result.rate_limit() else {
+                self.pace.borrow_mut().answered();
+                return result;
+            };
+            if !self.pause(limit, pauses_before) || result.may_have_started {
+                return result;
+            }
+        }
+    }
+
+    /// The judge changes nothing, so it is asked again after a rate limit. No other failure is repeated.
+    async fn score_past_rate_limits(&self, question: &JudgeQuestion) -> Result<Judgement, NoScore> {
+        loop {
+            let pauses_before = self.pace.borrow().pauses;
+            let answer = self.judge.score(question).await;
+            let Err(NoScore::Failed(limit @ ApiError::Status { status: 429, .. })) = &answer else { return answer };
+            if !self.pause(limit, pauses_before) {
+                return answer;
+            }
+            self.wait_out_the_pause().await;
+            if !self.is_running() {
+                return answer;
+            }
+        }
+    }
+
+    /// Says whether the limit is worth waiting for.
+    fn pause(&self, limit: &ApiError, pauses_before: u64) -> bool {
+        self.pace.borrow_mut().pause(limit.retry_after_s(), pauses_before, self.engine.clock.monotonic())
+    }
+
+    async fn wait_out_the_pause(&self) {
+        let clock = &*self.engine.clock;
+        let ms_left = || u32::try_from(self.pace.borrow().resume_at - clock.monotonic()).ok().filter(|ms| *ms > 0);
+        while let Some(ms) = ms_left().filter(|_| self.is_running()) {
+            self.is_paused.set(true);
+            within(clock, ms, self.run.until(|run| !run.is_running())).await;
+        }
+        self.is_paused.set(false);
+    }
+
+    async fn is_over_budget(&self) -> bool {
+        let budgets = self.engine.client().get(health::budgets(&self.agent)).await;
+        budgets.is_ok_and(|budgets| cost::rejects_runs(&budgets))
+    }
+
+    fn is_running(&self) -> bool {
+        self.run.read().is_running()
+    }
+
+    fn save(&self, save: impl FnOnce(&mut RunStore, &CaseRun) -> bool) {
+        let is_saved = self.store.borrow_mut().as_mut().is_none_or(|store| save(store, &self.run.read()));
+        if !is_saved {
+            self.is_not_stored.set(true);
+        }
+    }
+}

@@ -1,0 +1,5 @@
+//! Lists that take several pages to read.
+
+pub mod conversations;
+pub mod failed_runs;
+pub mod listing;

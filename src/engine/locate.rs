@@ -1,0 +1,54 @@
+//! The reads that lead from a run to its row in a conversation.
+
+use api::{
+    client::Client,
+    error::ApiError,
+    ids::Id,
+    paging::Extent,
+    reliability::Origin,
+    runs::{self, Run},
+    topics,
+};
+use model::runs::locate::{Locator, MOST_MESSAGE_PAGES, MOST_TOPIC_PAGES, NoPlace, Place, origin_filter};
+
+const MOST_CUSTOMERS: usize = 3;
+
+/// The run's row in a conversation, or why there is none.
+pub async fn locate(client: Client, agent: Id, run: Run) -> Result<Result<Place, NoPlace>, ApiError> {
+    let mut locator = Locator::new(&run, origin_of(&client, &agent, &run).await?);
+    let mut searched = if run.customers().count() > MOST_CUSTOMERS { Extent::Cut } else { Extent::Whole };
+    let mut known = Vec::new();
+    for customer in run.customers().take(MOST_CUSTOMERS) {
+        let mut pager = topics::list(&agent, None, Some(customer));
+        for _ in 0..MOST_TOPIC_PAGES {
+            known.append(&mut client.next_page(&mut pager).await?);
+        }
+        searched = searched.and(pager.extent());
+    }
+    let mut pages_left = MOST_MESSAGE_PAGES;
+    for topic in locator.candidates(known) {
+        let mut pager = topics::messages(&agent, &topic);
+        let mut may_hold_more = !locator.is_certain();
+        while may_hold_more && pages_left > 0 && pager.has_more() {
+            pages_left -= 1;
+            may_hold_more = locator.look(&topic, client.next_page(&mut pager).await?);
+        }
+        if may_hold_more {
+            searched = searched.and(pager.extent());
+        }
+    }
+    Ok(locator.best().map_err(|why| match (why, searched) {
+        (NoPlace::NotFound, Extent::Cut) => NoPlace::OverLimit,
+        (NoPlace::NotFound, Extent::Stalled) => NoPlace::Stalled,
+        _ => why,
+    }))
+}
+
+async fn origin_of(client: &Client, agent: &Id, run: &Run) -> Result<Origin, ApiError> {
+    for filter in Origin::KNOWN.iter().filter_map(|origin| origin_filter(run, *origin)) {
+        if client.next_page(&mut runs::list(agent, filter)).await?.iter().any(|listed| listed.id == run.id) {
+            return Ok(filter.origin);
+        }
+    }
+    Ok(Origin::Unknown)
+}

@@ -1,0 +1,40 @@
+//! Asks before a run whose writes this token probably cannot reject.
+
+use leptos::prelude::*;
+use state::cases::Preflight;
+use widgets::{button::Button, dialog::Dialog};
+
+use crate::screen::use_screen;
+
+#[component]
+pub fn RoleQuestion() -> impl IntoView {
+    let runner = use_screen().cases.runner;
+    let is_asked = move || runner.preflight.with(|preflight| matches!(preflight, Preflight::LacksAdminRole(_)));
+    // The dialog also reports its closing after Run anyway, and that must not stop the run.
+    let cancel = Callback::new(move |()| {
+        if untrack(is_asked) {
+            runner.stop();
+        }
+    });
+    view! {
+        <Show when=is_asked>
+            <Dialog title="Run without the Admin role?" on_close=cancel>
+                <p>
+                    "This token does not seem to have the Admin role on this agent, so Retake may not be able to \
+                     reject a write. A refund that a case asks for would then stay in the approval queue, and run if \
+                     anyone approves it."
+                </p>
+                <p>
+                    "If you go on, Retake plays one attempt at a time. It stops at the first write that it cannot \
+                     reject, and names that write. Cases that make no write are not affected."
+                </p>
+                <div class="actions">
+                    <Button on_click=cancel>"Cancel"</Button>
+                    <Button class="primary" once=true on_click=move || runner.go_ahead()>
+                        "Run anyway"
+                    </Button>
+                </div>
+            </Dialog>
+        </Show>
+    }
+}

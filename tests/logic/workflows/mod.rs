@@ -1,0 +1,12 @@
+//! The engine's forks and runs of cases, through the real client, on a simulated server and in simulated tabs.
+
+mod browser;
+mod case_runs;
+mod closed_tabs;
+mod draining;
+mod faults;
+mod fruxon;
+mod gaps;
+mod ownership;
+mod properties;
+mod retries;
