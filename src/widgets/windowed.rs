@@ -8,13 +8,19 @@ use leptos::{
 };
 use leptos_use_resize_observer::use_resize_observer;
 use model::viewport::Viewport;
-use platform::page::{on_any_scroll, on_window};
-use web_sys::{Element, HtmlElement};
+use platform::{
+    history::{scroll_position, scroll_to},
+    page::{next_frame, on_any_scroll, on_window},
+    task::Latest,
+};
+use web_sys::{Element, HtmlElement, KeyboardEvent, wasm_bindgen::JsCast};
 
 use crate::lasting_for::LastingFor;
 
 /// A list up to this long is in the page whole, so that the browser's own search finds all of it.
 pub const MOST_WHOLE_ROWS: usize = 200;
+
+const FIELDS: &str = "input, textarea, select, dialog";
 
 /// The measured heights of a list's rows. Kept for Back, they put every row where it was.
 pub type RowHeights = ArcStoredValue<Viewport>;
@@ -76,6 +82,15 @@ impl RowWindow {
                 self.follow_view();
             }
         });
+        let scrolling = Latest::default();
+        on_window("keydown", move |event| {
+            let is_end = event.dyn_ref::<KeyboardEvent>().is_some_and(|event| event.key() == "End");
+            let is_for_a_field = || matches!(event_target::<Element>(event).closest(FIELDS), Ok(Some(_)));
+            if is_end && !is_for_a_field() && self.count.get_untracked() > MOST_WHOLE_ROWS {
+                event.prevent_default();
+                scrolling.run(scroll_to_the_end());
+            }
+        });
         on_window("resize", move |_| self.follow_view());
         use_resize_observer(self.list, move |_, _| request_animation_frame(move || self.follow_view()));
         let room = move |of: fn(&Viewport, Range<usize>) -> f64| {
@@ -131,6 +146,18 @@ impl RowWindow {
                 let _ = row.set_attribute("aria-setsize", &count.to_string());
             }
         }
+    }
+}
+
+/// The end moves as the rows near it are measured, so the browser's one scroll would stop short of it.
+async fn scroll_to_the_end() {
+    const FRAMES_TO_SETTLE: usize = 5;
+    let mut still_for = 0;
+    while still_for < FRAMES_TO_SETTLE {
+        let before = scroll_position();
+        scroll_to(f64::from(i32::MAX));
+        still_for = if (scroll_position() - before).abs() < 1.0 { still_for + 1 } else { 0 };
+        next_frame().await;
     }
 }
 

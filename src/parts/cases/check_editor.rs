@@ -1,8 +1,12 @@
 //! A list of checks, to add to and to remove from.
 
-use leptos::{html, prelude::*};
+use leptos::{
+    html,
+    prelude::*,
+    task::{spawn_local, tick},
+};
 use model::cases::Check;
-use platform::{focus::focus_within, page::after_render, text::selected_text};
+use platform::{focus::focus_within, text::selected_text};
 use widgets::{
     button::Button,
     icon::{Icon, Shape},
@@ -24,7 +28,9 @@ pub fn CheckEditor(
     let adding = RwSignal::new(None::<String>);
     let editor = NodeRef::<html::Div>::new();
     let focus = move |selector| {
-        after_render(move || {
+        // A timer would let a quick Enter press the button that still has the focus.
+        spawn_local(async move {
+            tick().await;
             if let Some(editor) = editor.try_get_untracked().flatten() {
                 focus_within(&editor, selector);
             }
