@@ -148,6 +148,8 @@ test("a parent that embedOrigins does not name is neither heard nor told anythin
 test("the host script stops after a few bad tokens, keeps early calls, and destroys", async ({ page, demo, guard }) => {
   guard.expectFailedRequests("/auth/health");
   const app = retake(page);
+  const downloads = [];
+  page.on("request", (request) => request.url().endsWith(".wasm") && downloads.push(request));
   await openSilentHost(page);
   await page.evaluate(
     async ([url, route]) => {
@@ -170,6 +172,9 @@ test("the host script stops after a few bad tokens, keeps early calls, and destr
   await button(await forkAt(app, 1004), "Send").click();
   await expect.poll(async () => (await demo.log()).openStreams).toBe(1);
 
+  // An idle page downloads the next screen, and the loader logs an error if its frame goes meanwhile.
+  await expect.poll(() => downloads.some((request) => request.url().includes("split_reliability"))).toBe(true);
+  await Promise.all(downloads.map(async (request) => (await request.response()).finished()));
   await page.evaluate(() => window.retake.destroy());
   await expect(page.locator("iframe")).toHaveCount(0);
   await expect.poll(async () => (await demo.log()).openStreams).toBe(0);
