@@ -6,22 +6,11 @@ use model::authoring::{
     deploy::{DeployOutcome, DeployPlan, Deploying, Live},
 };
 
-use crate::{authoring_store::AuthoringStore, revisions::read_deployed, watched::Watched};
+use crate::{revisions::read_deployed, shipping::Shipper};
 
-/// Make one for each agent. Its clones are the same one.
-#[derive(Clone)]
-pub struct Deployer {
-    store: AuthoringStore,
-    agent: Id,
-    pub state: Watched<Deploying>,
-}
+pub type Deployer = Shipper<Deploying>;
 
 impl Deployer {
-    pub fn new(store: &AuthoringStore, agent: &Id) -> Self {
-        let state = Watched::new(Deploying::restored(store.load(agent).unwrap_or_default()));
-        Self { store: store.clone(), agent: agent.clone(), state }
-    }
-
     /// Sends one request at most, and none while other work is under way.
     pub async fn deploy(&self, plan: DeployPlan) {
         if plan.changes_nothing() || !self.begin(Activity::Sending) {
@@ -79,26 +68,6 @@ impl Deployer {
         let answer = answer.map(|report| report.map(|report| report.failed()).unwrap_or_default());
         let after = read_live(engine.client(), &self.agent).await.ok();
         self.change(|state| state.answered(answer, after.as_ref(), engine.clock.now()));
-    }
-
-    fn begin(&self, activity: Activity) -> bool {
-        let is_free = self.state.read().activity.is_none();
-        if is_free {
-            self.change(|state| state.activity = Some(activity));
-        }
-        is_free
-    }
-
-    /// Every change goes through here, so a request is in the tab's storage before it leaves.
-    fn change<R>(&self, change: impl FnOnce(&mut Deploying) -> R) -> R {
-        let mut state = self.state.get();
-        let result = change(&mut state);
-        let to_store = state.to_store();
-        if to_store != self.state.read().to_store() {
-            self.store.keep(&self.agent, Some(to_store).filter(|sent| !sent.is_empty()));
-        }
-        self.state.set(state);
-        result
     }
 }
 

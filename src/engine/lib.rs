@@ -14,6 +14,7 @@ pub mod publishing;
 pub mod reader;
 mod revisions;
 pub mod role;
+pub mod shipping;
 pub mod storage;
 pub mod watched;
 

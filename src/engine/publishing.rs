@@ -9,11 +9,10 @@ use model::authoring::{
 };
 
 use crate::{
-    authoring_store::AuthoringStore,
     drafts::finding::find,
     revisions::{read_deployed, read_latest},
+    shipping::Shipper,
     storage::Storage,
-    watched::Watched,
 };
 
 /// What publishing the draft that is meant would make. `None` without one.
@@ -33,20 +32,9 @@ pub async fn read_proposal(client: &Client, tab: &Storage, agent: &Id) -> Result
     Ok(Some(Proposal { base_was_rolled_back: stays_rolled_back(&search.deploys, base), ..proposal }))
 }
 
-/// Make one for each agent. Its clones are the same one.
-#[derive(Clone)]
-pub struct Publisher {
-    store: AuthoringStore,
-    agent: Id,
-    pub state: Watched<Publishing>,
-}
+pub type Publisher = Shipper<Publishing>;
 
 impl Publisher {
-    pub fn new(store: &AuthoringStore, agent: &Id) -> Self {
-        let state = Watched::new(Publishing::restored(store.load(agent).unwrap_or_default()));
-        Self { store: store.clone(), agent: agent.clone(), state }
-    }
-
     /// Sends one request at most, and none while other work is under way.
     pub async fn publish(&self, proposal: &Proposal, comment: &str) {
         let Some(payload) = proposal.payload.with_comment(comment.trim()) else { return };
@@ -116,25 +104,5 @@ impl Publisher {
             payloads.push((number, client.get(revisions::get(&self.agent, number)).await?));
         }
         Ok(LatestRevisions { newest: numbers.into_iter().max().unwrap_or(0), payloads })
-    }
-
-    fn begin(&self, activity: Activity) -> bool {
-        let is_free = self.state.read().activity.is_none();
-        if is_free {
-            self.change(|state| state.activity = Some(activity));
-        }
-        is_free
-    }
-
-    /// Every change goes through here, so a request is in the tab's storage before it leaves.
-    fn change<R>(&self, change: impl FnOnce(&mut Publishing) -> R) -> R {
-        let mut state = self.state.get();
-        let result = change(&mut state);
-        let to_store = state.to_store();
-        if to_store != self.state.read().to_store() {
-            self.store.keep(&self.agent, Some(to_store).filter(|sent| !sent.is_empty()));
-        }
-        self.state.set(state);
-        result
     }
 }

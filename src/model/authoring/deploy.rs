@@ -8,7 +8,7 @@ use api::{
 };
 use serde::{Deserialize, Serialize};
 
-use super::{Activity, LONGEST_DELAY, by_agent::ByAgent};
+use super::{Activity, LONGEST_DELAY, Shipping, by_agent::ByAgent};
 use crate::stored::Stored;
 
 /// What the dialog shows, and a click agrees to.
@@ -145,18 +145,25 @@ pub struct Deploying {
     on_its_way: Option<SentDeploy>,
 }
 
-impl Deploying {
-    pub fn restored(stored: Vec<SentDeploy>) -> Self {
+impl Shipping for Deploying {
+    type Sent = SentDeploy;
+
+    fn restored(stored: Vec<SentDeploy>) -> Self {
         let mut deploying = Self::default();
         stored.into_iter().for_each(|sent| deploying.lose(sent));
         deploying
     }
 
-    /// What a reload has to know. A request that is on its way then counts as lost.
-    pub fn to_store(&self) -> Vec<SentDeploy> {
+    fn to_store(&self) -> Vec<SentDeploy> {
         self.lost.iter().chain(&self.on_its_way).cloned().collect()
     }
 
+    fn activity(&mut self) -> &mut Option<Activity> {
+        &mut self.activity
+    }
+}
+
+impl Deploying {
     pub fn report(&mut self, plan: DeployPlan, outcome: DeployOutcome) {
         self.reports.push(DeployReport { plan, outcome });
     }

@@ -32,3 +32,14 @@ pub enum Activity {
     /// It only reads, to find a request whose answer was lost.
     Looking,
 }
+
+/// How an agent's publishing, or its deploying, stands.
+pub trait Shipping: Clone + PartialEq {
+    /// A request that has left, and whose outcome is not known.
+    type Sent: PartialEq;
+
+    fn restored(stored: Vec<Self::Sent>) -> Self;
+    /// What a reload has to know. A request that is on its way then counts as lost.
+    fn to_store(&self) -> Vec<Self::Sent>;
+    fn activity(&mut self) -> &mut Option<Activity>;
+}

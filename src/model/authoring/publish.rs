@@ -4,7 +4,7 @@ use api::{error::ApiError, payload::Payload, wire::Millis};
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Activity, LONGEST_DELAY,
+    Activity, LONGEST_DELAY, Shipping,
     by_agent::ByAgent,
     changes::{SettingChange, are_alike, other_changes},
 };
@@ -97,18 +97,25 @@ pub struct Publishing {
     on_its_way: Option<SentPublish>,
 }
 
-impl Publishing {
-    pub fn restored(stored: Vec<SentPublish>) -> Self {
+impl Shipping for Publishing {
+    type Sent = SentPublish;
+
+    fn restored(stored: Vec<SentPublish>) -> Self {
         let mut publishing = Self::default();
         stored.into_iter().for_each(|sent| publishing.lose(sent));
         publishing
     }
 
-    /// What a reload has to know. A request that is on its way then counts as lost.
-    pub fn to_store(&self) -> Vec<SentPublish> {
+    fn to_store(&self) -> Vec<SentPublish> {
         self.lost.iter().chain(&self.on_its_way).cloned().collect()
     }
 
+    fn activity(&mut self) -> &mut Option<Activity> {
+        &mut self.activity
+    }
+}
+
+impl Publishing {
     /// A revision above this one may be a lost publish. `None` where none is looked for.
     pub fn looks_above(&self) -> Option<u32> {
         self.lost.iter().filter(|sent| sent.revision().is_none()).map(|sent| sent.newest_before).min()

@@ -17,7 +17,7 @@ use state::{
 };
 use widgets::{button::Button, status::Alert};
 
-use crate::screen::use_page;
+use crate::{screen::use_page, unseen_outcome::UnseenOutcome};
 
 /// Looks for a lost deploy whenever the deployed revision is news, and closes the dialog of one that went through.
 pub fn follow_deploys() {
@@ -54,16 +54,9 @@ pub fn DeployNewsOnPage() -> impl IntoView {
     });
     let is_sending = move || deployer.state.with(|state| state.activity == Some(Activity::Sending));
     view! {
-        <Show when=move || has_notices.get() || is_sending()>
-            <div class="unseen-outcome">
-                <div class="stack">
-                    <DeployNews in_dialog=false />
-                </div>
-                <Show when=move || !is_sending()>
-                    <Button on_click=move || deployer.dismiss()>"Dismiss"</Button>
-                </Show>
-            </div>
-        </Show>
+        <UnseenOutcome has_notices is_sending on_dismiss=move || deployer.dismiss()>
+            <DeployNews in_dialog=false />
+        </UnseenOutcome>
     }
 }
 

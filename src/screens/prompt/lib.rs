@@ -9,6 +9,7 @@ mod history;
 mod publish_dialog;
 mod publish_news;
 mod screen;
+mod unseen_outcome;
 mod watch;
 
 pub use screen::PromptScreen;

@@ -14,6 +14,8 @@ use widgets::{
     status::{Alert, Notice},
 };
 
+use crate::unseen_outcome::UnseenOutcome;
+
 /// A success needs no notice, since the page's heading tells it.
 #[component]
 pub fn PublishNewsOnPage() -> impl IntoView {
@@ -33,16 +35,9 @@ pub fn PublishNewsOnPage() -> impl IntoView {
     });
     let is_sending = move || publisher.state.with(|state| state.activity == Some(Activity::Sending));
     view! {
-        <Show when=move || has_notices.get() || is_sending()>
-            <div class="unseen-outcome">
-                <div class="stack">
-                    <PublishNews in_dialog=false />
-                </div>
-                <Show when=move || !is_sending()>
-                    <Button on_click=move || publisher.dismiss()>"Dismiss"</Button>
-                </Show>
-            </div>
-        </Show>
+        <UnseenOutcome has_notices is_sending on_dismiss=move || publisher.dismiss()>
+            <PublishNews in_dialog=false />
+        </UnseenOutcome>
     }
 }
 
