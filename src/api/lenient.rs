@@ -9,7 +9,7 @@ use serde::{
         value::{MapAccessDeserializer, MapDeserializer, SeqDeserializer},
     },
 };
-use serde_json::{Error, Value, map};
+use serde_json::{Error, Number, Value, map};
 
 pub fn from_slice<T: DeserializeOwned>(json: &[u8]) -> Result<T, Error> {
     from_value(&crate::json::parse(json)?)
@@ -102,11 +102,10 @@ impl<'de> Deserializer<'de> for Lenient<'de> {
 
     /// The API may write any decimal as a string.
     fn deserialize_f64<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Error> {
-        let number = match self.0 {
-            Value::String(digits) => digits.trim().parse().ok(),
-            other => other.as_f64(),
-        };
-        visitor.visit_f64(number.filter(|number| number.is_finite()).ok_or_else(|| self.mismatch("a number"))?)
+        let digits = self.0.as_str().or_else(|| self.0.as_number().map(Number::as_str));
+        // The standard library's parser would add a table of 10 kB to the first download.
+        let number = digits.and_then(|digits| serde_json::from_str(digits).ok());
+        visitor.visit_f64(number.ok_or_else(|| self.mismatch("a number"))?)
     }
 
     /// Free-form JSON keeps its nulls and its digits.
