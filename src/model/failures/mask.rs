@@ -12,10 +12,16 @@ const PARTS_OF_A_VALUE: &str = "ms s sec secs second seconds millisecond millise
     tuesday wed wednesday thu thursday fri friday sat saturday sun sunday";
 /// After these, even a word with no digit is an id if it is written in capitals.
 const BEFORE_AN_ID: &str = "id order reservation booking ticket invoice reference ref sku";
-/// After these, any short number is a code.
+/// After these, anything with the shape of a code is one.
 const BEFORE_A_CODE: &str = "status statuscode status_code errorcode error_code errno sqlstate http";
 /// `code` is a status code after these, and not as in "postal code".
-const KINDS_OF_CODE: &str = "error status exit response http with";
+const KINDS_OF_CODE: &str = "error status exit response http fault";
+/// "Failed with code 131026" names an error, and "No voucher with code 483920" a thing.
+const BEFORE_WITH_CODE: &str = "failed exited ended closed rejected terminated responded answered error";
+/// These begin the error codes of well-known systems, as in `ORA-00942`. Any other prefix may be a shop's own.
+const CODE_PREFIXES: &str = "ora pls tns sql err aadsts";
+/// After these and a colon, a number is a value even if HTTP has such a status.
+const BEFORE_A_VALUE: &str = "total amount count limit size length price balance quantity items max";
 /// Next to these, a number is a code if HTTP has such a status.
 const BEFORE_A_STATUS: &str = "answered returned responded replied error failed got received response with";
 const AFTER_A_STATUS: &str = "error bad unauthorized forbidden not too internal service gateway conflict unprocessable \
@@ -51,8 +57,8 @@ pub fn pattern(error: &str) -> String {
 struct Word<'a> {
     text: &'a str,
     lower: String,
-    /// Whether only white space parts it from the word before.
-    continues_a_phrase: bool,
+    /// What parts it from the word before.
+    gap: &'a str,
 }
 
 impl Word<'_> {
@@ -62,6 +68,19 @@ impl Word<'_> {
 
     fn has_digit(&self) -> bool {
         self.text.bytes().any(|byte| byte.is_ascii_digit())
+    }
+
+    fn continues_a_phrase(&self) -> bool {
+        self.gap.trim().is_empty()
+    }
+
+    /// The letters before its digits, if it looks like `131026`, `E1001` or `ORA-00942`.
+    fn code_prefix(&self) -> Option<&str> {
+        let prefix = self.lower.trim_end_matches(|letter: char| letter.is_ascii_digit());
+        let digits = self.lower.len() - prefix.len();
+        let prefix = prefix.strip_suffix(['-', '_']).unwrap_or(prefix);
+        let is_letters = prefix.len() <= 6 && prefix.bytes().all(|byte| byte.is_ascii_lowercase());
+        (is_letters && (1..=8).contains(&digits)).then_some(prefix)
     }
 }
 
@@ -83,7 +102,7 @@ fn words(text: &str) -> Vec<Word<'_>> {
         let word = end.and_then(|end| from_word.get(..end)).unwrap_or(from_word);
         let word = word.trim_end_matches(|letter: char| !letter.is_alphanumeric());
         rest = from_word.get(word.len()..).unwrap_or_default();
-        words.push(Word { text: word, lower: word.to_lowercase(), continues_a_phrase: gap.trim().is_empty() });
+        words.push(Word { text: word, lower: word.to_lowercase(), gap });
     }
     words
 }
@@ -108,25 +127,40 @@ fn looks_random(text: &str) -> bool {
 
 /// A status or error code tells causes apart, so it is the one kind of number that stays.
 fn is_code(word: &Word, before: &[Word], after: Option<&Word>) -> bool {
-    if let Some(digits) = ["http", "error", "status"].iter().find_map(|prefix| word.lower.strip_prefix(prefix)) {
-        return digits.trim_start_matches(['_', '-']).parse::<u16>().is_ok();
+    if before.last().is_some_and(|last| last.lower == "sqlstate") {
+        return word.text.len() == "42P01".len();
     }
-    let Ok(number) = word.text.parse::<u16>() else { return false };
-    let next_in_phrase = after.filter(|next| next.continues_a_phrase);
-    let is_status = matches!(number, 400..=431 | 451 | 499..=511 | 520..=530);
-    let counts_something = next_in_phrase
-        .is_some_and(|next| next.is_in(PARTS_OF_A_VALUE) || (next.lower.ends_with('s') && !next.is_in(AFTER_A_STATUS)));
+    let Some(prefix) = word.code_prefix() else { return false };
+    let next_in_phrase = after.filter(|next| next.continues_a_phrase());
+    let has_thousands = after.is_some_and(|next| next.gap == "," && next.has_digit());
+    let is_a_unit =
+        |next: &Word| next.is_in(PARTS_OF_A_VALUE) || (next.lower.ends_with('s') && !next.is_in(AFTER_A_STATUS));
+    let counts_something = has_thousands || next_in_phrase.is_some_and(is_a_unit);
     match before {
-        [.., last] if last.is_in(BEFORE_A_CODE) => true,
-        [.., kind, code] if code.lower == "code" => kind.is_in(KINDS_OF_CODE) || !code.continues_a_phrase,
-        [code] if code.lower == "code" => true,
-        _ if !is_status || counts_something => false,
-        [] => true,
-        [.., http, _version] if http.lower == "http" => true,
-        [.., last] if last.is_in(BEFORE_A_STATUS) => true,
+        _ if ["http", "error", "status"].contains(&prefix) => true,
         [.., last] if last.is_in(BEFORE_AN_ID) => false,
+        _ if CODE_PREFIXES.split(' ').any(|known| known == prefix) => true,
+        [.., last] if last.is_in(BEFORE_A_CODE) => true,
+        [.., verb, with, code] if code.lower == "code" && with.lower == "with" => verb.is_in(BEFORE_WITH_CODE),
+        [.., kind, code] if code.lower == "code" => kind.is_in(KINDS_OF_CODE) || !code.continues_a_phrase(),
+        [code] if code.lower == "code" => true,
+        _ if counts_something => false,
+        // In "Error: 131026 was not found", the number is the subject of the sentence that follows the colon.
+        [.., last] if last.is_in("error err") && (!word.gap.contains(':') || next_in_phrase.is_none()) => true,
+        _ => is_http_status(word, before, next_in_phrase),
+    }
+}
+
+fn is_http_status(word: &Word, before: &[Word], next_in_phrase: Option<&Word>) -> bool {
+    if !matches!(word.text.parse(), Ok(400..=431 | 451 | 499..=511 | 520..=530)) {
+        return false;
+    }
+    match (before, next_in_phrase) {
+        ([], _) => true,
+        ([.., http, _version], _) if http.lower == "http" => true,
+        ([.., last], _) if last.is_in(BEFORE_A_STATUS) => true,
+        ([.., last], None) => word.gap.trim() == ":" && !last.is_in(BEFORE_A_VALUE) && !last.has_digit(),
         // "Seat 404 not found" names a thing, and "Upstream: 404 Not Found" a status.
-        _ => next_in_phrase
-            .is_some_and(|next| next.is_in(AFTER_A_STATUS) && (next.text != "not" || !word.continues_a_phrase)),
+        (_, Some(next)) => next.is_in(AFTER_A_STATUS) && (next.text != "not" || !word.continues_a_phrase()),
     }
 }
