@@ -3,12 +3,36 @@
 /** @type {Map<string, Promise<Uint8Array<ArrayBuffer>>>} */
 const packs = new Map();
 
-/** @param {URL} url */
-async function download(url) {
-  const response = await fetch(url);
-  if (!response.ok)
-    throw new Error(`A module could not be fetched: the server answered ${response.status} for ${url}.`);
-  return new Uint8Array(await response.arrayBuffer());
+/** A download may take any time on a slow link, but not stand still for this long. */
+const LONGEST_SILENCE_MS = 20_000;
+
+/**
+ * A module's bytes. The splitter's loader waits on a download for good, so one that never answers has to fail.
+ * @param {URL} url
+ */
+export async function download(url) {
+  const stalled = new AbortController();
+  /** @type {ReturnType<typeof setTimeout> | undefined} */
+  let timer;
+  function wait() {
+    clearTimeout(timer);
+    timer = setTimeout(() => stalled.abort(new Error(`A module could not be fetched: ${url} stalled.`)), LONGEST_SILENCE_MS);
+  }
+  const watch = new TransformStream({
+    transform(chunk, next) {
+      wait();
+      next.enqueue(chunk);
+    },
+  });
+  try {
+    wait();
+    const response = await fetch(url, { signal: stalled.signal });
+    if (!response.ok)
+      throw new Error(`A module could not be fetched: the server answered ${response.status} for ${url}.`);
+    return new Uint8Array(await new Response(response.body?.pipeThrough(watch)).arrayBuffer());
+  } finally {
+    clearTimeout(timer);
+  }
 }
 
 /**
@@ -33,14 +57,9 @@ export async function fetchPacked(url, start, end) {
 
 /**
  * Unlike `WebAssembly.instantiateStreaming`, this also works with a host that does not know the type of a .wasm file.
- * @param {Promise<Response | Uint8Array<ArrayBuffer>>} source
+ * @param {Promise<Uint8Array<ArrayBuffer>>} source
  * @param {WebAssembly.Imports} imports
  */
 export async function instantiateModule(source, imports) {
-  const module = await source;
-  if (!(module instanceof Response)) return WebAssembly.instantiate(module, imports);
-  if (module.ok && module.headers.get("content-type") !== "application/wasm") {
-    return WebAssembly.instantiate(await module.arrayBuffer(), imports);
-  }
-  return WebAssembly.instantiateStreaming(module, imports);
+  return WebAssembly.instantiate(await source, imports);
 }

@@ -49,7 +49,8 @@ export async function packChunks(site, loaderPath) {
     loader = rewrite(loader, `fetch(${address(`${chunk}.wasm`)})`, call);
   }
 
+  loader = rewrite(loader, "fetch(new URL(", "download(new URL(");
   loader = rewrite(loader, "WebAssembly.instantiateStreaming(", "instantiateModule(");
-  const helpers = `import { fetchPacked, instantiateModule } from ${JSON.stringify(resolve("boot/modules.js"))};\n`;
+  const helpers = `import { download, fetchPacked, instantiateModule } from ${JSON.stringify(resolve("boot/modules.js"))};\n`;
   await writeFile(loaderPath, helpers + loader);
 }

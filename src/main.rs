@@ -34,12 +34,15 @@ mod modules {
         use failures::FailuresScreen;
         use overview::OverviewScreen;
         use prompt::PromptScreen;
-        use reliability::ReliabilityScreen;
+        use reliability::{ReliabilityScreen, WhatChanged};
         use runs::{RunScreen, RunsScreen};
 
         Screens {
             overview: module!(overview, overview_entry, (), |()| view! { <OverviewScreen /> }.into_any()),
-            reliability: module!(reliability, reliability_entry, (), |()| view! { <ReliabilityScreen /> }.into_any()),
+            reliability: module!(reliability, reliability_entry, (), |()| {
+                let changes = module!(changes, changes_entry, (), |()| view! { <WhatChanged /> }.into_any());
+                view! { <ReliabilityScreen changes /> }.into_any()
+            }),
             // Each module adds to the first download, so the two small lists share one.
             runs: module!(lists, runs_entry, (), |()| view! { <RunsScreen /> }.into_any()),
             run: module!(lists, run_entry, Id, |id| view! { <RunScreen id /> }.into_any()),

@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use crate::{
+    excerpt::excerpt,
     paging::{MOST_PAGES, STALLED},
     transport::TimeLimit,
 };
@@ -161,7 +162,7 @@ impl ApiError {
             Self::FrameTooLarge => format!("A stream frame is larger than the limit of {} MB.", MOST_FRAME_BYTES >> 20),
             Self::TooManyPages => format!("The list is longer than the limit of {MOST_PAGES} pages."),
             Self::StalledList => format!("The list may be incomplete. {STALLED}"),
-            Self::UnusableId(id) => format!("“{id}” cannot be used as an id."),
+            Self::UnusableId(id) => format!("“{}” cannot be used as an id.", excerpt(id)),
             Self::Interrupted => "The page was reloaded before the API answered.".into(),
             Self::NotTheDraft => "Fruxon would not run the draft that you are working on, so nothing was sent.".into(),
         }
@@ -172,7 +173,8 @@ impl ApiError {
             Self::Status { status: 429, retry_after_s: Some(seconds), .. } => {
                 return format!("Wait {seconds} s, then try again.");
             }
-            Self::Status { status: 401, .. } => "Try again once the token is replaced.",
+            // The host may have renewed the token already. If not, a banner asks for another.
+            Self::Status { status: 401, .. } => "Try again.",
             Self::Status { status: 403, missing_scope: Some(_), .. } => "Use a token of this workspace that has it.",
             Self::Status { status: 403, .. } => {
                 "Check that the token belongs to this workspace, and that its owner has the role for this."

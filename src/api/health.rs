@@ -62,6 +62,9 @@ open_enum!(BudgetPeriod {
 pub struct Budget {
     #[serde(default)]
     pub origin: Origin,
+    /// Set where the budget caps this environment alone.
+    #[serde(default, deserialize_with = "non_blank")]
+    pub environment: Option<String>,
     #[serde(default)]
     pub period: BudgetPeriod,
     pub amount: Option<f64>,

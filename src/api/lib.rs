@@ -12,6 +12,7 @@ pub mod customers;
 pub mod digest;
 pub mod drafts;
 pub mod error;
+pub mod excerpt;
 pub mod frames;
 pub mod health;
 pub mod ids;

@@ -6,7 +6,7 @@ use crate::{
     call::{Read, Target},
     ids::{self, Id, MessageId},
     paging::{ListPage, Listed, Pager, RowKey},
-    wire::{Millis, non_blank, open_enum},
+    wire::{Millis, kind, non_blank, open_enum},
 };
 
 pub const MOST_SEARCH_RESULTS: usize = 50;
@@ -35,6 +35,9 @@ pub struct Topic {
     pub is_sandbox: bool,
     pub created_at: Option<Millis>,
     pub last_activity_at: Option<Millis>,
+    /// Set where a turn of another conversation opened this one. Only a topic's detail has it.
+    #[serde(default, deserialize_with = "kind")]
+    pub origin: Option<String>,
 }
 
 impl Listed for Topic {
@@ -117,6 +120,25 @@ impl Listed for Episode {
     }
 }
 
+/// Why a conversation was opened.
+#[derive(Clone, Debug, Default, PartialEq, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct TopicOrigin {
+    #[serde(default, deserialize_with = "non_blank")]
+    pub reason: Option<String>,
+    pub opening_turn: Option<OpeningTurn>,
+}
+
+/// It lies in the customer's home conversation, and is not among this one's messages.
+#[derive(Clone, Debug, PartialEq, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct OpeningTurn {
+    #[serde(default, deserialize_with = "ids::optional")]
+    pub topic_id: Option<Id>,
+    #[serde(default)]
+    pub messages: Vec<Message>,
+}
+
 fn topics_of(agent: &Id) -> Target {
     Target::agent(agent).then("/topics").needs("agents:read")
 }
@@ -135,6 +157,10 @@ pub fn search_of_customer(agent: &Id, text: &str, customer: &Id) -> Read<ListPag
 
 pub fn get(agent: &Id, topic: &Id) -> Read<Topic> {
     topics_of(agent).id(topic).read()
+}
+
+pub fn origin(agent: &Id, topic: &Id) -> Read<TopicOrigin> {
+    topics_of(agent).id(topic).then("/origin").read()
 }
 
 /// Newest first.

@@ -7,6 +7,7 @@ mod connections;
 pub mod deploying;
 pub mod drafts;
 pub mod forks;
+pub mod health;
 pub mod lists;
 pub mod locate;
 pub mod locks;

@@ -1,5 +1,6 @@
 //! `config.json`. A broken file is an error and never a fall back, which could send the token to another API.
 
+use api::excerpt::excerpt;
 use api::ids::Id;
 use serde_json::{Map, Value};
 
@@ -67,7 +68,7 @@ impl Config {
                 other => {
                     let letters: String = other.chars().filter(char::is_ascii_alphabetic).collect();
                     if let Some(known) = KEYS.iter().find(|known| known.eq_ignore_ascii_case(&letters)) {
-                        return Err(format!("“{other}” must be spelt {known}"));
+                        return Err(format!("“{}” must be spelt {known}", excerpt(other)));
                     }
                 }
             }

@@ -1,6 +1,6 @@
 //! A workspace and a token, as people paste them.
 
-use api::{error::ApiError, ids::Id};
+use api::{error::ApiError, excerpt::excerpt, ids::Id};
 use serde::{Deserialize, Serialize};
 
 use crate::stored::Stored;
@@ -51,7 +51,8 @@ pub fn refusal(workspace: &Id, error: &ApiError) -> String {
         return error.to_string();
     }
     format!(
-        "There is no workspace “{workspace}” at this API (HTTP 404). Check its spelling, and that apiBase in \
-         config.json names the workspace's region."
+        "There is no workspace “{}” at this API (HTTP 404). Check its spelling, and that apiBase in \
+         config.json names the workspace's region.",
+        excerpt(workspace.as_str())
     )
 }

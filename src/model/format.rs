@@ -19,6 +19,13 @@ pub fn counted(number: usize, noun: &str) -> String {
     format!("{} {noun}{}", count(number as u64), if number == 1 { "" } else { "s" })
 }
 
+/// `a, b and c`, or `None` for no items.
+pub fn listed(items: &[impl AsRef<str>]) -> Option<String> {
+    let (last, others) = items.split_last()?;
+    let others: Vec<&str> = others.iter().map(AsRef::as_ref).collect();
+    Some(if others.is_empty() { last.as_ref().into() } else { format!("{} and {}", others.join(", "), last.as_ref()) })
+}
+
 /// Says that a list may go on past what was read. `what` is its rows' name, such as "agents".
 pub fn shortfall<T>(list: &Bounded<T>, what: &str) -> Option<String> {
     let read = count(list.len() as u64);

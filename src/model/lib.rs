@@ -12,6 +12,8 @@ pub mod failures;
 pub mod folding;
 pub mod fork;
 pub mod format;
+pub mod invisible;
+pub mod keys;
 pub mod preferences;
 pub mod quoting;
 pub mod reliability;

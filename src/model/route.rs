@@ -2,6 +2,7 @@
 
 use std::fmt::Display;
 
+use api::excerpt::excerpt;
 use api::{
     ids::{Id, MessageId},
     reliability::Origin,
@@ -143,7 +144,8 @@ impl Params {
 
     /// The value of `key`, or a sentence that says what it has to be.
     pub fn parsed<T>(&self, key: &str, expected: &str, parse: fn(&str) -> Option<T>) -> Result<Option<T>, String> {
-        let read = |value| parse(value).ok_or_else(|| format!("The link's {key} is “{value}”. It must be {expected}."));
+        let refusal = |value| format!("The link's {key} is “{}”. It must be {expected}.", excerpt(value));
+        let read = |value| parse(value).ok_or_else(|| refusal(value));
         self.get(key).map(read).transpose()
     }
 

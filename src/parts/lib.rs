@@ -8,6 +8,7 @@ pub mod filters;
 pub mod listing;
 pub mod loaded;
 pub mod moment;
+pub mod on_demand;
 pub mod open_conversation;
 pub mod prompt_editor;
 pub mod tool_calls;

@@ -4,6 +4,11 @@ use leptos::prelude::document;
 use wasm_bindgen::JsCast;
 use web_sys::{Element, FocusOptions, HtmlElement, ScrollIntoViewOptions, ScrollLogicalPosition};
 
+use crate::page::next_frame;
+
+/// A long list builds a row only once the page is scrolled near it.
+const MOST_FRAMES_TO_APPEAR: usize = 40;
+
 pub fn focus(selector: &str) {
     if let Ok(Some(element)) = document().query_selector(selector) {
         let _ = element.unchecked_ref::<HtmlElement>().focus();
@@ -20,9 +25,7 @@ pub fn focus_within(parent: &Element, selector: &str) {
 pub fn refocus(element: Option<Element>) {
     let lost = document().active_element().is_none_or(|element| element.tag_name() == "BODY");
     if let Some(element) = element.filter(|_| lost && document().has_focus() == Ok(true)) {
-        let options = FocusOptions::new();
-        options.set_prevent_scroll(true);
-        let _ = element.unchecked_ref::<HtmlElement>().focus_with_options(&options);
+        focus_in_place(element.unchecked_ref());
     }
 }
 
@@ -35,4 +38,54 @@ pub fn bring_into_view(selector: &str) {
         .ok()
         .flatten()
         .inspect(|element| element.scroll_into_view_with_scroll_into_view_options(&options));
+}
+
+/// A way to find the focused link or row again, once its page has been built anew.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Bookmark {
+    selector: String,
+    /// How many elements above it match too.
+    rank: u32,
+}
+
+impl Bookmark {
+    pub fn of_focus() -> Option<Self> {
+        let focused = document().active_element()?.closest("main *").ok()??;
+        let around = |selector: &str| focused.closest(selector).ok().flatten();
+        let link = around("a[href]").or_else(|| around("tr")?.query_selector("a[href]").ok()?);
+        let (element, attribute) = match link {
+            Some(link) => (link, "href"),
+            None => (around("[data-message-id]")?, "data-message-id"),
+        };
+        let selector = format!("main [{attribute}={:?}]", element.get_attribute(attribute)?);
+        let matches = document().query_selector_all(&selector).ok()?;
+        let rank = (0..matches.length()).find(|rank| element.is_same_node(matches.get(*rank).as_ref()))?;
+        Some(Self { selector, rank })
+    }
+
+    pub fn first(selector: String) -> Self {
+        Self { selector, rank: 0 }
+    }
+
+    /// Focuses it as soon as it is in the page, without scrolling. It gives up if the reader moves the focus first.
+    pub async fn restore(self) {
+        let before = document().active_element();
+        for _ in 0..MOST_FRAMES_TO_APPEAR {
+            next_frame().await;
+            let now = document().active_element();
+            if now != before && now.is_some_and(|element| element.matches("body, main, .list-foot") == Ok(false)) {
+                return;
+            }
+            let matches = document().query_selector_all(&self.selector).ok();
+            if let Some(found) = matches.and_then(|matches| matches.get(self.rank).or(matches.get(0))) {
+                return focus_in_place(found.unchecked_ref());
+            }
+        }
+    }
+}
+
+fn focus_in_place(element: &HtmlElement) {
+    let options = FocusOptions::new();
+    options.set_prevent_scroll(true);
+    let _ = element.focus_with_options(&options);
 }

@@ -21,6 +21,12 @@ pub fn replace(hash: &str, tag: Option<u64>) {
     }
 }
 
+pub fn back() {
+    if let Ok(history) = window().history() {
+        let _ = history.back();
+    }
+}
+
 pub fn tag() -> Option<u64> {
     Some(window().history().ok()?.state().ok()?.as_f64()? as u64)
 }

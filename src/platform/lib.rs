@@ -7,6 +7,7 @@ pub mod fetch;
 pub mod focus;
 pub mod frame;
 pub mod history;
+pub mod keys;
 pub mod lasting;
 pub mod locks;
 pub mod page;

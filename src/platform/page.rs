@@ -71,11 +71,29 @@ pub fn on_route_link(follow: impl Fn(&str) + 'static) {
     on_window("click", move |event| {
         let Some(click) = event.dyn_ref::<MouseEvent>() else { return };
         let opens_elsewhere = click.ctrl_key() || click.meta_key() || click.shift_key() || click.alt_key();
-        let link = || click.target()?.dyn_into::<Element>().ok()?.closest("a[href^='#']:not([target])").ok()?;
-        let href = link().and_then(|link| link.get_attribute("href"));
-        if let Some(href) = href.filter(|_| !opens_elsewhere && !click.default_prevented()) {
+        if let Some((_, href)) = route_link(event).filter(|_| !opens_elsewhere && !click.default_prevented()) {
             click.prevent_default();
             follow(&href);
         }
     });
+}
+
+/// When a link to a `#` address is about to be opened in another tab, or copied, `outside` gives its address there.
+/// In a frame, the link's own address would open Retake without its host.
+pub fn on_link_to_elsewhere(outside: impl Fn(&str) -> String + Clone + 'static) {
+    for kind in ["click", "auxclick", "contextmenu", "dragstart"] {
+        let outside = outside.clone();
+        on_window(kind, move |event| {
+            let Some((link, href)) = route_link(event).filter(|_| !event.default_prevented()) else { return };
+            let _ = link.set_attribute("href", &outside(&href));
+            // The browser reads the address as soon as this event has passed.
+            after_render(move || link.set_attribute("href", &href).unwrap_or_default());
+        });
+    }
+}
+
+fn route_link(event: &Event) -> Option<(Element, String)> {
+    let link = event.target()?.dyn_into::<Element>().ok()?.closest("a[href^='#']:not([target])").ok()??;
+    let href = link.get_attribute("href")?;
+    Some((link, href))
 }

@@ -40,6 +40,14 @@ pub fn preview(text: &str, most_bytes: usize) -> String {
     start.split_whitespace().collect::<Vec<_>>().join(" ") + ellipsis
 }
 
+/// A `dir` for a text box, by its first letter. With `auto`, the browser looks again for each line that is pasted.
+pub fn direction(text: &str) -> &'static str {
+    let first_letter = text.chars().find(|letter| letter.is_alphabetic());
+    let is_right_to_left =
+        matches!(first_letter, Some('\u{590}'..='\u{8ff}' | '\u{fb1d}'..='\u{fdff}' | '\u{fe70}'..='\u{feff}'));
+    if is_right_to_left { "rtl" } else { "ltr" }
+}
+
 /// What the reader has selected in the page.
 pub fn selected_text() -> String {
     #[wasm_bindgen]

@@ -1,7 +1,10 @@
 //! An agent's name and its tabs.
 
 use leptos::prelude::*;
-use model::route::{AgentPage, Page, Params};
+use model::{
+    reliability::view,
+    route::{AgentPage, Page, Params},
+};
 use platform::frame::is_framed;
 use state::{agent::use_agent, config::use_config, navigation::use_navigation, session::use_session};
 use widgets::status::{Badge, Tone};
@@ -29,6 +32,7 @@ pub fn AgentHeader(page: Memo<AgentPage>) -> impl IntoView {
         let route = navigation.route.read();
         match route.page {
             Page::Agent(_, AgentPage::Run(_) | AgentPage::Topic(_)) => last.cloned().unwrap_or_default(),
+            Page::Agent(_, AgentPage::Reliability | AgentPage::Failures) => view::carried(&route.query),
             _ => route.query.only(&Params::SHARED_KEYS),
         }
     });

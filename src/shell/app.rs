@@ -4,7 +4,8 @@ use std::sync::Arc;
 
 use leptos::{context::Provider, prelude::*};
 use model::config::Config;
-use platform::{frame::is_framed, page::set_title, task::Latest};
+use parts::on_demand::OnDemand;
+use platform::{frame::is_framed, keys::guard_compositions, page::set_title, task::Latest};
 use state::{
     announcer::Announcer,
     config::read_config,
@@ -22,9 +23,9 @@ use widgets::{
 use crate::{
     connect::ConnectScreen,
     kept_cases::KeptCases,
-    on_demand::{OnDemand, Screens, use_screens},
     pages::Pages,
     prefetch,
+    screens::{Screens, use_screens},
     splash::{Splash, Waiting},
     storage_notices::StorageNotices,
     token_form::TokenRenewal,
@@ -36,6 +37,7 @@ pub fn Root(screens: Screens) -> impl IntoView {
     let navigation = Navigation::start();
     provide_context(navigation);
     provide_context(screens);
+    guard_compositions();
     prefetch::first_screen(screens, &navigation.route.read_untracked().page);
 
     let config = RwSignal::new(None);

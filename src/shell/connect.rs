@@ -3,7 +3,11 @@
 use leptos::prelude::*;
 use model::credentials::Credentials;
 use platform::page::set_title;
-use state::{config::use_config, navigation::use_navigation, sessions::use_sessions};
+use state::{
+    config::use_config,
+    navigation::use_navigation,
+    sessions::{StoredWork, use_sessions},
+};
 use widgets::{
     button::Button,
     dialog::{Dialog, Question, use_dialogs},
@@ -120,15 +124,10 @@ fn LastSession(sign_in: SignIn) -> impl IntoView {
 
 #[component]
 fn HandOver(sign_in: SignIn, newcomer: RwSignal<Option<Credentials>>) -> impl IntoView {
-    let sessions = use_sessions();
-    let connect = move || {
+    let connect = move |stored_work: StoredWork| {
         if let Some(credentials) = newcomer.write().take() {
-            sign_in.connect(credentials);
+            sign_in.hand_over(credentials, stored_work);
         }
-    };
-    let discard_and_connect = move || {
-        sessions.forget_stored();
-        connect();
     };
     let cancel = Callback::new(move |()| newcomer.set(None));
     view! {
@@ -142,10 +141,10 @@ fn HandOver(sign_in: SignIn, newcomer: RwSignal<Option<Credentials>>) -> impl In
             </p>
             <div class="actions">
                 <Button on_click=cancel>"Cancel"</Button>
-                <Button once=true on_click=discard_and_connect>
+                <Button once=true on_click=move || connect(StoredWork::Discard)>
                     "Discard and connect"
                 </Button>
-                <Button class="primary" once=true on_click=connect>
+                <Button class="primary" once=true on_click=move || connect(StoredWork::Keep)>
                     "Keep and connect"
                 </Button>
             </div>

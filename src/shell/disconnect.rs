@@ -8,7 +8,7 @@ use widgets::{
     dialog::{Question, use_dialogs},
 };
 
-use crate::on_demand::use_screens;
+use crate::screens::use_screens;
 
 #[component]
 pub fn DisconnectButton(label: &'static str, #[prop(optional)] class: &'static str) -> impl IntoView {

@@ -6,9 +6,9 @@ mod app;
 mod connect;
 mod disconnect;
 mod kept_cases;
-mod on_demand;
 mod pages;
 mod prefetch;
+mod screens;
 mod scrolling;
 mod splash;
 mod storage_notices;
@@ -16,7 +16,8 @@ mod token_form;
 mod top_bar;
 
 use leptos::prelude::*;
-pub use on_demand::{Module, Screens};
+pub use parts::on_demand::Module;
+pub use screens::Screens;
 use web_sys::{CustomEvent, CustomEventInit};
 
 pub fn start(screens: Screens) {

@@ -1,8 +1,10 @@
 //! Which screen a route shows. A screen is built anew when its path changes, and follows its query by itself.
 
+use api::excerpt::excerpt;
 use api::ids::Id;
 use leptos::prelude::*;
 use model::route::{AgentPage, Page};
+use parts::on_demand::OnDemand;
 use platform::{
     focus::refocus,
     frame::is_framed,
@@ -11,12 +13,7 @@ use platform::{
 use state::{agent::CurrentAgent, navigation::use_navigation, session::use_session};
 use widgets::{dialog::use_dialogs, lasting_for::LastingFor, status::Alert};
 
-use crate::{
-    agent_header::AgentHeader,
-    disconnect::DisconnectButton,
-    on_demand::{OnDemand, use_screens},
-    prefetch, scrolling,
-};
+use crate::{agent_header::AgentHeader, disconnect::DisconnectButton, prefetch, screens::use_screens, scrolling};
 
 #[derive(Clone, PartialEq, Eq, Hash)]
 enum Section {
@@ -66,7 +63,8 @@ pub fn Pages() -> impl IntoView {
                 }
                 Section::OtherWorkspace(other) => {
                     let cause = format!(
-                        "It is for “{other}”, and you are connected to “{}”.",
+                        "It is for “{}”, and you are connected to “{}”.",
+                        excerpt(other.as_str()),
                         session.workspace(),
                     );
                     view! { <DeadEnd title="This link is for another workspace" cause can_switch=!is_framed() /> }

@@ -6,7 +6,7 @@ use model::route::{AgentPage, Page};
 use platform::{page::next_frame, task::Latest};
 use state::{navigation::use_navigation, queries, query::use_query, session::use_session};
 
-use crate::on_demand::{Screens, use_screens};
+use crate::screens::{Screens, use_screens};
 
 /// How long nothing must have been loading before the page counts as idle.
 const IDLE_MS: u32 = 500;

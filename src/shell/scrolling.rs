@@ -1,4 +1,5 @@
-//! Where the page stands after a move: a new page at its top, and one that Back led to where it was left.
+//! Where the page stands after a move: a new page at its top, and one that Back led to where it was left,
+//! with the focus on the row that was opened.
 
 use leptos::prelude::*;
 use model::route::Page;
@@ -16,7 +17,16 @@ pub fn follow_visits() {
         let page = navigation.route.read_untracked().page.clone();
         restoring.stop();
         match visit.returned_to {
-            Some(position) => restoring.run(restore(position)),
+            Some(position) => {
+                // On the same page, the control that changed the view still has the focus.
+                let focus = navigation.focus_left().filter(|_| last_page.as_ref() != Some(&page));
+                restoring.run(async move {
+                    restore(position).await;
+                    if let Some(focus) = focus {
+                        focus.restore().await;
+                    }
+                });
+            }
             None if last_page.as_ref() != Some(&page) => history::scroll_to(0.0),
             None => {}
         }

@@ -6,7 +6,7 @@ use platform::task::Latest;
 use state::{
     config::use_config,
     session::use_session,
-    sessions::{Sessions, use_sessions},
+    sessions::{Sessions, StoredWork, use_sessions},
 };
 use web_sys::SubmitEvent;
 use widgets::{
@@ -41,11 +41,15 @@ impl SignIn {
     }
 
     pub fn connect(self, credentials: Credentials) {
+        self.hand_over(credentials, StoredWork::Keep);
+    }
+
+    pub fn hand_over(self, credentials: Credentials, stored_work: StoredWork) {
         self.problem.set(None);
         self.checking.set(true);
         self.check.run(async move {
             let workspace = credentials.workspace.clone();
-            let error = self.sessions.connect(credentials).await.err();
+            let error = self.sessions.connect(credentials, stored_work).await.err();
             self.problem.set(error.map(|error| refusal(&workspace, &error)));
             self.checking.set(false);
         });

@@ -2,6 +2,7 @@
 
 use leptos::prelude::*;
 use model::preferences::Theme;
+use parts::on_demand::OnDemand;
 use state::{config::use_config, session::use_session, settings::use_settings};
 use widgets::{
     fields::{Select, choices},
@@ -9,10 +10,7 @@ use widgets::{
     status::{Badge, Tone},
 };
 
-use crate::{
-    disconnect::DisconnectButton,
-    on_demand::{OnDemand, use_screens},
-};
+use crate::{disconnect::DisconnectButton, screens::use_screens};
 
 #[component]
 pub fn Brand() -> impl IntoView {

@@ -2,6 +2,7 @@
 
 use api::{
     agents::{Agent, Revision},
+    excerpt::excerpt,
     ids::Id,
     paging::Bounded,
 };
@@ -43,7 +44,7 @@ impl CurrentAgent {
     }
 
     pub fn name(self) -> String {
-        self.details.data().map_or_else(|| self.id().to_string(), |agent| agent.name().to_owned())
+        self.details.data().map_or_else(|| excerpt(self.id().as_str()), |agent| excerpt(agent.name()))
     }
 
     pub fn deployed_revision(self) -> Option<u32> {

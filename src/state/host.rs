@@ -14,7 +14,7 @@ use platform::{
 use crate::{
     config::use_config,
     navigation::{Navigation, use_navigation},
-    sessions::{Sessions, use_sessions},
+    sessions::{Sessions, StoredWork, use_sessions},
     settings::{Settings, use_settings},
 };
 
@@ -154,7 +154,7 @@ impl Host {
 
     async fn connect(self, credentials: Result<Credentials, &'static str>) {
         let error = match credentials {
-            Ok(credentials) => self.sessions.connect(credentials).await.err(),
+            Ok(credentials) => self.sessions.connect(credentials, StoredWork::Keep).await.err(),
             Err(why) => return self.finish(Some(format!("The host's retake:auth cannot be used. {why}"))),
         };
         let refused = error.as_ref().is_some_and(|error| error.status() == Some(401));

@@ -14,9 +14,10 @@ use model::{
 };
 use platform::{
     clock::now,
+    focus::Bookmark,
     history,
     lasting::{Lasting, LastingSignal},
-    page::{on_route_link, on_window},
+    page::{on_link_to_elsewhere, on_route_link, on_window},
 };
 
 /// Browsers keep this many entries of a tab's history.
@@ -37,6 +38,7 @@ struct Entry {
     number: u64,
     route: Route,
     scroll: f64,
+    focus: Option<Bookmark>,
     /// Entries that differ only in their query share this, since one view stays mounted across them.
     memory: Rc<RefCell<HashMap<&'static str, Box<dyn Any>>>>,
 }
@@ -69,6 +71,7 @@ impl Navigation {
         navigation.follow_address();
         on_window("hashchange", move |_| navigation.follow_address());
         on_route_link(move |link| navigation.go(link));
+        on_link_to_elsewhere(move |link| navigation.shareable(link));
         navigation
     }
 
@@ -107,8 +110,13 @@ impl Navigation {
 
     /// This page with another query. A table starts again at its first page, unless the change turns the page.
     pub fn link_here(self, change: impl FnOnce(Params) -> Params) -> String {
+        self.link_to_this_view(|query| change(query.without("page")))
+    }
+
+    /// For a change that leaves the same rows on screen.
+    pub fn link_to_this_view(self, change: impl FnOnce(Params) -> Params) -> String {
         let route = self.route.get_untracked();
-        link(&route.workspace.unwrap_or_default(), &route.page, &change(route.query.without("page")))
+        link(&route.workspace.unwrap_or_default(), &route.page, &change(route.query))
     }
 
     /// An empty value removes the key.
@@ -133,6 +141,20 @@ impl Navigation {
         memory.entry(name).or_insert_with(|| Box::new(T::default())).downcast_ref().cloned().unwrap_or_default()
     }
 
+    /// Where the focus was when the reader last left this entry.
+    pub fn focus_left(self) -> Option<Bookmark> {
+        self.entries.read_value().back()?.focus.clone()
+    }
+
+    /// The number of the history's entry, for as long as the calling page is shown. The next page's never reaches it.
+    pub fn page_entry(self) -> Memo<u64> {
+        let page = self.route.read_untracked().page.clone();
+        Memo::new(move |last: Option<&u64>| {
+            let entry = self.visit.get().entry;
+            last.copied().filter(|_| self.route.read().page != page).unwrap_or(entry)
+        })
+    }
+
     fn follow_address(self) {
         let route = Route::parse(&history::hash());
         if history::tag() != Some(self.visit.get_untracked().entry) {
@@ -150,6 +172,7 @@ impl Navigation {
         let mut entries = self.entries.write_value();
         if let Some(left) = entries.back_mut() {
             left.scroll = history::scroll_position();
+            left.focus = Bookmark::of_focus();
         }
         let known = entries.iter().position(|entry| Some(entry.number) == history::tag());
         let known = known.and_then(|index| entries.remove(index));
@@ -159,7 +182,13 @@ impl Navigation {
             let number = entries.iter().map(|entry| entry.number + 1).fold(now().unsigned_abs(), u64::max);
             let shared = entries.back().filter(|_| on_same_page).map(|left| left.memory.clone());
             history::replace(&history::hash(), Some(number));
-            Entry { number, route: self.route.get_untracked(), scroll: 0.0, memory: shared.unwrap_or_default() }
+            Entry {
+                number,
+                route: self.route.get_untracked(),
+                scroll: 0.0,
+                focus: None,
+                memory: shared.unwrap_or_default(),
+            }
         });
         self.visit.update(|visit| *visit = Visit { entry: entry.number, step: visit.step + 1, returned_to });
         entries.push_back(entry);

@@ -23,6 +23,13 @@ pub struct Sessions {
     announcer: Announcer,
 }
 
+/// What becomes of the forks and prompts that the tab has stored, once new credentials have proved good.
+#[derive(Clone, Copy, PartialEq)]
+pub enum StoredWork {
+    Keep,
+    Discard,
+}
+
 pub fn use_sessions() -> Sessions {
     expect_context()
 }
@@ -90,10 +97,13 @@ impl Sessions {
     }
 
     /// Checks the credentials. For the workspace that is already open, only the token changes and the forks stay.
-    pub async fn connect(self, credentials: Credentials) -> Result<(), ApiError> {
+    pub async fn connect(self, credentials: Credentials, stored_work: StoredWork) -> Result<(), ApiError> {
         let token = Rc::new(credentials.token.clone());
         let probe = Client::new(connection(self.api_base.get_value(), credentials.workspace.clone(), token));
         let health = probe.get(agents::health()).await?;
+        if stored_work == StoredWork::Discard {
+            self.forget_stored();
+        }
 
         let current = self.current.get_untracked();
         let renewed = current.filter(|session| session.workspace() == credentials.workspace);

@@ -2,7 +2,7 @@
 
 use gloo_timers::future::TimeoutFuture;
 use leptos::{html, prelude::*};
-use platform::{page::is_repeat, tab_order::hand_focus_up, task::Latest, transfer::copy};
+use platform::{keys::on_press, page::is_repeat, tab_order::hand_focus_up, task::Latest, transfer::copy};
 
 use crate::{
     dialog::use_dialogs,
@@ -45,11 +45,11 @@ pub fn Button(
             title=label
             aria-disabled=unavailable.map(|unavailable| move || unavailable.get().then_some("true"))
             aria-pressed=pressed.map(|pressed| move || if pressed.get() { "true" } else { "false" })
-            on:keydown=|event| {
-                if event.repeat() && event.key() == "Enter" {
-                    event.prevent_default();
+            on:keydown=on_press(|press| {
+                if press.is_repeat() && press.name() == "Enter" {
+                    press.take();
                 }
-            }
+            })
             on:click=move |event| {
                 if !(unavailable.get_untracked() == Some(true) || once && is_repeat(&event)) {
                     on_click.run(());

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use leptos::{html, prelude::*};
+use platform::keys::on_press;
 
 use crate::{button::Button, fields::unique_id};
 
@@ -14,8 +15,20 @@ pub fn Dialog(
     #[prop(into)]
     on_close: Callback<()>,
     #[prop(optional)] class: &'static str,
+    /// While this holds, Escape asks first, since closing would lose what was typed.
+    #[prop(optional, into)]
+    has_typed_text: Signal<bool>,
     children: Children,
 ) -> impl IntoView {
+    let dialogs = use_context::<Dialogs>();
+    let on_key = on_press(move |press| {
+        if let Some(dialogs) = dialogs.filter(|_| press.name() == "Escape" && has_typed_text.get_untracked()) {
+            press.take();
+            let text = "It has not been saved.".into();
+            let question = Question { title: "Drop what you typed?", text, action: "Drop it" };
+            dialogs.confirm(question, move || on_close.try_run(()).unwrap_or_default());
+        }
+    });
     let element = NodeRef::<html::Dialog>::new();
     let title_id = unique_id();
     Effect::new(move |_| element.get().map(|dialog| dialog.show_modal()));
@@ -30,6 +43,7 @@ pub fn Dialog(
             node_ref=element
             class=class
             aria-labelledby=title_id.clone()
+            on:keydown=on_key
             on:close=move |_: web_sys::Event| on_close.try_run(()).unwrap_or_default()
         >
             <h2 id=title_id.clone()>{title}</h2>

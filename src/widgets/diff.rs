@@ -7,6 +7,7 @@ use model::{
         tools::{self, CallChange},
         words::{self, WordDiff},
     },
+    invisible::named,
     transcript::reading::{same_wording, wording},
 };
 
@@ -48,7 +49,7 @@ pub fn TextDiff(
         Some(WordDiff::Pieces(pieces)) if layout == Layout::Inline => {
             return view! {
                 <DiffColumn name=format!("From {old_name} to {new_name}")>
-                    <Marked pieces />
+                    <Marked pieces as_written />
                 </DiffColumn>
             }
             .into_any();
@@ -58,10 +59,10 @@ pub fn TextDiff(
             return view! {
                 <div class="diff-sides">
                     <DiffColumn name=old_name>
-                        <Marked pieces=old_pieces leave_out=DiffKind::Added />
+                        <Marked pieces=old_pieces as_written leave_out=DiffKind::Added />
                     </DiffColumn>
                     <DiffColumn name=new_name>
-                        <Marked pieces leave_out=DiffKind::Removed />
+                        <Marked pieces as_written leave_out=DiffKind::Removed />
                     </DiffColumn>
                 </div>
             }
@@ -94,12 +95,17 @@ fn DiffColumn(name: String, children: Children) -> impl IntoView {
 }
 
 #[component]
-fn Marked(pieces: Vec<(DiffKind, String)>, #[prop(optional)] leave_out: Option<DiffKind>) -> impl IntoView {
+fn Marked(
+    pieces: Vec<(DiffKind, String)>,
+    as_written: bool,
+    #[prop(optional)] leave_out: Option<DiffKind>,
+) -> impl IntoView {
+    let changed = |text: String| if as_written { named(&text) } else { text };
     let pieces =
         pieces.into_iter().filter(|(change, _)| Some(*change) != leave_out).map(|(change, text)| match change {
             DiffKind::Same => text.into_any(),
-            DiffKind::Removed => view! { <del>{text}</del> }.into_any(),
-            DiffKind::Added => view! { <ins>{text}</ins> }.into_any(),
+            DiffKind::Removed => view! { <del>{changed(text)}</del> }.into_any(),
+            DiffKind::Added => view! { <ins>{changed(text)}</ins> }.into_any(),
         });
     view! {
         <div class="plain" dir="auto">
@@ -123,8 +129,11 @@ pub fn ToolDiff(
             .into_any();
     };
     if theirs.is_empty() && ours.is_empty() {
-        let seen = if may_lack_some { " were seen" } else { "" };
-        return view! { <p class="note">{format!("No tool calls{seen}, as in {baseline}.")}</p> }.into_any();
+        let text = match may_lack_some {
+            true => "No tool calls were seen, but some may have been missed.".into(),
+            false => format!("No tool calls, as in {baseline}."),
+        };
+        return view! { <p class="note">{text}</p> }.into_any();
     }
     let calls = tools::diff(&theirs, &ours).into_iter().map(|(change, name)| {
         let (label, tone) = match change {

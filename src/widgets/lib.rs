@@ -8,6 +8,7 @@ pub mod disclosure;
 pub mod fields;
 pub mod icon;
 pub mod lasting_for;
+pub mod length_limit;
 pub mod message_text;
 pub mod on_sight;
 pub mod prompt_diff;

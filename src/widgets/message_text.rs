@@ -22,13 +22,20 @@ const PREVIEW_BYTES: usize = 600;
 /// Laying out megabytes at once would freeze the page, so they come in steps.
 const STEP_BYTES: usize = 100_000;
 
+/// What a search is looking for. Its matches are marked.
+#[derive(Clone, Default)]
+pub struct Sought {
+    /// It is folded.
+    pub needle: String,
+    /// The match that the reader is at, counted from 0 within this text.
+    pub current: Signal<Option<usize>>,
+}
+
 /// A reply as Markdown, with a switch to its raw text. It is collapsed and plain where it is too long or too deep.
 #[component]
 pub fn MessageText(
     #[prop(into)] text: String,
-    /// What a search is looking for, folded. Its matches are marked.
-    #[prop(optional)]
-    needle: String,
+    #[prop(optional)] sought: Sought,
     /// How much of a collapsed message is open. A windowed row passes its own, so that the message stays open.
     #[prop(optional, into)]
     shown_bytes: RwSignal<usize>,
@@ -37,15 +44,15 @@ pub fn MessageText(
     raw: RwSignal<bool>,
 ) -> impl IntoView {
     if text.len() > MOST_RENDERED_BYTES {
-        return view! { <Collapsed class="plain" text needle shown_bytes /> }.into_any();
+        return view! { <Collapsed class="plain" text sought shown_bytes /> }.into_any();
     }
     let Some(mut nodes) = markdown::parse(&text) else {
         let why = format!(" It is nested over {DEEPEST_NESTING} levels deep.");
-        return view! { <Collapsed class="plain" text needle shown_bytes why /> }.into_any();
+        return view! { <Collapsed class="plain" text sought shown_bytes why /> }.into_any();
     };
     // A match in an address or in the markup can be shown only in the raw text.
-    let is_marked = highlight(&mut nodes, &needle);
-    let hides_match = RwSignal::new(!is_marked && !needle.is_empty() && fold(&text).contains(&needle));
+    let is_marked = highlight(&mut nodes, &sought.needle);
+    let hides_match = RwSignal::new(!is_marked && !sought.needle.is_empty() && fold(&text).contains(&sought.needle));
     let is_raw = move || raw.get() || hides_match.get();
     let switch = move || {
         raw.set(!untrack(is_raw));
@@ -53,11 +60,11 @@ pub fn MessageText(
     };
     let body = move || {
         if is_raw() {
-            return view! { <PlainText text=text.clone() needle=needle.clone() /> }.into_any();
+            return view! { <PlainText text=text.clone() sought=sought.clone() /> }.into_any();
         }
         view! {
             <div class="prose" dir="auto">
-                {nodes.iter().cloned().map(render).collect_view()}
+                {nodes.iter().cloned().map(|node| render(node, sought.current)).collect_view()}
             </div>
         }
         .into_any()
@@ -77,15 +84,15 @@ pub fn MessageText(
 #[component]
 pub fn PlainText(
     #[prop(into)] text: String,
-    #[prop(optional)] needle: String,
+    #[prop(optional)] sought: Sought,
     #[prop(optional, into)] shown_bytes: RwSignal<usize>,
 ) -> impl IntoView {
     if text.len() > MOST_RENDERED_BYTES {
-        return view! { <Collapsed class="plain" text needle shown_bytes /> }.into_any();
+        return view! { <Collapsed class="plain" text sought shown_bytes /> }.into_any();
     }
     view! {
         <p class="plain" dir="auto">
-            {marked(text, &needle)}
+            {marked(text, &sought.needle, sought.current)}
         </p>
     }
     .into_any()
@@ -104,16 +111,20 @@ pub fn CodeBlock(#[prop(into)] text: String) -> impl IntoView {
 fn Collapsed(
     class: &'static str,
     text: String,
-    #[prop(optional)] needle: String,
+    #[prop(optional)] sought: Sought,
     #[prop(optional)] shown_bytes: RwSignal<usize>,
     #[prop(optional)] why: String,
 ) -> impl IntoView {
     let whole = text.len();
-    let first_match = places(&text, &needle).into_iter().next();
+    let Sought { needle, current } = sought;
+    let matches = places(&text, &needle);
     let shown = Memo::new(move |_| {
-        let part = shown_part(&text, shown_bytes.get(), first_match.clone());
-        (text.get(part.clone()).unwrap_or_default().to_owned(), part)
+        let wanted = matches.get(current.get().unwrap_or(0)).cloned();
+        let part = shown_part(&text, shown_bytes.get(), wanted);
+        let matches_above = matches.partition_point(|found| found.start < part.start);
+        (text.get(part.clone()).unwrap_or_default().to_owned(), part, matches_above)
     });
+    let current_in_part = Signal::derive(move || current.get()?.checked_sub(shown.read().2));
     let extent = move || {
         let part = shown.read().1.clone();
         let place = if part.start == 0 { "" } else { ", from just before the match" };
@@ -121,7 +132,7 @@ fn Collapsed(
     };
     view! {
         <div class=class dir="auto">
-            {move || marked(shown.get().0, &needle)}
+            {move || marked(shown.get().0, &needle, current_in_part)}
         </div>
         <div class="inline">
             <p class="note">{extent}</p>
@@ -139,10 +150,10 @@ fn Collapsed(
     }
 }
 
-/// What the reader opened, and always the first match. The text before a match that lies far in is left out.
-fn shown_part(text: &str, opened_bytes: usize, first_match: Option<Range<usize>>) -> Range<usize> {
+/// What the reader opened, and always the match that they are at. The text before a match that lies far in is left out.
+fn shown_part(text: &str, opened_bytes: usize, wanted: Option<Range<usize>>) -> Range<usize> {
     let end_after = |start: usize, bytes: usize| start + head(text.get(start..).unwrap_or_default(), bytes).len();
-    let Some(found) = first_match else { return 0..end_after(0, opened_bytes.max(PREVIEW_BYTES)) };
+    let Some(found) = wanted else { return 0..end_after(0, opened_bytes.max(PREVIEW_BYTES)) };
     let start = if found.start < STEP_BYTES {
         0
     } else {
@@ -151,16 +162,18 @@ fn shown_part(text: &str, opened_bytes: usize, first_match: Option<Range<usize>>
     start..end_after(start, found.end - start + opened_bytes.max(PREVIEW_BYTES))
 }
 
-fn marked(text: String, needle: &str) -> Vec<AnyView> {
+fn marked(text: String, needle: &str, current: Signal<Option<usize>>) -> Vec<AnyView> {
     let mut nodes = [Node::Text(text)];
     highlight(&mut nodes, needle);
-    nodes.into_iter().map(render).collect()
+    nodes.into_iter().map(|node| render(node, current)).collect()
 }
 
-fn render(node: Node) -> AnyView {
+fn render(node: Node, current: Signal<Option<usize>>) -> AnyView {
     let (element, children): (Element, Vec<AnyView>) = match node {
         Node::Text(text) => return text.into_any(),
-        Node::Element(element, children) => (element, children.into_iter().map(render).collect()),
+        Node::Element(element, children) => {
+            (element, children.into_iter().map(|child| render(child, current)).collect())
+        }
     };
     match element {
         // A table that is wider than its panel scrolls, which the keyboard must be able to do too.
@@ -171,6 +184,9 @@ fn render(node: Node) -> AnyView {
         }
         .into_any(),
         Element::Plain(tag) => custom(tag).child(children).into_any(),
+        Element::Match(rank) => {
+            view! { <mark class:current=move || current.get() == Some(rank)>{children}</mark> }.into_any()
+        }
         Element::Heading => view! { <div class="heading">{children}</div> }.into_any(),
         Element::ItemNumber => view! { <span class="item-number">{children}</span> }.into_any(),
         Element::Caption => view! { <p class="note">{children}</p> }.into_any(),

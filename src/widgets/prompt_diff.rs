@@ -8,6 +8,7 @@ use model::{
         diff::{Piece, TextDiff},
     },
     format::{count, counted},
+    invisible::named,
 };
 
 use crate::{button::Button, status::Notice};
@@ -89,8 +90,9 @@ fn piece(piece: Piece) -> AnyView {
     }
 }
 
-/// A change to white space alone could not be seen.
+/// A change to white space alone, or to a character with no shape, could not be seen.
 fn visible(text: String) -> String {
+    let text = named(&text);
     if !text.trim().is_empty() {
         return text;
     }
@@ -158,9 +160,9 @@ fn Setting(change: SettingChange) -> impl IntoView {
             view! {
                 <p>
                     <span class="muted">{verb}</span>
-                    {change.old.map(|old| view! { <del>{old}</del> })}
+                    {change.old.map(|old| view! { <del>{named(&old)}</del> })}
                     {verb.is_none().then_some(" → ")}
-                    {change.new.map(|new| view! { <ins>{new}</ins> })}
+                    {change.new.map(|new| view! { <ins>{named(&new)}</ins> })}
                 </p>
             }
             .into_any()

@@ -113,12 +113,18 @@ pub fn Notice(
     }
 }
 
+/// The children are the ways on.
 #[component]
-pub fn Empty(#[prop(into)] title: String, #[prop(into)] advice: String) -> impl IntoView {
+pub fn Empty(
+    #[prop(into)] title: String,
+    #[prop(into)] advice: String,
+    #[prop(optional)] children: Option<Children>,
+) -> impl IntoView {
     view! {
         <div class="empty">
             <strong>{title}</strong>
             <p>{advice}</p>
+            {children.map(|children| view! { <div class="inline">{children()}</div> })}
         </div>
     }
 }

@@ -4,10 +4,18 @@ use api::wire::Millis;
 use gloo_timers::future::TimeoutFuture;
 use leptos::prelude::*;
 use model::calendar::{Utc, WallTime, Zone, parse_field};
-use platform::{clock::LocalZone, task::Latest};
+use platform::{
+    clock::LocalZone,
+    keys::{Press, on_press},
+    task::Latest,
+    text::direction,
+};
 use web_sys::{Event, HtmlInputElement, KeyboardEvent};
 
-use crate::fields::{Field, unique_id};
+use crate::{
+    fields::{Field, unique_id},
+    length_limit::{LengthLimit, LengthRefusal},
+};
 
 const TYPING_PAUSE_MS: u32 = 250;
 
@@ -54,23 +62,25 @@ pub fn TextBox(
     #[prop(into)] on_submit: Callback<()>,
 ) -> impl IntoView {
     let id = unique_id();
-    let on_key = move |event: KeyboardEvent| {
-        if event.key() == "Enter" && (event.ctrl_key() || event.meta_key()) && !event.is_composing() && !event.repeat()
-        {
-            event.prevent_default();
+    let on_key = on_press(move |press| {
+        if press.command() == Some("Enter") && !press.is_repeat() {
+            press.take();
             on_submit.run(());
         }
-    };
+    });
+    let limit = LengthLimit::default();
     view! {
         <Field label control=id.clone()>
             <textarea
                 id=id
-                dir="auto"
+                dir=move || direction(&value.read())
                 rows="2"
                 prop:value=move || value.get()
                 on:input=move |event| on_edit.run(event_target_value(&event))
+                on:beforeinput=move |event| limit.check(&event)
                 on:keydown=on_key
             ></textarea>
+            <LengthRefusal limit />
         </Field>
     }
 }
@@ -119,7 +129,7 @@ pub fn InstantField(
             on_change.run(at);
         }
     };
-    let on_key = move |event: KeyboardEvent| match event.key().as_str() {
+    let on_key = move |event: KeyboardEvent| match Press::of(&event).as_ref().map_or("", Press::name) {
         "Enter" => apply(&event),
         "Tab" | "Shift" => {}
         key => {

@@ -1,7 +1,7 @@
 //! A field for one line of text.
 
 use leptos::prelude::*;
-use web_sys::KeyboardEvent;
+use platform::keys::on_press;
 
 use crate::fields::{Field, unique_id};
 
@@ -9,15 +9,15 @@ use crate::fields::{Field, unique_id};
 #[component]
 pub fn TextLine(label: &'static str, value: RwSignal<String>, #[prop(into)] on_submit: Callback<()>) -> impl IntoView {
     let id = unique_id();
-    let on_key = move |event: KeyboardEvent| {
-        if event.key() == "Enter" && !event.is_composing() {
+    let on_key = on_press(move |press| {
+        if press.name() == "Enter" {
             // The focus may move to a button, which the same key would then press.
-            event.prevent_default();
-            if !event.repeat() {
+            press.take();
+            if !press.is_repeat() {
                 on_submit.run(());
             }
         }
-    };
+    });
     view! {
         <Field label control=id.clone()>
             <input

@@ -10,17 +10,16 @@ use leptos_use_resize_observer::use_resize_observer;
 use model::viewport::Viewport;
 use platform::{
     history::{scroll_position, scroll_to},
+    keys::on_any_press,
     page::{next_frame, on_any_scroll, on_window},
     task::Latest,
 };
-use web_sys::{Element, HtmlElement, KeyboardEvent, wasm_bindgen::JsCast};
+use web_sys::{Element, HtmlElement};
 
 use crate::lasting_for::LastingFor;
 
 /// A list up to this long is in the page whole, so that the browser's own search finds all of it.
 pub const MOST_WHOLE_ROWS: usize = 200;
-
-const FIELDS: &str = "input, textarea, select, dialog";
 
 /// The measured heights of a list's rows. Kept for Back, they put every row where it was.
 pub type RowHeights = ArcStoredValue<Viewport>;
@@ -83,11 +82,9 @@ impl RowWindow {
             }
         });
         let scrolling = Latest::default();
-        on_window("keydown", move |event| {
-            let is_end = event.dyn_ref::<KeyboardEvent>().is_some_and(|event| event.key() == "End");
-            let is_for_a_field = || matches!(event_target::<Element>(event).closest(FIELDS), Ok(Some(_)));
-            if is_end && !is_for_a_field() && self.count.get_untracked() > MOST_WHOLE_ROWS {
-                event.prevent_default();
+        on_any_press(move |press| {
+            if press.name() == "End" && !press.is_for_a_field() && self.count.get_untracked() > MOST_WHOLE_ROWS {
+                press.take();
                 scrolling.run(scroll_to_the_end());
             }
         });

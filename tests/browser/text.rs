@@ -3,7 +3,7 @@ use platform::text::{head, preview, words};
 use wasm_bindgen_test::wasm_bindgen_test;
 use widgets::{
     diff::{Layout, TextDiff, ToolDiff},
-    message_text::{MessageText, PlainText},
+    message_text::{MessageText, PlainText, Sought},
 };
 
 use crate::stage::Stage;
@@ -51,9 +51,13 @@ async fn ten_thousand_nested_quotes_are_shown_plainly() {
     assert!(stage.text().contains("nested over 32 levels"));
 }
 
+fn sought(needle: &str) -> Sought {
+    Sought { needle: needle.into(), ..Sought::default() }
+}
+
 #[wasm_bindgen_test]
 async fn search_hits_are_marked_in_any_letter_case() {
-    let stage = Stage::show(|| view! { <MessageText text="Refund the **REFUND**" needle="refund".into() /> }).await;
+    let stage = Stage::show(|| view! { <MessageText text="Refund the **REFUND**" sought=sought("refund") /> }).await;
     assert_eq!(stage.texts("mark"), ["Refund", "REFUND"]);
 }
 
@@ -77,7 +81,7 @@ async fn a_reply_switches_to_its_raw_text_and_back() {
 async fn a_match_is_shown_in_an_address_and_at_the_end_of_a_collapsed_message() {
     let long = "word ".repeat(200_000) + "Café";
     for text in ["[a](https://example.com/Café)".to_owned(), long] {
-        let stage = Stage::show(|| view! { <MessageText text needle="cafe".into() /> }).await;
+        let stage = Stage::show(|| view! { <MessageText text sought=sought("cafe") /> }).await;
         assert_eq!(stage.texts("mark"), ["Café"]);
         assert!(stage.text().len() < 2_000);
     }

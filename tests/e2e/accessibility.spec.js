@@ -14,6 +14,7 @@ import {
   message,
   rowsOf,
 } from "./support/app.js";
+import { openForksButton } from "./support/fork.js";
 import { accessibilityFaults } from "./support/axe.js";
 import { plot } from "./support/charts.js";
 import { spikeRoute } from "./support/failures.js";
@@ -86,7 +87,7 @@ async function tour(page, check) {
   await button(panel, "Approve").scrollIntoViewIfNeeded();
   await reached("held write", button(panel, "Approve"));
   await button(panel, "Hide the panel").click();
-  await button(page, "Open forks").click();
+  await openForksButton(page).click();
   await reached("open forks", page.getByRole("dialog"));
   await button(page.getByRole("dialog"), "Discard").first().click();
   await reached("dialog", page.getByRole("dialog", { name: "Discard this fork?" }));
@@ -134,7 +135,7 @@ test.describe("at 390 px", () => {
     });
     expect(titles).toMatchObject({
       connect: "Connect · Retake",
-      agents: "Agents · Retake",
+      agents: expect.stringMatching(/^(\(1\) )?Agents · Retake$/),
       charts: "Reliability · Order support · Retake",
       failures: "Failures · Order support · Retake",
       prompt: "Prompt · Order support · Retake",
@@ -208,6 +209,7 @@ test("the whole job works by keyboard alone, and its news is announced", async (
   await page.keyboard.press("Enter");
   await expect(attempt(page, "Deployed 1")).toBeVisible();
   await activate(button(forkPanel(page), "Discard"), "Shift+Tab");
+  await activate(button(page.getByRole("dialog"), "Discard the fork"));
   await expect(forkHere).toBeFocused();
 });
 

@@ -66,7 +66,7 @@ test("a file that cannot be taken names the cause, and changes nothing", async (
     [casesFile([passes, { ...regressed, expect: [{ rhymes: "yes" }] }]), "“rhymes” is unknown"],
     [casesFile([passes]).slice(0, -5), "not valid JSON"],
     [casesFile(many), "the limit is 1,000"],
-    [casesFile([passes]) + " ".repeat(6_000_000), "limit of 5 MB"],
+    [casesFile([passes]) + " ".repeat(21_000_000), "limit of 20 MB"],
   ]) {
     await chooseFile(page, text);
     await expect(page.getByRole("alert")).toContainText(cause);

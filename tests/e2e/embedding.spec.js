@@ -262,7 +262,7 @@ test("each Back undoes one step, in the sidebar or the frame, also after the hos
   await link(page, "Order support health").click();
   await expect(health).toBeVisible();
   await link(app, "Runs").click();
-  await expect(page).toHaveURL(`/host/#${agentRoute("runs")}`);
+  await expect(page).toHaveURL(`/host/#${agentRoute("runs?range=30d")}`);
   await link(page, "A wrong answer").click();
   await expect(wrong).toBeVisible();
   await link(page, "A held refund").click();

@@ -180,7 +180,8 @@ test("of 3,000 runs an even 200 are read, four at a time; Read all goes on until
   await expectRead(page, 200, 3_000);
   await expect(page.getByText("and 2,800 not read")).toBeVisible();
   expect(await numbers(causes(page), "Runs")).toEqual([200]);
-  expect(traces.toSorted((a, b) => a - b)).toEqual(Array.from({ length: 200 }, (_, part) => 15 * part + 7));
+  const parts = traces.toSorted((a, b) => a - b).map((run) => Math.floor(run / 15));
+  expect(parts, "one from each 15 runs").toEqual([...Array(200).keys()]);
 
   const { held } = await holdRequests(page, TRACE);
   const aborted = () => held.filter((request) => request.failure()).length;

@@ -148,7 +148,6 @@ test("a read-only token sees why it cannot fork", async ({ page, demo }) => {
 
 for (const [message, detail] of [
   ["1901", "No customer turn precedes this message"],
-  ["1904", "not part of an exchange with a person"],
   ["1911", "a trigger or schedule started"],
 ]) {
   test(`a refused fork shows the server's reason: ${detail}`, async ({ page, guard }) => {

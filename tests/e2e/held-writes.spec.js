@@ -154,6 +154,7 @@ test("a discarded turn that was not held is not said to be stopped, and the next
   await send(page);
   await turn.arrived;
   await discard(page);
+  await confirm(page, "Discard the fork");
   const notice = page.getByText("A discarded fork may still be running");
   await expect(notice).toContainText("its writes run without approval");
   turn.release();

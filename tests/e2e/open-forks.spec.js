@@ -18,6 +18,7 @@ import {
   reload,
   rows,
   send,
+  openForksButton,
 } from "./support/fork.js";
 
 const otherAgentsRow = { agent: "billing-help", topic: "charged-twice", message: "3002" };
@@ -42,7 +43,7 @@ test("forks of two agents stay open across a reload, and the one that waits show
   await forkElsewhere(page, otherAgentsRow);
   await reload(page);
   await expect(page.getByText("1 held write waiting for your answer")).toBeVisible();
-  await expect(button(page, "Open forks")).toContainText("1 waiting");
+  await expect(openForksButton(page)).toContainText("1 waiting");
 
   const entries = await listForks(page);
   await expect(entries).toContainText([

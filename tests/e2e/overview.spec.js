@@ -77,9 +77,10 @@ test.describe("with 64 agents", () => {
     release();
 
     const rows = page.locator("tbody > tr");
-    await expect(rows.first()).toContainText("Errors rose from 5.0% to 45.0%");
-    await expect(page.getByText("1 agent needs attention.", { exact: true })).toBeVisible();
-    await expect(rows.nth(1)).toContainText(/Order support\s*Errors fell from/);
+    await expect(rows.first()).toContainText("90 of the last 200 runs failed");
+    await expect(page.getByText("2 agents need attention.", { exact: true })).toBeVisible();
+    await expect(rows.nth(1)).toContainText(/Gear advisor\s*The credential/);
+    await expect(rows.nth(2)).toContainText(/Order support\s*Errors fell from/);
     await button(page, "Change").click();
     await expect(page.getByRole("checkbox", { name: "Attention first" })).not.toBeChecked();
     await expect(rows.nth(1), "a clear change is not buried under noise").toContainText("Order support");
@@ -95,11 +96,12 @@ test.describe("with 30 agents", () => {
     await enterDemo(page);
     const stopped = page.getByRole("alert").filter({ hasText: "The reading of figures stopped" });
     await expect(stopped).toBeVisible();
-    await expect(page.getByText("30 of 30 agents are not read yet.")).toBeVisible();
+    await expect(page.getByText(/other agents could not be read\./)).toBeVisible();
+    await expect(page.getByText("No agent needs attention")).toHaveCount(0);
 
     await page.unroute(SERIES);
     await button(stopped, "Try again").click();
-    await expect(page.getByText("not read yet")).toHaveCount(0);
+    await expect(page.getByText("1 agent needs attention.", { exact: true })).toBeVisible();
     await expect(page.getByRole("alert")).toHaveCount(0);
   });
 });

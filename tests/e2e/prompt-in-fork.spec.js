@@ -23,6 +23,7 @@ test("Send with unsaved text asks first, and sends nothing if the save meets a c
   await send(page);
   await button(dialog(page), "Save and send").click();
   await button(forkPanel(page), "Drop mine and use theirs").click();
+  await button(dialog(page), "Drop the text").click();
   expect(await turnsSent(demo)).toBe(0);
 
   await editPrompt(forkPanel(page));

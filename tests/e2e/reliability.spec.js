@@ -392,7 +392,8 @@ test("a window that ends now refreshes each minute, but not in a hidden tab", as
   // Each answer has one run more, so the total tells how many have come.
   let answers = 0;
   await rewrite(page, /\*\/reliabilityTimeseries/, (series) => {
-    series.points = [{ bucketStartMs: daysAgo(0), executionCount: ++answers }];
+    const isForTheCharts = series.window.toMs - series.window.fromMs < 2 * DAY;
+    series.points = [{ bucketStartMs: daysAgo(0), executionCount: isForTheCharts ? ++answers : 1 }];
   });
   async function expectNoRefresh() {
     const before = await page.evaluate(() => window.loads);
@@ -435,7 +436,7 @@ test("the charts work without the deploys, the revisions and the agent's name", 
   await expect(page.getByRole("alert")).toContainText("Could not load the deploys");
 
   await page.unroute(optional);
-  await button(page, "Try again").click();
+  await button(page.getByRole("alert"), "Try again").click();
   await expect(heading(page, "Deploy of revision 5")).toBeVisible();
 });
 

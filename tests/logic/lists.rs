@@ -88,7 +88,7 @@ fn a_listing_whose_first_part_stalls_is_never_whole() {
 fn failed_runs(answer: impl Fn(&Asked) -> Value + 'static) -> FailedRuns {
     let rig = Rig::new();
     let view = FailuresView::parse(&query("range=7d"), 100 * DAY).unwrap();
-    rig.finish(FailedRuns::read(client(&rig, answer), "a".into(), view, drop)).unwrap()
+    rig.finish(FailedRuns::read(client(&rig, answer), "a".into(), view, 100 * DAY, drop)).unwrap()
 }
 
 #[test]

@@ -81,3 +81,27 @@ fn a_search_of_runs_always_sends_both_ends_of_its_window() {
         "{url}"
     );
 }
+
+#[test]
+fn a_reference_is_searched_without_the_signs_around_it() {
+    use model::search::search_words;
+    for typed in ["#LF-44282", " # LF-44282.", "“LF-44282”"] {
+        assert_eq!(search_words(typed), "LF-44282");
+    }
+    assert_eq!(search_words("#"), "#");
+}
+
+#[test]
+fn only_a_uuid_is_looked_up_as_a_runs_id() {
+    let id = |words: &str| model::runs::list::RunsView::parse(&query(&format!("q={words}")), 0).unwrap().run_id();
+    assert_eq!(id("7F3A91C2-aaaa-4bcd-8def-0123456789ab"), Some("7f3a91c2-aaaa-4bcd-8def-0123456789ab".into()));
+    assert_eq!(id("44282"), None);
+}
+
+#[test]
+fn customers_who_share_a_name_can_be_told_apart() {
+    let all = [("a-10001", "Ida"), ("b-20001", "Ida"), ("c-77777", "Ida"), ("d-00001", "Tom")]
+        .map(|(id, name)| api::customers::Customer { id: id.into(), display_name: Some(name.into()) });
+    let tags = all.each_ref().map(|customer| model::search::customers::tag_among(customer, &all));
+    assert_eq!(tags.each_ref().map(Option::as_deref), [Some("10001"), Some("20001"), Some("7777"), None]);
+}

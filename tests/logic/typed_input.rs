@@ -117,3 +117,37 @@ fn plain_http_is_unencrypted_except_on_loopback() {
         assert!(!warns("/proxy", page) && warns("http://api.example", page), "{page}");
     }
 }
+
+#[test]
+fn a_shortcut_is_the_same_with_caps_lock_and_on_any_layout() {
+    use model::keys::shortcut_name;
+    for (key, code) in [("s", "KeyS"), ("S", "KeyS"), ("ы", "KeyS"), ("ד", "KeyS"), ("s", "Semicolon")] {
+        assert_eq!(shortcut_name(key, code), "s");
+    }
+    assert_eq!(
+        [shortcut_name("o", "KeyS"), shortcut_name("/", "KeyQ"), shortcut_name("End", "End")],
+        ["o", "/", "End"]
+    );
+}
+
+#[test]
+fn a_huge_name_is_not_echoed_whole() {
+    use model::cases::file;
+    let huge = "ש".repeat(500_000);
+    let file = |agent: &str, case: &str| {
+        format!(r#"{{"format":"retake-cases","version":1,"agent":"{agent}","cases":[{case}]}}"#)
+    };
+    let case = |check: &str| format!(r#"{{"id":"a","name":"a","topic":"t","message":"1","expect":[{check}]}}"#);
+    let texts =
+        [file(&huge, ""), file("a", &format!(r#"{{"{huge}":1}}"#)), file("a", &case(&format!(r#"{{"{huge}":1}}"#)))];
+    let refusals = texts.map(|text| file::read(text.as_bytes(), &"a".into()).unwrap_err());
+    let of_link = crate::samples::query(&format!("revision={huge}")).revision().unwrap_err();
+    assert!(refusals.iter().chain([&of_link]).all(|refusal| refusal.chars().count() < 500));
+    assert!(refusals[1].contains("at line 1"), "the place of the mistake stays");
+}
+
+#[test]
+fn a_character_with_no_shape_is_named() {
+    use model::invisible::named;
+    assert_eq!(named("60\u{a0}days\u{200b} ok\n"), "60⟨U+00A0 no-break space⟩days⟨U+200B zero-width space⟩ ok\n");
+}

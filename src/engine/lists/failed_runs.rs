@@ -8,6 +8,7 @@ use api::{
     ids::Id,
     paging::{Extent, MOST_PAGES, STALLED},
     runs::Run,
+    wire::Millis,
 };
 use model::{
     failures::{sample::MOST_RUNS, view::FailuresView},
@@ -19,6 +20,7 @@ pub struct FailedRuns {
     /// Newest first.
     pub runs: Vec<Run>,
     pub extent: Extent,
+    pub read_at: Millis,
     total: Option<u64>,
 }
 
@@ -28,6 +30,7 @@ impl FailedRuns {
         client: Client,
         agent: Id,
         view: FailuresView,
+        read_at: Millis,
         on_progress: impl Fn(usize),
     ) -> Result<Self, ApiError> {
         let mut pager = view.pager(&agent);
@@ -42,7 +45,7 @@ impl FailedRuns {
         }
         let extent = if runs.len() > MOST_RUNS { Extent::Cut } else { pager.extent() };
         runs.truncate(MOST_RUNS);
-        Ok(Self { view, runs, extent, total: pager.total })
+        Ok(Self { view, runs, extent, read_at, total: pager.total })
     }
 
     /// `None` for a whole list.

@@ -1,6 +1,12 @@
 //! A list that the API pages and the screen filters further. It pages on until it has enough to show.
 
-use std::{collections::HashSet, sync::Arc};
+use std::{
+    collections::HashSet,
+    sync::{
+        Arc,
+        atomic::{AtomicUsize, Ordering},
+    },
+};
 
 use api::{
     client::Client,
@@ -19,12 +25,22 @@ pub struct Listing<T> {
     pagers: Vec<Pager<T>>,
     seen: HashSet<RowKey>,
     shows: Arc<dyn Fn(&T) -> bool + Send + Sync>,
+    /// The most steps that any copy of this list has taken. One that is read afresh, as after a new token, takes as many.
+    most_steps: Arc<AtomicUsize>,
+    steps: usize,
 }
 
 impl<T: Listed + Clone> Listing<T> {
     /// Reads `pagers` one after the other, and lists each row once.
     pub fn new(pagers: Vec<Pager<T>>, shows: impl Fn(&T) -> bool + Send + Sync + 'static) -> Self {
-        Self { rows: Vec::new(), pagers, seen: HashSet::new(), shows: Arc::new(shows) }
+        Self {
+            rows: Vec::new(),
+            pagers,
+            seen: HashSet::new(),
+            shows: Arc::new(shows),
+            most_steps: Arc::default(),
+            steps: 0,
+        }
     }
 
     pub fn extent(&self) -> Extent {
@@ -41,6 +57,16 @@ impl<T: Listed + Clone> Listing<T> {
     }
 
     pub async fn with_more(mut self, client: Client) -> Result<Self, ApiError> {
+        loop {
+            self = self.stepped(&client).await?;
+            self.steps += 1;
+            if self.steps >= self.most_steps.fetch_max(self.steps, Ordering::Relaxed) || self.extent() != Extent::Cut {
+                return Ok(self);
+            }
+        }
+    }
+
+    async fn stepped(mut self, client: &Client) -> Result<Self, ApiError> {
         let wanted = self.rows.len() + ENOUGH_ROWS;
         let is_first_step = self.seen.is_empty();
         for _ in 0..MOST_PAGES_AT_ONCE {

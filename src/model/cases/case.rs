@@ -76,6 +76,24 @@ impl Case {
         self.message == other.message && self.text == other.text && self.expect == other.expect
     }
 
+    /// Two edits of `base` as one. Where both changed a part differently, `mine` wins, and the part is named.
+    pub fn merged(base: &Self, mine: Self, theirs: &Self) -> (Self, Vec<&'static str>) {
+        let mut clashes = Vec::new();
+        let mut pick = |part: &'static str, read: fn(&Self) -> Option<&String>| {
+            let [base, mine, theirs] = [base, &mine, theirs].map(read);
+            if mine != base && theirs != base && mine != theirs {
+                clashes.push(part);
+            }
+            if mine == base { theirs.cloned() } else { mine.cloned() }
+        };
+        let name = pick("name", |case| Some(&case.name)).unwrap_or_default();
+        let text = pick("customer message", |case| case.text.as_ref());
+        let note = pick("note", |case| case.note.as_ref());
+        let kept = mine.expect.iter().filter(|check| theirs.expect.contains(check) || !base.expect.contains(check));
+        let added = theirs.expect.iter().filter(|check| !base.expect.contains(check) && !mine.expect.contains(check));
+        (Self { name, text, note, expect: kept.chain(added).cloned().collect(), ..theirs.clone() }, clashes)
+    }
+
     /// The parts in which `other` differs, in an operator's words.
     pub fn differences(&self, other: &Self) -> Vec<&'static str> {
         let parts = [

@@ -1,5 +1,6 @@
 //! What an operator expects of a turn, in the form that a cases file gives it.
 
+use api::excerpt::excerpt;
 use std::fmt;
 
 use serde::{
@@ -125,7 +126,9 @@ impl Check {
             CheckKind::ToolNotCalled => Self::ToolNotCalled(subject),
             CheckKind::Outcome => {
                 let named = Expected::ALL.into_iter().find(|outcome| outcome.name().eq_ignore_ascii_case(&subject));
-                Self::Outcome(named.ok_or(format!("The outcome “{subject}” must be replied, silent or failed"))?)
+                Self::Outcome(
+                    named.ok_or(format!("The outcome “{}” must be replied, silent or failed", excerpt(&subject)))?,
+                )
             }
             CheckKind::ReplyJudge => Self::ReplyJudge { metric: subject, min_score: score_from(min_score)? },
         })
@@ -134,7 +137,7 @@ impl Check {
     fn from_entry(key: &str, value: &Value) -> Result<Self, String> {
         let Some(kind) = CheckKind::from_key(key) else {
             let known = CheckKind::ALL.map(CheckKind::key).join(", ");
-            return Err(format!("The check “{key}” is unknown (known checks: {known})"));
+            return Err(format!("The check “{}” is unknown (known checks: {known})", excerpt(key)));
         };
         let text = |value: Option<&Value>| match value {
             Some(Value::String(text)) => text.clone(),
@@ -155,7 +158,7 @@ impl Check {
 fn score_from(text: &str) -> Result<f64, String> {
     match text.trim().replace(',', ".").parse() {
         Ok(score @ 0.0..=1.0) => Ok(score),
-        _ => Err(format!("The least score (min_score) must be a number from 0 to 1, not “{}”", text.trim())),
+        _ => Err(format!("The least score (min_score) must be a number from 0 to 1, not “{}”", excerpt(text.trim()))),
     }
 }
 

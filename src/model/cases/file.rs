@@ -2,14 +2,19 @@
 
 use std::collections::BTreeMap;
 
-use api::ids::Id;
+use api::{
+    excerpt::{excerpt, excerpt_of},
+    ids::Id,
+};
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::{Case, check_room};
 
-pub const MOST_FILE_BYTES: usize = 5 * 1024 * 1024;
+/// A browser stores about five million characters, and one can take three bytes in a file.
+pub const MOST_FILE_BYTES: usize = 20 * 1024 * 1024;
+const LONGEST_MISTAKE: usize = 400;
 const FORMAT: &str = "retake-cases";
 const VERSION: u64 = 1;
 
@@ -36,6 +41,13 @@ pub fn check_size(bytes: usize) -> Result<(), String> {
     Ok(())
 }
 
+/// Refuses cases whose export could not be imported again.
+pub fn check_fit<'a>(agent: &'a Id, cases: impl IntoIterator<Item = &'a Case>) -> Result<(), String> {
+    let too_large =
+        |_| format!("The agent's cases would pass the limit of {} MB for their file.", MOST_FILE_BYTES >> 20);
+    check_size(write(agent, cases).len()).map_err(too_large)
+}
+
 /// All of the file's cases, or the reason why none can be taken.
 pub fn read(bytes: &[u8], agent: &Id) -> Result<Vec<Case>, String> {
     #[derive(Deserialize)]
@@ -58,7 +70,7 @@ pub fn read(bytes: &[u8], agent: &Id) -> Result<Vec<Case>, String> {
 }
 
 fn sentence(error: &serde_json::Error) -> String {
-    let text = error.to_string();
+    let text = excerpt_of(&error.to_string(), LONGEST_MISTAKE);
     let mut letters = text.chars();
     letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
 }
@@ -84,7 +96,7 @@ fn check_heading(file: &Value, agent: &Id) -> Result<(), String> {
     match field("agent") {
         named if named.is_empty() => return Err("The file names no “agent”.".into()),
         named if named != agent.as_str() => {
-            return Err(format!("The file is for the agent “{named}”, and this is “{agent}”."));
+            return Err(format!("The file is for the agent “{}”, and this is “{agent}”.", excerpt(&named)));
         }
         _ => {}
     }
@@ -97,7 +109,7 @@ fn each_once(cases: Vec<Case>) -> Result<Vec<Case>, String> {
     for (index, case) in cases.into_iter().enumerate() {
         let case = case.tidied().map_err(|why| format!("Case {} of the file is not complete. {why}", index + 1))?;
         if by_id.insert(case.id.to_string(), case.clone()).is_some_and(|earlier| earlier != case) {
-            return Err(format!("Two different cases in the file have the id “{}”.", case.id));
+            return Err(format!("Two different cases in the file have the id “{}”.", excerpt(case.id.as_str())));
         }
     }
     Ok(by_id.into_values().collect())

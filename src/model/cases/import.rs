@@ -7,6 +7,8 @@ use crate::format::{count, counted};
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Import {
+    /// All the cases of the file.
+    pub incoming: Vec<Case>,
     pub added: Vec<Case>,
     /// These replace a saved case, which the operator has to allow.
     pub differing: Vec<Replacement>,
@@ -22,7 +24,7 @@ pub struct Replacement {
 impl Import {
     pub fn plan<'a>(saved: impl IntoIterator<Item = &'a Case>, incoming: Vec<Case>) -> Result<Self, String> {
         let saved: HashMap<_, _> = saved.into_iter().map(|case| (&case.id, case)).collect();
-        let mut import = Self::default();
+        let mut import = Self { incoming: incoming.clone(), ..Self::default() };
         for case in incoming {
             match saved.get(&case.id) {
                 None => import.added.push(case),

@@ -3,6 +3,7 @@
 mod case;
 mod check;
 pub mod cost;
+mod deleted;
 mod engine;
 mod evidence;
 pub mod file;
@@ -20,6 +21,7 @@ mod verdict;
 
 pub use case::{Case, Exported, MOST_CASES, check_room};
 pub use check::{Check, CheckKind, Expected};
+pub use deleted::Deletions;
 pub use evidence::Evidence;
 pub use fork_checks::ForkChecks;
 pub use import::{Import, Replacement};

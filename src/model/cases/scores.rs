@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 
+use api::excerpt::excerpt;
 use api::{
     judge::{Judgement, Metric},
     outcome::Outcome,
@@ -32,7 +33,7 @@ impl JudgeQuestion {
     pub fn metric_among<'a>(&self, metrics: &'a [Metric]) -> Result<&'a Metric, String> {
         let named = metrics.iter().filter(|metric| metric.is_called(&self.metric));
         let current_first = named.min_by_key(|metric| metric.is_deprecated);
-        current_first.ok_or_else(|| format!("This workspace has no metric “{}”.", self.metric))
+        current_first.ok_or_else(|| format!("This workspace has no metric “{}”.", excerpt(&self.metric)))
     }
 }
 

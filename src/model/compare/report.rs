@@ -104,11 +104,10 @@ fn group_parts(group: &[&Attempt], on_its_side: usize, around: &Surroundings) ->
     let Some(first) = group.first() else { return Vec::new() };
     let share = if group.len() > 1 { format!(" ({} of {on_its_side})", group.len()) } else { String::new() };
     let state = first.turns.first().map_or("", Turn::state_label).to_ascii_lowercase();
-    let mark = match group.iter().map(|attempt| attempt.mark).all_equal_value() {
-        Ok(Some(Mark::Good)) => ", marked good",
-        Ok(Some(Mark::Bad)) => ", marked bad",
-        Ok(None) => "",
-        Err(_) => ", not all marked alike",
+    let mark = match first.mark {
+        Some(Mark::Good) => ", marked good",
+        Some(Mark::Bad) => ", marked bad",
+        None => "",
     };
     let mut parts = vec![format!("### {}{share}: {state}{mark}", group_name(group))];
     for (index, turn) in first.turns.iter().enumerate() {
@@ -120,6 +119,10 @@ fn group_parts(group: &[&Attempt], on_its_side: usize, around: &Surroundings) ->
         parts.extend(turn.explanation().as_deref().map(sentence));
         if turn.may_have_arrived() {
             parts.push(tools_line(turn));
+        }
+        for (tool, said) in turn.failed_calls() {
+            parts.push(format!("The tool {} failed.", span(&tool)));
+            parts.extend(said.as_deref().map(fence));
         }
         let times = group.iter().filter_map(|attempt| attempt.turns.get(index)?.reply_ms);
         let times = times.map(|ms| duration(ms as f64)).join(", ");

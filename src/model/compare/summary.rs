@@ -162,10 +162,12 @@ fn did_the_same(left: &Attempt, right: &Attempt) -> bool {
     };
     one.outcome().is_some()
         && one.outcome() == other.outcome()
+        && left.mark == right.mark
         && is_over(left)
         && is_over(right)
         && one.tested == other.tested
         && one.tool_count() == other.tool_count()
+        && one.failed_calls() == other.failed_calls()
         && one.caveats() == other.caveats()
         && one.gates.len() == other.gates.len()
         && one.gates.iter().zip(&other.gates).all(is_same_gate)

@@ -5,14 +5,18 @@ use std::{
     collections::{BTreeSet, HashMap, HashSet},
 };
 
-use api::{ids::Id, reliability::Window, runs::Run, wire::Millis};
+use api::{ids::Id, paging::Extent, reliability::Window, runs::Run, wire::Millis};
 
 use super::{
     customers::Affected,
     reading::{Gap, Reading, StepError},
+    sample::is_even,
     view::Kind,
 };
-use crate::format::{count, counted};
+use crate::{
+    format::{count, counted},
+    reliability::series::Series,
+};
 
 pub const TREND_BARS: usize = 24;
 
@@ -126,8 +130,9 @@ impl Cause {
     }
 }
 
-/// The sentence that the page opens with. It speaks of a cause only for the runs whose traces were `read`.
-pub fn headline(kind: Kind, listed: usize, read: usize, affected: &Affected, causes: &[Cause]) -> String {
+/// The sentence that the page opens with. It speaks of a cause only for the runs whose traces were read.
+pub fn headline(kind: Kind, coverage: Coverage, affected: &Affected, causes: &[Cause]) -> String {
+    let Coverage { listed, read, is_list_whole, .. } = coverage;
     let hit = match affected.customers.len() {
         0 => "no customer".into(),
         customers => counted(customers, "customer"),
@@ -142,16 +147,67 @@ pub fn headline(kind: Kind, listed: usize, read: usize, affected: &Affected, cau
         runs @ 1.. if !affected.customers.is_empty() => format!(" {} had no customer.", counted(runs, "run")),
         _ => String::new(),
     };
-    format!("{} hit {hit}.{top}{unaddressed}", kind.counted(listed))
+    let latest = if is_list_whole { "" } else { "The latest " };
+    format!("{latest}{} hit {hit}.{top}{unaddressed}", kind.counted(listed))
 }
 
-/// `Read 200 of 3,000 traces.`, with what that means for the counts.
-pub fn coverage(read: usize, listed: usize) -> String {
-    let progress = format!("Read {} of {}", count(read as u64), counted(listed, "trace"));
-    if read == listed || read == 0 {
-        return format!("{progress}.");
+/// How much of a window's failures the page knows.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Coverage {
+    pub listed: usize,
+    pub is_list_whole: bool,
+    /// How many traces were read.
+    pub read: usize,
+    pub is_sample_even: bool,
+}
+
+impl Coverage {
+    pub fn of(readings: &[Option<Reading>], extent: Extent) -> Self {
+        Self {
+            listed: readings.len(),
+            is_list_whole: extent == Extent::Whole,
+            read: readings.iter().flatten().count(),
+            is_sample_even: is_even(readings),
+        }
     }
-    format!("{progress}, spread evenly over the list. The causes count only these, and are not scaled up.")
+
+    /// `Read 200 of 3,000 traces.`, with what that means for the counts.
+    pub fn of_traces(self) -> String {
+        let progress = format!("Read {} of {}", count(self.read as u64), counted(self.listed, "trace"));
+        if self.read == self.listed || self.read == 0 {
+            return format!("{progress}.");
+        }
+        let spread = if self.is_sample_even { ", spread evenly over the list" } else { "" };
+        format!("{progress}{spread}. The causes count only these, and are not scaled up.")
+    }
+
+    /// What has to stand beside a count of customers. `None` for a whole list.
+    pub fn of_customers(self) -> Option<String> {
+        let listed = counted(self.listed, "run");
+        (!self.is_list_whole).then(|| format!("The list is cut: only the latest {listed} are counted."))
+    }
+}
+
+/// A title and an explanation for a list with no runs. `series` is the chart's own for the window, if it was read.
+pub fn absence(kind: Kind, series: Option<&Series>) -> (&'static str, &'static str) {
+    let has = |is_summarized: bool| {
+        series.is_some_and(|series| {
+            series.slots.iter().any(|slot| slot.summarized == is_summarized && slot.failures.runs > 0)
+        })
+    };
+    match kind {
+        Kind::Runs => ("No failed runs to list", "Pick another window, or look at tool errors."),
+        Kind::Tools if series.is_none() => ("No tool errors to list", "Runs that have aged out cannot be listed."),
+        Kind::Tools if has(true) && has(false) => (
+            "No tool errors among the runs that are kept",
+            "The older runs of this window have aged out, so their tool errors are not known.",
+        ),
+        Kind::Tools if has(true) => (
+            "The runs of this window have aged out",
+            "Only their counts remain, so their tool errors are not known. Pick a later window.",
+        ),
+        Kind::Tools => ("No tool errors in this window", "No tool step failed in a run that completed."),
+    }
 }
 
 /// Says why the list and the chart's `charted` errors disagree, if they do.

@@ -7,4 +7,5 @@ pub mod note;
 pub mod novelty;
 pub mod reading;
 pub mod sample;
+mod stack;
 pub mod view;

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use api::{agents::Deploy, ids::Id, runs::Run, wire::Millis};
 
 use super::{
-    causes::{Cause, coverage},
+    causes::{Cause, Coverage},
     customers::Affected,
     view::{FailuresView, Kind},
 };
@@ -36,8 +36,7 @@ pub struct Note<'a> {
     /// The chart's counts for the window. Like the baseline, they are `None` where they could not be read.
     pub totals: Option<Failures>,
     pub baseline: Option<RateBaseline>,
-    pub listed: usize,
-    pub read: usize,
+    pub coverage: Coverage,
     /// Why the list may not be all there is.
     pub caveat: Option<String>,
     /// Each with the revision that it is new in.
@@ -63,14 +62,16 @@ impl Note<'_> {
     pub fn markdown(&self) -> String {
         let FailuresView { kind, window, revision, origin } = self.view;
         let revision = revision.map_or("all revisions".into(), |number| format!("revision {number}"));
+        let at_least = if self.coverage.is_list_whole { "" } else { "at least " };
+        let cut = self.coverage.of_customers().map(|cut| format!(". {cut}")).unwrap_or_default();
         let mut lines = vec![
-            format!("## {}: {}\n", literal(self.agent), kind.counted(self.listed)),
+            format!("## {}: {at_least}{}\n", literal(self.agent), kind.counted(self.coverage.listed)),
             format!("- Window: {} ({}, {revision})", period(window, &Utc), origin.label().to_lowercase()),
         ];
         lines.extend(self.rates());
-        lines.push(format!("- Affected: {}", self.affected.summary()));
+        lines.push(format!("- Affected: {}{cut}", self.affected.summary()));
         lines.push(format!("- Link: <{}>", self.link));
-        lines.push(format!("\n### Causes\n\n{}", coverage(self.read, self.listed)));
+        lines.push(format!("\n### Causes\n\n{}", self.coverage.of_traces()));
         lines.extend(self.caveat.clone());
         lines.extend(self.cause_table());
         lines.extend(self.customer_list());

@@ -5,7 +5,7 @@ use api::{
     runs::{StepKind, TraceStep},
 };
 
-use super::{mask::pattern, view::Kind};
+use super::{mask::pattern, stack::without_frames, view::Kind};
 use crate::runs::trace::{error_of, has_failed, tool_name};
 
 const LONGEST_EXAMPLE: usize = 400;
@@ -75,7 +75,7 @@ impl Reading {
 impl StepError {
     fn of(step: &TraceStep) -> Self {
         let tool = tool_name(step);
-        let text = text_of(step).unwrap_or_default();
+        let text = without_frames(&text_of(step).unwrap_or_default());
         let mut example: String = text.chars().take(LONGEST_EXAMPLE).collect();
         if example.len() < text.len() {
             example.push('…');

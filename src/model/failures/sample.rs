@@ -1,20 +1,36 @@
 //! Which traces to read, and in which order.
 
+use itertools::Itertools;
+
 pub const MOST_RUNS: usize = 10_000;
 pub const SAMPLE_SIZE: usize = 200;
 
-/// Every place in a list of `length`, once. The first [`SAMPLE_SIZE`] lie evenly over the list.
+/// Every place in a list of `length`, once. The first [`SAMPLE_SIZE`] are one from each of as many equal parts.
 pub fn reading_order(length: usize) -> Vec<usize> {
     let size = length.min(SAMPLE_SIZE);
-    let sample: Vec<usize> = (0..size).map(|part| (2 * part + 1) * length / (2 * size)).collect();
+    // At a fixed stride, every run in the sample could be of one of two causes that take turns.
+    let pick = |part: usize| {
+        let start = part * length / size;
+        start + (scatter(part * part) >> 16) as usize % ((part + 1) * length / size - start)
+    };
+    let sample: Vec<usize> = (0..size).map(pick).collect();
     let rest: Vec<usize> = (0..length).filter(|place| sample.binary_search(place).is_err()).collect();
-    scattered(&sample).chain(scattered(&rest)).collect()
+    scattered(sample).chain(scattered(rest)).collect()
 }
 
-/// Halves the gaps again and again, so that a reading that is stopped early still covers the whole list.
-fn scattered(places: &[usize]) -> impl Iterator<Item = usize> {
-    let slots = places.len().next_power_of_two();
-    let unused_bits = usize::BITS - slots.trailing_zeros();
-    let mirrored = move |turn: usize| turn.reverse_bits().checked_shr(unused_bits).unwrap_or(0);
-    (0..slots).filter_map(move |turn| places.get(mirrored(turn)).copied())
+/// Whether the traces that were read stand for the whole list. A reading that was stopped early does not, since the
+/// cache may have added traces from a part of the window.
+pub fn is_even<T>(readings: &[Option<T>]) -> bool {
+    let mut sample = reading_order(readings.len()).into_iter().take(SAMPLE_SIZE);
+    sample.all(|place| readings.get(place).is_some_and(Option::is_some))
+}
+
+/// Any start of the result covers the whole list, so a reading that is stopped early still does.
+fn scattered(places: Vec<usize>) -> impl Iterator<Item = usize> {
+    places.into_iter().enumerate().sorted_by_key(|(turn, _)| scatter(*turn)).map(|(_, place)| place)
+}
+
+/// Multiples of the golden ratio spread evenly, and have no period.
+fn scatter(number: usize) -> u32 {
+    (number as u32).wrapping_mul(0x9E37_79B9)
 }

@@ -85,6 +85,14 @@ impl Gate {
         }
     }
 
+    /// A write's arguments as JSON, once its record is read.
+    pub fn arguments(&self) -> Option<&str> {
+        match &self.subject {
+            Subject::Write { arguments, .. } => arguments.as_deref(),
+            Subject::Consult { .. } => None,
+        }
+    }
+
     pub fn is_write(&self) -> bool {
         self.tool().is_some()
     }

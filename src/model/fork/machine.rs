@@ -207,6 +207,12 @@ impl Machine {
             || turns().count() > 1
             || turns().any(|turn| turn.text != words)
             || self.attempts_of(id).any(has_input)
+            || self.may_have_written(id)
+    }
+
+    /// Whether a real write may have run in this fork. The fork is then the only record of that in Retake.
+    pub fn may_have_written(&self, id: ForkId) -> bool {
+        self.attempts_of(id).any(Attempt::may_have_written)
     }
 
     /// A sentence for each attempt of this conversation, other than `own`, that ran `tool` or may have made any write.

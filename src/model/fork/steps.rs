@@ -51,6 +51,11 @@ impl ToolOutcome {
     pub fn is_completed(&self) -> bool {
         self.word == "completed"
     }
+
+    /// A call that was refused never ran, so it did not fail.
+    pub fn has_failed(&self) -> bool {
+        !self.is_completed() && self.word != "refused"
+    }
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Deserialize)]
@@ -62,6 +67,7 @@ pub(super) struct Steps {
     unanswered_by_id: BTreeMap<String, usize>,
     /// The places of the steps that are no tool calls.
     others: Vec<usize>,
+    failed: BTreeSet<usize>,
 }
 
 impl Steps {
@@ -72,7 +78,7 @@ impl Steps {
                 self.unanswered.insert(place);
                 self.unanswered_by_id.extend(call.as_ref().map(|call| (call.to_string(), place)));
             }
-            Step::Tool { .. } => {}
+            Step::Tool { outcome: Some(outcome), .. } => self.failed.extend(outcome.has_failed().then_some(place)),
             _ => self.others.push(place),
         }
         self.list.push(step);
@@ -81,6 +87,14 @@ impl Steps {
     /// Every step but the tool calls, of which there can be thousands.
     pub fn without_tools(&self) -> impl DoubleEndedIterator<Item = &Step> + Clone {
         self.others.iter().filter_map(|place| self.list.get(*place))
+    }
+
+    /// Each call that failed: its tool, and what it said.
+    pub fn failed_calls(&self) -> impl Iterator<Item = (&str, Option<&str>)> {
+        self.failed.iter().filter_map(|place| match self.list.get(*place)? {
+            Step::Tool { name, outcome, .. } => Some((name.as_str(), outcome.as_ref()?.summary.as_deref())),
+            _ => None,
+        })
     }
 
     pub fn tool_count(&self) -> usize {
@@ -100,6 +114,7 @@ impl Steps {
             return self.push(Step::Tool { name, call, summary: None, outcome: Some(result) });
         };
         self.unanswered.remove(&place);
+        self.failed.extend(result.has_failed().then_some(place));
         if let Some(Step::Tool { call, outcome, .. }) = self.list.get_mut(place) {
             *outcome = Some(result);
             if let Some(call) = call {

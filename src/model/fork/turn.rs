@@ -1,11 +1,14 @@
 //! One customer message in a sandbox, and what the agent did with it.
 
-use api::{digest::Digest, drafts::DraftVersion, ids::Id, wire::Millis};
+use api::{digest::Digest, drafts::DraftVersion, excerpt::excerpt_of, ids::Id, wire::Millis};
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
 use super::{Answer, Doubt, Gate, GateState, Outcome, Step, TurnState, steps::Steps, stopwatch::Stopwatch};
 use crate::compare::tools::{same_tool, tool_key};
+
+const MOST_NAMED_FAILURES: usize = 10;
+const LONGEST_FAILURE: usize = 400;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Turn {
@@ -119,6 +122,12 @@ impl Turn {
 
     pub fn tool_count(&self) -> usize {
         self.steps.tool_count()
+    }
+
+    /// The first few calls that failed: the tool, and what it said. A reply can sound sure all the same.
+    pub fn failed_calls(&self) -> Vec<(String, Option<String>)> {
+        let calls = self.steps.failed_calls().take(MOST_NAMED_FAILURES);
+        calls.map(|(name, said)| (tool_key(name), said.map(|said| excerpt_of(said, LONGEST_FAILURE)))).collect()
     }
 
     pub fn gate(&self, id: &Id) -> Option<&Gate> {

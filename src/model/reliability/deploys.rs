@@ -2,7 +2,7 @@
 
 use api::{
     agents::{Deploy, DeployStatus},
-    reliability::Window,
+    reliability::{SeriesQuery, Window},
     wire::Millis,
 };
 use itertools::Itertools;
@@ -63,6 +63,20 @@ pub fn sides(deploy: &Deploy, all: &[Deploy], now: Millis) -> Option<[Period; 2]
     ])
 }
 
+/// The deploys that the charts of `asked` can speak of, newest first, with their sides cut to the charts' runs. Those of
+/// one revision hold only one side of a deploy.
+pub fn charted(all: &[Deploy], asked: SeriesQuery, now: Millis) -> Vec<(Deploy, [Period; 2])> {
+    let cut = |side: Period| {
+        let window = Window { from: side.window.from.max(asked.window.from), to: side.window.to.min(asked.window.to) };
+        Period { window, ..side }
+    };
+    let with_sides = |deploy: Deploy| {
+        let sides = sides(&deploy, all, now)?.map(cut);
+        (asked.revision.is_none() && sides.iter().all(|side| side.window.length() > 0)).then_some((deploy, sides))
+    };
+    within(all, asked.window).into_iter().filter_map(with_sides).collect()
+}
+
 #[derive(Clone, Debug, PartialEq)]
 pub struct Marker {
     /// From 0 at the axis's start to 1 at its end.
@@ -81,18 +95,19 @@ impl Marker {
         self.deploys.iter().all(|deploy| kind(deploy) == DeployKind::Failed)
     }
 
-    /// Of several deploys, the one that stayed live is always named.
+    /// Of several deploys, it names the one at its line, and then the one that stayed live.
     pub fn label(&self) -> String {
-        let went_live = |deploy: &&Deploy| deploy.status == DeployStatus::Success;
-        let Some(named) = self.deploys.iter().rfind(went_live).or(self.deploys.last()) else { return String::new() };
-        let others = self.deploys.iter().filter(|deploy| !std::ptr::eq(*deploy, named)).collect_vec();
-        let failures = others.iter().filter(|deploy| kind(deploy) == DeployKind::Failed).count();
-        match (others.as_slice(), failures) {
-            ([], _) => flag(named),
-            ([_], _) => self.deploys.iter().map(flag).join(", "),
-            (_, 0) => format!("{}, {} more", flag(named), others.len()),
-            _ => format!("{}, {} more ({failures} failed)", flag(named), others.len()),
+        if self.deploys.len() <= 2 {
+            return self.deploys.iter().map(flag).join(", ");
         }
+        let stayed_live = self.deploys.iter().rfind(|deploy| deploy.status == DeployStatus::Success);
+        let named = self.anchor().into_iter().chain(stayed_live).dedup().collect_vec();
+        let others = self.deploys.iter().filter(|deploy| !named.contains(deploy));
+        let failures = match others.clone().filter(|deploy| kind(deploy) == DeployKind::Failed).count() {
+            0 => String::new(),
+            failures => format!(" ({failures} failed)"),
+        };
+        format!("{}, {} more{failures}", named.iter().copied().map(flag).join(" … "), others.count())
     }
 }
 

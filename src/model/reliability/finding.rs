@@ -1,20 +1,19 @@
 //! The sentence above the charts. It says what came after what, and never what caused it.
 
 use api::{agents::Deploy, reliability::Window, wire::Millis};
+use itertools::Itertools;
 
 use super::{
     deploys::{self, DeployKind, Period},
-    series::{Series, Slot},
-    statistics::{FEWEST_RUNS_FOR_A_VERDICT, Failures, RateChange, Totals, Trend},
+    incidents::Incident,
+    series::Series,
+    statistics::{FEWEST_RUNS_FOR_A_VERDICT, Failures, RateChange, Trend},
+    trouble::Trouble,
 };
 use crate::{
-    calendar::{WallTime, Zone, period},
-    format::{counted, percent},
+    calendar::{WEEK, WallTime, Zone, period},
+    format::counted,
 };
-
-/// The worst of many stretches is bad by chance, so it has to stand out by this many standard errors.
-const CLEAR_SPIKE: f64 = 4.5;
-const FEWEST_ERRORS_IN_A_SPIKE: u64 = 8;
 
 /// A deploy with the runs on each side of it.
 #[derive(Clone, Debug, PartialEq)]
@@ -30,8 +29,20 @@ impl Comparison {
         RateChange::between(self.before, self.after)
     }
 
+    /// Whether errors rose after this deploy, to about the rate of the trouble.
+    fn explains(&self, trouble: Trouble) -> bool {
+        let (start, failures) = match trouble {
+            Trouble::Failing { since, latest, .. } => (since, latest),
+            Trouble::Recovered { window, inside, .. } => (window.from, inside),
+            Trouble::Stopped { .. } | Trouble::Slow { .. } => return false,
+        };
+        let [_, after] = self.sides;
+        let is_about_as_high = self.after.rate() >= failures.rate().map(|rate| rate / 2.0);
+        self.change().verdict == Trend::Higher && start < after.window.to && is_about_as_high
+    }
+
     fn rates(&self) -> String {
-        format!("from {} to {}", rate(self.before), rate(self.after))
+        format!("from {} to {}", self.before.share(), self.after.share())
     }
 
     fn event(&self, zone: &dyn Zone) -> String {
@@ -52,12 +63,29 @@ pub struct Finding {
     pub failures: Option<(Window, Option<u32>)>,
 }
 
-/// `comparisons` are of the deploys in the window, newest first.
-pub fn finding(series: &Series, comparisons: &[Comparison], zone: &dyn Zone) -> Finding {
-    let total = Totals::of(&series.slots).failures;
-    let spike = Spike::find(series, total);
+/// `troubles` are those at the window's end, and come first. `comparisons` are of its deploys, newest first.
+pub fn finding(series: &Series, troubles: &[Trouble], comparisons: &[Comparison], zone: &dyn Zone) -> Finding {
+    let past = course(series, comparisons, zone);
+    let Some(worst) = troubles.first() else { return past };
+    let sentence = troubles.iter().map(|trouble| trouble.sentence(zone)).join(" ");
+    let failures = match *worst {
+        Trouble::Failing { since, .. } => Some((Window { from: since, to: series.window.to }, None)),
+        Trouble::Recovered { window, .. } => Some((window, None)),
+        Trouble::Stopped { .. } | Trouble::Slow { .. } => None,
+    };
+    if comparisons.iter().take(2).any(|deploy| deploy.explains(*worst)) && past.verdict == Trend::Higher {
+        return Finding { sentence: format!("{} {sentence}", past.sentence), ..past };
+    }
+    Finding { sentence, verdict: Trend::Higher, failures }
+}
+
+/// How the errors went over the whole window.
+fn course(series: &Series, comparisons: &[Comparison], zone: &dyn Zone) -> Finding {
+    let counts = series.counts();
+    let total: Failures = counts.iter().copied().sum();
+    let spike = Incident::worst(&counts).and_then(|spike| Some((series.span_of(spike.buckets.clone())?, spike)));
     // A spike that lies outside a deploy's bad side is the larger news.
-    let covers_spike = |side: Period| spike.is_none_or(|spike| overlap(side.window, spike.window));
+    let covers_spike = |side: Period| spike.as_ref().is_none_or(|(window, _)| overlap(side.window, *window));
     let with_verdict = |verdict: Trend| comparisons.iter().filter(move |one| one.change().verdict == verdict);
     let found = |sentence: String, verdict: Trend, window: Window, revision: Option<u32>| Finding {
         sentence,
@@ -83,9 +111,9 @@ pub fn finding(series: &Series, comparisons: &[Comparison], zone: &dyn Zone) -> 
         let sentence = format!("Errors fell {} after {}.", fall.rates(), fall.event(zone));
         return found(sentence, Trend::Lower, before.window, Some(before.revision));
     }
-    if let Some(Spike { window, inside, outside }) = spike {
-        let inside = rate(inside);
-        let outside = rate(outside);
+    if let Some((window, spike)) = spike {
+        let inside = spike.inside.share();
+        let outside = spike.outside.share();
         let when = period(window, zone);
         let sentence = format!("Errors were at {inside} from {when}, against {outside} in the rest of this window.");
         return found(sentence, Trend::Higher, window, None);
@@ -97,55 +125,20 @@ pub fn finding(series: &Series, comparisons: &[Comparison], zone: &dyn Zone) -> 
         _ if total.runs < 2 * FEWEST_RUNS_FOR_A_VERDICT => {
             (format!("There are too few runs to tell a change: {} of {runs} failed.", total.errors), Trend::TooFewRuns)
         }
-        Failures { errors: 0, .. } => (format!("Nothing changed: none of {runs} failed."), Trend::NoClearChange),
+        Failures { errors: 0, .. } => (format!("None of the {runs} in this window failed."), Trend::NoClearChange),
         _ => (
-            format!("Errors did not clearly change within this window: {} of {runs} failed.", rate(total)),
+            format!("Errors did not clearly change within this window: {} of {runs} failed.", total.share()),
             Trend::NoClearChange,
         ),
     };
+    let sentence = sentence + &long_silence(series, zone).unwrap_or_default();
     Finding { sentence, verdict, failures: (total.errors > 0).then_some((series.window, None)) }
 }
 
-/// A stretch of buckets with clearly more errors than the rest.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Spike {
-    pub window: Window,
-    pub inside: Failures,
-    pub outside: Failures,
-}
-
-impl Spike {
-    pub fn find(series: &Series, total: Failures) -> Option<Self> {
-        let overall = total.rate()?;
-        let stretch = worst_stretch(&series.slots, overall);
-        let inside = Totals::of(stretch).failures;
-        let outside = Failures { runs: total.runs - inside.runs, errors: total.errors - inside.errors };
-        let difference = RateChange::between(outside, inside).difference?.value;
-        let variance = overall * (1.0 - overall) * (1.0 / inside.runs as f64 + 1.0 / outside.runs as f64);
-        let window = Window { from: series.clipped(stretch.first()?).from, to: series.clipped(stretch.last()?).to };
-        let is_clear = inside.errors >= FEWEST_ERRORS_IN_A_SPIKE && difference > CLEAR_SPIKE * variance.sqrt();
-        is_clear.then_some(Self { window, inside, outside })
-    }
-}
-
-/// The neighbouring slots with the most errors beyond what `rate` predicts, by Kadane's algorithm.
-fn worst_stretch(slots: &[Slot], rate: f64) -> &[Slot] {
-    let mut worst = 0..0;
-    let mut worst_excess = 0.0;
-    let mut start = 0;
-    let mut excess = 0.0;
-    for (index, slot) in slots.iter().enumerate() {
-        if excess <= 0.0 {
-            start = index;
-            excess = 0.0;
-        }
-        excess += slot.failures.errors as f64 - rate * slot.failures.runs as f64;
-        if excess > worst_excess {
-            worst = start..index + 1;
-            worst_excess = excess;
-        }
-    }
-    slots.get(worst).unwrap_or_default()
+/// For an agent that stopped so long ago that its silence has become usual.
+fn long_silence(series: &Series, zone: &dyn Zone) -> Option<String> {
+    let last = series.slots.iter().rfind(|slot| slot.failures.runs > 0)?.span;
+    (series.domain().to - last.to >= 2 * WEEK).then(|| format!(" Nothing ran after {}.", day(last.to - 1, zone)))
 }
 
 fn overlap(first: Window, second: Window) -> bool {
@@ -154,12 +147,4 @@ fn overlap(first: Window, second: Window) -> bool {
 
 fn day(at: Millis, zone: &dyn Zone) -> String {
     WallTime::at(at, zone).short_date()
-}
-
-/// In a sentence, one decimal is enough.
-pub fn rate(failures: Failures) -> String {
-    match failures.rate() {
-        Some(share @ 0.01..0.1) => format!("{:.1}%", share * 100.0),
-        share => crate::format::or_none(share, percent),
-    }
 }

@@ -1,6 +1,8 @@
 //! What the API reports as broken around an agent, in an operator's words.
 
 use api::{
+    error::ApiError,
+    excerpt::excerpt,
     health::{Budget, BudgetPeriod, ConnectionHealth},
     reliability::Origin,
 };
@@ -11,6 +13,26 @@ use crate::calendar::{Zone, moment};
 pub struct Notice {
     pub title: String,
     pub detail: String,
+    /// Whether it can stop customers' runs, and so calls for attention on the overview.
+    pub is_urgent: bool,
+}
+
+/// What the API says about the things that an agent depends on.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Upkeep {
+    pub model_keys: Vec<ConnectionHealth>,
+    pub credentials: Vec<ConnectionHealth>,
+    pub budgets: Vec<Budget>,
+    /// What could not be read, such as "credentials", and why.
+    pub unread: Vec<(&'static str, ApiError)>,
+}
+
+impl Upkeep {
+    pub fn notices(&self, zone: &dyn Zone) -> Vec<Notice> {
+        let keys = self.model_keys.iter().filter_map(|key| of_connection("model key", key, zone));
+        let credentials = self.credentials.iter().filter_map(|one| of_connection("credential", one, zone));
+        keys.chain(credentials).chain(self.budgets.iter().filter_map(of_budget)).collect()
+    }
 }
 
 /// `noun` is "model key" or "credential".
@@ -21,11 +43,11 @@ pub fn of_connection(noun: &str, connection: &ConnectionHealth, zone: &dyn Zone)
         "MODEL_NOT_FOUND" => "names a model that was not found".into(),
         "QUOTA_EXCEEDED" => "is over its quota".into(),
         "REAUTH_REQUIRED" | "REFRESH_REJECTED" => "needs a new sign-in".into(),
-        _ => format!("reports {fault}"),
+        _ => format!("reports {}", excerpt(fault)),
     };
     let name = connection.display_name.as_ref().or(connection.provider_id.as_ref());
     let title = match name.or(connection.integration_id.as_ref()) {
-        Some(name) => format!("The {noun} “{name}” {problem}"),
+        Some(name) => format!("The {noun} “{}” {problem}", excerpt(name)),
         None => format!("A {noun} {problem}"),
     };
     let mut detail = String::new();
@@ -35,7 +57,12 @@ pub fn of_connection(noun: &str, connection: &ConnectionHealth, zone: &dyn Zone)
     if let Some(since) = connection.since.filter(|since| *since > 0) {
         detail.push_str(&format!("Since {}. ", moment(since, zone)));
     }
-    Some(Notice { title, detail: detail + "Mend it in the Fruxon console." })
+    let advice = if fault.eq_ignore_ascii_case("QUOTA_EXCEEDED") {
+        "This clears by itself when the provider renews the quota."
+    } else {
+        "Mend it in the Fruxon console."
+    };
+    Some(Notice { title, detail: detail + advice, is_urgent: true })
 }
 
 pub fn of_budget(budget: &Budget) -> Option<Notice> {
@@ -55,10 +82,19 @@ pub fn of_budget(budget: &Budget) -> Option<Notice> {
         (Some(cost), Some(amount)) => format!("${cost:.2} of ${amount:.2} is used. "),
         _ => String::new(),
     };
+    let title = format!("The {period}{origin}budget");
+    let (title, runs) = match &budget.environment {
+        Some(name) => {
+            (format!("{title} of the environment “{}”", excerpt(name)), format!("{runs} in that environment alone"))
+        }
+        None => (title, runs.to_owned()),
+    };
     let effect = if budget.enforce_limit {
         format!("{runs} are rejected until it is raised or its period ends.")
     } else {
         "It is not enforced, so runs go on.".into()
     };
-    Some(Notice { title: format!("The {period}{origin}budget is spent"), detail: amounts + &effect })
+    // Whether any customer uses that one environment is not known.
+    let is_urgent = budget.enforce_limit && budget.origin != Origin::Test && budget.environment.is_none();
+    Some(Notice { title: title + " is spent", detail: amounts + &effect, is_urgent })
 }

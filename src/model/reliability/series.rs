@@ -1,8 +1,9 @@
 //! Dense fill: the server's sparse points as one slot per step.
 
-use std::fmt;
+use std::{fmt, ops::Range};
 
 use api::{
+    error::ApiError,
     reliability::{Interval, Point, Timeseries, Window},
     wire::Millis,
 };
@@ -114,6 +115,13 @@ impl fmt::Display for Refusal {
     }
 }
 
+/// For a window that the app chose itself, where a refusal can only be the answer's fault.
+impl From<Refusal> for ApiError {
+    fn from(refusal: Refusal) -> Self {
+        Self::WrongShape(refusal.to_string())
+    }
+}
+
 /// Refuses a window before anything is asked of the server.
 pub fn check(window: Window, interval: Interval, now: Millis) -> Result<(), Refusal> {
     let step = step_of(interval);
@@ -199,6 +207,16 @@ impl Series {
     pub fn clipped(&self, slot: &Slot) -> Window {
         let clipped = Window { from: slot.span.from.max(self.window.from), to: slot.span.to.min(self.window.to) };
         if clipped.length() > 0 { clipped } else { slot.span }
+    }
+
+    /// The time that these slots cover within the window.
+    pub fn span_of(&self, slots: Range<usize>) -> Option<Window> {
+        let slots = self.slots.get(slots)?;
+        Some(Window { from: self.clipped(slots.first()?).from, to: self.clipped(slots.last()?).to })
+    }
+
+    pub fn counts(&self) -> Vec<Failures> {
+        self.slots.iter().map(|slot| slot.failures).collect()
     }
 
     /// The server cut days and weeks, so they are named in UTC whatever the reader's zone.

@@ -1,10 +1,16 @@
 //! Totals, confidence intervals and verdicts.
 
-use super::series::{Average, Slot};
+use super::{
+    exact::chance_beside,
+    series::{Average, Slot},
+};
+use crate::format::{or_none, percent};
 
 /// The normal quantile for 95% confidence.
 const Z: f64 = 1.959_963_984_540_054;
 pub const FEWEST_RUNS_FOR_A_VERDICT: u64 = 30;
+/// In each direction, for one of many comparisons.
+const MOST_LIKELY_BY_CHANCE: f64 = 0.000_25;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Failures {
@@ -24,6 +30,18 @@ impl Failures {
         Self { runs: self.runs + other.runs, errors: self.errors + other.errors }
     }
 
+    pub fn minus(self, part: Self) -> Self {
+        Self { runs: self.runs.saturating_sub(part.runs), errors: self.errors.saturating_sub(part.errors) }
+    }
+
+    /// The rate for a sentence, where one decimal is enough.
+    pub fn share(self) -> String {
+        match self.rate() {
+            Some(share @ 0.01..0.1) => format!("{:.1}%", share * 100.0),
+            share => or_none(share, percent),
+        }
+    }
+
     /// `None` without runs, or where the counts contradict each other.
     pub fn rate(self) -> Option<f64> {
         (self.runs > 0 && self.errors <= self.runs).then(|| self.errors as f64 / self.runs as f64)
@@ -39,6 +57,12 @@ impl Failures {
         let low = if self.errors == 0 { 0.0 } else { centre - margin };
         let high = if self.errors == self.runs { 1.0 } else { centre + margin };
         Some(Estimate { value: rate, low, high })
+    }
+}
+
+impl std::iter::Sum for Failures {
+    fn sum<I: Iterator<Item = Self>>(parts: I) -> Self {
+        parts.fold(Self::default(), Self::plus)
     }
 }
 
@@ -87,6 +111,13 @@ impl RateChange {
             Some(_) => Trend::NoClearChange,
         };
         Self { verdict, difference }
+    }
+
+    /// For a table of many agents. At 95% confidence, one steady agent in twenty would read as changed.
+    pub fn among_many(before: Failures, after: Failures) -> Self {
+        let change = Self::between(before, after);
+        let is_chance = chance_beside(before, after).min(chance_beside(after, before)) > MOST_LIKELY_BY_CHANCE;
+        if is_chance && change.difference.is_some() { Self { verdict: Trend::NoClearChange, ..change } } else { change }
     }
 }
 

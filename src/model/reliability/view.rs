@@ -83,11 +83,27 @@ pub fn with_window(query: Params, window: Window) -> Params {
 /// The view with its window as dates, so that a link to it shows the same figures on another day.
 pub fn pinned(query: Params, shown: Window, now: Millis) -> Params {
     let to = if shown.contains(now.saturating_sub(1)) { now } else { shown.to };
-    with_window(query.without("refresh"), Window { to, ..shown })
+    let window = Window { to, ..shown };
+    let query = with_window(query.without("refresh"), window);
+    // The window may have become shorter, and Auto would then choose other buckets.
+    if query.get("interval").is_none() && automatic_interval(window) != automatic_interval(shown) {
+        return query.with("interval", automatic_interval(shown).wire());
+    }
+    query
 }
 
+/// An interval that would draw the range as a bar or two goes back to Auto.
 pub fn with_range(query: Params, range: &str) -> Params {
+    let step = query.get("interval").and_then(Interval::parse).map(step_of);
+    let is_too_coarse = step.zip(parse_range(range)).is_some_and(|(step, length)| length <= 2 * step);
+    let query = if is_too_coarse { query.without("interval") } else { query };
     query.without("from").without("to").with("range", range)
+}
+
+/// What goes along from a tab that has a default window to the others. Runs has none, and would list all time.
+pub fn carried(query: &Params) -> Params {
+    let shared = query.only(&Params::SHARED_KEYS);
+    if shared.get("from").or(shared.get("range")).is_some() { shared } else { shared.with("range", DEFAULT_RANGE) }
 }
 
 /// A step that reaches the present gives a range, so that the window goes on following it.

@@ -14,8 +14,11 @@ use crate::{
         view,
     },
     route::Params,
-    search::runs::Searched,
+    search::{runs::Searched, search_words},
 };
+
+/// An id is a UUID, with or without its dashes.
+const SHORTEST_ID: usize = 32;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct RunsView {
@@ -47,7 +50,7 @@ impl RunsView {
         Ok(Self {
             filter,
             searched: query.get("q").map(|_| Searched::within(from, to, now)),
-            words: query.get("q").map(String::from),
+            words: query.get("q").map(search_words),
             failed_first: query.is("first", "failed") && filter.status.is_none(),
             only_with_customer: query.is("customer", "true"),
         })
@@ -63,6 +66,26 @@ impl RunsView {
             _ => runs::list(agent, filter),
         };
         failed.into_iter().chain([self.filter]).map(pager).collect()
+    }
+
+    /// The words, if they have the shape of a run's id. The API's search does not look at ids.
+    pub fn run_id(&self) -> Option<Id> {
+        let words = self.words.as_deref()?;
+        let is_an_id = words.len() >= SHORTEST_ID && words.chars().all(|sign| sign.is_ascii_hexdigit() || sign == '-');
+        is_an_id.then(|| words.to_ascii_lowercase().as_str().into())
+    }
+
+    /// The filters that are on, in the toolbar's words.
+    pub fn narrowed_by(&self) -> Vec<&'static str> {
+        let RunFilter { status, revision, from, to, min_duration_ms, .. } = self.filter;
+        let filters = [
+            ("window", from.or(to).is_some()),
+            ("revision", revision.is_some()),
+            ("status", status.is_some()),
+            ("duration", min_duration_ms.is_some()),
+            ("customer", self.only_with_customer),
+        ];
+        filters.into_iter().filter(|(_, is_on)| *is_on).map(|(name, _)| name).collect()
     }
 
     pub fn shows(&self, run: &Run) -> bool {

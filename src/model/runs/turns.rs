@@ -65,7 +65,7 @@ impl UnansweredTurn {
     pub fn at(rows: &Rows, message: MessageId) -> Option<Self> {
         let index = rows.index_of(message)?;
         let row = rows.get(index)?;
-        let next = rows.get(index + 1);
+        let next = (index + 1..).map_while(|below| rows.get(below)).find(|row| !row.is_tool_note());
         let is_answered =
             next.is_some_and(|next| !next.is_customer_turn() && (next.author == Author::Agent || next.run.is_some()));
         if is_answered || !row.is_customer_turn() {

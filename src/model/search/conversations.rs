@@ -11,6 +11,7 @@ use api::{
     topics::{self, MOST_SEARCH_RESULTS, Topic, TopicState},
 };
 
+use super::search_words;
 use crate::{
     folding::fold,
     format::{count, counted},
@@ -28,7 +29,7 @@ pub struct ConversationsView {
 impl ConversationsView {
     pub fn parse(query: &Params) -> Result<Self, String> {
         Ok(Self {
-            words: query.get("q").map(single_spaced),
+            words: query.get("q").map(search_words),
             state: query.parsed("state", "a conversation's state, such as ACTIVE", TopicState::parse)?,
             customer: query.get("customer").map(Id::from),
             with_sandboxes: query.is("sandbox", "true"),
@@ -42,6 +43,11 @@ impl ConversationsView {
         Params::default().with("state", state).with("customer", customer).with("sandbox", self.with_sandboxes)
     }
 
+    /// Whether a filter may hide what the words would find.
+    pub fn is_narrowed(&self) -> bool {
+        self.state.is_some() || self.customer.is_some()
+    }
+
     pub fn pager(&self, agent: &Id) -> Pager<Topic> {
         topics::list(agent, self.state, self.customer.as_ref())
     }
@@ -50,10 +56,6 @@ impl ConversationsView {
     pub fn shows(&self, topic: &Topic) -> bool {
         (self.with_sandboxes || !topic.is_sandbox) && self.state.is_none_or(|state| topic.state == state)
     }
-}
-
-fn single_spaced(text: &str) -> String {
-    text.split_whitespace().collect::<Vec<_>>().join(" ")
 }
 
 #[derive(Clone, Debug, PartialEq)]

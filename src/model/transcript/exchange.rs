@@ -1,9 +1,6 @@
 //! What production did at the turn that is forked.
 
-use api::{
-    ids::{Id, MessageId},
-    topics::Author,
-};
+use api::ids::{Id, MessageId};
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
@@ -37,8 +34,7 @@ impl Exchange {
         let in_its_episode =
             |row: &&Row| row.episode.as_ref().zip(anchor.episode.as_ref()).is_none_or(|(own, its)| own == its);
         let answers = after_turn.clone().take_while(|row| !row.is_customer_turn()).filter(in_its_episode);
-        let answers =
-            answers.filter(|row| row.author == Author::Agent || (row.id == anchor.id && !row.is_customer_turn()));
+        let answers = answers.filter(|row| row.is_agent_reply() || (row.id == anchor.id && !row.is_customer_turn()));
         let run = linked_run.or(anchor.run.clone()).or_else(|| answers.clone().next()?.run.clone());
         let replies: Vec<&str> = answers.filter(|row| row.run == run).map(|row| row.text.as_str()).collect();
         let later = after_turn.filter(|row| row.is_customer_turn()).take(MOST_LATER_MESSAGES);

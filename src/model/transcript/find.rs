@@ -13,9 +13,16 @@ use crate::folding::{fold, places};
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Search {
     pub needle: String,
-    /// Newest first.
-    pub hits: Vec<MessageId>,
+    /// From the end of the conversation to its start.
+    pub hits: Vec<Occurrence>,
     pub searched: usize,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Occurrence {
+    pub message: MessageId,
+    /// How many matches the message has above this one.
+    pub rank: usize,
 }
 
 impl Search {
@@ -25,29 +32,35 @@ impl Search {
 
     /// Searches the older rows that were loaded since the last call.
     pub fn catch_up(&mut self, rows: &Rows) {
-        if !self.needle.is_empty() {
-            let unsearched = rows.iter().take(rows.len().saturating_sub(self.searched)).rev();
-            self.hits.extend(unsearched.filter(|row| contains(row, &self.needle)).map(|row| row.id));
-            self.searched = rows.len();
+        if self.needle.is_empty() {
+            return;
         }
+        for row in rows.iter().take(rows.len().saturating_sub(self.searched)).rev() {
+            let ranks = (0..matches_in(row, &self.needle)).rev();
+            self.hits.extend(ranks.map(|rank| Occurrence { message: row.id, rank }));
+        }
+        self.searched = rows.len();
     }
 }
 
-fn contains(row: &Row, needle: &str) -> bool {
+/// As many as the row marks: those of the reply as it is shown, or else those of its raw text.
+fn matches_in(row: &Row, needle: &str) -> usize {
     let mut source = fold(&row.text);
-    if source.contains(needle) {
-        return true;
+    let in_source = source.matches(needle).count();
+    // Parsing every reply for each letter typed would be slow. Markdown hides a word only in a link.
+    let is_one_word = needle.chars().all(char::is_alphanumeric);
+    if row.is_customer_turn() || row.is_tool_note() || (in_source > 0 && is_one_word && !source.contains('[')) {
+        return in_source;
     }
-    if row.is_customer_turn() {
-        return false;
-    }
-    // Parsing every reply for each letter typed would be slow, so one that lacks a word is passed over.
     source.retain(|character| !matches!(character, '*' | '~' | '\'' | '['));
-    if !needle.split(|letter: char| !letter.is_alphanumeric()).all(|word| source.contains(word)) {
-        return false;
+    if in_source == 0 && !needle.split(|letter: char| !letter.is_alphanumeric()).all(|word| source.contains(word)) {
+        return 0;
     }
     let mut nodes = markdown::rendered(&row.text).unwrap_or_default();
-    fold(&joined(&leaves(&mut nodes))).contains(needle)
+    match fold(&joined(&leaves(&mut nodes))).matches(needle).count() {
+        0 => in_source,
+        shown => shown,
+    }
 }
 
 /// The text nodes in reading order, with `None` at each edge of a block.
@@ -90,11 +103,11 @@ pub fn highlight(nodes: &mut [Node], needle: &str) -> bool {
         end += text.len();
         let mut pieces = Vec::new();
         let mut done = 0;
-        let later = matches.iter().skip(matches.partition_point(|found| found.end <= start));
+        let later = matches.iter().enumerate().skip(matches.partition_point(|found| found.end <= start));
         let piece = |part: Range<usize>| Node::Text(text.get(part).unwrap_or_default().into());
-        for found in later.take_while(|found| found.start < end) {
+        for (rank, found) in later.take_while(|(_, found)| found.start < end) {
             let part = found.start.saturating_sub(start)..found.end.min(end) - start;
-            pieces.extend([piece(done..part.start), Node::Element(Element::Plain("mark"), vec![piece(part.clone())])]);
+            pieces.extend([piece(done..part.start), Node::Element(Element::Match(rank), vec![piece(part.clone())])]);
             done = part.end;
         }
         pieces.push(piece(done..text.len()));

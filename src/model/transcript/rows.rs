@@ -53,17 +53,31 @@ impl From<Message> for Row {
 impl Row {
     /// Old rows name no author; an inbound one is still a turn that the agent answered.
     pub fn is_customer_turn(&self) -> bool {
-        self.author == Author::Participant || (self.author == Author::Unknown && self.role == Role::User)
+        !self.is_tool_note()
+            && (self.author == Author::Participant || (self.author == Author::Unknown && self.role == Role::User))
+    }
+
+    /// What a tool gave the agent. The customer never saw it, whoever the row names as its author.
+    pub fn is_tool_note(&self) -> bool {
+        self.role == Role::Tool
+    }
+
+    pub fn is_agent_reply(&self) -> bool {
+        self.author == Author::Agent && !self.is_tool_note()
     }
 
     pub fn author_label(&self) -> &'static str {
-        if self.author == Author::Unknown { "Unknown author" } else { self.author.label() }
+        match self.author {
+            _ if self.is_tool_note() => "Tool note",
+            Author::Unknown => "Unknown author",
+            known => known.label(),
+        }
     }
 
     /// Why no fork can start here. For a row of unknown author, only the server can say.
     pub fn fork_obstacle(&self) -> Option<&'static str> {
         match (self.author, self.role) {
-            (Author::Platform, _) | (Author::Unknown, Role::System | Role::Tool) => {
+            (Author::Platform, _) | (_, Role::Tool) | (Author::Unknown, Role::System) => {
                 Some("The platform wrote this row. Only an exchange between a customer and the agent can be forked.")
             }
             (Author::HumanOperator, _) => {
@@ -75,7 +89,7 @@ impl Row {
 }
 
 /// Oldest first.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Rows(VecDeque<Arc<Row>>);
 
 impl Rows {
@@ -109,6 +123,11 @@ impl Rows {
 
     pub fn is_empty(&self) -> bool {
         self.0.is_empty()
+    }
+
+    /// About how much memory they take.
+    pub fn bytes(&self) -> usize {
+        self.iter().map(|row| size_of::<Row>() + row.text.len()).sum()
     }
 
     pub fn is_full(&self) -> bool {

@@ -1,11 +1,11 @@
 //! The dialog in which a case is named and edited.
 
 use leptos::prelude::*;
-use model::cases::Case;
+use model::{cases::Case, format::listed};
 use state::cases::Library;
 use widgets::{button::Button, dialog::Dialog, text_fields::TextBox, text_line::TextLine};
 
-use super::CheckEditor;
+use super::{CheckEditor, TypedCheck};
 
 /// The children stand above its buttons.
 #[component]
@@ -26,28 +26,47 @@ pub fn CaseDialog(
     let name = RwSignal::new(case.name.clone());
     let checks = RwSignal::new(case.expect.clone());
     let [text, note] = [&case.text, &case.note].map(|given| RwSignal::new(given.clone().unwrap_or_default()));
+    let typed_check = TypedCheck::default();
     let problem = RwSignal::new(None);
+    // The latest saved form of the case that the operator knows of.
+    let known = StoredValue::new(case.clone());
+    let opened = StoredValue::new(case);
+    let typed = move || Case {
+        name: name.get(),
+        text: Some(text.get()).filter(|text| !text.is_empty()),
+        note: Some(note.get()).filter(|note| !note.is_empty()),
+        expect: checks.get(),
+        ..opened.get_value()
+    };
+    let try_to_save = move || -> Result<Case, String> {
+        let mine = before_save.map_or(untrack(typed), |finish| finish.run(untrack(typed))).tidied()?;
+        let case = match library.latest(&opened.read_value().id) {
+            Some(theirs) => {
+                let (case, clashes) = Case::merged(&opened.read_value(), mine, &theirs);
+                if let Some(parts) = listed(&clashes).filter(|_| *known.read_value() != *theirs) {
+                    known.set_value(Case::clone(&theirs));
+                    return Err(format!(
+                        "Another tab has changed this case's {parts} too, so nothing was saved. \
+                         Save case again to replace its change with yours."
+                    ));
+                }
+                case
+            }
+            None => mine,
+        };
+        library.save(vec![case.clone()]).map(|()| case)
+    };
     let save = Callback::new(move |()| {
-        let typed = Case {
-            name: name.get_untracked(),
-            text: Some(text.get_untracked()),
-            note: Some(note.get_untracked()),
-            expect: checks.get_untracked(),
-            ..case.clone()
-        };
-        let typed = match before_save {
-            Some(finish) => finish.run(typed),
-            None => typed,
-        };
-        let saved =
-            typed.tidied().map_err(String::from).and_then(|case| library.save(vec![case.clone()]).map(|()| case));
-        match saved {
-            Ok(case) => on_close.run(Some(case)),
-            Err(why) => problem.set(Some(why)),
+        if typed_check.take() {
+            match try_to_save() {
+                Ok(case) => on_close.run(Some(case)),
+                Err(why) => problem.set(Some(why)),
+            }
         }
     });
+    let has_typed_text = move || typed_check.is_open() || typed() != *opened.read_value();
     view! {
-        <Dialog title class="case-dialog" on_close=move || on_close.run(None)>
+        <Dialog title class="case-dialog" has_typed_text on_close=move || on_close.run(None)>
             <TextLine label="Name" value=name on_submit=save />
             <TextBox label="Note" value=note on_edit=move |typed| note.set(typed) on_submit=save />
             <div>
@@ -56,7 +75,7 @@ pub fn CaseDialog(
                     "While this is empty, the customer's own words are sent. Retake does not store those."
                 </p>
             </div>
-            <CheckEditor checks on_change=move |changed| checks.set(changed) tools />
+            <CheckEditor checks on_change=move |changed| checks.set(changed) tools typed=typed_check />
             <Show when=move || checks.read().is_empty()>
                 <p class="note warn-text">
                     "With no check, a run shows this case's replies, but cannot pass or fail it."

@@ -12,7 +12,7 @@ use widgets::{
     icon::{Icon, Shape},
 };
 
-use super::check_form::CheckForm;
+use super::check_form::{CheckForm, TypedCheck};
 
 /// The children are further actions, which stand beside Add check.
 #[component]
@@ -22,6 +22,7 @@ pub fn CheckEditor(
     /// The tools that were seen, to be offered.
     #[prop(into)]
     tools: Signal<Vec<String>>,
+    typed: TypedCheck,
     #[prop(optional)] children: Option<Children>,
 ) -> impl IntoView {
     // While the form is open, this holds the text that was selected when it opened.
@@ -37,7 +38,9 @@ pub fn CheckEditor(
         });
     };
     let open = move || {
-        adding.set(Some(selected_text()));
+        if adding.read_untracked().is_none() {
+            adding.set(Some(selected_text()));
+        }
         focus(".check-form input");
     };
     let close = move || {
@@ -78,7 +81,7 @@ pub fn CheckEditor(
                 </Button>
                 {children.map(|children| children())}
             </div>
-            {move || adding.get().map(|phrase| view! { <CheckForm phrase tools on_add=add on_cancel=close /> })}
+            {move || adding.get().map(|phrase| view! { <CheckForm phrase tools typed on_add=add on_cancel=close /> })}
         </div>
     }
 }

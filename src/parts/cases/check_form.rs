@@ -2,8 +2,8 @@
 
 use leptos::prelude::*;
 use model::cases::{Check, CheckKind, Expected};
+use platform::keys::on_press;
 use state::{queries, query::use_query};
-use web_sys::KeyboardEvent;
 use widgets::{
     button::Button,
     fields::{Select, choices},
@@ -12,11 +12,27 @@ use widgets::{
 
 use crate::loaded::LoadFailure;
 
+/// The way to a check that is typed and not yet added. A button that saves the checks takes it first.
+#[derive(Clone, Copy, Default)]
+pub struct TypedCheck(RwSignal<Option<Callback<(), bool>>>);
+
+impl TypedCheck {
+    /// Adds the check, if there is one. If it cannot be added, its form says why, and this gives `false`.
+    pub fn take(self) -> bool {
+        self.0.get_untracked().and_then(|add| add.try_run(())).unwrap_or(true)
+    }
+
+    pub fn is_open(self) -> bool {
+        self.0.read().is_some()
+    }
+}
+
 #[component]
 pub fn CheckForm(
     /// What the phrase starts as.
     phrase: String,
     tools: Signal<Vec<String>>,
+    typed: TypedCheck,
     #[prop(into)] on_add: Callback<Check>,
     #[prop(into)] on_cancel: Callback<()>,
 ) -> impl IntoView {
@@ -28,30 +44,40 @@ pub fn CheckForm(
     let min_score = RwSignal::new("0.7".to_owned());
     let problem = RwSignal::new(None);
 
-    let add = Callback::new(move |()| {
-        let subject = match kind.get_untracked() {
-            CheckKind::ReplyContains | CheckKind::ReplyNotContains => phrase,
-            CheckKind::ToolCalled | CheckKind::ToolNotCalled => tool,
-            CheckKind::Outcome => outcome,
-            CheckKind::ReplyJudge => metric,
-        };
-        match Check::new(kind.get_untracked(), &subject.get_untracked(), &min_score.get_untracked()) {
-            Ok(check) => on_add.run(check),
-            Err(why) => problem.set(Some(format!("{why}."))),
+    let subject = move || match kind.get_untracked() {
+        CheckKind::ReplyContains | CheckKind::ReplyNotContains => phrase.get_untracked(),
+        CheckKind::ToolCalled | CheckKind::ToolNotCalled => tool.get_untracked(),
+        CheckKind::Outcome => outcome.get_untracked(),
+        CheckKind::ReplyJudge => metric.get_untracked(),
+    };
+    let try_to_add = move || match Check::new(kind.get_untracked(), &subject(), &min_score.get_untracked()) {
+        Ok(check) => {
+            on_add.run(check);
+            true
         }
+        Err(why) => {
+            problem.set(Some(format!("{why}.")));
+            false
+        }
+    };
+    let add = Callback::new(move |()| {
+        try_to_add();
+    });
+    typed.0.set(Some(Callback::new(move |()| subject().trim().is_empty() || try_to_add())));
+    on_cleanup(move || {
+        typed.0.try_set(None);
     });
     let choose_kind = move |key: String| {
         kind.set(CheckKind::from_key(&key).unwrap_or(CheckKind::ReplyContains));
         problem.set(None);
     };
     // Escape closes this form alone, and not the dialog or the panel around it.
-    let on_key = move |event: KeyboardEvent| {
-        if event.key() == "Escape" {
-            event.prevent_default();
-            event.stop_propagation();
+    let on_key = on_press(move |press| {
+        if press.name() == "Escape" {
+            press.take_alone();
             on_cancel.run(());
         }
-    };
+    });
     let fields = move || match kind.get() {
         CheckKind::ReplyContains | CheckKind::ReplyNotContains => view! {
             <TextLine label="Phrase" value=phrase on_submit=add />

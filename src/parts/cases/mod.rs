@@ -11,6 +11,7 @@ mod verdicts;
 pub use banner::CaseRunBanner;
 pub use case_dialog::CaseDialog;
 pub use check_editor::CheckEditor;
+pub use check_form::TypedCheck;
 pub use publish::CasesBeforePublish;
 pub use storage_alert::UnsavedAlert;
 pub use verdicts::{Findings, StandingBadge, VerdictBadge};

@@ -3,7 +3,12 @@
 use leptos::prelude::*;
 use model::authoring::{access::Action, editor::Editor};
 use state::drafts::{Draft, use_access};
-use widgets::{button::Button, prompt_diff::PromptDiff, status::Alert};
+use widgets::{
+    button::Button,
+    dialog::{Question, use_dialogs},
+    prompt_diff::PromptDiff,
+    status::Alert,
+};
 
 use super::changes::use_settled;
 
@@ -29,6 +34,12 @@ pub fn Conflict(draft: Draft) -> impl IntoView {
         };
         view! { <Alert title cause /> }
     };
+    let dialogs = use_dialogs();
+    let drop_mine = move || {
+        let text = "The text box then shows their prompt. What you typed cannot be brought back.".into();
+        let question = Question { title: "Drop your unsaved text?", text, action: "Drop the text" };
+        dialogs.confirm(question, move || draft.revert());
+    };
     let unavailable = Signal::derive(move || draft.is_busy() || !access.allows(Action::Edit));
     view! {
         {alert}
@@ -42,7 +53,7 @@ pub fn Conflict(draft: Draft) -> impl IntoView {
             <Button once=true unavailable on_click=move || draft.save_over_theirs(access)>
                 "Save mine over theirs"
             </Button>
-            <Button once=true on_click=move || draft.revert()>
+            <Button once=true on_click=drop_mine>
                 "Drop mine and use theirs"
             </Button>
         </div>

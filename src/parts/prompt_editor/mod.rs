@@ -20,15 +20,16 @@ pub use notices::OtherPromptNotice;
 use notices::{DiscardProblem, OtherPrompt, SaveProblem};
 use other_drafts::OtherDrafts;
 pub use other_drafts::StartFromRevision;
+use platform::{keys::on_press, text::direction};
 use state::{
     announcer::use_announcer,
     drafts::{Draft, DraftReading, use_access},
 };
-use web_sys::KeyboardEvent;
 use widgets::{
     button::Button,
     dialog::{Question, use_dialogs},
     fields::unique_id,
+    length_limit::{LengthLimit, LengthRefusal},
     status::{Badge, Empty, Notice, Skeleton, Tone},
 };
 
@@ -86,17 +87,15 @@ fn Form(draft: Draft, focused: bool) -> impl IntoView {
         }
     });
     let save = move || draft.save(access, move || announcer.say("The draft is saved.".into()));
-    let on_key = move |event: KeyboardEvent| {
-        if (event.ctrl_key() || event.meta_key())
-            && matches!(event.key().as_str(), "s" | "Enter")
-            && !event.is_composing()
-        {
-            event.prevent_default();
-            if !event.repeat() {
+    let on_key = on_press(move |press| {
+        if matches!(press.command(), Some("s" | "Enter")) {
+            press.take();
+            if !press.is_repeat() {
                 save();
             }
         }
-    };
+    });
+    let limit = LengthLimit::default();
     let cannot_save = move || why_off.read().is_some() || draft.is_busy() || draft.status() != Some(Status::Unsaved);
     let discarded = RwSignal::new(None);
     view! {
@@ -112,12 +111,14 @@ fn Form(draft: Draft, focused: bool) -> impl IntoView {
         <textarea
             node_ref=text_box
             id=id
-            dir="auto"
+            dir=move || direction(&text.read())
             spellcheck="false"
             readonly=move || why_off.read().is_some()
             on:input=move |event| draft.type_text(event_target_value(&event))
+            on:beforeinput=move |event| limit.check(&event)
             on:keydown=on_key
         ></textarea>
+        <LengthRefusal limit />
         <div class="inline">
             <Button class="primary" once=true unavailable=Signal::derive(cannot_save) on_click=save>
                 "Save draft"

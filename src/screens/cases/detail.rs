@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use api::excerpt::excerpt;
 use api::ids::Id;
 use leptos::prelude::*;
 use model::{
@@ -35,7 +36,7 @@ pub fn OpenCase() -> impl IntoView {
     move || match (wanted.get(), case.get()) {
         (_, Some(case)) => view! { <Detail case on_close=close /> }.into_any(),
         (Some(id), None) => {
-            let text = format!("This browser has no case “{id}”. Import the file that has it.");
+            let text = format!("This browser has no case “{}”. Import the file that has it.", excerpt(id.as_str()));
             view! { <Notice tone=Tone::Warn text /> }.into_any()
         }
         (None, None) => ().into_any(),

@@ -2,7 +2,7 @@
 
 use std::{collections::HashSet, sync::Arc};
 
-use api::ids::Id;
+use api::{excerpt::excerpt, ids::Id};
 use leptos::prelude::*;
 use model::{
     cases::{Case, Versions},
@@ -43,8 +43,6 @@ pub struct Screen {
     pub editing: RwSignal<Option<Arc<Case>>>,
     /// What a run that started now would test.
     pub versions: QueryResult<Versions>,
-    /// Each deletion that can be undone, the latest last.
-    deleted: RwSignal<Vec<Vec<Arc<Case>>>>,
 }
 
 pub fn use_screen() -> Screen {
@@ -60,7 +58,6 @@ impl Screen {
     pub fn delete(self, cases: Vec<Arc<Case>>) {
         self.cases.library.delete(&cases);
         self.selected.write().retain(|id| cases.iter().all(|case| case.id != *id));
-        self.deleted.write().push(cases);
         // The button that was pressed has gone with its row.
         after_render(|| focus(".undo button"));
     }
@@ -83,7 +80,6 @@ pub fn CasesScreen() -> impl IntoView {
         selected: Lasting::default(),
         editing: RwSignal::new(None),
         versions,
-        deleted: RwSignal::default(),
     });
     let importer = Importer::new();
     view! {
@@ -108,30 +104,30 @@ pub fn CasesScreen() -> impl IntoView {
 
 #[component]
 fn Undo() -> impl IntoView {
-    let Screen { cases, deleted, .. } = use_screen();
+    let library = use_screen().cases.library;
+    let deleted = Memo::new(move |_| library.bin.latest());
     let refusal = RwSignal::new(String::new());
-    let text = move || match deleted.read().last().map(Vec::as_slice).unwrap_or_default() {
-        [one] => format!("Deleted “{}”. {}", one.name, refusal.read()),
-        several => format!("Deleted {}. {}", counted(several.len(), "case"), refusal.read()),
-    };
-    let undo = move || {
-        let last = deleted.read_untracked().last().cloned().unwrap_or_default();
-        // A case that has come back meanwhile, as by an import, is the newer one.
-        let missing = last.into_iter().filter(|case| untrack(|| cases.library.get(&case.id)).is_none());
-        match cases.library.save(missing.map(Arc::unwrap_or_clone).collect()) {
-            Ok(()) => {
-                deleted.write().pop();
-                refusal.set(String::new());
-            }
-            Err(why) => refusal.set(why),
-        }
+    let text = move || {
+        let what = match deleted.read().as_deref().unwrap_or_default() {
+            [one] => format!("“{}”", excerpt(&one.name)),
+            several => counted(several.len(), "case"),
+        };
+        let warning = if library.bin.outlasts_the_page() { "" } else { "Undo lasts only until you close Retake. " };
+        format!("Deleted {what}. {warning}{}", refusal.read())
     };
     view! {
         <div class="undo" role="status">
-            <Show when=move || !deleted.read().is_empty()>
+            <Show when=move || deleted.read().is_some()>
                 <Notice text>
-                    <Button class="small" once=true on_click=undo>
+                    <Button
+                        class="small"
+                        once=true
+                        on_click=move || refusal.set(library.undo_deletion().err().unwrap_or_default())
+                    >
                         "Undo"
+                    </Button>
+                    <Button class="small quiet" once=true on_click=move || library.bin.empty()>
+                        "Delete for good"
                     </Button>
                 </Notice>
             </Show>

@@ -67,11 +67,18 @@ impl Importer {
     }
 
     pub fn take(self, cases: Vec<Case>) {
-        match self.library.plan_import(cases) {
-            Ok(import) if import.differing.is_empty() => self.finish(&import, false),
-            Ok(import) => self.step.set(Step::Asking(import)),
-            Err(why) => self.tell(Step::Refused(why)),
-        }
+        self.import(cases, None);
+    }
+
+    /// `answered` is the question that the operator saw, and whether they chose to replace. If another tab has changed
+    /// those cases since, they are asked again.
+    fn import(self, cases: Vec<Case>, answered: Option<(Import, bool)>) {
+        self.reading.run(self.library.alone(move || match (self.library.plan_import(cases), answered) {
+            (Ok(import), _) if import.differing.is_empty() => self.finish(&import, false),
+            (Ok(import), Some((seen, replace))) if import.differing == seen.differing => self.finish(&import, replace),
+            (Ok(import), _) => self.step.set(Step::Asking(import)),
+            (Err(why), _) => self.tell(Step::Refused(why)),
+        }));
     }
 
     fn finish(self, import: &Import, replace: bool) {
@@ -132,7 +139,9 @@ fn ReplaceDialog(importer: Importer, import: Import) -> impl IntoView {
     let title = format!("Replace {} with the file's?", counted(import.differing.len(), "case"));
     let added = format!("Either way, the file adds {}.", counted(import.added.len(), "new case"));
     let import = StoredValue::new(import);
-    let finish = move |replace| move || importer.finish(&import.get_value(), replace);
+    let finish = move |replace| {
+        move || importer.import(import.read_value().incoming.clone(), Some((import.get_value(), replace)))
+    };
     let cancel = Callback::new(move |()| {
         importer.step.update(|step| {
             // The dialog also reports its close after an answer.

@@ -21,7 +21,7 @@ use widgets::{
 
 use crate::{
     find_bar::FindBar,
-    fork::panel::ForkPanel,
+    fork::{panel::ForkPanel, sheet::close_with_back},
     keys::Shortcuts,
     messages::{Messages, Reach},
     row::MessageRow,
@@ -44,6 +44,7 @@ pub fn ConversationScreen(id: Id) -> impl IntoView {
         let id = transcript.fork.get().filter(|_| forks.panel_open.get())?;
         forks.read_fork(id, |fork| (id, fork.anchor.message, fork.anchor.linked_run.clone()))
     });
+    close_with_back(forks, Memo::new(move |_| shown_fork.read().is_some()));
     view! {
         <div class="conversation">
             <div class="transcript">
@@ -107,11 +108,12 @@ fn Title() -> impl IntoView {
 /// One cause often fails several reads, so only the one that matters most is reported.
 #[component]
 fn Failures() -> impl IntoView {
-    let Transcript { messages, topic, episodes, .. } = use_transcript();
+    let Transcript { messages, topic, origin, episodes, .. } = use_transcript();
     let reads = [
         (messages.older.status, "the messages"),
         (messages.newer.status, "the latest messages"),
         (topic.status, "the conversation's details"),
+        (origin.status, "the turn that opened this conversation"),
         (episodes.status, "the conversation's episodes"),
     ];
     move || {
@@ -176,13 +178,15 @@ fn PagingNotices(messages: Messages) -> impl IntoView {
 
 #[component]
 fn LinkProblem() -> impl IntoView {
-    let Transcript { messages, query, .. } = use_transcript();
+    let transcript = use_transcript();
+    let Transcript { messages, query, .. } = transcript;
     let problem = Memo::new(move |_| match query.read().message() {
         Ok(linked) => {
             let id = linked?;
             let rows = messages.rows.read();
             let would_be_loaded = !messages.is_refreshing()
                 && !messages.has_gap.get()
+                && !transcript.awaits_opening_turn()
                 && (messages.is_complete() || !rows.starts_after(id));
             (would_be_loaded && rows.index_of(id).is_none())
                 .then(|| format!("Message {id} is not in this conversation."))

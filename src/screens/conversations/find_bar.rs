@@ -3,9 +3,11 @@
 use leptos::prelude::*;
 use model::{
     format::{count, counted},
-    transcript::find::Search,
+    transcript::find::{Occurrence, Search},
 };
-use web_sys::{Element, KeyboardEvent};
+use platform::keys::on_press;
+use wasm_bindgen::JsCast;
+use web_sys::HtmlInputElement;
 use widgets::{
     button::Button,
     icon::{Icon, Shape},
@@ -26,12 +28,11 @@ struct Finder {
 }
 
 impl Finder {
-    fn following(typed: RwSignal<String>) -> Self {
-        let finder = Self { transcript: use_transcript(), search: RwSignal::default(), place: RwSignal::new(None) };
-        let transcript = finder.transcript;
+    fn following(transcript: Transcript) -> Self {
+        let finder = Self { transcript, search: RwSignal::default(), place: RwSignal::new(None) };
         let search = finder.search;
         Effect::new(move |searched_at: Option<u32>| {
-            let wanted = Search::new(&typed.read());
+            let wanted = Search::new(&transcript.find_text.read());
             let additions = transcript.messages.additions_below.get();
             if wanted.needle != search.read_untracked().needle {
                 transcript.needle.set(wanted.needle.clone());
@@ -41,7 +42,11 @@ impl Finder {
                 search.set(wanted);
             }
             search.write().catch_up(&transcript.messages.rows.read());
-            if finder.place.get_untracked().is_none() {
+            // After Back the reader may have scrolled on from their match, so the view stays where it is.
+            let left_at = transcript.found.get_untracked().filter(|_| searched_at.is_none());
+            if let Some(found) = left_at {
+                finder.place.set(search.read_untracked().hits.iter().position(|hit| *hit == found));
+            } else if finder.place.get_untracked().is_none() {
                 finder.go_to(0);
             }
             additions
@@ -50,10 +55,12 @@ impl Finder {
     }
 
     fn go_to(self, index: usize) {
-        if let Some(id) = self.search.read_untracked().hits.get(index).copied() {
+        let found = self.search.read_untracked().hits.get(index).copied();
+        self.transcript.found.set(found);
+        if let Some(Occurrence { message, .. }) = found {
             self.place.set(Some(index));
-            self.transcript.current.set(Some(id));
-            self.transcript.messages.scroller.reveal_match(id);
+            self.transcript.current.set(Some(message));
+            self.transcript.messages.scroller.reveal_match(message);
         }
     }
 
@@ -67,14 +74,14 @@ impl Finder {
 
 #[component]
 pub fn FindBar() -> impl IntoView {
-    let typed = RwSignal::new(String::new());
-    let finder = Finder::following(typed);
-    let on_key = move |event: KeyboardEvent| {
-        if event.key() == "Enter" && !event.is_composing() && event_target::<Element>(&event).tag_name() == "INPUT" {
-            let now_typed = event_target_value(&event);
-            if now_typed == typed.get_untracked() { finder.step(!event.shift_key()) } else { typed.set(now_typed) }
+    let finder = Finder::following(use_transcript());
+    let typed = finder.transcript.find_text;
+    let on_key = on_press(move |press| {
+        if let Some(input) = press.within("input").filter(|_| press.name() == "Enter") {
+            let now_typed = input.unchecked_into::<HtmlInputElement>().value();
+            if now_typed == typed.get_untracked() { finder.step(!press.has_shift()) } else { typed.set(now_typed) }
         }
-    };
+    });
     view! {
         <div class="find" role="search" on:keydown=on_key>
             <SearchBox label="Find in conversation" value=typed on_change=move |text: String| typed.set(text) />

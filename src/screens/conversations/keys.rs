@@ -1,15 +1,8 @@
 //! The transcript's single-key shortcuts.
 
-use leptos::prelude::*;
-use wasm_bindgen::JsCast;
-use web_sys::{Element, KeyboardEvent};
-
 use api::ids::MessageId;
-use platform::{
-    focus::focus,
-    page::{after_render, on_window},
-    tab_order::skip_stops_out_of_view,
-};
+use leptos::prelude::*;
+use platform::{focus::focus, keys::on_any_press, page::after_render, tab_order::skip_stops_out_of_view};
 use state::session::{Session, use_session};
 use widgets::{
     button::Button,
@@ -62,29 +55,25 @@ pub fn Shortcuts() -> impl IntoView {
 }
 
 fn listen(transcript: Transcript, session: Session, help_is_open: RwSignal<bool>) {
-    on_window("keydown", move |event| {
-        // Autofill sends a key event that is no `KeyboardEvent`.
-        let Some(event) = event.dyn_ref::<KeyboardEvent>() else { return };
-        if event.key() == "Tab" {
+    on_any_press(move |press| {
+        if press.name() == "Tab" {
             return keep_tab_in_view(transcript);
         }
-        let within = |selector: &str| event.target()?.dyn_into::<Element>().ok()?.closest(selector).ok()?;
-        let is_for_something_else = within("input, textarea, select, dialog, .fork-panel").is_some();
-        if is_for_something_else || event.ctrl_key() || event.meta_key() || event.alt_key() || event.is_composing() {
+        if press.is_for_a_field() || press.within(".fork-panel").is_some() {
             return;
         }
-        let focused = within("[data-message-id]").and_then(|row| row.get_attribute("data-message-id")?.parse().ok());
-        let row = focused.or(transcript.current.get_untracked());
-        match event.key().as_str() {
+        let focused = press.within("[data-message-id]").and_then(|row| row.get_attribute("data-message-id"));
+        let row = focused.and_then(|id| id.parse().ok()).or(transcript.current.get_untracked());
+        match press.plain().unwrap_or_default() {
             "j" => step(transcript, row, 1),
             "k" => step(transcript, row, -1),
-            "f" if !event.repeat() => row.into_iter().for_each(|id| fork(transcript, session, id)),
+            "f" if !press.is_repeat() => row.into_iter().for_each(|id| fork(transcript, session, id)),
             "/" => focus(".find input"),
             "?" => help_is_open.set(true),
             "Escape" => return transcript.reason_dismissed.set(true),
             _ => return,
         }
-        event.prevent_default();
+        press.take();
     });
 }
 

@@ -24,7 +24,7 @@ use state::{agent::use_agent, navigation::use_navigation, queries, query::use_li
 use widgets::{
     button::Button,
     fields::choices,
-    status::TopicBadges,
+    status::{Empty, TopicBadges},
     table::{Cell, Column},
 };
 
@@ -63,12 +63,40 @@ pub fn ConversationsScreen() -> impl IntoView {
             </Show>
             <Show when=move || is_search.get() == Some(false)>
                 <div class="panel">
-                    <ListingTable listing label="Conversations" noun="conversation" columns=COLUMNS let:topic>
+                    <ListingTable listing label="Conversations" noun="conversation" columns=COLUMNS empty=move || view! { <NoConversations asked /> } let:topic>
                         <TopicRow topic />
                     </ListingTable>
                 </div>
             </Show>
         </div>
+    }
+}
+
+#[component]
+fn NoConversations(
+    asked: Memo<Option<ConversationsView>>,
+    #[prop(optional, into)] has_customers: Signal<bool>,
+) -> impl IntoView {
+    let agent = use_agent();
+    let query = use_navigation().page_query();
+    move || {
+        let asked = asked.get()?;
+        let (title, advice) = match (&asked.words, asked.is_narrowed()) {
+            _ if has_customers.get() => {
+                ("No goal or outcome has these words", "Pick a customer above for their conversations.")
+            }
+            (Some(_), true) => ("No conversations match", "The search looked only at those that pass the filters."),
+            (Some(_), false) => ("No conversations match", "Try other words, or look in what was said."),
+            (None, true) => ("No conversations match", "The filters leave them all out."),
+            (None, false) => ("No conversations match", "This agent has none yet."),
+        };
+        let unfiltered = agent.link(AgentPage::Topics, &query.get().without("state").without("customer"));
+        let label = if asked.words.is_some() { "Search without these filters" } else { "Remove the filters" };
+        Some(view! {
+            <Empty title advice>
+                {asked.is_narrowed().then(|| view! { <a class="button" href=unfiltered>{label}</a> })}
+            </Empty>
+        })
     }
 }
 

@@ -13,7 +13,7 @@ use state::{
     query::{QueryResult, use_query},
 };
 
-use crate::scroller::Scroller;
+use crate::scroller::{Scroller, Spot};
 
 /// How far back to page.
 #[derive(Clone, Copy, PartialEq)]
@@ -29,6 +29,14 @@ pub enum Reach {
 struct Refresh {
     place: Pager<Message>,
     until: Option<MessageId>,
+}
+
+/// All that is loaded, and where the reader is in it.
+pub struct LoadedRows {
+    pub rows: Rows,
+    oldest_place: Pager<Message>,
+    has_gap: bool,
+    spot: Option<Spot>,
 }
 
 #[derive(Clone, Copy)]
@@ -48,12 +56,14 @@ pub struct Messages {
 }
 
 impl Messages {
-    pub fn new(agent: &Id, topic: &Id) -> Self {
-        let rows = RwSignal::new(Rows::default());
-        let reach = RwSignal::new(Reach::InView);
+    pub fn new(agent: &Id, topic: &Id, loaded: Option<LoadedRows>) -> Self {
         let start = topics::messages(agent, topic);
-        let scroller = Scroller::new(rows);
-        let oldest_place = RwSignal::new(start.clone());
+        let nothing = || LoadedRows { rows: Rows::default(), oldest_place: start.clone(), has_gap: false, spot: None };
+        let loaded = loaded.unwrap_or_else(nothing);
+        let rows = RwSignal::new(loaded.rows);
+        let reach = RwSignal::new(Reach::InView);
+        let scroller = Scroller::new(rows, loaded.spot);
+        let oldest_place = RwSignal::new(loaded.oldest_place);
         let refresh = RwSignal::new(None::<Refresh>);
         let older = use_query(move || {
             let rows = rows.read();
@@ -75,12 +85,21 @@ impl Messages {
             older,
             refresh,
             newer,
-            has_gap: RwSignal::new(false),
+            has_gap: RwSignal::new(loaded.has_gap),
             additions_below: Lasting::default(),
         };
         Effect::new(move |_| older.data().map(|page| messages.add_older(&page)));
         Effect::new(move |_| newer.data().map(|page| messages.add_newer(&page)));
         messages
+    }
+
+    pub fn loaded(self) -> LoadedRows {
+        LoadedRows {
+            rows: self.rows.get_untracked(),
+            oldest_place: self.oldest_place.get_untracked(),
+            has_gap: self.has_gap.get_untracked(),
+            spot: self.scroller.spot(),
+        }
     }
 
     pub fn refresh(self) {
@@ -116,13 +135,13 @@ impl Messages {
     }
 
     fn add_older(self, page: &MessagePage) {
-        self.add(page);
+        self.add(&page.messages);
         self.oldest_place.set(page.rest.clone());
     }
 
     fn add_newer(self, page: &MessagePage) {
         let Some(Refresh { until, .. }) = self.refresh.get_untracked() else { return };
-        if self.add(page) {
+        if self.add(&page.messages) {
             *self.additions_below.write() += 1;
         }
         let has_met = page.messages.iter().any(|message| Some(message.id) <= until);
@@ -133,8 +152,8 @@ impl Messages {
     }
 
     /// Says whether any of its rows was new.
-    fn add(self, page: &MessagePage) -> bool {
-        let inserted = self.rows.write().add(page.messages.clone());
+    pub fn add(self, messages: &[Message]) -> bool {
+        let inserted = self.rows.write().add(messages.to_vec());
         untrack(|| self.scroller.rows_were_inserted(&inserted));
         !inserted.is_empty()
     }

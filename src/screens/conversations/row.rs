@@ -15,7 +15,7 @@ use model::{
     transcript::rows::Row,
 };
 use parts::tool_calls::ToolCalls;
-use platform::page::is_repeat;
+use platform::{page::is_repeat, text::preview};
 use state::{
     agent::use_agent,
     navigation::use_navigation,
@@ -26,7 +26,7 @@ use widgets::{
     button::CopyButton,
     disclosure::Disclosure,
     icon::{Icon, Shape},
-    message_text::{MessageText, PlainText},
+    message_text::{MessageText, PlainText, Sought},
     status::{Notice, Tone},
 };
 
@@ -51,6 +51,7 @@ pub fn MessageRow(id: MessageId) -> impl IntoView {
     };
     view! {
         {row.map(|row| view! { <Message row /> })}
+        <OpeningLine id />
         {episode_line}
     }
 }
@@ -61,22 +62,26 @@ fn Message(row: Arc<Row>) -> impl IntoView {
     let id = row.id;
     let opened = transcript.opened(id);
     let kind = match row.author {
+        _ if row.is_tool_note() => "other",
         Author::Participant => "customer",
         Author::Agent => "agent",
         Author::HumanOperator => "colleague",
         Author::Platform | Author::Unknown => "other",
     };
-    let run = row.run.clone().filter(|_| !row.is_customer_turn());
+    let run = row.run.clone().filter(|_| !row.is_customer_turn() && !row.is_tool_note());
     let shown_bytes = RwSignal::from(opened.bytes);
     let raw = RwSignal::from(opened.raw);
     let shown_row = row.clone();
     let words = move || {
         let text = shown_row.text.clone();
-        let needle = transcript.needle.get();
-        if shown_row.is_customer_turn() {
-            view! { <PlainText text needle shown_bytes /> }.into_any()
+        let current = Signal::derive(move || transcript.found.get().filter(|at| at.message == id).map(|at| at.rank));
+        let sought = Sought { needle: transcript.needle.get(), current };
+        if text.trim().is_empty() {
+            view! { <p class="muted">"Empty message"</p> }.into_any()
+        } else if shown_row.is_customer_turn() || shown_row.is_tool_note() {
+            view! { <PlainText text sought shown_bytes /> }.into_any()
         } else {
-            view! { <MessageText text needle shown_bytes raw /> }.into_any()
+            view! { <MessageText text sought shown_bytes raw /> }.into_any()
         }
     };
     view! {
@@ -128,7 +133,7 @@ fn MessageHead(row: Arc<Row>) -> impl IntoView {
             </div>
             <div class="actions">
                 <CopyButton label="Copy link" class="quiet small" text=address />
-                <ForkButton row />
+                {(!row.is_tool_note()).then(|| view! { <ForkButton row /> })}
             </div>
         </div>
     }
@@ -195,6 +200,31 @@ fn MatchedByTime(run: Id) -> impl IntoView {
         >
             <a href=href>"Open the run"</a>
         </Notice>
+    }
+}
+
+/// Stands below the last row of the turn that opened this conversation from another.
+#[component]
+fn OpeningLine(id: MessageId) -> impl IntoView {
+    let origin = use_transcript().origin;
+    let agent = use_agent();
+    move || {
+        let origin = origin.data()?;
+        let turn = origin.opening_turn.as_ref()?;
+        turn.messages.iter().map(|message| message.id).max().filter(|last| *last == id)?;
+        let reason = origin.reason.as_ref().map(|reason| format!(" Its reason: {}", preview(reason, 300)));
+        let home = turn
+            .topic_id
+            .clone()
+            .map(|home| agent.link(AgentPage::Topic(home), &Params::default().with("message", id)));
+        Some(view! {
+            <div class="episode">
+                <span>
+                    "The turn above opened this conversation from the customer's " <a href=home>"main one"</a> "."
+                    {reason}
+                </span>
+            </div>
+        })
     }
 }
 

@@ -1,20 +1,20 @@
 //! Which of a transcript's rows are in the page, and the scroll position that keeps the reader's row still.
 //! Unlike a table, a transcript opens at its end and grows at its start, so it does not use `Windowed`.
 
+use api::ids::MessageId;
 use leptos::{
     html::Div,
     prelude::*,
     task::{spawn_local, tick},
 };
 use leptos_use_resize_observer::use_resize_observer;
-use web_sys::{Element, HtmlDivElement};
-
-use api::ids::MessageId;
 use model::{transcript::rows::Rows, viewport::Viewport};
 use platform::{
     focus::refocus,
+    keys::{Press, on_press},
     lasting::{Lasting, LastingSignal},
 };
+use web_sys::{Element, HtmlDivElement};
 use widgets::lasting_for::LastingFor;
 
 /// Older rows are loaded once the reader is this many pixels from the oldest.
@@ -25,8 +25,16 @@ const LOAD_AHEAD: f64 = 1_200.0;
 enum Pin {
     Latest,
     Row(MessageId),
-    /// The first mark in the row.
+    /// The current match in the row.
     Match(MessageId),
+    Spot(Spot),
+}
+
+/// The row at the top of the view, and how far its own top lies above that.
+#[derive(Clone, Copy, PartialEq)]
+pub struct Spot {
+    row: MessageId,
+    depth: f64,
 }
 
 #[derive(Clone, Copy)]
@@ -40,6 +48,8 @@ pub struct Scroller {
     parked: LastingSignal<Option<MessageId>>,
     /// With the scroll position that it was last given.
     pin: StoredValue<Option<(Pin, Option<i32>)>>,
+    /// Where the reader last was. It cannot be measured once the view is going.
+    spot: StoredValue<Option<Spot>>,
     frame_requested: StoredValue<bool>,
     pub near_oldest: RwSignal<bool>,
 }
@@ -58,6 +68,8 @@ pub fn ScrolledRows<V: IntoView + 'static>(
         scroller.measure();
         scroller.request_frame();
     });
+    // Rows that Back brought along are there before the view is.
+    window.on_load(move |_| scroller.rows_were_inserted(&[]));
     let row = move |id: MessageId| {
         view! {
             <div data-row=id.to_string() class:parked=move || scroller.parked.get() == Some(id)>
@@ -81,7 +93,7 @@ pub fn ScrolledRows<V: IntoView + 'static>(
             tabindex="0"
             on:scroll=move |_| scroller.choose_rows()
             on:pointerdown=move |_| scroller.pin.set_value(None)
-            on:keydown=move |event| scroller.on_key(&event)
+            on:keydown=on_press(move |press| scroller.on_key(&press))
         >
             <div class="scroller-head">{head}</div>
             <div node_ref=space class="scroller-space">
@@ -94,30 +106,38 @@ pub fn ScrolledRows<V: IntoView + 'static>(
 }
 
 impl Scroller {
-    pub fn new(rows: RwSignal<Rows>) -> Self {
+    /// Without a `spot`, it opens at the latest row.
+    pub fn new(rows: RwSignal<Rows>, spot: Option<Spot>) -> Self {
+        let mut viewport = Viewport::default();
+        viewport.resize(rows.read_untracked().len());
         Self {
             rows,
-            viewport: StoredValue::default(),
+            viewport: StoredValue::new(viewport),
             elements: [(); 3].map(|()| NodeRef::new()),
             rendered: RwSignal::default(),
             parked: Lasting::default(),
-            pin: StoredValue::new(Some((Pin::Latest, None))),
+            pin: StoredValue::new(Some((spot.map_or(Pin::Latest, Pin::Spot), None))),
+            spot: StoredValue::new(spot),
             frame_requested: StoredValue::new(false),
             near_oldest: RwSignal::new(false),
         }
     }
 
+    pub fn spot(self) -> Option<Spot> {
+        self.spot.get_value()
+    }
+
     /// The browser glides to either end, and measuring the rows on the way would stop it short.
-    fn on_key(self, event: &web_sys::KeyboardEvent) {
+    fn on_key(self, press: &Press) {
         let oldest = self.rows.read_untracked().get(0).map(|row| Pin::Row(row.id));
-        let pin = match event.key().as_str() {
+        let pin = match press.name() {
             "Home" => oldest,
             "End" => Some(Pin::Latest),
             _ => None,
         };
         self.pin_to(pin);
         if pin.is_some() {
-            event.prevent_default();
+            press.take();
         }
     }
 
@@ -195,6 +215,7 @@ impl Scroller {
             Some(Pin::Match(id)) => {
                 viewport.top_of(pinned_row(id)) + depth_of_mark(&window, id).unwrap_or(0.0) - height / 3.0
             }
+            Some(Pin::Spot(Spot { row, depth })) => viewport.top_of(pinned_row(row)) + depth,
             None => viewport.top_of(reading_row) - distance,
         };
         set_pixels(&space, "height", viewport.total_height());
@@ -226,6 +247,8 @@ impl Scroller {
         let viewport = self.viewport.read_value();
         let keys: Vec<MessageId> =
             viewport.rows_to_render(offset, height).filter_map(|index| Some(rows.get(index)?.id)).collect();
+        let top = viewport.index_at(offset);
+        self.spot.set_value(rows.get(top).map(|row| Spot { row: row.id, depth: offset - viewport.top_of(top) }));
         if self.near_oldest.get_untracked() != (offset < LOAD_AHEAD) {
             self.near_oldest.set(offset < LOAD_AHEAD);
         }
@@ -268,10 +291,10 @@ fn id_of(row: &Element) -> Option<MessageId> {
     row.get_attribute("data-row")?.parse().ok()
 }
 
-/// How far below the row's top its first mark lies. A wide table that holds it is scrolled sideways to it.
+/// How far below the row's top its current match lies. A wide table that holds it is scrolled sideways to it.
 fn depth_of_mark(window: &HtmlDivElement, id: MessageId) -> Option<f64> {
     let row = window.query_selector(&format!("[data-row='{id}']")).ok()??;
-    let mark = row.query_selector("mark").ok()??;
+    let mark = ["mark.current", "mark"].into_iter().find_map(|mark| row.query_selector(mark).ok()?)?;
     let place = mark.get_bounding_client_rect();
     if let Ok(Some(table)) = mark.closest(".wide-table") {
         let frame = table.get_bounding_client_rect();

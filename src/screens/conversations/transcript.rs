@@ -5,34 +5,33 @@ use std::collections::HashMap;
 use api::{
     ids::{Id, MessageId},
     paging::Bounded,
-    topics::{Episode, Topic},
+    topics::{self, Episode, Topic, TopicOrigin},
 };
 use leptos::prelude::*;
 use model::{
+    folding::fold,
     fork::{Anchor, ForkId},
     route::{AgentPage, Page, Params},
-    transcript::exchange::Exchange,
+    transcript::{exchange::Exchange, find::Occurrence},
 };
 use platform::{
     focus::focus,
     lasting::{Lasting, LastingSignal},
-    page::{after_render, media_matches},
+    page::after_render,
 };
 use state::{
     agent::{CurrentAgent, use_agent},
     forks::{Forks, use_forks},
     navigation::use_navigation,
     queries,
-    query::{QueryResult, use_query},
+    query::{Cache, QueryResult, QueryStatus, use_query},
+    session::use_session,
 };
 
 use crate::{
-    fork::{notices::fork_of_page, show_panel},
-    messages::{Messages, Reach},
+    fork::{notices::fork_of_page, sheet::uncover_transcript, show_panel},
+    messages::{LoadedRows, Messages, Reach},
 };
-
-/// The same condition as in `fork.css`.
-const PANEL_COVERS_TRANSCRIPT: &str = "(width < 960px)";
 
 /// What the reader opened in a row. It outlives the row's time in the page.
 #[derive(Clone, Default)]
@@ -55,16 +54,30 @@ pub struct Transcript {
     pub topic_id: StoredValue<Id>,
     pub query: Lasting<Memo<Params>>,
     pub topic: QueryResult<Topic>,
+    pub origin: QueryResult<TopicOrigin>,
     pub episodes: QueryResult<Bounded<Episode>>,
     pub messages: Messages,
     /// The row that a link, a search or the keys last led to.
     pub current: LastingSignal<Option<MessageId>>,
+    /// What is typed in Find, the same as it is searched for, and the match that the reader is at.
+    pub find_text: RwSignal<String>,
     pub needle: LastingSignal<String>,
+    pub found: LastingSignal<Option<Occurrence>>,
     /// Escape has hidden why a row cannot be forked.
     pub reason_dismissed: LastingSignal<bool>,
     /// The fork of this conversation that the panel shows.
     pub fork: Lasting<Memo<Option<ForkId>>>,
     opened: StoredValue<HashMap<MessageId, Opened>>,
+}
+
+/// What Back brings back.
+#[derive(Default)]
+struct Left {
+    loaded: Option<LoadedRows>,
+    current: Option<MessageId>,
+    find_text: String,
+    found: Option<Occurrence>,
+    opened: HashMap<MessageId, Opened>,
 }
 
 pub fn use_transcript() -> Transcript {
@@ -78,35 +91,94 @@ impl Transcript {
         let topic_id = StoredValue::new(topic.clone());
         let page = Page::Agent(agent.id(), AgentPage::Topic(topic.clone()));
         let fork = Memo::new(move |_| forks.read(|machine| fork_of_page(machine, &page).map(|fork| fork.id)));
+        let cache = use_session().cache();
+        let entry = use_navigation().page_entry();
+        let name =
+            move || format!("{}/left at {}", topics::get(&agent.id(), &topic_id.read_value()).target, entry.get());
+        let left: Left = cache.take_back(untrack(name)).unwrap_or_default();
+        let is_return = left.loaded.is_some();
+        let details = use_query(move || Some(queries::conversations::one(&agent.id(), &topic_id.read_value())));
         let transcript = Self {
             agent,
             forks,
             topic_id,
             query: use_navigation().page_query(),
-            messages: Messages::new(&agent.id(), &topic),
-            topic: use_query(move || Some(queries::conversations::one(&agent.id(), &topic_id.read_value()))),
+            messages: Messages::new(&agent.id(), &topic, left.loaded),
+            topic: details,
+            origin: use_query(move || {
+                details
+                    .data()?
+                    .origin
+                    .as_ref()
+                    .map(|_| queries::conversations::origin(&agent.id(), &topic_id.read_value()))
+            }),
             episodes: use_query(move || Some(queries::conversations::episodes(&agent.id(), &topic_id.read_value()))),
-            current: Lasting::new(None),
-            needle: Lasting::default(),
+            current: Lasting::new(left.current),
+            needle: Lasting::new(fold(&left.find_text)),
+            find_text: RwSignal::new(left.find_text),
+            found: Lasting::new(left.found),
             reason_dismissed: Lasting::default(),
             fork: Lasting(fork),
-            opened: StoredValue::default(),
+            opened: StoredValue::new(left.opened),
         };
-        transcript.follow_link();
+        transcript.follow_link(is_return);
+        transcript.add_opening_turn();
+        // The agent's own signals may be gone by the time that this page goes.
+        let last_name = StoredValue::new(String::new());
+        Effect::new(move || last_name.set_value(name()));
+        let cache = StoredValue::new_local(cache);
+        on_cleanup(move || transcript.leave(&cache.read_value(), last_name.get_value()));
         transcript
     }
 
-    fn follow_link(self) {
+    fn leave(self, cache: &Cache, name: String) {
+        let loaded = self.messages.loaded();
+        let bytes = loaded.rows.bytes();
+        let left = Left {
+            loaded: Some(loaded).filter(|loaded| !loaded.rows.is_empty()),
+            current: self.current.get_untracked(),
+            find_text: self.find_text.get_untracked(),
+            found: self.found.get_untracked(),
+            opened: self.opened.get_value(),
+        };
+        cache.leave_for_back(name, left, bytes);
+    }
+
+    /// It comes last, since paging back asks whether older rows than the first loaded one can still come.
+    fn add_opening_turn(self) {
+        Effect::new(move || {
+            let origin = self.origin.data().filter(|_| self.messages.is_complete());
+            if let Some(turn) = origin.as_ref().and_then(|origin| origin.opening_turn.as_ref()) {
+                self.messages.add(&turn.messages);
+            }
+        });
+    }
+
+    /// Whether an opening turn may yet be added to the rows.
+    pub fn awaits_opening_turn(self) -> bool {
+        let rows = self.messages.rows.read();
+        let origin = self.origin.data();
+        let mut opening = origin.iter().flat_map(|origin| &origin.opening_turn).flat_map(|turn| &turn.messages);
+        let is_unread = |query: QueryStatus| query.is_loading() && !query.has_data();
+        is_unread(self.topic.status)
+            || is_unread(self.origin.status)
+            || (self.messages.is_complete() && opening.any(|message| rows.index_of(message.id).is_none()))
+    }
+
+    /// After Back, the reader's place counts for more than the link that first led here.
+    fn follow_link(self, is_return: bool) {
         let messages = self.messages;
         let reach = self.messages.reach;
         let linked = Memo::new(move |_| self.query.read().message().ok().flatten());
-        Effect::new(move || {
+        Effect::new(move |has_run: Option<()>| {
             let forked = || self.forks.read_fork(self.fork.get()?, |fork| fork.anchor.message);
             let target = linked.get().or_else(|| untrack(forked));
+            if is_return && has_run.is_none() {
+                return;
+            }
             reach.set(target.map_or(Reach::InView, Reach::Until));
-            // On a narrow screen the panel is a sheet over the transcript, and would hide the row.
-            if target != untrack(forked) && untrack(|| media_matches(PANEL_COVERS_TRANSCRIPT)) {
-                self.forks.panel_open.set(false);
+            if target != untrack(forked) {
+                uncover_transcript(self.forks);
             }
             // The message may have been written since this page was opened.
             if untrack(|| messages.newest()).is_some_and(|newest| Some(newest) < target) {
@@ -115,6 +187,7 @@ impl Transcript {
         });
         Effect::new(move || match reach.get() {
             _ if messages.is_refreshing() => {}
+            Reach::Until(id) if messages.rows.read().starts_after(id) && self.awaits_opening_turn() => {}
             Reach::Until(id) if !messages.has_older() || !messages.rows.read().starts_after(id) => {
                 reach.set(Reach::InView);
                 untrack(|| self.show(id));

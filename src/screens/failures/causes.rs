@@ -93,7 +93,7 @@ fn CausesFoot(most_rows: RwSignal<usize>) -> impl IntoView {
     let report = use_report();
     let hidden = move || report.causes.read().len().saturating_sub(most_rows.get());
     let sum = move || {
-        let read = report.traces_read.get();
+        let read = report.coverage.get().read;
         let listed = report.listed();
         let kind = report.view.kind;
         let mut words = format!("{} in {}", kind.counted(read), counted(report.causes.read().len(), "row"));

@@ -40,6 +40,7 @@ pub fn Customers() -> impl IntoView {
     let navigation = use_navigation();
     let affected = report.affected.get_value();
     let mut summary = affected.summary() + ".";
+    summary.extend(report.coverage.get_untracked().of_customers().map(|cut| format!(" {cut}")));
     if !session.allows("participants:read") {
         summary += " Names need the participants:read scope.";
     }
@@ -100,9 +101,11 @@ fn Export(shortfall: RwSignal<Option<String>>) -> impl IntoView {
         let (names, error) = read_names(session, &affected.customers, names_read).await;
         names_read.set(None);
         let link = |id: &Id| agent.link(AgentPage::Topics, &Params::default().with("customer", id));
-        let csv = affected.csv(&names, &|id| navigation.shareable(&link(id)));
+        let cut = report.coverage.get_untracked().of_customers();
+        let csv = affected.csv(&names, &|id| navigation.shareable(&link(id)), cut.as_deref());
+        let part = if cut.is_some() { "-partial" } else { "" };
         let day = WallTime::at(report.view.window.from, &Utc).iso_minute().replace(':', "");
-        if download(&format!("{}-customers-{day}.csv", agent.id()), "text/csv;charset=utf-8", &csv).is_err() {
+        if download(&format!("{}-customers-{day}{part}.csv", agent.id()), "text/csv;charset=utf-8", &csv).is_err() {
             return shortfall.set(Some("The browser did not allow the download.".into()));
         }
         let unnamed = counted(affected.customers.len() - names.len(), "customer");

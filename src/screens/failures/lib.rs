@@ -10,16 +10,19 @@ mod progress;
 mod report;
 mod summary;
 
+use api::wire::Millis;
 use leptos::prelude::*;
 use model::{failures::view::FailuresView, format::counted, reliability::view};
 use parts::{
     filters::{OriginFilter, RefusedView, RevisionFilter, TimeZoneSelect},
     loaded::LoadFailure,
+    moment::Moment,
     window::WindowFilter,
 };
 use state::clock::server_now;
 use state::{agent::use_agent, navigation::use_navigation, queries, query::use_query};
 use widgets::{
+    button::Button,
     fields::{Radio, RadioGroup},
     status::Skeleton,
 };
@@ -60,6 +63,10 @@ pub fn FailuresScreen() -> impl IntoView {
                 <OriginFilter />
                 <TimeZoneSelect />
             </div>
+            {move || {
+                let at = failed.data().filter(|_| view::ends_now(&params.read(), server_now()))?.read_at;
+                Some(view! { <AsOf at is_loading=move || failed.is_loading() on_refresh=move || failed.refresh() /> })
+            }}
             {move || refusal.get().map(|cause| view! { <RefusedView cause /> })}
             <LoadFailure query=failed what="the runs" />
             <Show when=move || failed.is_loading() && !failed.status.has_data()>
@@ -73,6 +80,19 @@ pub fn FailuresScreen() -> impl IntoView {
                 </div>
             </Show>
             {move || failed.data().map(|failed| untrack(|| view! { <Summary failed /> }))}
+        </div>
+    }
+}
+
+/// The list does not refresh by itself, since its rows would move while they are being read.
+#[component]
+fn AsOf(at: Millis, #[prop(into)] is_loading: Signal<bool>, #[prop(into)] on_refresh: Callback<()>) -> impl IntoView {
+    view! {
+        <div class="inline">
+            <p class="note">"As of " <Moment at=Some(at) /> ". Later failures are not listed."</p>
+            <Button class="small" unavailable=is_loading on_click=on_refresh>
+                "Refresh"
+            </Button>
         </div>
     }
 }

@@ -1,7 +1,6 @@
 //! How many traces were read, and the way to read more or to stop.
 
 use leptos::prelude::*;
-use model::failures::causes::coverage;
 use state::{announcer::use_announcer, session::use_session, traces::Progress};
 use widgets::{button::Button, status::Alert};
 
@@ -15,7 +14,7 @@ pub fn ReadingProgress() -> impl IntoView {
     let reader = report.reader;
     let is_reading = Memo::new(move |_| *reader.progress.read() == Progress::Reading);
     let is_slowed = move || is_reading.get() && session.is_slowed.get();
-    let words = move || coverage(report.traces_read.get(), report.listed());
+    let words = move || report.coverage.get().of_traces();
     Effect::watch(
         move || is_reading.get(),
         move |is_reading, _, _| {
@@ -34,10 +33,10 @@ pub fn ReadingProgress() -> impl IntoView {
                 <progress
                     aria-label="Traces read"
                     max=move || reader.goal.get()
-                    value=move || report.traces_read.get()
+                    value=move || report.coverage.get().read
                 ></progress>
             </Show>
-            <Show when=move || report.traces_read.get() != report.listed()>
+            <Show when=move || report.coverage.get().read != report.listed()>
                 <Button class="small" once=true on_click=toggle>
                     {move || if is_reading.get() { "Stop" } else { "Read all" }}
                 </Button>

@@ -6,7 +6,7 @@ use api::{agents::Deploy, paging::Extent, runs::Run};
 use leptos::prelude::*;
 use model::{
     failures::{
-        causes::{Cause, disagreement, group},
+        causes::{Cause, Coverage, disagreement, group},
         customers::Affected,
         novelty::{NoveltyEvidence, new_in},
         view::{FailuresView, Kind},
@@ -26,7 +26,7 @@ pub struct Report {
     pub view: FailuresView,
     pub reader: TraceReader,
     pub causes: Memo<Vec<Cause>>,
-    pub traces_read: Memo<usize>,
+    pub coverage: Memo<Coverage>,
     pub affected: StoredValue<Affected>,
     /// The chart's own counts for the window. The page works without them, and without the deploys.
     pub series: QueryResult<Series>,
@@ -49,7 +49,7 @@ impl Report {
             view,
             reader,
             causes: Memo::new(move |_| group(&list.read_value().runs, &reader.readings.read(), view.window)),
-            traces_read: Memo::new(move |_| reader.readings.read().iter().flatten().count()),
+            coverage: Memo::new(move |_| Coverage::of(&reader.readings.read(), list.read_value().extent)),
             affected,
             series: use_query(move || Some(queries::failures::series(&agent.id(), view.series()))),
             deploys: use_query(move || Some(queries::agents::deploys(&agent.id()))),

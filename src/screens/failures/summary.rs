@@ -5,11 +5,11 @@ use std::sync::Arc;
 use leptos::{context::Provider, prelude::*};
 use model::{
     calendar::period,
-    failures::{causes::headline, view::Kind},
+    failures::causes::{absence, headline},
     route::AgentPage,
 };
 use state::{agent::use_agent, queries::failures::FailedRuns, session::use_session, settings::use_settings};
-use widgets::status::{Empty, Notice, Tone};
+use widgets::status::{Empty, Notice, Skeleton, Tone};
 
 use crate::{causes::Causes, customers::Customers, note::CopyNote, report::Report};
 
@@ -27,15 +27,17 @@ pub fn Summary(failed: Arc<FailedRuns>) -> impl IntoView {
         </p>
     };
     if report.listed() == 0 {
-        let (title, advice) = match report.view.kind {
-            Kind::Runs => ("No failed runs to list", "Pick another window, or look at tool errors."),
-            Kind::Tools => ("No tool errors in this window", "No tool step failed in a run that completed."),
+        let empty = move || {
+            let (title, advice) = absence(report.view.kind, report.series.data().as_deref());
+            view! { <Empty title advice /> }
         };
         return view! {
             {scope}
             {caveat}
             <div class="panel">
-                <Empty title advice />
+                <Show when=move || !report.series.is_loading() fallback=|| view! { <Skeleton lines=2 /> }>
+                    {empty}
+                </Show>
             </div>
         }
         .into_any();
@@ -46,11 +48,8 @@ pub fn Summary(failed: Arc<FailedRuns>) -> impl IntoView {
             untrack(|| report.reader.read_sample());
         }
     });
-    let sentence = move || {
-        let affected = report.affected.read_value();
-        let causes = report.causes.read();
-        headline(report.view.kind, report.listed(), report.traces_read.get(), &affected, &causes)
-    };
+    let sentence =
+        move || headline(report.view.kind, report.coverage.get(), &report.affected.read_value(), &report.causes.read());
     view! {
         <Provider value=report>
             <div class="finding">

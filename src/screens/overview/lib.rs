@@ -6,9 +6,6 @@ mod row;
 mod sorting;
 mod triage;
 
-use std::sync::Arc;
-
-use api::{agents::Agent, paging::Bounded};
 use by_address::ByAddress;
 use leptos::prelude::*;
 use parts::{
@@ -18,6 +15,7 @@ use parts::{
 use platform::{frame::is_framed, page::set_title};
 use state::{config::use_config, navigation::use_navigation, queries, query::use_query};
 use widgets::{
+    button::Button,
     status::{Badge, Empty, Tone},
     table::{Header, Table},
     windowed::Windowed,
@@ -32,9 +30,15 @@ use crate::{
 
 #[component]
 pub fn OverviewScreen() -> impl IntoView {
-    set_title(|| "Agents".into());
+    let params = use_navigation().page_query();
+    let order = Memo::new(move |_| Order::of(&params.read()));
     let listed = use_query(|| Some(queries::agents::all()));
-    let agents = Signal::derive(move || listed.data().unwrap_or_default());
+    let figures = Figures::new(listed, Memo::new(move |_| order.read().by != SortBy::Name));
+    let roll = Memo::new(move |_| figures.roll());
+    set_title(move || match roll.read().in_need {
+        0 => "Agents".into(),
+        in_need => format!("({in_need}) Agents"),
+    });
     let none = || view! { <Empty title="This workspace has no agents" advice="Create one in the Fruxon console." /> };
     view! {
         <div class="page">
@@ -50,8 +54,9 @@ pub fn OverviewScreen() -> impl IntoView {
             <div class="panel">
                 <Pending query=listed what="the agents" lines=6 />
                 <Show when=move || listed.status.has_data()>
-                    <Show when=move || !agents.read().is_empty() fallback=none>
-                        <AgentTable agents />
+                    <Show when=move || !figures.agents.read().is_empty() fallback=none>
+                        <Triage figures roll order />
+                        <AgentTable figures order />
                     </Show>
                 </Show>
             </div>
@@ -64,12 +69,9 @@ pub fn OverviewScreen() -> impl IntoView {
 }
 
 #[component]
-fn AgentTable(agents: Signal<Arc<Bounded<Arc<Agent>>>>) -> impl IntoView {
+fn AgentTable(figures: Figures, order: Memo<Order>) -> impl IntoView {
     let navigation = use_navigation();
-    let params = navigation.page_query();
-    let order = Memo::new(move |_| Order::of(&params.read()));
-    let figures = Figures::new(agents, Memo::new(move |_| order.read().by != SortBy::Name));
-    let rows = Memo::new(move |_| order.read().apply(&agents.read(), figures));
+    let rows = Memo::new(move |_| order.read().apply(&figures.agents.read(), figures));
     let headers = move || {
         view! {
             <SortingHeader column=AGENT by=SortBy::Name order />
@@ -80,7 +82,6 @@ fn AgentTable(agents: Signal<Arc<Bounded<Arc<Agent>>>>) -> impl IntoView {
         }
     };
     view! {
-        <Triage agents figures order />
         <Table label="Agents" headers>
             <Windowed
                 tag="tbody"
@@ -93,7 +94,9 @@ fn AgentTable(agents: Signal<Arc<Bounded<Arc<Agent>>>>) -> impl IntoView {
             </Windowed>
         </Table>
         <Show when=move || rows.read().is_empty()>
-            <Empty title="No agents match" advice="Try another search." />
+            <Empty title="No agents match" advice="The search looked in their names, ids and descriptions.">
+                <Button on_click=move || navigation.set_param("q", "")>"Show all agents"</Button>
+            </Empty>
         </Show>
     }
 }

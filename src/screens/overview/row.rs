@@ -5,11 +5,11 @@ use std::sync::Arc;
 use api::agents::Agent;
 use leptos::prelude::*;
 use model::{
-    format::{count, or_none, percent, signed},
+    format::{count, listed, or_none, percent, signed},
     reliability::{
         health::{AgentHealth, WINDOW_LABEL},
         statistics::Failures,
-        triage::Concern,
+        triage::{Attention, Concern, attention},
     },
     route::AgentPage,
 };
@@ -43,35 +43,31 @@ pub fn AgentRow(agent: Arc<Agent>, figures: Figures) -> impl IntoView {
     // A row that is scrolled past before it has an answer gives its place in the queue up.
     let is_answered = RwSignal::new(is_known);
     let health = use_query(move || (in_view.get() || is_answered.get()).then(|| queries::reliability::health(&id)));
+    let answered = agent.id.clone();
     Effect::new(move || {
-        if health.data().is_some() || health.error().is_some() {
+        if !health.is_loading() && (health.data().is_some() || health.error().is_some()) {
             is_answered.set(true);
-            figures.note_arrival();
+            figures.note_arrival(&answered, health.error().is_some());
         }
     });
 
     let linked = agent.id.clone();
     let href = move || {
-        let from = health.data().map_or_else(|| AgentHealth::start(server_now()), |health| health.from);
+        let from = health.data().map_or_else(|| AgentHealth::start(server_now()), |health| health.window.from);
         session.link(&linked, AgentPage::Reliability, &AgentHealth::link_query(from))
     };
     let name = agent.name().to_owned();
     let description = agent.description.clone();
     let is_disabled = agent.enabled == Some(false);
-    let reason = move || {
-        let found = health.data()?.attention(&agent)?;
-        let tone = match found.concern {
-            Concern::Rose | Concern::Failing => Tone::Bad,
-            Concern::Silent => Tone::Warn,
-            Concern::Fell => Tone::Ok,
-        };
-        Some(view! { <Badge label=found.reason tone /> })
-    };
+    let found = Memo::new(move |_| {
+        let health = health.data().filter(|_| health.error().is_none());
+        health.map(|health| attention(&agent, &health)).unwrap_or_default()
+    });
     let failure = move |cause: String| {
         view! {
             <div class="inline bad-text" role="alert">
                 {cause}
-                <Button class="small" on_click=move || session.cache().retry_failed()>
+                <Button class="small" on_click=move || figures.try_again()>
                     "Try again"
                 </Button>
             </div>
@@ -87,7 +83,7 @@ pub fn AgentRow(agent: Arc<Agent>, figures: Figures) -> impl IntoView {
                         </a>
                     </OnSight>
                     {is_disabled.then(|| view! { <Badge label="Disabled" tone=Tone::Warn /> })}
-                    {reason}
+                    {move || found.get().into_iter().map(reason).collect_view()}
                 </div>
                 {description
                     .map(|text| {
@@ -97,6 +93,7 @@ pub fn AgentRow(agent: Arc<Agent>, figures: Figures) -> impl IntoView {
                             </p>
                         }
                     })}
+                {move || health.data().and_then(|health| gaps(&health)).map(|text| view! { <p class="note warn-text">{text}</p> })}
                 {move || health.error().map(|error| failure(error.cause()))}
             </Cell>
             <FigureCell column=WEEK health show=|health| view! { <Sparkline days=health.days.clone() /> }.into_any() />
@@ -107,9 +104,25 @@ pub fn AgentRow(agent: Arc<Agent>, figures: Figures) -> impl IntoView {
     }
 }
 
+fn reason(found: Attention) -> impl IntoView {
+    let tone = match found.concern {
+        Concern::Failing | Concern::Stopped | Concern::Broken => Tone::Bad,
+        Concern::Slow | Concern::Recovered | Concern::Spent => Tone::Warn,
+        Concern::Rose => Tone::Neutral,
+        Concern::Fell => Tone::Ok,
+    };
+    view! { <Badge label=found.reason tone /> }
+}
+
+fn gaps(health: &AgentHealth) -> Option<String> {
+    let (_, first) = health.gaps().next()?;
+    let unread: Vec<&str> = health.gaps().map(|(what, _)| what).collect();
+    Some(format!("Its {} could not be checked. {}", listed(&unread)?, first.cause()))
+}
+
 #[component]
 fn FigureCell(column: Column, health: QueryResult<AgentHealth>, show: fn(&AgentHealth) -> AnyView) -> impl IntoView {
-    let content = move || match health.data() {
+    let content = move || match health.data().filter(|_| health.error().is_none()) {
         Some(health) => show(&health),
         None => health.is_loading().then(|| view! { <Skeleton lines=1 /> }).into_any(),
     };
@@ -117,6 +130,10 @@ fn FigureCell(column: Column, health: QueryResult<AgentHealth>, show: fn(&AgentH
 }
 
 fn change(health: &AgentHealth) -> AnyView {
+    // A week's figure can still be lower while every run fails.
+    if health.is_failing() {
+        return view! { <Badge label="Failing now" tone=Tone::Bad /> }.into_any();
+    }
     let points = health.change.difference.map(|change| format!("{} pts", signed(change.value * 100.0, 1)));
     view! {
         <div class="inline end">

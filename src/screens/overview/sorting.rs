@@ -6,7 +6,7 @@ use api::agents::Agent;
 use leptos::prelude::*;
 use model::{
     folding::fold,
-    reliability::{health::AgentHealth, statistics::Trend},
+    reliability::{health::AgentHealth, statistics::Trend, triage::attention},
     route::Params,
 };
 use state::navigation::use_navigation;
@@ -39,9 +39,10 @@ impl SortBy {
     fn figure(self, agent: &Agent, health: &AgentHealth) -> Option<(i8, f64)> {
         match self {
             Self::Name => None,
-            Self::Attention => health.attention(agent).map(|found| (-(found.concern as i8), found.weight)),
+            Self::Attention => attention(agent, health).first().map(|found| (-(found.concern as i8), found.weight)),
             Self::Runs => Some((0, health.total.runs as f64)),
             Self::Rate => Some((0, health.total.rate()?)),
+            Self::Change if health.is_failing() => Some((2, 0.0)),
             Self::Change => {
                 // A large difference between few runs is noise, and must not bury a clear one.
                 let is_clear = matches!(health.change.verdict, Trend::Higher | Trend::Lower);

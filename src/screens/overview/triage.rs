@@ -1,12 +1,10 @@
-//! The line above the agents: how many need attention, and how many are not read yet.
+//! The line above the agents: how many need attention, what was looked at, and what could not be.
 
-use std::sync::Arc;
-
-use api::{agents::Agent, error::ApiError, paging::Bounded};
+use api::error::ApiError;
 use leptos::prelude::*;
-use model::reliability::triage::{Concern, summary};
-use state::navigation::use_navigation;
-use widgets::{fields::Checkbox, status::Alert};
+use model::reliability::triage::Roll;
+use state::{navigation::use_navigation, settings::use_settings};
+use widgets::{button::Button, fields::Checkbox, status::Alert};
 
 use crate::{
     figures::Figures,
@@ -14,17 +12,12 @@ use crate::{
 };
 
 #[component]
-pub fn Triage(agents: Signal<Arc<Bounded<Arc<Agent>>>>, figures: Figures, order: Memo<Order>) -> impl IntoView {
+pub fn Triage(figures: Figures, roll: Memo<Roll>, order: Memo<Order>) -> impl IntoView {
     let navigation = use_navigation();
-    let sentence = move || {
-        let mut read = 0;
-        let mut in_need = 0;
-        for agent in agents.read().iter() {
-            let Some(health) = figures.of(&agent.id) else { continue };
-            read += 1;
-            in_need += usize::from(health.attention(agent).is_some_and(|found| found.concern != Concern::Fell));
-        }
-        summary(in_need, read, agents.read().len(), agents.read().extent)
+    let settings = use_settings();
+    let basis = move || {
+        let roll = roll.read();
+        Some(format!("{} As of {}.", roll.coverage()?, settings.moment(roll.as_of?)))
     };
     let sort = move |by_attention: bool| {
         let word = if by_attention { "" } else { "name" };
@@ -35,8 +28,18 @@ pub fn Triage(agents: Signal<Arc<Bounded<Arc<Agent>>>>, figures: Figures, order:
     };
     view! {
         <div class="panel-head">
-            <p class="finding-sentence">{sentence}</p>
-            <Checkbox label="Attention first" checked=move || order.read().by == SortBy::Attention on_change=sort />
+            <div class="triage">
+                <p class="finding-sentence">{move || roll.read().headline()}</p>
+                <p class="note">{basis}</p>
+            </div>
+            <div class="actions">
+                <Show when=move || roll.read().has_gaps() && figures.given_up.read().is_none()>
+                    <Button class="small" on_click=move || figures.try_again()>
+                        "Try again"
+                    </Button>
+                </Show>
+                <Checkbox label="Attention first" checked=move || order.read().by == SortBy::Attention on_change=sort />
+            </div>
         </div>
         {move || figures.given_up.get().map(failure)}
     }

@@ -42,10 +42,6 @@ pub fn PublishDialog(#[prop(into)] on_close: Callback<()>) -> impl IntoView {
     let activity = move || publisher.state.with(|state| state.activity);
     let query = use_query(move || Some(queries::authoring::proposal(&agent.id())));
     let proposal = Memo::new(move |_| (*query.data()?).clone());
-    let typed = RwSignal::new(None::<String>);
-    let comment = move || {
-        typed.get().or_else(|| Some(proposal.read().as_ref()?.suggested_comment().to_owned())).unwrap_or_default()
-    };
     let shows_what_was_sent = move || proposal.read().as_ref().map(|shown| shown.draft) == publisher.last_clicked();
     Effect::new(move || {
         let outcome = publisher.state.with(|state| state.outcome.clone());
@@ -69,7 +65,7 @@ pub fn PublishDialog(#[prop(into)] on_close: Callback<()>) -> impl IntoView {
     });
     let publish = move || {
         if let Some(shown) = proposal.get_untracked() {
-            publisher.publish(access, shown, untrack(comment));
+            publisher.publish(access, shown);
         }
     };
     view! {
@@ -83,8 +79,8 @@ pub fn PublishDialog(#[prop(into)] on_close: Callback<()>) -> impl IntoView {
                     id=comment_id
                     dir="auto"
                     placeholder="What changed, and why"
-                    prop:value=comment
-                    on:input=move |event| typed.set(Some(event_target_value(&event)))
+                    prop:value=move || publisher.comment(proposal.read().as_ref())
+                    on:input=move |event| publisher.type_comment(event_target_value(&event))
                 />
             </Field>
             <div class="dialog-body stack" role="group" aria-label="What will change" tabindex="0">

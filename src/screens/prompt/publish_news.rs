@@ -1,5 +1,6 @@
 //! How publishing is going: in the dialog, or on the page while that is closed.
 
+use api::excerpt::excerpt;
 use leptos::prelude::*;
 use model::{
     authoring::{
@@ -88,7 +89,7 @@ fn describe(sent: &SentPublish) -> String {
     };
     let which = match sent.comment() {
         "" => "It had no comment.".to_owned(),
-        comment => format!("Its comment was “{comment}”."),
+        comment => format!("Its comment was “{}”.", excerpt(comment)),
     };
     format!("{which} {} {seen}. Retake has not sent it again.", sent.error.cause())
 }

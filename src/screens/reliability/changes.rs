@@ -38,7 +38,7 @@ use crate::{
 };
 
 /// Each deploy takes two requests, so they come a few at a time.
-pub const DEPLOYS_AT_ONCE: usize = 8;
+const DEPLOYS_AT_ONCE: usize = 8;
 
 #[component]
 pub fn WhatChanged() -> impl IntoView {
@@ -84,7 +84,9 @@ fn DeployRow(deploy: Deploy) -> impl IntoView {
         (Some(_), _) => {
             // While the later side is still filling, it ends where the charts do and grows with them.
             let sides = Memo::new(move |_| {
-                let present = page.shown().map_or(server_now(), |shown| shown.loaded_at);
+                let present = page
+                    .shown()
+                    .map_or(server_now(), |shown| if page.ends_now() { shown.end() } else { shown.loaded_at });
                 deploys::sides(&deploy, &page.deploys.data()?, present)
             });
             view! {

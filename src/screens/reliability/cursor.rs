@@ -1,7 +1,8 @@
 //! The one crosshair: what pointer and keys do to it. It is HTML over the canvases, so moving it redraws no chart.
 
 use leptos::prelude::*;
-use web_sys::{Element, KeyboardEvent, PointerEvent};
+use platform::keys::Press;
+use web_sys::{Element, PointerEvent};
 
 use api::reliability::Window;
 use model::chart::plot::Chart;
@@ -12,7 +13,7 @@ use crate::data::Reliability;
 const LEAST_DRAG: i32 = 6;
 
 #[derive(Clone, Copy, PartialEq)]
-struct Press {
+struct HeldButton {
     index: usize,
     x: i32,
     /// A first tap only shows the readout, since a finger cannot hover.
@@ -26,7 +27,7 @@ pub struct Cursor {
     place: RwSignal<Option<(Chart, usize)>>,
     /// The chart that shows the readout, and the slot.
     pub at: Memo<Option<(Chart, usize)>>,
-    press: RwSignal<Option<Press>>,
+    press: RwSignal<Option<HeldButton>>,
 }
 
 impl Cursor {
@@ -73,7 +74,7 @@ impl Cursor {
         if let Some(area) = plot_area(event) {
             let _ = area.set_pointer_capture(event.pointer_id());
         }
-        self.press.set(Some(Press { index, x: event.client_x(), opens, dragging: false }));
+        self.press.set(Some(HeldButton { index, x: event.client_x(), opens, dragging: false }));
         self.place.set(Some((chart, index)));
     }
 
@@ -81,14 +82,14 @@ impl Cursor {
         self.place.set(self.index_under(event).map(|index| (chart, index)));
         if let Some(press) = self.press.get_untracked().filter(|press| (event.client_x() - press.x).abs() >= LEAST_DRAG)
         {
-            self.press.set(Some(Press { dragging: true, ..press }));
+            self.press.set(Some(HeldButton { dragging: true, ..press }));
         }
     }
 
     pub fn on_up(self) {
         match (self.press.get_untracked(), untrack(|| self.highlighted())) {
-            (Some(Press { dragging: true, .. }), Some(window)) => self.page.show_window(window),
-            (Some(Press { opens: true, index, .. }), _) => self.open(index),
+            (Some(HeldButton { dragging: true, .. }), Some(window)) => self.page.show_window(window),
+            (Some(HeldButton { opens: true, index, .. }), _) => self.open(index),
             _ => {}
         }
         self.cancel();
@@ -102,12 +103,12 @@ impl Cursor {
         self.place.try_update(|place| place.take_if(|(shown_in, _)| *shown_in == chart));
     }
 
-    pub fn on_key(self, chart: Chart, event: &KeyboardEvent) {
+    pub fn on_key(self, chart: Chart, press: &Press) {
         let last = untrack(|| self.page.shown()).and_then(|shown| shown.series.slots.len().checked_sub(1));
-        let Some(last) = last.filter(|_| !event.alt_key() && !event.meta_key()) else { return };
+        let Some(last) = last else { return };
         let index = self.place.get_untracked().map(|(_, index)| index);
-        let stride = if event.shift_key() { 10 } else { 1 };
-        let next = match (event.key().as_str(), index) {
+        let stride = if press.has_shift() { 10 } else { 1 };
+        let next = match (press.plain().unwrap_or_default(), index) {
             ("ArrowLeft", Some(index)) => index.saturating_sub(stride),
             ("ArrowRight", Some(index)) => (index + stride).min(last),
             ("Home", _) | ("ArrowRight", None) => 0,
@@ -119,7 +120,7 @@ impl Cursor {
             }
             _ => return,
         };
-        event.prevent_default();
+        press.take();
         self.place.set(Some((chart, next)));
     }
 

@@ -9,7 +9,7 @@ use leptos::prelude::*;
 use model::{
     calendar::{MINUTE, SECOND},
     failures::view::FailuresView,
-    reliability::{series::Slot, view},
+    reliability::{notices::Upkeep, series::Slot, view},
     route::{AgentPage, Params},
     runs::list::bucket_query,
 };
@@ -37,6 +37,7 @@ pub struct Reliability {
     /// The last charts that came. They stay on screen, marked as old, while others are on their way.
     shown: Lasting<Memo<Option<ByAddress<Arc<Charts>>>>>,
     pub deploys: QueryResult<Vec<Deploy>>,
+    pub upkeep: QueryResult<Upkeep>,
     /// Why the link, or the answer to it, cannot be charted.
     pub refusal: Memo<Option<String>>,
 }
@@ -61,7 +62,9 @@ impl Reliability {
             view::series_query(&data_params.read(), server_now()).err().or_else(of_answer)
         });
         let deploys = use_query(move || Some(queries::agents::deploys(&agent.id())));
-        let page = Self { agent, navigation, query, data_params, charts, shown: Lasting(shown), deploys, refusal };
+        let upkeep = use_query(move || Some(queries::reliability::upkeep(&agent.id())));
+        let shown = Lasting(shown);
+        let page = Self { agent, navigation, query, data_params, charts, shown, deploys, upkeep, refusal };
         page.keep_fresh();
         page
     }
@@ -80,6 +83,7 @@ impl Reliability {
             if wanted && !document().hidden() && now() - asked_at.get_value() >= REFRESH_PERIOD - SECOND {
                 self.charts.refresh();
                 self.deploys.refresh();
+                self.upkeep.refresh();
             }
         };
         StoredValue::new_local(Interval::new(5 * SECOND as u32, refresh_if_due));

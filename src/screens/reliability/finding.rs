@@ -1,150 +1,146 @@
 //! The sentence that the page opens with, and what the API reports as broken.
 
-use api::health;
 use leptos::prelude::*;
 use model::{
     failures::view::FailuresView,
     reliability::{
         deploys,
-        finding::{Comparison, finding},
-        notices,
+        finding::{Finding, finding},
+        notices::Notice,
         statistics::Trend,
+        trouble::Scope,
     },
-    route::AgentPage,
+    route::{AgentPage, Params},
 };
 use state::{
     agent::use_agent,
     queries,
-    query::{Query, use_query},
+    query::{QueryStatus, use_query},
+    session::use_session,
     settings::use_settings,
 };
 use widgets::{
+    button::Button,
     icon::{Icon, Shape},
     status::Skeleton,
 };
 
-use crate::{changes::DEPLOYS_AT_ONCE, data::use_reliability};
+use crate::data::use_reliability;
+
+/// Each deploy costs two requests.
+const MOST_COMPARED_DEPLOYS: usize = 50;
+
+#[derive(Clone, PartialEq)]
+struct Said {
+    /// The view whose charts it is about.
+    params: Params,
+    finding: Finding,
+    /// What it could not look at.
+    doubts: String,
+    can_retry: bool,
+}
 
 #[component]
 pub fn ChartsFinding() -> impl IntoView {
     let page = use_reliability();
     let agent = use_agent();
-    let settings = use_settings();
-    let (comparisons, lacks_a_deploy) = use_comparisons();
-    // It is drawn from the charts on screen, and stays while a refresh brings the next figures.
-    let found = Memo::new(move |last: Option<&Option<_>>| {
-        let shown = page.shown()?;
-        let Some(comparisons) = comparisons.get() else {
-            return last.cloned().flatten().filter(|(params, _)| *params == shown.params);
-        };
-        Some((shown.params.clone(), finding(&shown.series, &comparisons, settings.zone())))
-    });
+    let session = use_session();
+    let said = use_finding();
     let answer = move || {
         // A memo is read before those that are made from it, or Leptos can miss its change.
-        let (shown, (_, found)) = page.shown().zip(found.get())?;
-        let link = |view: FailuresView| agent.link(AgentPage::Failures, &view.pinned());
+        let (shown, Said { finding, doubts, can_retry, .. }) = page.shown().zip(said.get())?;
+        let link = |view: FailuresView, class: &'static str, label: &'static str| {
+            view! {
+                <a class=class href=agent.link(AgentPage::Failures, &view.pinned())>
+                    {label}
+                </a>
+            }
+        };
         let whole = FailuresView::behind(shown.asked, shown.series.window);
-        let causes = found.failures.map(|(window, revision)| FailuresView {
+        let causes = finding.failures.map(|(window, revision)| FailuresView {
             window,
             revision: revision.or(whole.revision),
             ..whole
         });
-        let look = if found.verdict == Trend::Higher { "button primary" } else { "button" };
-        let of_finding = causes.filter(|causes| *causes != whole).map(link);
-        let of_window = (shown.totals.failures.errors > 0).then(|| link(whole));
-        let doubt = lacks_a_deploy.get().then_some(" Not every deploy could be read and compared.");
+        let look = if finding.verdict == Trend::Higher { "button primary" } else { "button" };
+        let retry =
+            can_retry.then(|| view! { <Button on_click=move || session.cache().retry_failed()>"Try again"</Button> });
         Some(view! {
-            <p class="finding-sentence">{found.sentence} {doubt}</p>
+            <p class="finding-sentence">{finding.sentence} {doubts}</p>
             <div class="actions">
-                {of_finding
-                    .map(|href| {
-                        view! {
-                            <a class=look href=href>
-                                "See the causes"
-                            </a>
-                        }
-                    })}
-                {of_window
-                    .map(|href| {
-                        view! {
-                            <a class="button" href=href>
-                                "Causes in this window"
-                            </a>
-                        }
-                    })}
+                {retry}
+                {causes.filter(|causes| *causes != whole).map(|causes| link(causes, look, "See the causes"))}
+                {(shown.totals.failures.errors > 0).then(|| link(whole, "button", "Causes in this window"))}
             </div>
         })
     };
-    view! { <div class="finding">{answer} {move || found.read().is_none().then(|| view! { <Skeleton lines=1 /> })}</div> }
+    view! { <div class="finding">{answer} {move || said.read().is_none().then(|| view! { <Skeleton lines=1 /> })}</div> }
 }
 
-/// The rows of What changed, whose requests this shares. `None` while any is on its way. The second signal says
-/// whether a read has failed.
-fn use_comparisons() -> (Signal<Option<Vec<Comparison>>>, Signal<bool>) {
+/// It is drawn from the charts on screen, and stays while a refresh brings the next figures.
+fn use_finding() -> Memo<Option<Said>> {
     let page = use_reliability();
     let agent = use_agent();
-    let row = |index: usize| {
-        let asked = Memo::new(move |_| {
-            let (shown, all) = page.shown().zip(page.deploys.data())?;
-            let deploy = deploys::within(&all, shown.series.window).into_iter().nth(index)?;
-            // The charts of one revision say nothing about the deploy of another.
-            let is_charted = shown.asked.revision.is_none_or(|revision| revision == deploy.target_revision);
-            let sides = deploys::sides(&deploy, &all, shown.loaded_at).filter(|_| is_charted)?;
-            Some((deploy, sides, shown.asked.origin))
-        });
-        let compared = use_query(move || {
-            let (_, sides, origin) = asked.get()?;
-            Some(queries::reliability::comparison(&agent.id(), sides, origin))
-        });
-        (asked, compared)
-    };
-    let rows: Vec<_> = (0..DEPLOYS_AT_ONCE).map(row).collect();
-    let reads: Vec<_> = rows.iter().map(|(_, compared)| compared.status).chain([page.deploys.status]).collect();
-    let has_failed = Signal::derive(move || reads.iter().any(|read| read.error().is_some()));
-    let comparisons = Signal::derive(move || {
-        if !page.deploys.status.has_data() && page.deploys.error().is_none() {
-            return None;
-        }
-        let mut comparisons = Vec::new();
-        for (asked, compared) in rows.iter().filter(|(_, compared)| compared.error().is_none()) {
-            let Some((deploy, sides, origin)) = asked.get() else { continue };
-            let answer = compared
-                .data()
-                .filter(|answer| answer.origin == origin && answer.sides.map(|(side, _)| side) == sides)?;
-            let [before, after] = answer.sides.map(|(_, totals)| totals.failures);
-            comparisons.push(Comparison { deploy, sides, before, after });
-        }
-        Some(comparisons)
+    let session = use_session();
+    let settings = use_settings();
+    let diagnosis = use_query(move || {
+        let shown = page.shown()?;
+        Some(queries::reliability::diagnosis(&agent.id(), Scope::charted(shown.asked, shown.end())))
     });
-    (comparisons, has_failed)
+    let charted = move || {
+        let (shown, all) = page.shown().zip(page.deploys.data())?;
+        Some((deploys::charted(&all, shown.asked, shown.end()), shown.asked.origin))
+    };
+    let comparisons = use_query(move || {
+        let (mut deploys, origin) = charted()?;
+        deploys.truncate(MOST_COMPARED_DEPLOYS);
+        Some(queries::reliability::comparisons(session.cache(), &agent.id(), deploys, origin))
+    });
+    Memo::new(move |last: Option<&Option<Said>>| {
+        let shown = page.shown()?;
+        let has_failed = |read: QueryStatus| read.error().is_some();
+        let is_settled = |read: QueryStatus| read.has_data() || has_failed(read);
+        let knows_the_deploys = has_failed(page.deploys.status) || is_settled(comparisons.status);
+        if !is_settled(diagnosis.status) || !knows_the_deploys {
+            return last.cloned().flatten().filter(|last| last.params == shown.params);
+        }
+        let is_enabled = agent.details.data().is_none_or(|details| details.enabled != Some(false));
+        let judged = diagnosis.data().unwrap_or_default();
+        let troubles: Vec<_> = judged.troubles.iter().copied().filter(|one| one.applies(is_enabled)).collect();
+        let lacks_the_end = has_failed(diagnosis.status) || judged.doubt.is_some();
+        let lacks_a_deploy = has_failed(page.deploys.status) || has_failed(comparisons.status);
+        let has_too_many = charted().is_some_and(|(deploys, _)| deploys.len() > MOST_COMPARED_DEPLOYS);
+        let doubts = [
+            (lacks_the_end, " The latest runs could not be checked, so trouble may have begun since."),
+            (lacks_a_deploy, " Not every deploy could be read and compared."),
+            (has_too_many, " Only the latest deploys were compared. Pick a shorter window for the others."),
+        ];
+        Some(Said {
+            params: shown.params.clone(),
+            finding: finding(&shown.series, &troubles, &comparisons.data().unwrap_or_default(), settings.zone()),
+            doubts: doubts.into_iter().filter(|(applies, _)| *applies).map(|(_, doubt)| doubt).collect(),
+            can_retry: lacks_a_deploy || has_failed(diagnosis.status),
+        })
+    })
 }
 
 /// A check that the server lacks, or that the token may not read, shows nothing: the page claims no health.
 #[component]
 pub fn HealthNotices() -> impl IntoView {
-    let agent = use_agent();
+    let upkeep = use_reliability().upkeep;
     let settings = use_settings();
-    let connections = [("model key", health::models as fn(&_) -> _), ("credential", health::credentials)]
-        .map(|(noun, read)| (noun, use_query(move || Some(Query::of(read(&agent.id()))))));
-    let budgets = use_query(move || Some(Query::of(health::budgets(&agent.id()))));
-    move || {
-        let mut found = Vec::new();
-        for (noun, answer) in connections {
-            let answer = answer.data().unwrap_or_default();
-            found.extend(answer.items.iter().filter_map(|one| notices::of_connection(noun, one, settings.zone())));
-        }
-        found.extend(budgets.data().unwrap_or_default().iter().filter_map(notices::of_budget));
-        let shown = |notice: notices::Notice| {
-            view! {
-                <div class="notice warn" role="alert">
-                    <Icon shape=Shape::Warning />
-                    <div class="notice-text">
-                        <strong>{notice.title}</strong>
-                        <p>{notice.detail}</p>
-                    </div>
+    // An alert that is built anew is read out again, so an unchanged one has to stay through a refresh.
+    let notices = Memo::new(move |_| upkeep.data().unwrap_or_default().notices(settings.zone()));
+    let shown = |notice: Notice| {
+        view! {
+            <div class="notice warn" role="alert">
+                <Icon shape=Shape::Warning />
+                <div class="notice-text">
+                    <strong>{notice.title}</strong>
+                    <p>{notice.detail}</p>
                 </div>
-            }
-        };
-        found.into_iter().map(shown).collect_view()
-    }
+            </div>
+        }
+    };
+    move || notices.get().into_iter().map(shown).collect_view()
 }

@@ -15,12 +15,16 @@ mod toolbar;
 mod totals;
 
 use leptos::prelude::*;
-use parts::{filters::RefusedView, loaded::LoadFailure};
+use parts::{
+    filters::RefusedView,
+    loaded::LoadFailure,
+    on_demand::{Module, OnDemand},
+};
 use state::{agent::use_agent, settings::use_settings};
 use widgets::status::{Empty, Notice, Skeleton, Tone};
 
+pub use crate::changes::WhatChanged;
 use crate::{
-    changes::WhatChanged,
     chart::Charts,
     data::{Reliability, use_reliability},
     finding::{ChartsFinding, HealthNotices},
@@ -29,8 +33,12 @@ use crate::{
     totals::WindowTotals,
 };
 
+/// By then the charts are painted, and the sentence above them is being read.
+const CHANGES_DELAY_MS: u32 = 300;
+
+/// `changes` holds [`WhatChanged`].
 #[component]
-pub fn ReliabilityScreen() -> impl IntoView {
+pub fn ReliabilityScreen(changes: &'static Module) -> impl IntoView {
     use_agent().set_title(|| "Reliability".into());
     let page = Reliability::new();
     provide_context(page);
@@ -49,14 +57,14 @@ pub fn ReliabilityScreen() -> impl IntoView {
                 </div>
             </Show>
             <Show when=move || page.refusal.read().is_none() && page.shown().is_some()>
-                <Figures />
+                <Figures changes />
             </Show>
         </div>
     }
 }
 
 #[component]
-fn Figures() -> impl IntoView {
+fn Figures(changes: &'static Module) -> impl IntoView {
     let page = use_reliability();
     let settings = use_settings();
     let age = move || {
@@ -86,7 +94,7 @@ fn Figures() -> impl IntoView {
                 </Show>
                 <SlotTable />
             </div>
-            <WhatChanged />
+            <OnDemand module=changes props=() what="the deploys" skeleton=false delay_ms=CHANGES_DELAY_MS />
         </div>
     }
 }

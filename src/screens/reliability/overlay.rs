@@ -14,6 +14,7 @@ use model::{
         series::Slot,
     },
 };
+use platform::keys::on_press;
 use state::{
     agent::{CurrentAgent, use_agent},
     queries::reliability::Charts,
@@ -81,7 +82,7 @@ pub fn Overlay(chart: Chart, cursor: Cursor, width: Memo<f64>) -> impl IntoView 
                 }
             }
             on:blur=move |_| cursor.leave(chart)
-            on:keydown=move |event| cursor.on_key(chart, &event)
+            on:keydown=on_press(move |press| cursor.on_key(chart, &press))
         >
             {move || {
                 let with_flag = chart == Chart::Runs;

@@ -2,6 +2,10 @@
 
 use leptos::prelude::*;
 use model::{format::count, reliability::series::Slot};
+use platform::{
+    focus::{bring_into_view, focus},
+    page::after_render,
+};
 use state::{navigation::use_navigation, settings::use_settings};
 use widgets::{
     button::Button,
@@ -49,7 +53,7 @@ pub fn SlotTable() -> impl IntoView {
         format!("{} to {} of {}", first() + 1, (first() + PAGE_SIZE).min(total.get()), count(total.get() as u64))
     });
     view! {
-        <div class:visually-hidden=move || !is_visible.get()>
+        <div class="slot-table" class:visually-hidden=move || !is_visible.get()>
             <Table label="Buckets" columns=&COLUMNS>
                 <tbody>{rows}</tbody>
             </Table>
@@ -93,6 +97,11 @@ fn TurnPage(label: &'static str, current: Memo<usize>, #[prop(into)] to: Signal<
     let turn = move || {
         let number = to.get_untracked();
         navigation.set_param("page", &if number == 1 { String::new() } else { number.to_string() });
+        // The buttons are below the table, and a page is read from its top.
+        after_render(|| {
+            focus(".slot-table a");
+            bring_into_view(".slot-table");
+        });
     };
     let unavailable = Memo::new(move |_| to.get() == current.get());
     view! {

@@ -94,10 +94,12 @@ pub fn PanelHead() -> impl IntoView {
     };
     let pinned_link = move || {
         let shown = untrack(|| page.shown().filter(|_| page.is_current()));
-        navigation.shareable(&navigation.link_here(|query| match (&shown, view::window(&query, server_now())) {
-            (Some(shown), _) => view::pinned(query, shown.asked.window, shown.loaded_at),
-            (None, Ok(window)) => view::pinned(query, window, server_now()),
-            (None, Err(_)) => query,
+        navigation.shareable(&navigation.link_to_this_view(|query| {
+            match (&shown, view::window(&query, server_now())) {
+                (Some(shown), _) => view::pinned(query, shown.asked.window, shown.loaded_at),
+                (None, Ok(window)) => view::pinned(query, window, server_now()),
+                (None, Err(_)) => query,
+            }
         }))
     };
     view! {

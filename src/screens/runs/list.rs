@@ -31,7 +31,7 @@ use widgets::{
     table::{Cell, Column},
 };
 
-use crate::searched::{SearchedWindow, use_listed_at};
+use crate::searched::{NoRuns, RunById, SearchedWindow, use_listed_at};
 
 const RUN: Column = Column::main("Run");
 const STATUS: Column = Column::text("Status");
@@ -65,6 +65,7 @@ pub fn RunsScreen() -> impl IntoView {
     view! {
         <div class="page">
             <Toolbar asked />
+            <RunById asked />
             <SearchedWindow asked />
             {move || {
                 causes()
@@ -96,6 +97,7 @@ pub fn RunsScreen() -> impl IntoView {
                         label="Runs"
                         noun="run"
                         columns=&[RUN, STATUS, STARTED, REVISION, DURATION, CUSTOMER]
+                        empty=move || view! { <NoRuns asked /> }
                         let:run
                     >
                         <RunRow run />

@@ -2,7 +2,7 @@
 
 use crate::storage;
 use api::ids::Id;
-use model::cases::{Case, CaseResult, Exported, RunState};
+use model::cases::{Case, CaseResult, Deletions, Exported, RunState};
 use model::stored::storage_key;
 
 /// Of all the workspace's agents.
@@ -12,6 +12,7 @@ pub fn count_saved(workspace: &Id) -> usize {
 
 pub fn delete_saved(workspace: &Id) {
     storage::device().delete_all(&storage_key::<Case>(&[workspace]));
+    storage::device().delete_all(&storage_key::<Deletions>(&[workspace]));
     storage::device().delete_all(&storage_key::<Exported>(&[workspace]));
 }
 

@@ -9,8 +9,9 @@ use api::{
     ids::{Id, MessageId},
     wire::Millis,
 };
+use engine::locks::Locks;
 use gloo_timers::future::TimeoutFuture;
-use leptos::prelude::*;
+use leptos::{prelude::*, task::spawn_local};
 use model::{
     cases::{Case, Exported, Import, check_room, file},
     stored::{self, Unreadable, storage_key},
@@ -18,11 +19,13 @@ use model::{
 use platform::{
     clock::now,
     lasting::{Lasting, LastingSignal},
+    locks::WebLocks,
     page::on_window,
     task::Latest,
     transfer::download,
 };
 
+use super::Bin;
 use crate::storage;
 
 /// Another tab's import changes a key for each case, and those are read in one go.
@@ -43,13 +46,15 @@ pub struct Library {
     workspace: StoredValue<Id>,
     agent: StoredValue<Id>,
     shelf: LastingSignal<Shelf>,
+    pub bin: Bin,
 }
 
 impl Library {
     pub(super) fn open(workspace: &Id, agent: &Id) -> Self {
+        let bin = Bin::open(workspace, agent);
         let workspace = StoredValue::new(workspace.clone());
         let agent = StoredValue::new(agent.clone());
-        let library = Self { workspace, agent, shelf: Lasting::default() };
+        let library = Self { workspace, agent, shelf: Lasting::default(), bin };
         library.read_again();
         let settling = Latest::default();
         on_window("storage", move |_| {
@@ -77,6 +82,12 @@ impl Library {
         self.shelf.read().cases.get(id).cloned()
     }
 
+    /// The case as it is stored at this moment, which another tab may just have changed.
+    pub fn latest(self, id: &Id) -> Option<Arc<Case>> {
+        self.read_again();
+        untrack(|| self.get(id))
+    }
+
     pub fn at_message(self, message: MessageId) -> Vec<Arc<Case>> {
         self.shelf.read().cases.values().filter(|case| case.message == message).cloned().collect()
     }
@@ -98,6 +109,9 @@ impl Library {
         self.read_again();
         let known = self.shelf.read_untracked();
         check_room(known.cases.len() + cases.iter().filter(|case| !known.cases.contains_key(&case.id)).count())?;
+        let replaced: HashSet<&Id> = cases.iter().map(|case| &case.id).collect();
+        let others = known.cases.values().map(Arc::as_ref).filter(|case| !replaced.contains(&case.id));
+        file::check_fit(&self.agent.read_value(), others.chain(&cases))?;
         drop(known);
         let mut shelf = self.shelf.write();
         shelf.unsaved.extend(cases.iter().map(|case| case.id.clone()));
@@ -121,6 +135,29 @@ impl Library {
             shelf.unsaved.remove(&case.id);
         }
         self.store_unsaved(&mut shelf);
+        self.bin.change(|deletions| deletions.add(cases.iter().map(|case| Case::clone(case)).collect(), now()));
+    }
+
+    /// Brings the latest deletion back. A case that has come back meanwhile, as by an import, is the newer one.
+    pub fn undo_deletion(self) -> Result<(), String> {
+        self.read_again();
+        let deleted = untrack(|| self.bin.latest()).unwrap_or_default();
+        let mut missing = deleted.clone();
+        missing.retain(|case| untrack(|| self.get(&case.id)).is_none());
+        // The bin lets go first, since storage may have no room for both copies.
+        self.bin.change(|deletions| deletions.remove(&deleted));
+        self.save(missing).inspect_err(|_| self.bin.change(|deletions| deletions.add(deleted, now())))
+    }
+
+    /// Runs `change` while no other tab runs one. Two imports at once would each find room for their own cases.
+    pub async fn alone(self, change: impl FnOnce()) {
+        let lock = WebLocks.acquire(&self.export_key()).await;
+        change();
+        // What one tab stores reaches the others a moment later.
+        spawn_local(async move {
+            TimeoutFuture::new(SETTLE_MS).await;
+            drop(lock);
+        });
     }
 
     /// Says whether the download began.

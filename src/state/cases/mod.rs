@@ -1,5 +1,6 @@
 //! Each agent's saved cases, the judge's scores, and the run of cases that goes on between pages.
 
+mod bin;
 mod kept;
 mod library;
 mod runner;
@@ -7,6 +8,7 @@ mod runner;
 use std::sync::Arc;
 
 use api::ids::Id;
+pub use bin::Bin;
 pub use engine::cases::{Preflight, RunRequest};
 pub use kept::{count_saved, delete_saved, forget_runs};
 use leptos::prelude::*;

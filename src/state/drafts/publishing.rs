@@ -4,6 +4,7 @@ use api::{drafts::DraftIdentity, ids::Id};
 use engine::publishing::Publisher;
 use leptos::prelude::*;
 use model::authoring::{access::Action, proposal::Proposal, publish::Publishing};
+use platform::lasting::{Lasting, LastingSignal};
 
 use super::{Access, Drafts};
 use crate::{agent::use_agent, followed::Followed, queries::agent_key, session::use_session};
@@ -14,7 +15,16 @@ pub struct FollowedPublisher {
     agent: StoredValue<Id>,
     publisher: StoredValue<Publisher, LocalStorage>,
     last_clicked: StoredValue<Option<DraftIdentity>>,
+    typed: LastingSignal<Option<TypedComment>>,
     pub state: Followed<Publishing>,
+}
+
+/// It outlives the dialog, so that a look at a test on another page does not lose it.
+#[derive(Clone)]
+struct TypedComment {
+    text: String,
+    /// The draft that it was sent with. It says nothing about a later one.
+    sent_with: Option<DraftIdentity>,
 }
 
 /// The current agent's.
@@ -27,6 +37,7 @@ pub fn use_publisher() -> FollowedPublisher {
             drafts,
             agent: StoredValue::new(agent.clone()),
             last_clicked: StoredValue::new(None),
+            typed: Lasting::default(),
             state: Followed::new(&publisher.state),
             publisher: StoredValue::new_local(publisher),
         }
@@ -34,7 +45,20 @@ pub fn use_publisher() -> FollowedPublisher {
 }
 
 impl FollowedPublisher {
-    pub fn publish(self, access: Access, proposal: Proposal, comment: String) {
+    pub fn type_comment(self, text: String) {
+        self.typed.set(Some(TypedComment { text, sent_with: None }));
+    }
+
+    /// What was typed, or else the draft's own comment.
+    pub fn comment(self, proposal: Option<&Proposal>) -> String {
+        let draft = proposal.map(|proposal| proposal.draft);
+        let typed = self.typed.get().filter(|typed| typed.sent_with.is_none() || typed.sent_with == draft);
+        typed.map(|typed| typed.text).or_else(|| Some(proposal?.suggested_comment().to_owned())).unwrap_or_default()
+    }
+
+    pub fn publish(self, access: Access, proposal: Proposal) {
+        let comment = untrack(|| self.comment(Some(&proposal)));
+        self.typed.set(Some(TypedComment { text: comment.clone(), sent_with: Some(proposal.draft) }));
         let publisher = self.publisher.get_value();
         if publisher.state.read().activity.is_none() {
             self.last_clicked.set_value(Some(proposal.draft));

@@ -3,7 +3,7 @@
 use api::{
     ids::Id,
     paging::{Bounded, Pager},
-    topics::{self, Episode, Message, Topic},
+    topics::{self, Episode, Message, Topic, TopicOrigin},
 };
 use model::search::conversations::ConversationsView;
 
@@ -17,6 +17,20 @@ pub fn list(agent: &Id, asked: ConversationsView) -> ListingQuery<Topic> {
 
 pub fn one(agent: &Id, topic: &Id) -> Query<Topic> {
     Query::of(topics::get(agent, topic))
+}
+
+/// An older server has no such call.
+pub fn origin(agent: &Id, topic: &Id) -> Query<TopicOrigin> {
+    let read = topics::origin(agent, topic);
+    Query::new(read.target.to_string(), move |client| {
+        let read = read.clone();
+        async move {
+            match client.get(read).await {
+                Err(error) if error.status() == Some(404) => Ok(TopicOrigin::default()),
+                answer => answer,
+            }
+        }
+    })
 }
 
 pub fn episodes(agent: &Id, topic: &Id) -> Query<Bounded<Episode>> {

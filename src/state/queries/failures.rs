@@ -31,7 +31,7 @@ pub fn list(agent: &Id, params: &Params, listed: RwSignal<usize>) -> Option<Quer
     let first_asked = FailuresView::parse(&params, server_now()).ok()?;
     Some(Query::new(format!("{}/failures?{params}", agent_key(&agent)), move |client| {
         let view = FailuresView::parse(&params, server_now()).unwrap_or(first_asked);
-        FailedRuns::read(client, agent.clone(), view, move |count| {
+        FailedRuns::read(client, agent.clone(), view, server_now(), move |count| {
             listed.try_set(count);
         })
     }))

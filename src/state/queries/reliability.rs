@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use api::{
+    agents::Deploy,
     client::Client,
     clock::server_time,
     error::ApiError,
@@ -10,22 +11,27 @@ use api::{
     reliability::{Interval, Origin, SeriesQuery, timeseries},
     wire::Millis,
 };
-use futures::future::{OptionFuture, join};
+use futures::future::{OptionFuture, join, try_join_all};
 use model::{
     reliability::{
         deploys::Period,
-        health::AgentHealth,
+        finding::Comparison,
+        health::{AgentHealth, Diagnosis},
+        notices::Upkeep,
         previous::Previous,
         series::{Refusal, Series},
         statistics::Totals,
+        trouble::Scope,
         view,
     },
     route::Params,
 };
 
 use super::agent_key;
-use crate::clock::server_now;
-use crate::query::Query;
+use crate::{
+    clock::server_now,
+    query::{Cache, Query},
+};
 
 /// The keys of the URL that decide which data the charts show. The others only change how it looks.
 const DATA_KEYS: [&str; 7] = ["from", "to", "range", "interval", "revision", "origin", "compare"];
@@ -42,6 +48,11 @@ pub struct Charts {
 }
 
 impl Charts {
+    /// The time up to which the charts count runs.
+    pub fn end(&self) -> Millis {
+        self.asked.window.to.min(self.loaded_at)
+    }
+
     pub fn previous(&self) -> Option<&Series> {
         self.previous.as_ref()?.as_ref().ok()?.series()
     }
@@ -68,9 +79,27 @@ pub fn health(agent: &Id) -> Query<AgentHealth> {
     let agent = agent.clone();
     let query = Query::new(format!("{}/health", agent_key(&agent)), move |client| {
         let agent = agent.clone();
-        async move { Ok(AgentHealth::of(&filled(&client, &agent, AgentHealth::query(server_now())).await?)) }
+        async move { engine::health::agent_health(&client, &agent, server_now()).await }
     });
-    query.paced()
+    query.summary().paced()
+}
+
+pub fn diagnosis(agent: &Id, scope: Scope) -> Query<Diagnosis> {
+    let agent = agent.clone();
+    let key = format!("{} from {}", timeseries(&agent, scope.history()).target, scope.window.from);
+    let query = Query::new(key, move |client| {
+        let agent = agent.clone();
+        async move { Ok(engine::health::judge(&client, &agent, scope).await?.1) }
+    });
+    query.summary()
+}
+
+pub fn upkeep(agent: &Id) -> Query<Upkeep> {
+    let agent = agent.clone();
+    Query::new(format!("{}/upkeep", agent_key(&agent)), move |client| {
+        let agent = agent.clone();
+        async move { Ok(engine::health::upkeep(&client, &agent).await) }
+    })
 }
 
 /// The periods before and after a deploy, each with the totals of its own revision.
@@ -102,10 +131,29 @@ pub fn comparison(agent: &Id, sides: [Period; 2], origin: Origin) -> Query<Compa
     query.paced()
 }
 
-/// For a window that the app chose itself, so that a refusal can only be the answer's fault.
+/// Many deploys at once. Each goes through `cache`, and so shares its requests with the deploy's own row.
+pub fn comparisons(
+    cache: Cache,
+    agent: &Id,
+    deploys: Vec<(Deploy, [Period; 2])>,
+    origin: Origin,
+) -> Query<Vec<Comparison>> {
+    let each: Vec<_> = deploys.iter().map(|(_, sides)| comparison(agent, *sides, origin)).collect();
+    let key = format!("{}/comparisons of {}", agent_key(agent), each.iter().map(Query::key).collect::<String>());
+    Query::new(key, move |_| {
+        try_join_all(deploys.clone().into_iter().zip(each.clone()).map(|((deploy, sides), query)| {
+            let cache = cache.clone();
+            async move {
+                let [before, after] = cache.fetch(query).await?.sides.map(|(_, totals)| totals.failures);
+                Ok(Comparison { deploy, sides, before, after })
+            }
+        }))
+    })
+}
+
 pub async fn filled(client: &Client, agent: &Id, asked: SeriesQuery) -> Result<Series, ApiError> {
     let response = client.get(timeseries(agent, asked)).await?;
-    Series::fill(&response, asked.interval, server_now()).map_err(|refusal| ApiError::WrongShape(refusal.to_string()))
+    Ok(Series::fill(&response, asked.interval, server_now())?)
 }
 
 async fn read_charts(client: Client, agent: Id, params: Params, asked: SeriesQuery) -> Result<ChartsAnswer, ApiError> {

@@ -71,6 +71,30 @@ impl Cache {
         self.settled(query.request).await?.downcast().map_err(|_| ApiError::Interrupted)
     }
 
+    /// Like [`Self::fetch`], but the answer comes from the server. Views of the same query get it too.
+    pub async fn fetch_anew<T: Send + Sync + 'static>(&self, query: Query<T>) -> Result<Arc<T>, ApiError> {
+        self.start(&query.request.key, None);
+        self.fetch(query).await
+    }
+
+    /// Keeps what a view has put together itself, for Back. It counts as an answer of `bytes`, and goes as one does.
+    pub fn leave_for_back<T: Send + Sync + 'static>(&self, name: String, left: T, bytes: usize) {
+        let mut entry = CacheEntry::new(left_behind::<T>(name).request);
+        entry.snapshot.data = Some(Arc::new(left));
+        entry.bytes = bytes;
+        entry.answered_at = now();
+        entry.shown_in = self.visit().step;
+        self.0.bytes_since_sweep.update(|sum| sum + bytes);
+        self.0.entries.borrow_mut().insert(entry.request.key.clone(), entry);
+    }
+
+    /// Takes what [`Self::leave_for_back`] kept, if Back or Forward led here and it is not too old.
+    pub fn take_back<T: Send + Sync + 'static>(&self, name: String) -> Option<T> {
+        let entry = self.0.entries.borrow_mut().remove(&left_behind::<T>(name).request.key)?;
+        let is_stale = entry.is_stale(self.visit(), now());
+        Arc::into_inner(entry.snapshot.data.filter(|_| !is_stale)?.downcast().ok()?)
+    }
+
     /// Try again: repeats every read that failed and is still on screen.
     pub fn retry_failed(&self) {
         for key in self.keys(|entry| entry.snapshot.error.is_some()) {
@@ -227,4 +251,9 @@ impl Cache {
     fn visit(&self) -> Visit {
         self.0.navigation.visit.try_get_untracked().unwrap_or_default()
     }
+}
+
+/// No view follows this query, so it is never read.
+fn left_behind<T: Send + Sync + 'static>(name: String) -> Query<T> {
+    Query::new(name, |_| async { Err(ApiError::Interrupted) })
 }

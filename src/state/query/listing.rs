@@ -10,9 +10,9 @@ use super::{Keep, Query, QueryResult, use_query};
 use crate::navigation::use_navigation;
 
 /// A row that the cache can hold.
-pub trait ListedRow: Listed + Clone + Send + Sync + 'static {}
+pub trait ListedRow: Listed + Clone + PartialEq + Send + Sync + 'static {}
 
-impl<T: Listed + Clone + Send + Sync + 'static> ListedRow for T {}
+impl<T: Listed + Clone + PartialEq + Send + Sync + 'static> ListedRow for T {}
 
 pub struct ListingQuery<T> {
     /// It names the listing's pagers and its filter.
@@ -32,13 +32,7 @@ pub type ListingResult<T> = QueryResult<Listing<T>>;
 
 /// Like [`use_query`], for a list that the reader can extend.
 pub fn use_listing<T: ListedRow>(source: impl Fn() -> Option<ListingQuery<T>> + 'static) -> ListingResult<T> {
-    let navigation = use_navigation();
-    let page = navigation.route.read_untracked().page.clone();
-    let entry = Memo::new(move |last: Option<&u64>| {
-        let entry = navigation.visit.get().entry;
-        // The entry of the next page must not start a read for this one.
-        last.copied().filter(|_| navigation.route.read().page != page).unwrap_or(entry)
-    });
+    let entry = use_navigation().page_entry();
     use_query(move || Some(source()?.at(entry.get())))
 }
 

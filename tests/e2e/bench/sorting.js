@@ -1,4 +1,4 @@
-// Sorting the overview by a figure needs every agent's series. How much does the page add to those requests?
+// Sorting the overview by a figure needs every agent's figures. How much does the page add to those requests?
 
 import { connectedPage, median, rounded, withDemo } from "../support/measure.js";
 
@@ -7,15 +7,15 @@ const ROUNDS = 3;
 /** As many as the overview has in flight. */
 const PARALLEL_REQUESTS = 4;
 
-/** Runs in the page. It clicks the header, and resolves when every series is in and the order has been painted. */
+/** Runs in the page. It clicks the header, and resolves when every agent is read and the order has been painted. */
 async function sortByRuns() {
-  const series = () => performance.getEntriesByType("resource").filter(({ name }) => name.includes("Timeseries"));
+  const requests = () => performance.getEntriesByType("resource").filter(({ name }) => name.includes("/v1/"));
   const start = performance.now();
   [...document.querySelectorAll("th button")].find((button) => button.textContent === "Runs").click();
   do await new Promise((resolve) => setTimeout(resolve, 50));
   while (document.querySelector(".finding-sentence").textContent.includes("not read yet"));
   await new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve)));
-  const urls = series().filter(({ startTime }) => startTime > start);
+  const urls = requests().filter(({ startTime }) => startTime > start);
   return { elapsed: performance.now() - start, urls: urls.map(({ name }) => name) };
 }
 

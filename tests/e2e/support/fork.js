@@ -74,9 +74,11 @@ export async function disconnect(page) {
   await confirm(page, "Discard and disconnect");
 }
 
+export const openForksButton = (scope) => scope.getByRole("button", { name: /^Open forks/ });
+
 /** Opens the list of forks, and returns its entries. */
 export async function listForks(scope) {
-  await button(scope, "Open forks").click();
+  await openForksButton(scope).click();
   return scope.getByRole("dialog", { name: "Open forks" }).getByRole("listitem");
 }
 

@@ -73,7 +73,7 @@ fn another_encoding_is_refused_and_never_misread() {
 }
 
 #[test]
-fn the_limits_are_1000_cases_and_5_mb() {
+fn the_limits_are_1000_cases_and_20_mb() {
     let of = |cases: usize| {
         let cases: Vec<_> = (0..cases).map(|number| case(&number.to_string())).collect();
         read(&file::write(&"order-support".into(), &cases))
@@ -82,7 +82,7 @@ fn the_limits_are_1000_cases_and_5_mb() {
     assert!(of(1_001).unwrap_err().contains("the limit is 1,000"));
     let padded = |bytes: usize| read(&(FILE.to_owned() + &" ".repeat(bytes - FILE.len())));
     assert!(padded(file::MOST_FILE_BYTES).is_ok());
-    assert_eq!(padded(file::MOST_FILE_BYTES + 1).unwrap_err(), "The file is larger than the limit of 5 MB.");
+    assert_eq!(padded(file::MOST_FILE_BYTES + 1).unwrap_err(), "The file is larger than the limit of 20 MB.");
 }
 
 #[test]

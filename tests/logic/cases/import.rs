@@ -20,7 +20,7 @@ fn an_import_tells_new_cases_from_changed_and_known_ones() {
 fn the_same_file_twice_changes_nothing() {
     let file = vec![case("a"), case("b")];
     let saved = Import::plan(&[], file.clone()).unwrap().cases_to_save(true);
-    assert_eq!(Import::plan(&saved, file), Ok(Import { unchanged: 2, ..Import::default() }));
+    assert_eq!(Import::plan(&saved, file.clone()), Ok(Import { incoming: file, unchanged: 2, ..Import::default() }));
 }
 
 #[test]

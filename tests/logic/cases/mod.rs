@@ -1,5 +1,6 @@
 mod checks;
 mod cost;
+mod editing;
 mod file;
 mod import;
 mod in_a_fork;

@@ -21,7 +21,7 @@ fn limited(retry_after: &str) -> ApiError {
 
 #[test]
 fn a_status_names_its_cause_and_a_next_step() {
-    check(status(401), &["token", "expired", "401", "once the token is replaced"]);
+    check(status(401), &["token", "expired", "401", "Try again"]);
     check(status(403), &["refused", "workspace"]);
     check(status(404), &["not found", "Check the link"]);
     check(status(429), &["rate limit", "Wait a moment"]);

@@ -2,7 +2,7 @@
 
 use api::reliability::Window;
 use model::failures::{
-    causes::{coverage, disagreement, group, headline},
+    causes::{Coverage, absence, disagreement, group, headline},
     customers::Affected,
     reading::{Gap, Reading},
     view::Kind,
@@ -52,7 +52,7 @@ fn the_headline_claims_a_cause_only_for_what_was_read() {
     let said = |third: Option<Reading>| {
         let readings = [failed_with("Too long"), failed_with("Too long"), third];
         let read = readings.iter().flatten().count();
-        headline(Kind::Runs, 3, read, &Affected::of(&runs), &group(&runs, &readings, WINDOW))
+        headline(Kind::Runs, coverage(read, 3), &Affected::of(&runs), &group(&runs, &readings, WINDOW))
     };
     assert_eq!(said(None), "3 failed runs hit 1 customer. 2 of the 2 read share one cause. 1 run had no customer.");
     assert_eq!(
@@ -67,9 +67,10 @@ fn the_headline_claims_a_cause_only_for_what_was_read() {
 
 #[test]
 fn a_sample_is_called_one() {
-    assert!(coverage(200, 3_000).starts_with("Read 200 of 3,000 traces, spread evenly"));
-    assert!(coverage(200, 3_000).contains("not scaled up"));
-    assert_eq!(coverage(109, 109), "Read 109 of 109 traces.");
+    assert!(coverage(200, 3_000).of_traces().starts_with("Read 200 of 3,000 traces, spread evenly"));
+    assert!(coverage(200, 3_000).of_traces().contains("not scaled up"));
+    assert_eq!(coverage(109, 109).of_traces(), "Read 109 of 109 traces.");
+    assert!(!Coverage { is_sample_even: false, ..coverage(90, 3_000) }.of_traces().contains("evenly"));
 }
 
 #[test]
@@ -97,4 +98,24 @@ proptest! {
         prop_assert_eq!(causes.iter().map(|cause| cause.runs.len()).sum::<usize>(), read);
         prop_assert_eq!(causes.iter().flat_map(|cause| cause.trend).sum::<u32>() as usize, read);
     }
+}
+
+fn coverage(read: usize, listed: usize) -> Coverage {
+    Coverage { listed, is_list_whole: true, read, is_sample_even: true }
+}
+
+#[test]
+fn runs_that_have_aged_out_are_not_said_to_have_had_no_tool_error() {
+    use api::reliability::{Interval, Point};
+    use model::calendar::DAY;
+
+    use crate::samples::{point, series};
+    let said = |summarized: [bool; 2]| {
+        let points = (0..).zip(summarized).map(|(day, summarized)| Point { summarized, ..point(day * DAY, 9, 0, 1.0) });
+        absence(Kind::Tools, Some(&series(Interval::Day, Window { from: 0, to: 2 * DAY }, points.collect())))
+    };
+    assert_eq!(said([true, true]).0, "The runs of this window have aged out");
+    assert!(said([true, false]).1.contains("older runs of this window have aged out"));
+    assert!(said([false, false]).1.starts_with("No tool step failed"));
+    assert!(!absence(Kind::Tools, None).1.starts_with("No tool step failed"));
 }

@@ -22,7 +22,7 @@ fn the_most_hit_come_first_and_then_the_latest() {
 
 fn csv(id: &str, name: Option<&str>) -> String {
     let names = HashMap::from_iter(name.map(|name| (id.into(), name.to_owned())));
-    Affected::of(&[run(0, 1, &[id])]).csv(&names, &|_| "link".into())
+    Affected::of(&[run(0, 1, &[id])]).csv(&names, &|_| "link".into(), None)
 }
 
 #[test]
@@ -44,4 +44,18 @@ fn text_stays_text_in_a_spreadsheet() {
     }
     assert!(csv("9007199254740993", None).contains("\n'9007199254740993,"));
     assert!(csv("p1", Some("Zoë")).starts_with("\u{feff}customer_id"));
+}
+
+#[test]
+fn a_name_that_looks_like_a_number_or_a_date_stays_text() {
+    for name in ["447700900123", "42", "12/3", "1e5"] {
+        assert!(csv("p1", Some(name)).contains(&format!("\np1,'{name},")), "{name}");
+    }
+    assert!(csv("1234", Some("Room 12")).contains("\n1234,Room 12,"));
+}
+
+#[test]
+fn the_file_of_a_cut_list_says_so_in_a_column_of_its_own() {
+    let csv = Affected::of(&[run(0, 1, &["p1"])]).csv(&HashMap::new(), &|_| "link".into(), Some("Cut, sadly"));
+    assert!(csv.contains("conversations,note\n") && csv.ends_with(",link,\"Cut, sadly\"\n"), "{csv}");
 }

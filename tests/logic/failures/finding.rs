@@ -2,12 +2,12 @@
 
 use api::{
     agents::Deploy,
-    reliability::{Interval, Window},
+    reliability::{Interval, Origin, SeriesQuery, Window},
 };
 use model::{
     calendar::{DAY, Utc},
     reliability::{
-        deploys::sides,
+        deploys::{charted, sides},
         finding::{Comparison, Finding, finding},
         statistics::{Totals, Trend},
     },
@@ -33,7 +33,7 @@ fn found(runs: u32, errors: &[u32], deploys: &[Deploy]) -> Finding {
         });
         Comparison { deploy: deploy.clone(), sides, before, after }
     };
-    finding(&series, &deploys.iter().map(compare).collect::<Vec<_>>(), &Utc)
+    finding(&series, &[], &deploys.iter().map(compare).collect::<Vec<_>>(), &Utc)
 }
 
 #[test]
@@ -80,10 +80,30 @@ fn a_spike_with_no_deploy_is_not_called_no_change() {
 fn no_change_and_too_few_runs_are_said_plainly() {
     let sentence = |runs, errors: &[u32]| found(runs, errors, &[deploy(DAY, 4, 5)]).sentence;
     assert_eq!(sentence(200, &[10, 12]), "Errors did not clearly change within this window: 5.5% of 400 runs failed.");
-    assert_eq!(sentence(200, &[0, 0]), "Nothing changed: none of 400 runs failed.");
+    assert_eq!(sentence(200, &[0, 0]), "None of the 400 runs in this window failed.");
     assert_eq!(sentence(3, &[0, 1]), "There are too few runs to tell a change: 1 of 6 runs failed.");
     assert_eq!(sentence(0, &[0, 0]), "Nothing ran in this window.");
     assert_eq!(found(200, &[0, 0], &[]).failures, None);
+}
+
+#[test]
+fn the_bad_deploy_is_named_however_many_followed_it() {
+    let deploys: Vec<_> = (1..=12).rev().map(|day| deploy(day * DAY, day as u32, day as u32 + 1)).collect();
+    let mut errors = [10; 13];
+    errors[3] = 98;
+    assert!(found(500, &errors, &deploys).sentence.starts_with("Errors rose from 2.0% to 19.6% after revision 4 was"));
+}
+
+#[test]
+fn a_deploy_is_compared_only_over_the_runs_on_the_charts() {
+    let window = Window { from: 9 * DAY, to: 11 * DAY };
+    let asked = SeriesQuery { revision: None, interval: Interval::Day, origin: Origin::Production, window };
+    let all = [deploy(10 * DAY, 4, 5)];
+    let windows = |asked| {
+        Vec::from_iter(charted(&all, asked, 30 * DAY).iter().flat_map(|(_, sides)| sides.map(|side| side.window)))
+    };
+    assert_eq!(windows(asked), [Window { to: 10 * DAY, ..window }, Window { from: 10 * DAY, ..window }]);
+    assert_eq!(windows(SeriesQuery { revision: Some(5), ..asked }), [], "the other side is another revision's");
 }
 
 proptest! {

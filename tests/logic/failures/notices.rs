@@ -40,3 +40,22 @@ fn a_spent_budget_says_whether_it_stops_runs() {
     );
     assert!(notice("5.2", false).unwrap().detail.ends_with("runs go on."));
 }
+
+#[test]
+fn a_budget_of_one_environment_is_said_of_that_alone_and_is_not_urgent() {
+    let notice = |environment: Value| {
+        let budget =
+            json!({ "origin": "PRODUCTION", "environment": environment, "usagePercent": 102, "enforceLimit": true });
+        of_budget(&wire(budget)).unwrap()
+    };
+    let trial = notice(json!("trial"));
+    assert_eq!(trial.title, "The production budget of the environment “trial” is spent");
+    assert!(trial.detail.starts_with("Customers' runs in that environment alone are rejected"));
+    assert_eq!([trial.is_urgent, notice(Value::Null).is_urgent], [false, true]);
+}
+
+#[test]
+fn a_quota_is_said_to_clear_by_itself() {
+    let notice = of_connection("model key", &wire(json!({ "health": "QUOTA_EXCEEDED" })), &Utc).unwrap();
+    assert!(notice.detail.starts_with("This clears by itself"));
+}

@@ -62,3 +62,18 @@ fn only_the_start_of_a_long_error_is_kept() {
     let kept = errors(Kind::Runs, json!([step("LLM_STEP", &"é".repeat(100_000), json!([]))]));
     assert!(kept[0].ends_with("é…") && kept[0].len() < 1_000);
 }
+
+#[test]
+fn a_stack_trace_is_known_and_shown_by_its_exception() {
+    let python = "  File \"/app/agent.py\", line 12, in run\n    return step(order)\n".repeat(200);
+    let java = "\n\tat shop.Orders.find(Orders.java:12)".repeat(200);
+    let read = |error: String| match super::failed_with(&error) {
+        Some(Reading::Errors(errors)) => (errors[0].example.clone(), errors[0].pattern.clone()),
+        other => panic!("{other:?}"),
+    };
+    let [key, timeout] = ["KeyError: 'email'", "TimeoutError: read timed out"]
+        .map(|exception| read(format!("Traceback (most recent call last):\r\n{python}{exception}\n")));
+    assert_eq!([key.0, timeout.0], ["KeyError: 'email'", "TimeoutError: read timed out"]);
+    assert_ne!(key.1, timeout.1);
+    assert_eq!(read(format!("ToolError{java}\nCaused by: no route{java}")).0, "ToolError\nCaused by: no route");
+}

@@ -67,14 +67,14 @@ fn a_deploy_in_a_cut_bucket_but_outside_the_window_is_neither_marked_nor_listed(
 }
 
 #[test]
-fn a_merged_marker_hides_neither_a_failure_nor_the_revision_that_stayed_live() {
+fn a_merged_marker_names_the_deploy_at_its_line_the_one_that_stayed_live_and_any_failure() {
     let labels = |least_gap| {
         let found = markers(&history(), &days(15 * DAY, 25 * DAY), least_gap);
         found.iter().map(|marker| marker.label()).collect::<Vec<_>>()
     };
     assert_eq!(labels(0.01), ["Rev 3", "Rev 4 failed", "Back to 2"]);
     assert_eq!(labels(0.15), ["Rev 3, Rev 4 failed", "Back to 2"]);
-    assert_eq!(labels(0.5), ["Back to 2, 2 more (1 failed)"]);
+    assert_eq!(labels(0.5), ["Rev 3 … Back to 2, 1 more (1 failed)"]);
 }
 
 #[test]

@@ -5,5 +5,7 @@ mod dense_fill;
 mod deploys;
 mod overview;
 mod previous;
+mod simulation;
 mod statistics;
+mod trouble;
 mod view;

@@ -1,36 +1,48 @@
 //! An agent's last seven days beside the seven before.
 
-use api::reliability::Timeseries;
 use model::reliability::{
     health::AgentHealth,
-    series::Series,
-    statistics::{Failures, Trend},
+    statistics::{Failures, RateChange, Trend},
+    trouble::Scope,
+    view::series_query,
 };
 
-use crate::samples::{at, point, window};
+use crate::samples::{at, point, series, window};
 
 #[test]
-fn the_query_asks_for_fourteen_days_of_which_only_today_is_cut() {
-    assert_eq!(AgentHealth::query(at("2026-05-14T09:30")).window, window("2026-05-01", "2026-05-14T09:30"));
+fn the_history_is_fourteen_whole_days_and_today() {
+    assert_eq!(Scope::production(at("2026-05-14T09:30")).history().window, window("2026-04-30", "2026-05-14T09:30"));
 }
 
 #[test]
 fn the_weeks_part_between_the_seventh_day_and_the_eighth() {
     let now = at("2026-05-14T09:30");
-    let query = AgentHealth::query(now);
-    let points = vec![point(at("2026-05-07"), 200, 10, 1.0), point(at("2026-05-08"), 200, 30, 1.0)];
-    let response = Timeseries { interval: query.interval, window: query.window, points };
-    let health = AgentHealth::of(&Series::fill(&response, query.interval, now).unwrap());
-    assert_eq!(health.days.iter().map(|day| day.runs).collect::<Vec<_>>(), [200, 0, 0, 0, 0, 0, 0]);
-    assert_eq!(health.from, AgentHealth::start(now));
-    assert_eq!((health.total, health.change.verdict), (Failures { runs: 200, errors: 30 }, Trend::Higher));
+    let asked = Scope::production(now).history();
+    let hours = [("2026-04-30T23:00", 99), ("2026-05-07T23:00", 10), ("2026-05-08", 20), ("2026-05-08T23:00", 30)];
+    let points = hours.map(|(hour, errors)| point(at(hour), 200, errors, 1.0)).to_vec();
+    let history = series(asked.interval, asked.window, points);
+    let health = AgentHealth::of(&history, Default::default(), Default::default(), now);
+    assert_eq!(health.days.iter().map(|day| day.runs).collect::<Vec<_>>(), [400, 0, 0, 0, 0, 0, 0]);
+    assert_eq!(health.window, window("2026-05-08", "2026-05-14T09:30"));
+    assert_eq!(
+        [health.week_before, health.total],
+        [(200, 10), (400, 50)].map(|(runs, errors)| Failures { runs, errors })
+    );
+}
+
+#[test]
+fn among_many_agents_a_change_has_to_be_clearer() {
+    let verdicts = |errors| {
+        let [before, after] = [10, errors].map(|errors| Failures { runs: 200, errors });
+        [RateChange::between(before, after).verdict, RateChange::among_many(before, after).verdict]
+    };
+    assert_eq!(verdicts(24), [Trend::Higher, Trend::NoClearChange]);
+    assert_eq!(verdicts(40), [Trend::Higher, Trend::Higher]);
 }
 
 #[test]
 fn a_row_opens_the_days_that_it_counted() {
     let now = at("2026-05-14T09:30");
-    let opened =
-        model::reliability::view::series_query(&AgentHealth::link_query(AgentHealth::start(now)), now).unwrap();
-    let counted = window("2026-05-08", "2026-05-14T09:30");
-    assert_eq!(opened, api::reliability::SeriesQuery { window: counted, ..AgentHealth::query(now) });
+    let opened = series_query(&AgentHealth::link_query(AgentHealth::start(now)), now).unwrap();
+    assert_eq!(opened.window, window("2026-05-08", "2026-05-14T09:30"));
 }

@@ -2,8 +2,8 @@
 
 use api::reliability::{Interval, Origin, SeriesQuery};
 use model::reliability::view::{
-    ends_now, pinned, previous_period, range, range_label, series_query, stepped, with_range, with_step, with_window,
-    zoomed_out,
+    carried, ends_now, pinned, previous_period, range, range_label, series_query, stepped, with_range, with_step,
+    with_window, zoomed_out,
 };
 
 use crate::samples::{at, query, window};
@@ -101,4 +101,25 @@ fn a_pinned_link_asks_for_the_same_series_on_a_later_day() {
     }
     let ahead = pinned(query(""), window("2026-05-30", "2026-06-09"), now());
     assert_eq!(series_query(&ahead, at("2026-07-01")).unwrap().window, window("2026-05-30", "2026-05-31"));
+}
+
+#[test]
+fn a_pinned_link_keeps_its_buckets_and_its_page() {
+    let now = at("2026-05-15T09:30");
+    let zoomed = query("from=2026-05-01&to=2026-05-16&page=3");
+    let shown = series_query(&zoomed, now).unwrap();
+    let pinned = pinned(zoomed, shown.window, now);
+    assert_eq!((series_query(&pinned, now).unwrap().interval, pinned.page()), (Interval::Day, 3));
+}
+
+#[test]
+fn a_range_too_short_for_the_interval_goes_back_to_auto() {
+    let interval = |range| with_range(query("from=0&interval=DAY"), range).get("interval").map(str::to_owned);
+    assert_eq!([interval("24h"), interval("7d")], [None, Some("DAY".into())]);
+}
+
+#[test]
+fn the_default_window_goes_along_to_the_other_tabs() {
+    assert_eq!(carried(&query("revision=5&view=table")), query("revision=5&range=30d"));
+    assert_eq!(carried(&query("from=0")), query("from=0"));
 }

@@ -1,6 +1,5 @@
 //! Finding text in the loaded rows.
 
-use api::ids::MessageId;
 use model::transcript::{
     find::{Search, highlight},
     markdown::{Element, Node, parse},
@@ -17,7 +16,8 @@ fn older_rows_are_searched_as_they_load_and_each_once() {
     rows.add(vec![row(2, "refund refund"), row(1, "Refunds")]);
     search.catch_up(&rows);
     search.catch_up(&rows);
-    assert_eq!((search.hits, search.searched), ([4, 2, 1].map(MessageId).into(), 4));
+    let stops: Vec<_> = search.hits.iter().map(|hit| (hit.message.0, hit.rank)).collect();
+    assert_eq!((stops, search.searched), (vec![(4, 0), (2, 1), (2, 0), (1, 0)], 4));
 }
 
 /// The text with each mark in brackets, if a search finds it.
@@ -25,7 +25,7 @@ fn found(text: &str, typed: &str) -> Option<String> {
     fn show(nodes: &[Node]) -> String {
         let one = |node: &Node| match node {
             Node::Text(text) => text.clone(),
-            Node::Element(Element::Plain("mark"), children) => format!("[{}]", show(children)),
+            Node::Element(Element::Match(_), children) => format!("[{}]", show(children)),
             Node::Element(_, children) => show(children),
         };
         nodes.iter().map(one).collect()

@@ -32,6 +32,8 @@ pub enum Element {
     ImagePlaceholder(String),
     /// Its address is shown as text.
     RefusedLink(String),
+    /// What a search found, with the number of matches above it.
+    Match(usize),
 }
 
 impl Element {
@@ -39,7 +41,9 @@ impl Element {
         match self {
             Self::Plain(tag) => matches!(*tag, "em" | "strong" | "s" | "code" | "span"),
             Self::Heading | Self::Caption => false,
-            Self::ItemNumber | Self::Link(_) | Self::ImagePlaceholder(_) | Self::RefusedLink(_) => true,
+            Self::Match(_) | Self::ItemNumber | Self::Link(_) | Self::ImagePlaceholder(_) | Self::RefusedLink(_) => {
+                true
+            }
         }
     }
 }

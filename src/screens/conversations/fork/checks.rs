@@ -1,6 +1,6 @@
 //! Checks in the fork panel, and saving the fork as a case.
 
-use api::ids::Id;
+use api::{excerpt::excerpt, ids::Id};
 use leptos::prelude::*;
 use model::{
     cases::{Case, CheckResult, ForkChecks, Verdict},
@@ -8,7 +8,7 @@ use model::{
     format::counted,
     route::{AgentPage, Params},
 };
-use parts::cases::{CaseDialog, CheckEditor, Findings, UnsavedAlert, VerdictBadge};
+use parts::cases::{CaseDialog, CheckEditor, Findings, TypedCheck, UnsavedAlert, VerdictBadge};
 use platform::locks::unique_name;
 use state::{agent::use_agent, announcer::use_announcer, cases::AgentCases};
 use widgets::{button::Button, fields::Select};
@@ -46,13 +46,15 @@ pub fn Checks() -> impl IntoView {
         }
         panel.with_checks(|checks| panel.forks.read(|machine| checks.open_questions(machine.attempts_of(panel.id))))
     });
+    let typed = TypedCheck::default();
     view! {
         <CheckEditor
             checks=panel.checks
             tools
+            typed
             on_change=move |checks| panel.forks.click(Click::SetChecks(panel.id, checks))
         >
-            <SaveAsCase tools />
+            <SaveAsCase tools typed />
             <Show when=move || !questions.read().is_empty()>
                 <Button class="small" once=true on_click=move || runner.ask_the_judge(questions.get_untracked())>
                     "Ask the judge"
@@ -76,7 +78,7 @@ pub fn Checks() -> impl IntoView {
 }
 
 #[component]
-fn SaveAsCase(tools: Signal<Vec<String>>) -> impl IntoView {
+fn SaveAsCase(tools: Signal<Vec<String>>, typed: TypedCheck) -> impl IntoView {
     let panel = use_panel();
     let agent = use_agent();
     let announcer = use_announcer();
@@ -89,8 +91,10 @@ fn SaveAsCase(tools: Signal<Vec<String>>) -> impl IntoView {
     let message = anchor.message;
     let of_this_row = Memo::new(move |_| library.at_message(message));
     let choices = move || {
-        let others =
-            of_this_row.get().into_iter().map(|case| (case.id.to_string(), format!("Replace “{}”", case.name)));
+        let others = of_this_row
+            .get()
+            .into_iter()
+            .map(|case| (case.id.to_string(), format!("Replace “{}”", excerpt(&case.name))));
         [(String::new(), "A new case".to_owned())].into_iter().chain(others).collect::<Vec<_>>()
     };
     let replaced =
@@ -109,7 +113,7 @@ fn SaveAsCase(tools: Signal<Vec<String>>) -> impl IntoView {
         is_open.set(false);
         if let Some(case) = case {
             panel.forks.click(Click::SetChecks(panel.id, case.expect));
-            announcer.say(format!("Saved the case “{}”.", case.name));
+            announcer.say(format!("Saved the case “{}”.", excerpt(&case.name)));
             saved.set(Some(case.id));
         }
     };
@@ -126,7 +130,7 @@ fn SaveAsCase(tools: Signal<Vec<String>>) -> impl IntoView {
     };
     let link = move |id: Id| agent.link(AgentPage::Cases, &Params::default().with("case", id));
     view! {
-        <Button class="small" on_click=move || is_open.set(true)>
+        <Button class="small" on_click=move || is_open.set(typed.take())>
             "Save as case"
         </Button>
         {move || {

@@ -2,7 +2,13 @@
 
 use leptos::prelude::*;
 use model::fork::{Attempt, AttemptId, Click};
-use widgets::{button::Button, disclosure::Disclosure, status::Alert, text_fields::TextBox};
+use widgets::{
+    button::Button,
+    dialog::{Question, use_dialogs},
+    disclosure::Disclosure,
+    status::Alert,
+    text_fields::TextBox,
+};
 
 use super::context::use_panel;
 
@@ -41,7 +47,16 @@ fn FollowUpBox(attempt: AttemptId, #[prop(into)] is_one_of_several: Signal<bool>
         _ => "Continue this attempt".into(),
     };
     let edit = move |text: String| panel.click(Click::EditFollowUp(attempt, text));
-    let use_real_next = move || edit(real_next.get_untracked().unwrap_or_default());
+    let dialogs = use_dialogs();
+    let use_real_next = move || {
+        let real = real_next.get_untracked().unwrap_or_default();
+        if text.with_untracked(|typed| typed.trim().is_empty() || *typed == real) {
+            return edit(real);
+        }
+        let text = "The customer's real next message takes the place of what you typed.".into();
+        let question = Question { title: "Replace your text?", text, action: "Replace it" };
+        dialogs.confirm(question, move || edit(real.clone()));
+    };
     let send = move || panel.click(Click::SendFollowUp(attempt));
     let cannot_send =
         move || text.read().trim().is_empty() || forks.read_attempt(attempt, Attempt::can_continue) != Some(true);

@@ -93,6 +93,8 @@ pub fn GateCard(attempt: AttemptId, id: Id, replays_original: bool) -> impl Into
         Subject::Consult { advisor, .. } => (format!("The agent asks {advisor}"), None),
     };
     let state = Memo::new(move |_| gate.read().state_label());
+    let arguments = Memo::new(move |_| gate.read().arguments().map(str::to_owned));
+    let settled_arguments = move || arguments.get().map(|text| view! { <CodeBlock text /> });
     Some(view! {
         <div
             node_ref=answering.element
@@ -128,8 +130,8 @@ pub fn GateCard(attempt: AttemptId, id: Id, replays_original: bool) -> impl Into
             </div>
             {if is_write {
                 view! {
-                    <Show when=move || !is_settled.get()>
-                        <HeldWrite answering replays_original />
+                    <Show when=move || !is_settled.get() fallback=move || settled_arguments>
+                        <HeldWrite answering arguments replays_original />
                     </Show>
                 }
                     .into_any()
@@ -141,13 +143,9 @@ pub fn GateCard(attempt: AttemptId, id: Id, replays_original: bool) -> impl Into
 }
 
 #[component]
-fn HeldWrite(answering: Answering, replays_original: bool) -> impl IntoView {
+fn HeldWrite(answering: Answering, arguments: Memo<Option<String>>, replays_original: bool) -> impl IntoView {
     let Answering { panel, attempt, gate, .. } = answering;
     let settings = use_settings();
-    let arguments = Memo::new(move |_| match &gate.read().subject {
-        Subject::Write { arguments, .. } => arguments.clone(),
-        Subject::Consult { .. } => None,
-    });
     let reading = Memo::new(move |_| gate.read().reading.clone());
     let against_original = Memo::new(move |_| {
         let gate = gate.read();

@@ -17,6 +17,7 @@ pub mod panel;
 mod prompt_diff;
 mod reply;
 mod results;
+pub mod sheet;
 mod steps;
 mod turn;
 

@@ -2,11 +2,17 @@
 
 use leptos::prelude::*;
 use model::{
-    fork::{Click, Fork, ForkId, ForkStatus, MOST_FORKS, Machine},
+    fork::{Anchor, Click, Fork, ForkId, ForkStatus, MOST_FORKS, Machine},
     format::counted,
 };
 use platform::{page::after_render, text::preview};
-use state::{forks::use_forks, navigation::use_navigation, session::use_session};
+use state::{
+    forks::{Forks, use_forks},
+    navigation::use_navigation,
+    queries,
+    query::use_query,
+    session::use_session,
+};
 use widgets::{
     button::Button,
     dialog::{Dialog, Question, use_dialogs},
@@ -70,9 +76,9 @@ pub fn OpenForks() -> impl IntoView {
     });
     view! {
         <Show when=move || !ids.read().is_empty() || is_open.get()>
-            <Button class="quiet open-forks" label="Open forks" on_click=move || is_open.set(true)>
+            <Button class="quiet open-forks" on_click=move || is_open.set(true)>
                 <Icon shape=Shape::Fork />
-                <span class="open-forks-label">"Open forks"</span>
+                <span class="open-forks-label">"Open forks "</span>
                 {badge}
             </Button>
         </Show>
@@ -98,7 +104,7 @@ pub fn OpenForks() -> impl IntoView {
 #[derive(Clone, PartialEq)]
 struct Entry {
     title: String,
-    place: String,
+    anchor: Anchor,
     status: ForkStatus,
 }
 
@@ -112,7 +118,7 @@ fn OpenFork(id: ForkId, on_show: Callback<ForkId>) -> impl IntoView {
             let words = fork.customer_words().filter(|words| !words.is_empty());
             Some(Entry {
                 title: words.map_or("Customer message".into(), |words| preview(words, LONGEST_TITLE)),
-                place: format!("{} · message {}", fork.anchor.agent, fork.anchor.message),
+                anchor: fork.anchor.clone(),
                 status: machine.status(fork),
             })
         })
@@ -134,7 +140,7 @@ fn OpenFork(id: ForkId, on_show: Callback<ForkId>) -> impl IntoView {
     let discard = move || {
         let discard = move || forks.click(Click::Discard(id));
         if forks.peek(|machine| machine.has_work(id)) {
-            dialogs.confirm(discard_question(), discard)
+            dialogs.confirm(discard_question(forks, id), discard)
         } else {
             discard()
         }
@@ -145,7 +151,7 @@ fn OpenFork(id: ForkId, on_show: Callback<ForkId>) -> impl IntoView {
                 <p class="title" dir="auto">
                     {move || entry.read().title.clone()}
                 </p>
-                <div class="inline">{status}<span class="note">{move || entry.read().place.clone()}</span></div>
+                <div class="inline">{status}<span class="note"><Whose anchor=entry.get_untracked().anchor /></span></div>
             </div>
             <div class="actions">
                 <Button class="small" on_click=move || on_show.run(id)>
@@ -159,7 +165,31 @@ fn OpenFork(id: ForkId, on_show: Callback<ForkId>) -> impl IntoView {
     })
 }
 
-pub fn discard_question() -> Question {
-    let text = "Its results, marks and typed text go, and its held writes are rejected.".into();
+/// The customer, once the conversation is read, and where the fork is.
+#[component]
+fn Whose(anchor: Anchor) -> impl IntoView {
+    let session = use_session();
+    let anchor = StoredValue::new(anchor);
+    let topic = use_query(move || Some(anchor.with_value(|at| queries::conversations::one(&at.agent, &at.topic))));
+    let customer_id = move || topic.data()?.participant_id.clone();
+    let customer = use_query(move || {
+        customer_id().filter(|_| session.allows("participants:read")).map(|id| queries::agents::customer(&id))
+    });
+    move || {
+        let name = customer.data().and_then(|customer| customer.display_name.clone());
+        let name = name.or_else(|| Some(format!("Customer {}", preview(customer_id()?.as_str(), 8))));
+        let place = anchor.with_value(|at| format!("{} · message {}", at.agent, at.message));
+        view! {
+            {name.map(|name| view! { <bdi>{preview(&name, LONGEST_TITLE)}</bdi>" · " })}
+            {place}
+        }
+    }
+}
+
+pub fn discard_question(forks: Forks, id: ForkId) -> Question {
+    let mut text = String::from("Its results, marks and typed text go, and its held writes are rejected.");
+    if forks.peek(|machine| machine.may_have_written(id)) {
+        text += " Real writes may have run in it, and those are not undone. Copy its report first to keep a record.";
+    }
     Question { title: "Discard this fork?", text, action: "Discard the fork" }
 }

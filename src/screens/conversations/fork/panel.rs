@@ -7,8 +7,8 @@ use model::{
     fork::{Click, ForkId, Opening},
     format::counted,
 };
+use platform::keys::on_press;
 use state::{agent::use_agent, navigation::use_navigation, session::use_session, settings::use_settings};
-use web_sys::{Element, KeyboardEvent};
 use widgets::{
     button::{Button, CopyButton},
     dialog::use_dialogs,
@@ -41,12 +41,11 @@ pub fn ForkPanel(id: ForkId, #[prop(into)] on_leave: Callback<()>) -> impl IntoV
         on_leave.run(());
     };
     let wide = panel.forks.panel_wide;
-    let on_key = move |event: KeyboardEvent| {
-        let is_in_a_dialog = || matches!(event_target::<Element>(&event).closest("dialog"), Ok(Some(_)));
-        if event.key() == "Escape" && !event.is_composing() && !is_in_a_dialog() {
+    let on_key = on_press(move |press| {
+        if press.name() == "Escape" && press.within("dialog").is_none() {
             hide();
         }
-    };
+    });
     let opening = Memo::new(move |_| panel.fork.read().opening.clone());
     Some(view! {
         <section class="fork-panel" class:wide=move || wide.get() aria-label="Fork" tabindex="-1" on:keydown=on_key>
@@ -164,7 +163,7 @@ fn DiscardButton(#[prop(into)] on_hide: Callback<()>) -> impl IntoView {
         if !panel.forks.peek(|machine| machine.has_work(panel.id)) {
             return discard();
         }
-        dialogs.confirm(discard_question(), discard);
+        dialogs.confirm(discard_question(panel.forks, panel.id), discard);
     };
     view! {
         <Button once=true on_click=ask>

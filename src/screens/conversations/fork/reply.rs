@@ -86,7 +86,8 @@ fn NewWords(old_name: String, old: String, new: String) -> impl IntoView {
 pub fn ComparedTools(attempt: AttemptId) -> impl IntoView {
     let panel = use_panel();
     let called = Memo::new(move |_| {
-        let once_ended = |turn: &Turn| turn.outcome().map(|_| (turn.tool_names(), turn.may_lack_steps()));
+        let calls = |turn: &Turn| (turn.tool_names(), turn.may_lack_steps(), !turn.failed_calls().is_empty());
+        let once_ended = |turn: &Turn| turn.outcome().map(|_| calls(turn));
         panel.read_turn(attempt, 0, once_ended).flatten()
     });
     // The original's calls still count where it left no reply to compare.
@@ -100,7 +101,7 @@ pub fn ComparedTools(attempt: AttemptId) -> impl IntoView {
         }
     });
     move || {
-        let (ours, may_lack_some) = called.get()?;
+        let (ours, may_lack_some, has_failures) = called.get()?;
         let (name, theirs) = against.get();
         let seen = if may_lack_some { " seen" } else { "" };
         let listed = || match ours.len() {
@@ -114,10 +115,12 @@ pub fn ComparedTools(attempt: AttemptId) -> impl IntoView {
                 format!("{}, against {} in {name}.", listed(), theirs.len())
             }
             Some(theirs) => match tools::diff(&theirs, &ours) {
-                calls if calls.iter().all(|(change, _)| *change == CallChange::Same) => {
-                    format!("{}, as in {name}.", listed())
+                calls if calls.iter().any(|(change, _)| *change != CallChange::Same) => {
+                    return Some(view! { <ToolChanges name calls may_lack_some /> }.into_any());
                 }
-                calls => return Some(view! { <ToolChanges name calls may_lack_some /> }.into_any()),
+                _ if may_lack_some => format!("{}. Others may have been missed, so they cannot be compared.", listed()),
+                _ if has_failures => format!("{}. Not every call worked.", listed()),
+                _ => format!("{}, as in {name}.", listed()),
             },
         };
         Some(

@@ -46,6 +46,7 @@ pub fn TurnView(attempt: AttemptId, index: usize, name: Memo<String>) -> impl In
         <div class="turn">
             {words}
             <Mishaps attempt index />
+            <FailedCalls attempt index />
             <For each=gates key=Clone::clone let:id>
                 <GateCard attempt id replays_original=index == 0 />
             </For>
@@ -86,6 +87,21 @@ fn Mishaps(attempt: AttemptId, index: usize) -> impl IntoView {
         _ => ().into_any(),
     };
     move || steps.get().into_iter().map(mishap).collect_view()
+}
+
+#[component]
+fn FailedCalls(attempt: AttemptId, index: usize) -> impl IntoView {
+    let panel = use_panel();
+    let calls = Memo::new(move |_| panel.read_turn(attempt, index, Turn::failed_calls).unwrap_or_default());
+    let failure = |(tool, said): (String, Option<String>)| {
+        view! {
+            <div class="run-error">
+                <p class="title">{format!("The tool {tool} failed.")}</p>
+                {said.map(|text| view! { <CodeBlock text /> })}
+            </div>
+        }
+    };
+    move || calls.get().into_iter().map(failure).collect_view()
 }
 
 #[derive(Clone, PartialEq)]

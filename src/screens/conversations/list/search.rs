@@ -9,8 +9,9 @@ use api::{
 use by_address::ByAddress;
 use leptos::prelude::*;
 use model::{
+    calendar::WallTime,
     route::{AgentPage, Params},
-    search::conversations::ConversationsView,
+    search::{conversations::ConversationsView, customers::tag_among},
 };
 use parts::loaded::{LoadFailure, Pending};
 use platform::text::preview;
@@ -20,10 +21,11 @@ use state::{
     queries,
     query::{QueryResult, use_query},
     session::use_session,
+    settings::use_settings,
 };
-use widgets::{button::Button, status::Empty, table::Table, windowed::Windowed};
+use widgets::{button::Button, table::Table, windowed::Windowed};
 
-use super::{COLUMNS, TopicRow};
+use super::{COLUMNS, NoConversations, TopicRow};
 
 #[component]
 pub fn SearchResults(asked: Memo<Option<ConversationsView>>) -> impl IntoView {
@@ -31,7 +33,7 @@ pub fn SearchResults(asked: Memo<Option<ConversationsView>>) -> impl IntoView {
     let session = use_session();
     let navigation = use_navigation();
     let customers = use_query(move || {
-        let asked = asked.get().filter(|asked| asked.customer.is_none() && session.allows("participants:read"))?;
+        let asked = asked.get().filter(|_| session.allows("participants:read"))?;
         Some(queries::search::customers(&asked.words?))
     });
     let found = use_query(move || queries::search::conversations(&agent.id(), asked.get()?));
@@ -46,12 +48,9 @@ pub fn SearchResults(asked: Memo<Option<ConversationsView>>) -> impl IntoView {
     let rows = Memo::new(move |_| found.data().map(|found| found.matches.topics.clone()).unwrap_or_default());
     let extent = move || found.data().map(|found| found.matches.extent);
     let none = move || {
-        let has_customers = customers.data().is_some_and(|customers| !customers.is_empty());
-        let (title, advice) = match has_customers {
-            true => ("No goal or outcome has these words", "Pick a customer above for their conversations."),
-            false => ("No conversations match", "Try other words or filters."),
-        };
-        (extent() == Some(Extent::Whole) && !customers.is_loading()).then(|| view! { <Empty title advice /> })
+        let has_customers = move || customers.data().is_some_and(|customers| !customers.is_empty());
+        (extent() == Some(Extent::Whole) && !customers.is_loading())
+            .then(|| view! { <NoConversations asked has_customers /> })
     };
     let in_runs = move || {
         let words = asked.get().and_then(|asked| asked.words).unwrap_or_default();
@@ -98,22 +97,12 @@ pub fn SearchResults(asked: Memo<Option<ConversationsView>>) -> impl IntoView {
 
 #[component]
 fn CustomerMatches(customers: QueryResult<Vec<Customer>>) -> impl IntoView {
-    let agent = use_agent();
-    let offer = move |customer: &Customer| {
-        let href = agent.link(AgentPage::Topics, &Params::default().with("customer", &customer.id));
-        let name = preview(customer.display_name.as_deref().unwrap_or(customer.id.as_str()), 80);
-        view! {
-            <a class="button" dir="auto" href=href>
-                {name}
-            </a>
-        }
-    };
     let offers = move |customers: Arc<Vec<Customer>>| {
         let more = (customers.len() >= MOST_MATCHES).then_some("There may be more: type more of the name.");
         view! {
             <section class="inline" aria-label="Customers">
                 <span class="muted">"Customers"</span>
-                {customers.iter().map(offer).collect_view()}
+                {customers.iter().map(|one| view! { <CustomerOffer customer=one.clone() tag=tag_among(one, &customers) /> }).collect_view()}
                 <span class="note">{more}</span>
             </section>
         }
@@ -121,5 +110,26 @@ fn CustomerMatches(customers: QueryResult<Vec<Customer>>) -> impl IntoView {
     view! {
         <LoadFailure query=customers what="the customers" />
         {move || customers.data().filter(|customers| !customers.is_empty()).map(offers)}
+    }
+}
+
+/// A customer with namesakes has a `tag`, and also shows when they last wrote.
+#[component]
+fn CustomerOffer(customer: Customer, tag: Option<String>) -> impl IntoView {
+    let agent = use_agent();
+    let settings = use_settings();
+    let href = agent.link(AgentPage::Topics, &Params::default().with("customer", &customer.id));
+    let name = preview(customer.display_name.as_deref().unwrap_or(customer.id.as_str()), 80);
+    let has_namesakes = tag.is_some();
+    let latest = use_query(move || has_namesakes.then(|| queries::search::last_activity(&agent.id(), &customer.id)));
+    let activity = move || match *latest.data()? {
+        Some(at) => Some(format!(", active {}", WallTime::at(at, settings.zone()).short_date())),
+        None => Some(", no conversation".to_owned()),
+    };
+    view! {
+        <a class="button" href=href>
+            <bdi>{name}</bdi>
+            {tag.map(|tag| view! { <span class="muted">{format!(" id …{}", preview(&tag, 40))} {activity}</span> })}
+        </a>
     }
 }

@@ -2,11 +2,13 @@
 
 use std::sync::OnceLock;
 
-use api::ids::Id;
-use futures::future::LocalBoxFuture;
+use futures::future::{LocalBoxFuture, OptionFuture};
 use leptos::prelude::*;
-use platform::fetch::static_text;
-use platform::{page::build_address, task::Latest};
+use platform::{
+    fetch::static_text,
+    page::build_address,
+    task::{Latest, pause},
+};
 use widgets::{
     button::Button,
     status::{Alert, Skeleton},
@@ -36,26 +38,6 @@ impl<P> Module<P> {
     }
 }
 
-#[derive(Clone, Copy)]
-pub struct Screens {
-    pub overview: &'static Module,
-    pub reliability: &'static Module,
-    pub runs: &'static Module,
-    pub run: &'static Module<Id>,
-    pub conversations: &'static Module,
-    pub conversation: &'static Module<Id>,
-    pub cases: &'static Module,
-    pub prompt: &'static Module,
-    pub failures: &'static Module,
-    pub fork_banner: &'static Module,
-    pub open_forks: &'static Module,
-    pub discarded_forks: &'static Module,
-}
-
-pub fn use_screens() -> Screens {
-    expect_context()
-}
-
 #[derive(Clone, Copy, PartialEq)]
 enum Download {
     UnderWay,
@@ -74,12 +56,18 @@ pub fn OnDemand<P: Clone + Send + Sync + 'static>(
     #[prop(default = "this page")]
     what: &'static str,
     #[prop(default = true)] skeleton: bool,
+    /// For a view below the fold, whose download must not slow that of the view above it.
+    #[prop(optional)]
+    delay_ms: Option<u32>,
 ) -> impl IntoView {
     let download = RwSignal::new(Download::Done);
     let task = Latest::default();
     let start = move || {
         download.set(Download::UnderWay);
-        task.run(async move { download.set(if module.load().await { Download::Done } else { why_it_failed().await }) });
+        task.run(async move {
+            OptionFuture::from(delay_ms.map(pause)).await;
+            download.set(if module.load().await { Download::Done } else { why_it_failed().await });
+        });
     };
     if module.view.get().is_none() {
         start();
