@@ -211,8 +211,9 @@ test("the prompt's changes are shown by block", async ({ page, demo }) => {
 
 test("a block that comes without its text is compared by length", async ({ page }) => {
   await openFork(page, { agent: "gear-advisor", topic: "first-tent", message: "4002" });
-  await page.getByText("What changed in the prompt").click();
+  // Opening the comparison asks for the draft's prompt only once the draft is known.
   await radio(page, "Draft").check();
+  await page.getByText("What changed in the prompt").click();
   await expect(forkPanel(page)).toContainText("compared by length only: 190 characters before, 217 now");
 });
 
