@@ -6,7 +6,7 @@ use itertools::Itertools;
 
 use crate::{
     fork::{Attempt, Gate, Mark, Outcome, Side, Step, Tested, Turn, TurnState},
-    format::{counted, duration},
+    format::{counted, duration, listed},
 };
 
 /// The attempts that one Send started.
@@ -181,9 +181,7 @@ fn said(turn: &Turn) -> impl Iterator<Item = &Step> {
 
 /// `Draft 1, 2 and 4`
 pub fn group_name(attempts: &[&Attempt]) -> String {
-    let Some((last, others)) = attempts.split_last() else { return String::new() };
-    if others.is_empty() {
-        return last.name();
-    }
-    format!("{} {} and {}", last.side.label(), others.iter().map(|attempt| attempt.number).join(", "), last.number)
+    let numbers = attempts.iter().map(|attempt| attempt.number.to_string()).collect_vec();
+    let Some((first, numbers)) = attempts.first().zip(listed(&numbers)) else { return String::new() };
+    format!("{} {numbers}", first.side.label())
 }
