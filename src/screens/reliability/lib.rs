@@ -94,7 +94,7 @@ fn Figures(changes: &'static Module) -> impl IntoView {
                 </Show>
                 <SlotTable />
             </div>
-            <OnDemand module=changes props=() what="the deploys" skeleton=false delay_ms=CHANGES_DELAY_MS />
+            <OnDemand module=changes props=() what="the deploys" delay_ms=CHANGES_DELAY_MS />
         </div>
     }
 }
