@@ -17,7 +17,8 @@ pub fn extra_agent(number: u32, now: i64) -> Agent {
         id: format!("{}-{number:03}", script.id),
         name: format!("{} {number:03}, {place}", script.name),
         volume_factor: 0.2 + 1.6 * rng.f64(),
-        error_factor: 0.2 + 8.0 * rng.f64().powi(4),
+        // Their error rates differ, but none is so high that the agent needs attention.
+        error_factor: 0.2 + 2.5 * rng.f64().powi(4),
         ..Agent::new(script, now)
     }
 }

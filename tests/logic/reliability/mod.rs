@@ -1,6 +1,7 @@
 //! Series, and what is said about them.
 
 mod csv;
+mod demo;
 mod dense_fill;
 mod deploys;
 mod overview;
