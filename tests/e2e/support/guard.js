@@ -4,6 +4,8 @@ import { loopbackHosts } from "./chromium.js";
 const FAILED_REQUEST = /^Failed to load resource: /;
 // The splitter's loader logs why a screen's code did not come.
 const FAILED_SCREEN = /Failed to fetch|could not be fetched|WebAssembly/;
+// A journey that jumps its clock ahead makes a download in the background look stalled. It is fetched again on use.
+const STALLED_BY_CLOCK_JUMP = /\.wasm stalled\..*ClockController\.fastForward/s;
 // Only some kinds of Chromium ask for a page's icon, and they do so when they please, even after a deploy removed it.
 const ICON = /\/(icon\.svg|favicon\.ico) /;
 // Playwright passes over the requests that miss a pattern far sooner than those that a function refuses.
@@ -21,7 +23,7 @@ export async function guardContext(context) {
 
   context.on("weberror", (event) => problems.push(`Uncaught: ${event.error().stack || event.error().message}`));
   context.on("console", (message) => {
-    if (message.type() !== "error") return;
+    if (message.type() !== "error" || STALLED_BY_CLOCK_JUMP.test(message.text())) return;
     if (FAILED_REQUEST.test(message.text())) failedRequests.push(`${message.location().url} ${message.text()}`);
     else if (!(screensMayFail && FAILED_SCREEN.test(message.text()))) problems.push(`Console error: ${message.text()}`);
   });
