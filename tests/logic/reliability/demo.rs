@@ -4,20 +4,14 @@ use std::rc::Rc;
 
 use api::{
     client::Client,
-    clock::Clock,
     connection::Connection,
     error::ApiError,
     transport::{Reply, Request, Transport},
-    wire::Millis,
 };
 use axum::{Router, body::Body};
 use clap::Parser;
 use engine::health::judge;
-use futures::{
-    FutureExt, StreamExt,
-    executor::block_on,
-    future::{LocalBoxFuture, pending},
-};
+use futures::{FutureExt, StreamExt, executor::block_on, future::LocalBoxFuture};
 use model::{
     calendar::{DAY, HOUR},
     reliability::trouble::Scope,
@@ -25,17 +19,16 @@ use model::{
 use retake_demo::{Options, router};
 use tower::ServiceExt;
 
-/// The demo in this process, with its time standing still.
-struct Demo {
-    router: Router,
-    now: Millis,
-}
+use crate::rig::clock::FakeClock;
+
+/// The demo, in this process.
+struct Demo(Router);
 
 impl Transport for Demo {
     fn send(&self, request: Request) -> LocalBoxFuture<'static, Result<Reply, ApiError>> {
         let get = axum::http::Request::get(request.url);
         let get = request.headers.into_iter().fold(get, |get, (name, value)| get.header(name, value));
-        let answer = self.router.clone().oneshot(get.body(Body::empty()).unwrap());
+        let answer = self.0.clone().oneshot(get.body(Body::empty()).unwrap());
         async move {
             let (head, body) = answer.await.unwrap().into_parts();
             Ok(Reply {
@@ -51,20 +44,6 @@ impl Transport for Demo {
     }
 }
 
-impl Clock for Demo {
-    fn now(&self) -> Millis {
-        self.now
-    }
-
-    fn monotonic(&self) -> Millis {
-        0
-    }
-
-    fn sleep(&self, _: u32) -> LocalBoxFuture<'static, ()> {
-        pending().boxed_local()
-    }
-}
-
 #[test]
 fn no_agent_of_the_demo_is_in_trouble_at_any_hour() {
     let options = Options::parse_from(["retake-demo", "--extra-agents", "26"]);
@@ -72,10 +51,9 @@ fn no_agent_of_the_demo_is_in_trouble_at_any_hour() {
     let agents: Vec<String> = written.into_iter().chain((1..=26).map(|number| format!("store-{number:03}"))).collect();
     for hour in 0..24 {
         let now = 20_000 * DAY + hour * HOUR + HOUR / 2;
-        let demo = Rc::new(Demo { router: router(&options, now), now });
         let client = Client::new(Connection {
-            transport: demo.clone(),
-            clock: demo,
+            transport: Rc::new(Demo(router(&options, now))),
+            clock: Rc::<FakeClock>::default(),
             api_base: "http://127.0.0.1".into(),
             workspace: "demo".into(),
             tokens: Rc::new("demo".to_owned()),
