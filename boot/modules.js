@@ -1,16 +1,16 @@
-// How the splitter's loader gets a screen's modules. scripts/pack.js makes it call these.
+// How the splitter's loader gets a screen's modules. scripts/pack.js makes it call `loadPacks`.
 
-/** @type {Map<string, Promise<Uint8Array<ArrayBuffer>>>} */
-const packs = new Map();
+/** @type {Map<string, Promise<unknown>>} */
+const started = new Map();
 
 /** A download may take any time on a slow link, but not stand still for this long. */
 const LONGEST_SILENCE_MS = 20_000;
 
 /**
- * A module's bytes. The splitter's loader waits on a download for good, so one that never answers has to fail.
+ * A pack's bytes. The app would wait on a download for good, so one that never answers has to fail.
  * @param {URL} url
  */
-export async function download(url) {
+async function download(url) {
   const stalled = new AbortController();
   /** @type {ReturnType<typeof setTimeout> | undefined} */
   let timer;
@@ -36,30 +36,41 @@ export async function download(url) {
 }
 
 /**
- * The bytes of one module in a pack. A pack is downloaded once, unless that fails.
- * @param {URL} url
- * @param {number} start
- * @param {number} end
+ * Does `work` once for each name, unless it fails.
+ * @param {string} name
+ * @param {() => Promise<unknown>} work
  */
-export async function fetchPacked(url, start, end) {
-  const pack = packs.get(url.href) ?? download(url);
-  packs.set(url.href, pack);
+async function once(name, work) {
   try {
-    const module = (await pack).subarray(start, end);
-    // A sign-in gateway or a fallback page answers 200 too.
-    if (!WebAssembly.validate(module)) throw new Error(`A module could not be fetched: ${url} holds something else.`);
-    return module;
+    await (started.get(name) ?? started.set(name, work()).get(name));
   } catch (error) {
-    packs.delete(url.href);
+    started.delete(name);
     throw error;
   }
 }
 
 /**
- * Unlike `WebAssembly.instantiateStreaming`, this also works with a host that does not know the type of a .wasm file.
- * @param {Promise<Uint8Array<ArrayBuffer>>} source
- * @param {WebAssembly.Imports} imports
+ * @param {string} name
+ * @param {() => WebAssembly.Imports} imports
  */
-export async function instantiateModule(source, imports) {
-  return WebAssembly.instantiate(await source, imports);
+async function loadPack(name, imports) {
+  const bytes = await download(new URL(`./pack_${name}.wasm`, import.meta.url));
+  let end = bytes.indexOf("\n".charCodeAt(0)) + 1;
+  // This fails on a sign-in gateway's page, which also comes with a 200.
+  const lengths = JSON.parse(new TextDecoder().decode(bytes.subarray(0, end)));
+  const modules = Object.entries(lengths).map(([module, length]) => {
+    const code = bytes.subarray(end, (end += length));
+    // Another pack may hold the same module, and a second instance would reset its statics.
+    return once(module, () => WebAssembly.instantiate(code, imports()));
+  });
+  await Promise.all(modules);
+}
+
+/**
+ * Modules reach each other through the main module's table, so they can come in any order.
+ * @param {string[]} names
+ * @param {() => WebAssembly.Imports} imports
+ */
+export function loadPacks(names, imports) {
+  return Promise.all(names.map((name) => once(`pack_${name}`, () => loadPack(name, imports))));
 }

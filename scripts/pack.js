@@ -1,56 +1,90 @@
-// The splitter writes a chunk for each set of screens that share some code, which makes dozens of tiny files. Each
-// would cost a request, and they compress badly alone. So small chunks are joined end to end, into one pack a screen.
+// The splitter writes a chunk for each set of screens that share some code, which makes hundreds of tiny files. Each
+// would cost a request, and they compress badly alone. So every screen gets a few packs that hold what it needs.
 
-import { appendFile, readFile, rm, stat, writeFile } from "node:fs/promises";
+import { readFile, rm, writeFile } from "node:fs/promises";
 import { join, resolve } from "node:path";
 
-/** A screen may fetch a pack for just one of its chunks, so larger ones stay files of their own. */
-const LARGEST_PACKED_BYTES = 64_000;
+/** A larger chunk is a pack of its own, so that no two screens both download it. */
+const LARGEST_REPEATED_BYTES = 24_000;
 
-/** A chunk goes to the first of these that needs it. So a visit that starts here fetches next to nothing in vain. */
-const FIRST_SCREENS = ["reliability", "overview", "transcript"];
-
-/** The loader names a chunk's screens in a comment above it. */
-const CHUNK = /^\/\* (.+) \*\/\nconst __(chunk_\d+) /gm;
+/** Nearly every screen needs the code that these two share, so that is one pack too. */
+const COMMON_TO = ["reliability", "transcript"];
 
 /**
- * @param {string} loader
- * @param {string} old
- * @param {string} text
+ * A module that is shown inside another leaves out what that one has brought.
+ * @type {Record<string, string | undefined>}
  */
-function rewrite(loader, old, text) {
-  if (!loader.includes(old)) throw new Error(`The splitter's loader has changed: it no longer holds ${old}`);
-  return loader.replaceAll(old, text);
+const SHOWN_INSIDE = {
+  changes: "reliability",
+  panel: "transcript",
+  workbench: "panel",
+  result: "cases",
+  shipping: "prompt",
+};
+
+/** The splitter's loader names a chunk's screens in a comment above it, and exports a function for each screen. */
+const CHUNK = /^\/\* (.+) \*\/\nconst __(chunk_\d+) /gm;
+const SCREEN = /^export const __wasm_split_load_(\w+) /gm;
+
+/** @typedef {{ name: string, bytes: Buffer, screens: string[] }} Module */
+
+/**
+ * The packs that a screen needs, by name.
+ * @param {string} screen
+ * @param {Module[]} modules
+ * @returns {Map<string, Module[]>}
+ */
+function packsOf(screen, modules) {
+  const around = SHOWN_INSIDE[screen];
+  const common = modules.filter(({ bytes, screens }) => isSmall(bytes) && COMMON_TO.every((one) => screens.includes(one)));
+  const packs = around ? packsOf(around, modules) : new Map([["common", common]]);
+  const packed = new Set([...packs.values()].flat());
+  for (const module of modules.filter((module) => module.screens.includes(screen) && !packed.has(module))) {
+    const pack = isSmall(module.bytes) || module.screens.length === 1 ? screen : module.name;
+    packs.set(pack, [...(packs.get(pack) ?? []), module]);
+  }
+  return packs;
+}
+
+/** @param {Buffer} bytes */
+const isSmall = (bytes) => bytes.length <= LARGEST_REPEATED_BYTES;
+
+/**
+ * A pack is a line of JSON with each module's name and length, and then the modules. boot/modules.js reads it.
+ * @param {Module[]} modules
+ */
+function packed(modules) {
+  const contents = Object.fromEntries(modules.map(({ name, bytes }) => [name, bytes.length]));
+  return Buffer.concat([Buffer.from(`${JSON.stringify(contents)}\n`), ...modules.map(({ bytes }) => bytes)]);
 }
 
 /**
- * Packs the small chunks in `site`, and points the splitter's loader at the packs.
+ * Replaces the split modules in `site` with packs, and has the splitter's loader fetch those.
  * @param {string} site
  * @param {string} loaderPath
  */
-export async function packChunks(site, loaderPath) {
-  const address = (/** @type {string} */ file) => `new URL("./${file}", import.meta.url)`;
-  let loader = await readFile(loaderPath, "utf8");
-  const chunks = [...loader.matchAll(CHUNK)];
-  if (chunks.length === 0) throw new Error("The splitter's loader has changed: it names no chunk.");
+export async function packModules(site, loaderPath) {
+  const loader = await readFile(loaderPath, "utf8");
+  const screens = [...loader.matchAll(SCREEN)].map(([, screen]) => screen);
+  const chunks = [...loader.matchAll(CHUNK)].map(([, names, name]) => ({ name, screens: names.split(", ") }));
+  const [bridgeToRust, fetching] = loader.split("function makeLoad(");
+  if (screens.length === 0 || chunks.length === 0 || !fetching) throw new Error("The splitter's loader has changed.");
 
-  for (const [, names, chunk] of chunks) {
-    const path = join(site, `${chunk}.wasm`);
-    const module = await readFile(path);
-    if (module.length > LARGEST_PACKED_BYTES) continue;
-
-    const screens = names.split(", ");
-    // Hosts compress a file by its extension, so a pack keeps that of its modules.
-    const pack = `pack_${FIRST_SCREENS.find((screen) => screens.includes(screen)) ?? screens[0]}.wasm`;
-    await appendFile(join(site, pack), module);
+  /** @type {Module[]} */
+  const modules = [];
+  for (const module of [...chunks, ...screens.map((screen) => ({ name: `split_${screen}`, screens: [screen] }))]) {
+    const path = join(site, `${module.name}.wasm`);
+    modules.push({ ...module, bytes: await readFile(path) });
     await rm(path);
-    const { size: end } = await stat(join(site, pack));
-    const call = `fetchPacked(${address(pack)}, ${end - module.length}, ${end})`;
-    loader = rewrite(loader, `fetch(${address(`${chunk}.wasm`)})`, call);
   }
 
-  loader = rewrite(loader, "fetch(new URL(", "download(new URL(");
-  loader = rewrite(loader, "WebAssembly.instantiateStreaming(", "instantiateModule(");
-  const helpers = `import { download, fetchPacked, instantiateModule } from ${JSON.stringify(resolve("boot/modules.js"))};\n`;
-  await writeFile(loaderPath, helpers + loader);
+  const lines = [`import { loadPacks } from ${JSON.stringify(resolve("boot/modules.js"))};`, bridgeToRust];
+  for (const screen of screens) {
+    const packs = packsOf(screen, modules);
+    // Hosts compress a file by its extension, so a pack keeps that of its modules.
+    for (const [name, held] of packs) await writeFile(join(site, `pack_${name}.wasm`), packed(held));
+    const load = `() => loadPacks(${JSON.stringify([...packs.keys()])}, getSharedImports)`;
+    lines.push(`export const __wasm_split_load_${screen} = wrapAsyncCb(${load});`);
+  }
+  await writeFile(loaderPath, lines.join("\n"));
 }

@@ -7,7 +7,7 @@ import { availableParallelism } from "node:os";
 import { join } from "node:path";
 import { promisify } from "node:util";
 import { build } from "esbuild";
-import { packChunks } from "./pack.js";
+import { packModules } from "./pack.js";
 
 const run = promisify(execFile);
 
@@ -59,7 +59,7 @@ export async function splitByScreen(site) {
 
   const modules = (await readdir(WORK)).filter((name) => name.endsWith(".wasm"));
   await optimise(modules, site);
-  await packChunks(site, join(WORK, "__wasm_split.js"));
+  await packModules(site, join(WORK, "__wasm_split.js"));
 
   await build({ entryPoints: ["boot/boot.js"], outdir: site, minify: true, format: "esm" });
   // Bundling puts the splitter's loader into the glue, which saves a round trip at start.

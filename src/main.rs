@@ -7,8 +7,12 @@ fn main() {
 
 #[cfg(target_arch = "wasm32")]
 mod modules {
+    use std::sync::Arc;
+
     use api::ids::Id;
+    use conversations::ForkModules;
     use leptos::prelude::*;
+    use model::cases::Case;
     use shell::{Module, Screens};
 
     /// Puts `$view`, and all the code that only it reaches, into the file `$file`. A debug build stays one file.
@@ -28,12 +32,25 @@ mod modules {
         }};
     }
 
+    /// Reading a transcript needs none of these, and a first Send needs only the panel.
+    fn fork_modules() -> ForkModules {
+        use conversations::{DraftPane, ForkChecksEditor, ForkSide, PromptChanges, SavedCases};
+
+        ForkModules {
+            fork_side: module!(panel, side_entry, (), |()| view! { <ForkSide /> }.into_any()),
+            saved_cases: module!(workbench, saved_entry, (), |()| view! { <SavedCases /> }.into_any()),
+            checks_editor: module!(workbench, checks_entry, (), |()| view! { <ForkChecksEditor /> }.into_any()),
+            draft_pane: module!(workbench, pane_entry, (), |()| view! { <DraftPane /> }.into_any()),
+            prompt_changes: module!(workbench, blocks_entry, (), |()| view! { <PromptChanges /> }.into_any()),
+        }
+    }
+
     pub fn screens() -> Screens {
-        use cases::CasesScreen;
+        use cases::{CasesScreen, OpenedResult};
         use conversations::{ConversationScreen, ConversationsScreen, DiscardedForks, ForkBanner, OpenForks};
         use failures::FailuresScreen;
         use overview::OverviewScreen;
-        use prompt::PromptScreen;
+        use prompt::{PromptScreen, PublishDialog};
         use reliability::{ReliabilityScreen, WhatChanged};
         use runs::{RunScreen, RunsScreen};
 
@@ -45,12 +62,22 @@ mod modules {
             }),
             // Each module adds to the first download, so the two small lists share one.
             runs: module!(lists, runs_entry, (), |()| view! { <RunsScreen /> }.into_any()),
-            run: module!(lists, run_entry, Id, |id| view! { <RunScreen id /> }.into_any()),
             conversations: module!(lists, list_entry, (), |()| view! { <ConversationsScreen /> }.into_any()),
-            conversation: module!(transcript, transcript_entry, Id, |id| view! { <ConversationScreen id /> }
-                .into_any()),
-            cases: module!(cases, cases_entry, (), |()| view! { <CasesScreen /> }.into_any()),
-            prompt: module!(prompt, prompt_entry, (), |()| view! { <PromptScreen /> }.into_any()),
+            run: module!(run, run_entry, Id, |id| view! { <RunScreen id /> }.into_any()),
+            conversation: module!(transcript, transcript_entry, Id, |id| {
+                view! { <ConversationScreen id modules=fork_modules() /> }.into_any()
+            }),
+            cases: module!(cases, cases_entry, (), |()| {
+                let result =
+                    module!(result, result_entry, Arc<Case>, |case| view! { <OpenedResult case /> }.into_any());
+                view! { <CasesScreen result /> }.into_any()
+            }),
+            prompt: module!(prompt, prompt_entry, (), |()| {
+                let publish_dialog = module!(shipping, publish_entry, Callback<()>, |on_close| {
+                    view! { <PublishDialog on_close /> }.into_any()
+                });
+                view! { <PromptScreen publish_dialog /> }.into_any()
+            }),
             failures: module!(failures, failures_entry, (), |()| view! { <FailuresScreen /> }.into_any()),
             fork_banner: module!(forks, banner_entry, (), |()| view! { <ForkBanner /> }.into_any()),
             open_forks: module!(forks, open_forks_entry, (), |()| view! { <OpenForks /> }.into_any()),

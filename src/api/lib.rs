@@ -28,6 +28,7 @@ pub mod revisions;
 pub mod runs;
 pub mod sandbox;
 pub mod static_file;
+pub mod tools;
 pub mod topics;
 pub mod transport;
 pub mod wire;

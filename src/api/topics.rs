@@ -19,6 +19,12 @@ open_enum!(TopicState {
     Abandoned = "ABANDONED", "Abandoned";
 });
 
+impl TopicState {
+    pub fn is_finished(self) -> bool {
+        matches!(self, Self::Resolved | Self::Expired | Self::Abandoned)
+    }
+}
+
 #[derive(Clone, Debug, PartialEq, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Topic {

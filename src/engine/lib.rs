@@ -17,6 +17,7 @@ mod revisions;
 pub mod role;
 pub mod shipping;
 pub mod storage;
+pub mod turns;
 pub mod watched;
 
 use std::rc::Rc;

@@ -15,11 +15,22 @@ const MOST_CUSTOMERS: usize = 3;
 
 /// The run's row in a conversation, or why there is none.
 pub async fn locate(client: Client, agent: Id, run: Run) -> Result<Result<Place, NoPlace>, ApiError> {
-    let mut locator = Locator::new(&run, origin_of(&client, &agent, &run).await?);
+    let origin = origin_of(&client, &agent, &run).await?;
+    locate_in(&client, &agent, &run, origin).await
+}
+
+/// For a run that was listed, so that its origin is known.
+pub async fn locate_in(
+    client: &Client,
+    agent: &Id,
+    run: &Run,
+    origin: Origin,
+) -> Result<Result<Place, NoPlace>, ApiError> {
+    let mut locator = Locator::new(run, origin);
     let mut searched = if run.customers().count() > MOST_CUSTOMERS { Extent::Cut } else { Extent::Whole };
     let mut known = Vec::new();
     for customer in run.customers().take(MOST_CUSTOMERS) {
-        let mut pager = topics::list(&agent, None, Some(customer));
+        let mut pager = topics::list(agent, None, Some(customer));
         for _ in 0..MOST_TOPIC_PAGES {
             known.append(&mut client.next_page(&mut pager).await?);
         }
@@ -27,7 +38,7 @@ pub async fn locate(client: Client, agent: Id, run: Run) -> Result<Result<Place,
     }
     let mut pages_left = MOST_MESSAGE_PAGES;
     for topic in locator.candidates(known) {
-        let mut pager = topics::messages(&agent, &topic);
+        let mut pager = topics::messages(agent, &topic);
         let mut may_hold_more = !locator.is_certain();
         while may_hold_more && pages_left > 0 && pager.has_more() {
             pages_left -= 1;

@@ -1,5 +1,6 @@
 //! Pure logic. Nothing here has a clock, randomness or I/O: time is an argument.
 
+pub mod actions;
 pub mod authoring;
 pub mod calendar;
 pub mod cases;

@@ -1,17 +1,15 @@
 //! Controls that are bound to a key of the URL's query. Each writes to the URL, and the page follows the URL.
 
-use api::{reliability::Origin, wire::Millis};
+use api::reliability::Origin;
 use leptos::prelude::*;
-use model::{calendar::Zone, route::Params};
-use platform::{
-    clock::{LocalZone, now},
-    text::preview,
-};
-use state::{agent::use_agent, navigation::use_navigation, settings::use_settings};
+use model::route::Params;
+use platform::text::preview;
+use state::{agent::use_agent, navigation::use_navigation};
 use widgets::{
     fields::{Checkbox, Choices, Select, choices},
-    status::Alert,
-    text_fields::{InstantField, SearchBox},
+    popover::Popover,
+    status::{Alert, Badge, Tone},
+    text_fields::SearchBox,
 };
 
 use crate::loaded::PageLimit;
@@ -63,11 +61,11 @@ pub fn SearchFilter(label: &'static str) -> impl IntoView {
 pub fn RevisionFilter() -> impl IntoView {
     let agent = use_agent();
     let listed = move || {
-        let mut listed = choices([("*", "All")]);
+        let mut listed = choices([("*", "All revisions")]);
         for revision in agent.revisions.data().unwrap_or_default().iter() {
             let number = revision.agent_revision;
             let comment = revision.comment.as_ref().map(|comment| format!(": {}", preview(comment, 48)));
-            listed.push((number.to_string(), format!("{number}{}", comment.unwrap_or_default())));
+            listed.push((number.to_string(), format!("Revision {number}{}", comment.unwrap_or_default())));
         }
         listed
     };
@@ -83,30 +81,23 @@ pub fn OriginFilter() -> impl IntoView {
     view! { <SelectFilter label="Origin" key="origin" default=Origin::Production.wire() choices /> }
 }
 
-/// One end of a window, in the reader's chosen time zone.
+/// One button for the filters that are seldom used. It counts those that are on.
 #[component]
-pub fn InstantFilter(
-    label: &'static str,
-    #[prop(into)] value: Signal<Option<Millis>>,
-    #[prop(into)] on_change: Callback<Option<Millis>>,
+pub fn MoreFilters(
+    /// The keys of the URL that the children set, each with the value that counts as off.
+    keys: &'static [(&'static str, &'static str)],
+    children: ChildrenFn,
 ) -> impl IntoView {
-    let settings = use_settings();
-    view! { <InstantField label value local=move || settings.preferences().local_time on_change /> }
-}
-
-/// The one control here that is a preference, and no part of the URL.
-#[component]
-pub fn TimeZoneSelect() -> impl IntoView {
-    let settings = use_settings();
-    let local = format!("Local ({})", LocalZone.abbreviation(now()));
-    let choices: Choices = vec![("utc".into(), "UTC".into()), ("local".into(), local)];
+    let query = use_navigation().page_query();
+    let count = move || {
+        let query = query.read();
+        let on = keys.iter().filter(|(key, off)| query.get(key).is_some() && !query.is(key, off)).count();
+        (on > 0).then(|| view! { <Badge label=format!("{on} on") tone=Tone::Accent /> })
+    };
     view! {
-        <Select
-            label="Time zone"
-            choices
-            value=move || if settings.preferences().local_time { "local" } else { "utc" }
-            on_change=move |zone: String| settings.prefer(|preferences| preferences.local_time = zone == "local")
-        />
+        <Popover label="Filters" class="more-filters" summary=move || view! { "Filters " {count} }>
+            <div class="stack">{children()}</div>
+        </Popover>
     }
 }
 

@@ -27,15 +27,39 @@ impl<P> Module<P> {
         Self { download, view: OnceLock::new() }
     }
 
+    pub fn is_loaded(&self) -> bool {
+        self.view.get().is_some()
+    }
+
     /// Says whether the module is there.
     pub async fn load(&self) -> bool {
-        if self.view.get().is_none()
+        if !self.is_loaded()
             && let Some(view) = (self.download)().await
         {
             self.view.get_or_init(|| view);
         }
-        self.view.get().is_some()
+        self.is_loaded()
     }
+}
+
+/// Fetches a module that a click will need, once the page `has_settled`, so that it delays nothing that is being read.
+/// The signal says whether it is there. A failure is left for that click to report.
+pub fn fetch_ahead<P>(module: &'static Module<P>, has_settled: impl Fn() -> bool + 'static) -> ReadSignal<bool> {
+    /// Time for the page to be laid out and painted.
+    const PAINT_MS: u32 = 100;
+    let (is_there, set_is_there) = signal(module.is_loaded());
+    let fetching = Latest::default();
+    Effect::new(move |has_begun: Option<bool>| {
+        let begins = has_begun != Some(true) && !module.is_loaded() && has_settled();
+        if begins {
+            fetching.run(async move {
+                pause(PAINT_MS).await;
+                set_is_there.set(module.load().await);
+            });
+        }
+        begins || has_begun == Some(true)
+    });
+    is_there
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -69,7 +93,7 @@ pub fn OnDemand<P: Clone + Send + Sync + 'static>(
             download.set(if module.load().await { Download::Done } else { why_it_failed().await });
         });
     };
-    if module.view.get().is_none() {
+    if !module.is_loaded() {
         start();
     }
     view! {

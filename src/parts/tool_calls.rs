@@ -1,53 +1,80 @@
-//! The tools that a run called, read from its trace.
+//! The tools that a real run called.
 
 use std::sync::Arc;
 
-use api::ids::Id;
-use by_address::ByAddress;
 use leptos::prelude::*;
-use model::{
-    format::duration,
-    runs::trace::{ToolUse, tool_uses},
+use model::runs::turns::TurnRun;
+use widgets::{
+    disclosure::Disclosure,
+    tool_call::{ActionCall, FoldedCall},
+    windowed::Windowed,
 };
-use state::{agent::use_agent, queries, query::use_query};
-use widgets::{disclosure::Disclosure, tool_details::ToolDetails, windowed::Windowed};
-
-use crate::loaded::Loaded;
 
 pub const TRACE_IS_GONE: &str = "This run's trace is gone or was never kept, so its tool calls are not known.";
+/// More actions than this would bury the reply, so the rest are folded with the reads.
+const MOST_OPEN_ACTIONS: usize = 20;
 
+/// Its actions, each laid open, and one folded line for all other calls.
 #[component]
-pub fn ToolCalls(run: Id, #[prop(optional)] opened: bool) -> impl IntoView {
-    let agent = use_agent();
-    let trace = use_query(move || Some(queries::runs::trace(&agent.id(), &run)));
+pub fn RunCalls(
+    run: Arc<TurnRun>,
+    /// Whether the folded calls are listed.
+    #[prop(optional, into)]
+    open: RwSignal<bool>,
+    /// The place of the call that a search is at, and what it looks for.
+    #[prop(optional, into)]
+    found: Signal<Option<(usize, String)>>,
+    /// For a narrow column, where the actions' results would push the reply out of view.
+    #[prop(optional)]
+    brief: bool,
+) -> impl IntoView {
+    let found_at = move |place: usize| {
+        Signal::derive(move || found.get().filter(|(at, _)| *at == place).map(|(_, needle)| needle))
+    };
+    let laid_open: Vec<usize> = run.actions().map(|(place, _)| place).take(MOST_OPEN_ACTIONS).collect();
+    let folded: Vec<usize> = run.calls().map(|(place, _)| place).filter(|place| !laid_open.contains(place)).collect();
+    let more_actions = run.actions().count() - laid_open.len();
+    let summary = [run.other_calls_line(), (more_actions > 0).then(|| format!("{more_actions} more actions"))];
+    let summary = summary.into_iter().flatten().collect::<Vec<_>>().join(" · ");
+    let actions = run.actions().take(MOST_OPEN_ACTIONS).map(|(place, call)| {
+        view! {
+            <div data-call=place.to_string() tabindex="-1">
+                <ActionCall
+                    call=call.clone()
+                    title=run.kinds.title(&call.name)
+                    kind=run.kinds.kind(&call.name)
+                    found=found_at(place)
+                    brief
+                />
+            </div>
+        }
+    });
+    let actions = actions.collect_view();
+    let has_failures = run.calls().any(|(place, call)| call.failed && !laid_open.contains(&place));
+    Effect::new(move || {
+        if found.read().as_ref().is_some_and(|(place, _)| !laid_open.contains(place)) {
+            open.set(true);
+        }
+    });
+    let run = StoredValue::new(run);
+    let line = move |place: usize| {
+        let run = run.get_value();
+        let call = run.calls.as_ref()?.get(place)?.clone();
+        let title = run.kinds.title(&call.name);
+        Some(view! { <li><FoldedCall call title found=found_at(place) /></li> })
+    };
+    let rows = StoredValue::new(folded);
+    let others = (!summary.is_empty()).then(|| {
+        view! {
+            <div class="folded-calls" class:has-failures=has_failures>
+                <Disclosure summary open>
+                    <Windowed tag="ol" class="tool-calls" rows=rows.get_value() key=usize::clone children=line />
+                </Disclosure>
+            </div>
+        }
+    });
     view! {
-        <Loaded query=trace what="the tool calls" lines=2 let:steps>
-            {match steps.as_deref().map(tool_uses) {
-                None => view! { <p class="note">{TRACE_IS_GONE}</p> }.into_any(),
-                Some(tools) if tools.is_empty() => view! { <p class="note">"This run called no tools."</p> }.into_any(),
-                Some(tools) => {
-                    let rows: Vec<Arc<ToolUse>> = tools.into_iter().map(Arc::new).collect();
-                    view! {
-                        <Windowed tag="ol" class="tool-calls" rows key=|tool| ByAddress(tool.clone()) let:tool>
-                            <ToolCall tool opened />
-                        </Windowed>
-                    }
-                        .into_any()
-                }
-            }}
-        </Loaded>
-    }
-}
-
-#[component]
-fn ToolCall(tool: Arc<ToolUse>, opened: bool) -> impl IntoView {
-    let time = tool.duration_ms.map(|ms| format!(" · {}", duration(ms))).unwrap_or_default();
-    let summary = format!("{}{time}{}", tool.name, if tool.failed { " · failed" } else { "" });
-    view! {
-        <li>
-            <Disclosure summary open=RwSignal::new(opened)>
-                <ToolDetails tool=ToolUse::clone(&tool) />
-            </Disclosure>
-        </li>
+        {others}
+        {actions}
     }
 }

@@ -58,7 +58,9 @@ pub fn next_screens(page: &Page) {
 fn likely_after(page: &Page) -> Vec<AgentPage> {
     let any_topic = AgentPage::Topic(Default::default());
     match page {
-        Page::Agents | Page::NotFound | Page::Agent(_, AgentPage::Topic(_)) => vec![AgentPage::Reliability],
+        Page::Agents | Page::NotFound => vec![AgentPage::Reliability],
+        // It fetches the fork panel by itself, and nothing may compete with that.
+        Page::Agent(_, AgentPage::Topic(_)) => Vec::new(),
         Page::Agent(_, AgentPage::Reliability) => vec![AgentPage::Runs, AgentPage::Failures],
         Page::Agent(..) => vec![any_topic],
     }

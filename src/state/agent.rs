@@ -22,6 +22,15 @@ pub struct CurrentAgent {
     id: StoredValue<Id>,
     pub details: QueryResult<Agent>,
     pub revisions: QueryResult<Bounded<Revision>>,
+    /// The list of conversations that was last shown, so that a transcript can lead to its neighbours in it.
+    pub browsed: StoredValue<Browsed>,
+}
+
+#[derive(Clone, Default)]
+pub struct Browsed {
+    pub topics: Vec<Id>,
+    /// The list's filters, where it goes on past `topics`.
+    pub rest: Option<Params>,
 }
 
 pub fn use_agent() -> CurrentAgent {
@@ -36,6 +45,7 @@ impl CurrentAgent {
             id,
             details: use_query(move || Some(queries::agents::details(&id.read_value()))),
             revisions: use_query(move || Some(queries::agents::revisions(&id.read_value()))),
+            browsed: StoredValue::new(Browsed { topics: Vec::new(), rest: Some(Params::default()) }),
         }
     }
 

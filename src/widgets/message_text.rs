@@ -100,11 +100,11 @@ pub fn PlainText(
 
 /// Arguments, results and errors, exactly as they are.
 #[component]
-pub fn CodeBlock(#[prop(into)] text: String) -> impl IntoView {
+pub fn CodeBlock(#[prop(into)] text: String, #[prop(optional)] sought: Sought) -> impl IntoView {
     if text.len() > MOST_RENDERED_BYTES {
-        return view! { <Collapsed class="code" text /> }.into_any();
+        return view! { <Collapsed class="code" text sought /> }.into_any();
     }
-    view! { <pre class="code">{text}</pre> }.into_any()
+    view! { <pre class="code">{marked(text, &sought.needle, sought.current)}</pre> }.into_any()
 }
 
 #[component]

@@ -17,6 +17,8 @@ pub enum Tone {
     Ok,
     Warn,
     Bad,
+    /// Worse than `Bad`, and filled so that the two can be told apart at a glance.
+    Severe,
 }
 
 impl Tone {
@@ -27,6 +29,7 @@ impl Tone {
             Self::Ok => "ok",
             Self::Warn => "warn",
             Self::Bad => "bad",
+            Self::Severe => "severe",
         }
     }
 }

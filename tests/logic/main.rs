@@ -3,6 +3,7 @@
 // These bans protect the page from panics. In a test, a panic is the report.
 #![allow(clippy::unwrap_used, clippy::expect_used, clippy::panic, clippy::indexing_slicing, clippy::string_slice)]
 
+mod actions;
 mod arbitrary_input;
 mod authoring;
 mod cases;

@@ -8,9 +8,11 @@ use api::{
     wire::Millis,
 };
 use model::{
+    actions::kinds::ToolKinds,
     calendar::{CALENDAR, Utc, parse_instant},
     reliability::series::Series,
     route::{Params, Route},
+    runs::trace::ToolUse,
     transcript::rows::Rows,
 };
 use serde::de::DeserializeOwned;
@@ -64,4 +66,21 @@ pub fn rows(messages: Vec<Message>) -> Rows {
     let mut rows = Rows::default();
     rows.add(messages);
     rows
+}
+
+/// A call that worked, with these arguments.
+pub fn call(name: &str, arguments: Value) -> ToolUse {
+    let arguments = Some(arguments.to_string());
+    ToolUse { name: name.into(), arguments, result: None, error: None, failed: false, duration_ms: None }
+}
+
+/// Of `crm`, `refund` and `cancel` write, `search` reads, and `odd` has a type that is new to Retake.
+pub fn crm_kinds() -> ToolKinds {
+    let tools = json!([
+        { "id": "refund", "actionType": "IRREVERSIBLE" },
+        { "id": "cancel", "actionType": "REVERSIBLE", "displayName": "cancel the order" },
+        { "id": "search", "actionType": "READ_ONLY" },
+        { "id": "odd", "actionType": "UNHEARD_OF" },
+    ]);
+    ToolKinds(vec![("crm".into(), std::sync::Arc::new(wire(tools)))])
 }

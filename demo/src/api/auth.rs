@@ -13,13 +13,14 @@ use crate::{
 };
 
 /// In the order in which the presets add them.
-pub const SCOPES: [&str; 11] = [
+pub const SCOPES: [&str; 12] = [
     "agents:read",
     "revisions:read",
     "drafts:read",
     "executions:read",
     "traces:read",
     "participants:read",
+    "tools:read",
     "agents:execute",
     "agents:test",
     "drafts:write",
@@ -46,6 +47,7 @@ impl Caller {
             "demo-operator" => before("agents:test"),
             "demo-read-only" => before("agents:execute"),
             "demo-no-names" => without("participants:read"),
+            "demo-no-tools" => without("tools:read"),
             "demo-no-traces" => without("traces:read"),
             _ if token.starts_with("demo-session-") => SCOPES.to_vec(),
             _ => return None,
@@ -87,6 +89,7 @@ pub fn required_scope(method: &Method, path: &str) -> &'static str {
         _ if path.ends_with("/trace") => "traces:read",
         _ if path.contains("/executionRecords") || path.ends_with("/reliabilityTimeseries") => "executions:read",
         _ if path.contains("/revisions") => "revisions:read",
+        _ if path.contains("/integrations/") => "tools:read",
         _ if path.contains("/participants") => "participants:read",
         _ => "agents:read",
     }

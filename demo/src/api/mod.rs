@@ -15,6 +15,7 @@ mod revisions;
 mod runs;
 mod sessions;
 mod system_blocks;
+mod tools;
 mod topics;
 mod trace;
 mod turns;
@@ -67,6 +68,7 @@ pub fn routes(demo: &Demo) -> Router<Demo> {
         .route("/auth/health", get(auth::health))
         .route("/agents", get(agents::list))
         .route("/evaluationMetrics", get(judge::metrics))
+        .route("/integrations/{integration}/tools", get(tools::list))
         .route("/participants", get(participants::list))
         .route("/participants/{participant}", get(participants::get))
         .route("/pendingApprovals", get(approvals::list))

@@ -44,7 +44,7 @@ pub static ROUTINE_CONVERSATIONS: LazyLock<Vec<Conversation>> =
 
 pub static FILLER: LazyLock<Filler> = LazyLock::new(|| data_file!("filler.toml"));
 
-static CALLS: LazyLock<HashMap<String, Call>> = LazyLock::new(|| data_file!("calls.toml"));
+pub static CALLS: LazyLock<HashMap<String, Call>> = LazyLock::new(|| data_file!("calls.toml"));
 
 /// What the generators draw on.
 #[derive(Deserialize)]

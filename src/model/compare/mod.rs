@@ -1,5 +1,6 @@
 //! Attempts against production and each other: words, tools, prompts, counts, and the report of them all.
 
+pub mod actions;
 pub mod arguments;
 pub mod original;
 pub mod prompt;
@@ -7,6 +8,7 @@ pub mod report;
 mod sequence;
 pub mod summary;
 pub mod tools;
+pub mod verdict;
 pub mod words;
 
 /// How one item stands between the older side and the newer.

@@ -5,7 +5,7 @@ use std::{
     collections::{BTreeSet, HashMap, HashSet},
 };
 
-use api::{ids::Id, paging::Extent, reliability::Window, runs::Run, wire::Millis};
+use api::{excerpt::excerpt_of, ids::Id, paging::Extent, reliability::Window, runs::Run, wire::Millis};
 
 use super::{
     customers::Affected,
@@ -19,6 +19,7 @@ use crate::{
 };
 
 pub const TREND_BARS: usize = 24;
+const LONGEST_QUOTE: usize = 120;
 
 /// A tool's error belongs to that tool. Any other is one cause, whichever step met it.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -133,22 +134,23 @@ impl Cause {
 /// The sentence that the page opens with. It speaks of a cause only for the runs whose traces were read.
 pub fn headline(kind: Kind, coverage: Coverage, affected: &Affected, causes: &[Cause]) -> String {
     let Coverage { listed, read, is_list_whole, .. } = coverage;
-    let hit = match affected.customers.len() {
-        0 => "no customer".into(),
-        customers => counted(customers, "customer"),
+    let runs = format!("{}{}", if is_list_whole { "" } else { "At least " }, counted(listed, "run"));
+    let fault = if kind == Kind::Runs { "failed" } else { "had a tool error" };
+    let customers = match affected.customers.len() {
+        0 => format!("{} had a customer", if is_list_whole { "none" } else { "none of these" }),
+        1 => "1 customer was affected".into(),
+        several => format!("{} were affected", counted(several, "customer")),
     };
-    let of_them = if read == listed { "them".into() } else { format!("the {} read", count(read as u64)) };
-    let top = match causes.first().filter(|cause| !cause.is_gap()).map(|cause| cause.runs.len()) {
-        Some(runs @ 2..) if runs == listed => " All share one cause.".into(),
-        Some(runs @ 2..) => format!(" {} of {of_them} share one cause.", count(runs as u64)),
-        _ => String::new(),
+    let named = |cause: &Cause| excerpt_of(cause.example.lines().next().unwrap_or_default(), LONGEST_QUOTE);
+    let top = match causes {
+        [first, ..] if first.is_gap() => String::new(),
+        [first, ..] if first.runs.len() == listed => format!(" The cause is “{}”", named(first)),
+        [first, second, ..] if first.runs.len() == second.runs.len() => String::new(),
+        [first, ..] if read == listed => format!(" The commonest cause is “{}”", named(first)),
+        [first, ..] => format!(" The commonest cause among the {} read is “{}”", count(read as u64), named(first)),
+        [] => String::new(),
     };
-    let unaddressed = match affected.runs_with_no_customer {
-        runs @ 1.. if !affected.customers.is_empty() => format!(" {} had no customer.", counted(runs, "run")),
-        _ => String::new(),
-    };
-    let latest = if is_list_whole { "" } else { "The latest " };
-    format!("{latest}{} hit {hit}.{top}{unaddressed}", kind.counted(listed))
+    format!("{runs} {fault}, and {customers}.{top}")
 }
 
 /// How much of a window's failures the page knows.

@@ -7,7 +7,7 @@ use api::{
 
 use super::series::{check, step_of};
 use crate::{
-    calendar::{CALENDAR, DAY, HOUR, WEEK},
+    calendar::{CALENDAR, DAY, HOUR, WEEK, Zone, moment, period},
     format::counted,
     route::Params,
 };
@@ -33,9 +33,20 @@ fn in_units(length: Millis) -> (Millis, char, &'static str) {
     if hours > 24 && hours % 24 == 0 { (hours / 24, 'd', "day") } else { (hours, 'h', "hour") }
 }
 
-pub fn range_label(range: &str) -> Option<String> {
+fn range_label(range: &str) -> Option<String> {
     let (count, _, noun) = in_units(parse_range(range)?);
     Some(format!("Last {}", counted(count as usize, noun)))
+}
+
+/// What a window is called: by its `range` if it has one, or else by its ends.
+pub fn label(range: Option<&str>, ends: (Option<Millis>, Option<Millis>), zone: &dyn Zone) -> String {
+    range.and_then(range_label).unwrap_or_else(|| match ends {
+        (Some(from), Some(to)) => period(Window { from, to }, zone),
+        (Some(from), None) => format!("Since {}", moment(from, zone)),
+        (None, Some(to)) => format!("Until {}", moment(to, zone)),
+        (None, None) if range.is_some() => "Pick a window".into(),
+        (None, None) => "All time".into(),
+    })
 }
 
 /// The `range` in force. `None` where dates set the window.

@@ -6,3 +6,4 @@ pub mod notes;
 pub mod outline;
 pub mod trace;
 pub mod turns;
+pub mod words;

@@ -1,88 +1,153 @@
-//! What a transcript says about the run behind a turn: its tools, or that it failed.
+//! The run behind a turn of a transcript: where it stands among the rows, and what it did.
 
 use api::{
-    ids::MessageId,
+    ids::{Id, MessageId},
     reliability::Origin,
-    runs::{RunFilter, RunStatus, TraceStep},
+    runs::{Run, RunFilter, RunStatus},
     topics::Author,
     wire::Millis,
 };
+use itertools::Itertools;
 
 use super::{
     locate::{LONGEST_LAG, LONGEST_LEAD},
-    trace::{has_failed, tool_name},
+    notes,
+    trace::ToolUse,
 };
-use crate::transcript::rows::Rows;
+use crate::{
+    actions::kinds::{ToolKind, ToolKinds},
+    transcript::rows::{Row, Rows},
+};
 
+/// How a row leads to the run that is shown with it.
 #[derive(Clone, Debug, PartialEq)]
-pub struct ToolCount {
-    pub name: String,
-    pub calls: usize,
-    pub failed: usize,
-}
-
-impl ToolCount {
-    /// `crm.find ×2`, `crm.pay failed`, `crm.pay failed 1 of 2`
-    pub fn label(&self) -> String {
-        match (self.calls, self.failed) {
-            (1, 0) => self.name.clone(),
-            (calls, 0) => format!("{} ×{calls}", self.name),
-            (1, _) => format!("{} failed", self.name),
-            (calls, failed) => format!("{} failed {failed} of {calls}", self.name),
-        }
-    }
-}
-
-/// Each tool once, in the order of first use. Those that failed come first, where a short line still shows them.
-pub fn tool_counts(steps: &[TraceStep]) -> Vec<ToolCount> {
-    let mut counts = Vec::new();
-    count_into(&mut counts, steps);
-    let (failed, sound): (Vec<_>, Vec<_>) = counts.into_iter().partition(|tool| tool.failed > 0);
-    [failed, sound].concat()
-}
-
-fn count_into(counts: &mut Vec<ToolCount>, steps: &[TraceStep]) {
-    for step in steps {
-        if let Some(name) = tool_name(step) {
-            let failed = usize::from(has_failed(step));
-            match counts.iter_mut().find(|tool| tool.name == name) {
-                Some(tool) => (tool.calls, tool.failed) = (tool.calls + 1, tool.failed + failed),
-                None => counts.push(ToolCount { name, calls: 1, failed }),
-            }
-        }
-        count_into(counts, &step.steps);
-    }
+pub enum TurnSource {
+    /// The row is the run's last reply.
+    Reply(Id),
+    Unanswered(UnansweredTurn),
 }
 
 /// A customer's turn with no reply of the agent below it.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct UnansweredTurn {
     pub message: MessageId,
+    /// Set where the row itself names its run.
+    pub run: Option<Id>,
+    /// The run of the next reply. It and those after it belong to later turns.
+    pub later_run: Option<Id>,
     at: Millis,
 }
 
-impl UnansweredTurn {
+/// How far below a row its run's next reply is looked for.
+const MOST_ROWS_AHEAD: usize = 50;
+
+impl TurnSource {
     pub fn at(rows: &Rows, message: MessageId) -> Option<Self> {
         let index = rows.index_of(message)?;
-        let row = rows.get(index)?;
-        let next = (index + 1..).map_while(|below| rows.get(below)).find(|row| !row.is_tool_note());
-        let is_answered =
-            next.is_some_and(|next| !next.is_customer_turn() && (next.author == Author::Agent || next.run.is_some()));
-        if is_answered || !row.is_customer_turn() {
+        let row = rows.get(index).filter(|row| !row.is_tool_note())?;
+        let below = (index + 1..).map_while(|below| rows.get(below)).take(MOST_ROWS_AHEAD);
+        let mut below = below.map(AsRef::as_ref).filter(|row: &&Row| !row.is_tool_note());
+        let replied_by = |row: &Row| row.run.clone().filter(|_| !row.is_customer_turn());
+        if !row.is_customer_turn() {
+            let run = row.run.clone()?;
+            return below.filter_map(replied_by).all(|later| later != run).then_some(Self::Reply(run));
+        }
+        let is_answer = |next: &Row| !next.is_customer_turn() && (next.author == Author::Agent || next.run.is_some());
+        let later_run = below.clone().find_map(replied_by);
+        if below.next().is_some_and(is_answer) || (row.run.is_some() && row.run == later_run) {
             return None;
         }
-        Some(Self { message, at: row.at? })
+        Some(Self::Unanswered(UnansweredTurn { message, run: row.run.clone(), later_run, at: row.at? }))
     }
+}
 
-    /// The failed runs that started near enough to be this turn's.
-    pub fn filter(self) -> RunFilter {
+impl UnansweredTurn {
+    /// The runs that started near enough to be this turn's.
+    pub fn filter(&self) -> RunFilter {
         RunFilter {
-            status: Some(RunStatus::Failed),
+            status: None,
             revision: None,
             origin: Origin::Production,
             from: Some(self.at.saturating_sub(LONGEST_LAG)),
             to: Some(self.at.saturating_add(LONGEST_LEAD + 1)),
             min_duration_ms: None,
         }
+    }
+}
+
+/// What one run did.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct TurnRun {
+    pub id: Id,
+    /// `None` where it could not be read.
+    pub record: Option<Run>,
+    /// `None` where the run has no trace, which is not the same as a run that called no tool.
+    pub calls: Option<Vec<ToolUse>>,
+    pub kinds: ToolKinds,
+    /// The error that ended it.
+    pub failure: Option<String>,
+}
+
+/// What has to be said about a run besides its actions.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Remark {
+    pub label: &'static str,
+    pub text: String,
+    pub is_a_fault: bool,
+}
+
+impl TurnRun {
+    /// Each call with its place among all of them.
+    pub fn calls(&self) -> impl Iterator<Item = (usize, &ToolUse)> + Clone {
+        self.calls.iter().flatten().enumerate()
+    }
+
+    pub fn actions(&self) -> impl Iterator<Item = (usize, &ToolUse)> + Clone {
+        self.calls().filter(|(_, call)| self.kinds.kind(&call.name).is_action())
+    }
+
+    pub fn has_calls_of_unknown_kind(&self) -> bool {
+        self.calls().any(|(_, call)| self.kinds.kind(&call.name) == ToolKind::NotKnown)
+    }
+
+    /// The calls that are no actions, in a line: `Read: Get order ×2, Track parcel (failed)`.
+    pub fn other_calls_line(&self) -> Option<String> {
+        let of_kind = |kind: ToolKind| {
+            let calls = self.calls().map(|(_, call)| call).filter(|call| self.kinds.kind(&call.name) == kind);
+            let named = |first: &ToolUse| {
+                let same = calls.clone().filter(|call| call.name == first.name);
+                let title = self.kinds.title(&first.name);
+                match (same.clone().count(), same.filter(|call| call.failed).count()) {
+                    (1, 0) => title,
+                    (calls, 0) => format!("{title} ×{calls}"),
+                    (1, _) => format!("{title} (failed)"),
+                    (calls, failed) => format!("{title} ({failed} of {calls} failed)"),
+                }
+            };
+            let names = calls.clone().unique_by(|call| &call.name).map(named).join(", ");
+            (!names.is_empty()).then(|| format!("{}: {names}", kind.label()))
+        };
+        let line = [ToolKind::Read, ToolKind::NotKnown].into_iter().filter_map(of_kind).join(" · ");
+        Some(line).filter(|line| !line.is_empty())
+    }
+
+    pub fn remark(&self, has_reply: bool) -> Option<Remark> {
+        let record = self.record.as_ref()?;
+        let hands_off = self.calls().any(|(_, call)| self.kinds.kind(&call.name) == ToolKind::HandOff && !call.failed);
+        let no_reply = if has_reply { "" } else { "It left no reply." };
+        let (label, text, is_a_fault) = match (record.status, notes::delivery(record)) {
+            (RunStatus::Failed, _) => ("Run failed", no_reply.into(), true),
+            (RunStatus::Rejected, _) => ("Run rejected", notes::rejection(record).unwrap_or(no_reply.into()), true),
+            (RunStatus::Cancelled, _) => ("Run cancelled", no_reply.into(), false),
+            (RunStatus::Waiting | RunStatus::InProgress, _) => {
+                ("Run not finished", notes::waiting(record).unwrap_or_default(), false)
+            }
+            (_, Some(delivery)) => ("Delivery problem", delivery, true),
+            (RunStatus::Completed, _) if !has_reply && !hands_off => {
+                ("No reply", "The agent ran, and wrote nothing to the customer.".into(), false)
+            }
+            _ => return None,
+        };
+        Some(Remark { label, text, is_a_fault })
     }
 }

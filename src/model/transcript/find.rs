@@ -1,4 +1,4 @@
-//! Finding text in the loaded rows, as [`crate::folding`] reads it and whatever its Markdown.
+//! Finding text in the loaded rows and tool calls, as [`crate::folding`] reads it and whatever its Markdown.
 
 use std::ops::Range;
 
@@ -8,7 +8,10 @@ use super::{
     markdown::{self, Element, Node},
     rows::{Row, Rows},
 };
-use crate::folding::{fold, places};
+use crate::{
+    folding::{fold, places},
+    runs::turns::TurnRun,
+};
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Search {
@@ -18,11 +21,19 @@ pub struct Search {
     pub searched: usize,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Occurrence {
     pub message: MessageId,
-    /// How many matches the message has above this one.
-    pub rank: usize,
+    pub site: Site,
+}
+
+/// Where a match lies in its row, in reading order.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Site {
+    /// In the tool call with this place in the row's run. A call is one stop, however many matches it has.
+    Call(usize),
+    /// In the message, after this many other matches.
+    Text(usize),
 }
 
 impl Search {
@@ -37,9 +48,27 @@ impl Search {
         }
         for row in rows.iter().take(rows.len().saturating_sub(self.searched)).rev() {
             let ranks = (0..matches_in(row, &self.needle)).rev();
-            self.hits.extend(ranks.map(|rank| Occurrence { message: row.id, rank }));
+            self.hits.extend(ranks.map(|rank| Occurrence { message: row.id, site: Site::Text(rank) }));
         }
         self.searched = rows.len();
+    }
+
+    /// Adds the matches in the tool calls that are shown with a row. A call that was searched before is not added again.
+    pub fn look_in_calls(&mut self, message: MessageId, run: &TurnRun) {
+        for (place, call) in run.calls().filter(|_| !self.needle.is_empty()) {
+            let mut texts = [&call.arguments, &call.result, &call.error].into_iter().flatten().chain([&call.name]);
+            let found = Occurrence { message, site: Site::Call(place) };
+            if let Err(index) = self.hits.binary_search_by(|hit| found.cmp(hit))
+                && texts.any(|text| fold(text).contains(&self.needle))
+            {
+                self.hits.insert(index, found);
+            }
+        }
+    }
+
+    /// How many matches lie below this one.
+    pub fn place_of(&self, found: Occurrence) -> Option<usize> {
+        self.hits.binary_search_by(|hit| found.cmp(hit)).ok()
     }
 }
 

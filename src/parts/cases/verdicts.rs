@@ -17,7 +17,8 @@ pub fn VerdictBadge(verdict: Verdict) -> impl IntoView {
 #[component]
 pub fn StandingBadge(standing: Standing) -> impl IntoView {
     let tone = match standing {
-        Standing::Regressed | Standing::Fails => Tone::Bad,
+        Standing::Regressed => Tone::Severe,
+        Standing::Fails => Tone::Bad,
         Standing::Flaky => Tone::Warn,
         Standing::Incomplete => Tone::Neutral,
         Standing::Improved | Standing::Passes => Tone::Ok,

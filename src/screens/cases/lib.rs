@@ -7,9 +7,11 @@ mod empty;
 mod finding;
 mod open_fork;
 mod paced_run;
+mod results;
 mod role_question;
 mod screen;
 mod table;
 mod transfer;
 
+pub use results::OpenedResult;
 pub use screen::CasesScreen;

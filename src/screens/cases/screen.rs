@@ -8,7 +8,10 @@ use model::{
     cases::{Case, Versions},
     format::counted,
 };
-use parts::cases::{CaseDialog, UnsavedAlert};
+use parts::{
+    cases::{CaseDialog, UnsavedAlert},
+    on_demand::Module,
+};
 use platform::{
     focus::focus,
     lasting::{Lasting, LastingSignal},
@@ -17,6 +20,7 @@ use platform::{
 use state::{
     agent::use_agent,
     cases::{AgentCases, use_cases},
+    navigation::use_navigation,
     queries,
     query::{QueryResult, use_query},
 };
@@ -28,7 +32,7 @@ use crate::{
     empty::NoCases,
     finding::{RunFinding, RunNotices},
     paced_run::PacedRun,
-    table::CaseTable,
+    table::{CaseTable, in_table_order},
     transfer::{ImportNotices, Importer, Keeping},
 };
 
@@ -39,6 +43,10 @@ pub struct Screen {
     pub paced_run: PacedRun,
     /// In the order of their names.
     pub saved: Lasting<Memo<Vec<Arc<Case>>>>,
+    /// In the order of the table.
+    pub listed: Lasting<Memo<Vec<Arc<Case>>>>,
+    /// The case that the link names.
+    pub opened: Lasting<Memo<Option<Id>>>,
     pub selected: LastingSignal<HashSet<Id>>,
     pub editing: RwSignal<Option<Arc<Case>>>,
     /// What a run that started now would test.
@@ -63,8 +71,9 @@ impl Screen {
     }
 }
 
+/// `result` holds [`crate::OpenedResult`].
 #[component]
-pub fn CasesScreen() -> impl IntoView {
+pub fn CasesScreen(result: &'static Module<Arc<Case>>) -> impl IntoView {
     let agent = use_agent();
     agent.set_title(|| "Cases".into());
     let cases = use_cases().of(&agent.id());
@@ -73,10 +82,14 @@ pub fn CasesScreen() -> impl IntoView {
     let versions = use_query(move || has_cases.get().then(|| queries::cases::versions(&agent.id())));
     // The reader may be back from the console's editor, and the results then be for an older text.
     on_window("focus", move |_| versions.refresh());
+    let paced_run = PacedRun::follow(cases.runner.run);
+    let query = use_navigation().page_query();
     provide_context(Screen {
         cases,
-        paced_run: PacedRun::follow(cases.runner.run),
+        paced_run,
         saved,
+        listed: Lasting(Memo::new(move |_| in_table_order(saved.get(), &paced_run.read()))),
+        opened: Lasting(Memo::new(move |_| query.read().get("case").map(Id::from))),
         selected: Lasting::default(),
         editing: RwSignal::new(None),
         versions,
@@ -92,11 +105,13 @@ pub fn CasesScreen() -> impl IntoView {
             <UnsavedAlert library=cases.library />
             <ImportNotices importer />
             <Undo />
-            <Show when=move || has_cases.get() fallback=move || view! { <NoCases importer /> }>
-                <CaseTable />
-            </Show>
+            <div class="cases-layout">
+                <Show when=move || has_cases.get() fallback=move || view! { <NoCases importer /> }>
+                    <CaseTable />
+                </Show>
+                <OpenCase result />
+            </div>
             <Keeping importer />
-            <OpenCase />
             <Editor />
         </div>
     }

@@ -57,15 +57,15 @@ fn rank_of(case: &Case, run: &CaseRun) -> Status {
     if run.result_of(case).is_some_and(|result| run.includes(result)) { Status::Running } else { status_of(case, run) }
 }
 
+pub fn in_table_order(mut cases: Vec<Arc<Case>>, run: &CaseRun) -> Vec<Arc<Case>> {
+    cases.sort_by_cached_key(|case| rank_of(case, run));
+    cases
+}
+
 #[component]
 pub fn CaseTable() -> impl IntoView {
     let screen = use_screen();
-    let rows = Memo::new(move |_| {
-        let run = screen.paced_run.read();
-        let mut rows = screen.saved.get();
-        rows.sort_by_cached_key(|case| rank_of(case, &run));
-        rows
-    });
+    let rows = screen.listed.0;
     let selected = Memo::new(move |_| screen.selection().len());
     let is_all_selected = Memo::new(move |_| screen.saved.read().len() == selected.get());
     let select_all = move |event| {
@@ -134,6 +134,7 @@ fn CaseRow(case: Arc<Case>) -> impl IntoView {
         Status::Running => view! { <Badge label="Running" tone=Tone::Accent /> }.into_any(),
         Status::NotRun => view! { <span class="muted">"Not run"</span> }.into_any(),
     };
+    let is_opened = move || screen.opened.read().as_ref() == Some(&case.read_value().id);
     let counts = |tally: Option<Tally>| tally.map_or(NO_VALUE.into(), |tally| tally.to_string());
     view! {
         <tr>
@@ -146,7 +147,7 @@ fn CaseRow(case: Arc<Case>) -> impl IntoView {
                         on:change=select
                     />
                     <div>
-                        <a class="title" href=link dir="auto">
+                        <a class="title" href=link dir="auto" aria-current=move || is_opened().then_some("true")>
                             {name.clone()}
                         </a>
                         <p class="note">{checks}</p>

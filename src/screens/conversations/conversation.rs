@@ -10,9 +10,10 @@ use model::{
 use parts::{
     customer::CustomerName,
     loaded::{LoadFailure, PageLimit},
+    on_demand::{Module, OnDemand, fetch_ahead},
 };
-use platform::text::preview;
-use state::{agent::use_agent, forks::use_forks};
+use platform::{page::media_matches, text::preview};
+use state::{agent::use_agent, session::use_session};
 use widgets::{
     button::Button,
     icon::{Icon, Shape},
@@ -21,37 +22,41 @@ use widgets::{
 
 use crate::{
     find_bar::FindBar,
-    fork::{panel::ForkPanel, sheet::close_with_back},
+    fork_link::ForkModules,
     keys::Shortcuts,
     messages::{Messages, Reach},
+    neighbours::{NeighbourButtons, Neighbours},
     row::MessageRow,
-    saved_cases::open_wanted_case,
     scroller::ScrolledRows,
+    side_pane::{ActionsMenu, SidePane},
     transcript::{Transcript, use_transcript},
+    turns::ReadAllTurns,
 };
 
+const HAS_ROOM_BESIDE: &str = "(width >= 1100px)";
+
 #[component]
-pub fn ConversationScreen(id: Id) -> impl IntoView {
+pub fn ConversationScreen(id: Id, modules: ForkModules) -> impl IntoView {
     let transcript = Transcript::new(id);
-    let forks = use_forks();
     provide_context(transcript);
-    open_wanted_case(transcript);
+    provide_context(modules);
     use_agent()
         .set_title(move || transcript.topic.data().map_or("Conversation".into(), |topic| preview(topic.title(), 60)));
     let messages = transcript.messages;
     let has_no_rows = move || messages.rows.read().is_empty();
-    let shown_fork = Memo::new(move |_| {
-        let id = transcript.fork.get().filter(|_| forks.panel_open.get())?;
-        forks.read_fork(id, |fork| (id, fork.anchor.message, fork.anchor.linked_run.clone()))
-    });
-    close_with_back(forks, Memo::new(move |_| shown_fork.read().is_some()));
+    let neighbours = Neighbours::of(transcript.topic_id);
+    let has_side_pane = Memo::new(move |_| media_matches(HAS_ROOM_BESIDE) && !transcript.forks.is_panel_shown.get());
     view! {
         <div class="conversation">
             <div class="transcript">
                 <div class="transcript-head">
                     <Title />
+                    <FindBar />
                     <div class="actions">
-                        <FindBar />
+                        <Show when=move || !has_side_pane.get()>
+                            <ActionsMenu />
+                        </Show>
+                        <NeighbourButtons neighbours />
                         <Button
                             class="square quiet"
                             label="Refresh"
@@ -60,7 +65,7 @@ pub fn ConversationScreen(id: Id) -> impl IntoView {
                         >
                             <Icon shape=Shape::Refresh />
                         </Button>
-                        <Shortcuts />
+                        <Shortcuts neighbours />
                     </div>
                 </div>
                 <div class="banners">
@@ -68,6 +73,7 @@ pub fn ConversationScreen(id: Id) -> impl IntoView {
                     <PageLimit list=transcript.episodes what="episodes" />
                     <PagingNotices messages />
                     <LinkProblem />
+                    <div role="status">{move || neighbours.dead_end.get().map(|text| view! { <Notice text /> })}</div>
                 </div>
                 <Show when=move || has_no_rows() && messages.older.is_loading()>
                     <Skeleton lines=8 />
@@ -79,10 +85,28 @@ pub fn ConversationScreen(id: Id) -> impl IntoView {
                     <MessageRow id />
                 </ScrolledRows>
             </div>
-            <For each=move || shown_fork.get() key=Clone::clone let((id, row, _))>
-                <ForkPanel id on_leave=move || transcript.focus_row(row, ".fork-here") />
-            </For>
+            <Show when=move || has_side_pane.get()>
+                <SidePane />
+            </Show>
+            <ForksOnDemand module=modules.fork_side />
+            <ReadAllTurns />
         </div>
+    }
+}
+
+/// The fork's code is fetched once the rows are painted, so that it delays no reader and is there for Fork here.
+#[component]
+fn ForksOnDemand(module: &'static Module) -> impl IntoView {
+    let Transcript { messages, forks, .. } = use_transcript();
+    let session = use_session();
+    let is_there = fetch_ahead(module, move || !messages.rows.read().is_empty() || !messages.older.is_loading());
+    let is_needed = Memo::new(move |before: Option<&bool>| {
+        before == Some(&true) || is_there.get() || forks.wanted.read().is_some() || session.has_forks.get()
+    });
+    view! {
+        <Show when=move || is_needed.get()>
+            <OnDemand module props=() what="the fork panel" skeleton=forks.wanted.read_untracked().is_some() />
+        </Show>
     }
 }
 

@@ -3,9 +3,9 @@
 use leptos::prelude::*;
 use model::{
     format::{count, counted},
-    transcript::find::{Occurrence, Search},
+    transcript::find::Search,
 };
-use platform::keys::on_press;
+use platform::{focus::bring_into_view, keys::on_press};
 use wasm_bindgen::JsCast;
 use web_sys::HtmlInputElement;
 use widgets::{
@@ -23,30 +23,33 @@ use crate::{
 struct Finder {
     transcript: Transcript,
     search: RwSignal<Search>,
-    /// The match that is shown, counted from the newest.
-    place: RwSignal<Option<usize>>,
 }
 
 impl Finder {
     fn following(transcript: Transcript) -> Self {
-        let finder = Self { transcript, search: RwSignal::default(), place: RwSignal::new(None) };
+        let finder = Self { transcript, search: RwSignal::default() };
         let search = finder.search;
         Effect::new(move |searched_at: Option<u32>| {
             let wanted = Search::new(&transcript.find_text.read());
             let additions = transcript.messages.additions_below.get();
-            if wanted.needle != search.read_untracked().needle {
+            let is_new = wanted.needle != search.read_untracked().needle;
+            if is_new {
                 transcript.needle.set(wanted.needle.clone());
             }
-            if wanted.needle != search.read_untracked().needle || searched_at != Some(additions) {
-                finder.place.set(None);
+            if is_new || searched_at != Some(additions) {
                 search.set(wanted);
+                // After Back the reader may have scrolled on from their match, so the view stays where it is.
+                if searched_at.is_some() {
+                    transcript.found.set(None);
+                }
             }
-            search.write().catch_up(&transcript.messages.rows.read());
-            // After Back the reader may have scrolled on from their match, so the view stays where it is.
-            let left_at = transcript.found.get_untracked().filter(|_| searched_at.is_none());
-            if let Some(found) = left_at {
-                finder.place.set(search.read_untracked().hits.iter().position(|hit| *hit == found));
-            } else if finder.place.get_untracked().is_none() {
+            search.update(|search| {
+                search.catch_up(&transcript.messages.rows.read());
+                for (message, run) in transcript.turns.read().iter() {
+                    run.iter().for_each(|run| search.look_in_calls(*message, run));
+                }
+            });
+            if transcript.found.get_untracked().is_none() {
                 finder.go_to(0);
             }
             additions
@@ -54,22 +57,30 @@ impl Finder {
         finder
     }
 
+    /// The match that is shown, counted from the newest.
+    fn place(self) -> Option<usize> {
+        self.search.read().place_of(self.transcript.found.get()?)
+    }
+
     fn go_to(self, index: usize) {
-        let found = self.search.read_untracked().hits.get(index).copied();
-        self.transcript.found.set(found);
-        if let Some(Occurrence { message, .. }) = found {
-            self.place.set(Some(index));
-            self.transcript.current.set(Some(message));
-            self.transcript.messages.scroller.reveal_match(message);
-        }
+        let Some(found) = self.search.read_untracked().hits.get(index).copied() else { return };
+        self.transcript.found.set(Some(found));
+        self.transcript.current.set(Some(found.message));
+        self.transcript.messages.scroller.reveal_match(found.message);
+        make_room();
     }
 
     fn step(self, to_older: bool) {
         let hits = self.search.read_untracked().hits.len();
-        if let Some(index) = self.place.get_untracked() {
+        if let Some(index) = untrack(|| self.place()) {
             self.go_to((index + if to_older { 1 } else { hits - 1 }) % hits);
         }
     }
+}
+
+/// On a small screen, this scrolls the headers away.
+fn make_room() {
+    bring_into_view(".find");
 }
 
 #[component]
@@ -83,7 +94,7 @@ pub fn FindBar() -> impl IntoView {
         }
     });
     view! {
-        <div class="find" role="search" on:keydown=on_key>
+        <div class="find" role="search" on:keydown=on_key on:input=|_| make_room()>
             <SearchBox label="Find in conversation" value=typed on_change=move |text: String| typed.set(text) />
             <Show when=move || !finder.transcript.needle.read().is_empty()>
                 <Matches finder />
@@ -96,17 +107,21 @@ pub fn FindBar() -> impl IntoView {
 fn Matches(finder: Finder) -> impl IntoView {
     let messages = finder.transcript.messages;
     let search = finder.search;
-    let has_none = move || finder.place.get().is_none();
-    let position = move || match finder.place.get() {
+    let has_none = move || finder.place().is_none();
+    let position = move || match finder.place() {
         Some(index) => format!("{} of {}", count(index as u64 + 1), count(search.read().hits.len() as u64)),
         None => "No matches".into(),
     };
     let coverage = move || {
         let searched = search.read().searched;
-        match messages.total().filter(|total| *total > searched as u64) {
+        let rows = match messages.total().filter(|total| *total > searched as u64) {
             _ if messages.is_complete() => format!("Searched all {}", counted(searched, "message")),
             Some(total) => format!("Searched the latest {} of {} messages", count(searched as u64), count(total)),
             None => format!("Searched the latest {}", counted(searched, "message")),
+        };
+        match finder.transcript.turns.read().values().flatten().filter(|run| run.calls.is_some()).count() {
+            0 => rows,
+            turns => format!("{rows}, and the tool data of {}", counted(turns, "turn")),
         }
     };
     view! {

@@ -11,13 +11,16 @@ use widgets::{
 };
 
 use crate::{
+    neighbours::Neighbours,
     row::fork_obstacle,
     transcript::{Transcript, use_transcript},
 };
 
-const HELP: [(&str, &str); 7] = [
+const HELP: [(&str, &str); 9] = [
     ("j", "Next message"),
     ("k", "Previous message"),
+    ("n", "Next conversation of the list"),
+    ("p", "Previous conversation of the list"),
     ("f", "Fork at this message"),
     ("/", "Find in conversation"),
     ("Ctrl or ⌘ + Enter", "Send the customer message"),
@@ -27,9 +30,9 @@ const HELP: [(&str, &str); 7] = [
 
 /// Listens for the keys, and shows the button that lists them.
 #[component]
-pub fn Shortcuts() -> impl IntoView {
+pub fn Shortcuts(neighbours: Neighbours) -> impl IntoView {
     let help_is_open = RwSignal::new(false);
-    listen(use_transcript(), use_session(), help_is_open);
+    listen(use_transcript(), use_session(), neighbours, help_is_open);
     let close = Callback::new(move |()| help_is_open.set(false));
     let entry = |(key, action): (&'static str, &'static str)| {
         view! {
@@ -54,7 +57,7 @@ pub fn Shortcuts() -> impl IntoView {
     }
 }
 
-fn listen(transcript: Transcript, session: Session, help_is_open: RwSignal<bool>) {
+fn listen(transcript: Transcript, session: Session, neighbours: Neighbours, help_is_open: RwSignal<bool>) {
     on_any_press(move |press| {
         if press.name() == "Tab" {
             return keep_tab_in_view(transcript);
@@ -68,6 +71,8 @@ fn listen(transcript: Transcript, session: Session, help_is_open: RwSignal<bool>
             "j" => step(transcript, row, 1),
             "k" => step(transcript, row, -1),
             "f" if !press.is_repeat() => row.into_iter().for_each(|id| fork(transcript, session, id)),
+            "n" => neighbours.step(1),
+            "p" => neighbours.step(-1),
             "/" => focus(".find input"),
             "?" => help_is_open.set(true),
             "Escape" => return transcript.reason_dismissed.set(true),

@@ -4,14 +4,21 @@
 mod conversation;
 mod find_bar;
 mod fork;
+mod fork_link;
 mod keys;
 mod list;
 mod messages;
+mod neighbours;
 mod row;
-mod saved_cases;
 mod scroller;
+mod side_pane;
 mod transcript;
+mod turns;
 
 pub use conversation::ConversationScreen;
-pub use fork::{leftovers::DiscardedForks, notices::ForkBanner, open_forks::OpenForks};
+pub use fork::{
+    checks::ForkChecksEditor, draft_pane::DraftPane, leftovers::DiscardedForks, notices::ForkBanner,
+    open_forks::OpenForks, prompt_diff::PromptChanges, saved_cases::SavedCases, side::ForkSide,
+};
+pub use fork_link::ForkModules;
 pub use list::ConversationsScreen;

@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use api::{
     ids::Id,
+    paging::Extent,
     topics::{Topic, TopicState},
 };
 use leptos::prelude::*;
@@ -15,12 +16,17 @@ use model::{
 };
 use parts::{
     customer::CustomerName,
-    filters::{RefusedView, SearchFilter, SelectFilter, SwitchFilter},
+    filters::{MoreFilters, RefusedView, SearchFilter, SelectFilter, SwitchFilter},
     listing::ListingTable,
     moment::Moment,
 };
 use platform::text::preview;
-use state::{agent::use_agent, navigation::use_navigation, queries, query::use_listing};
+use state::{
+    agent::{Browsed, use_agent},
+    navigation::use_navigation,
+    queries,
+    query::use_listing,
+};
 use widgets::{
     button::Button,
     fields::choices,
@@ -48,13 +54,24 @@ pub fn ConversationsScreen() -> impl IntoView {
     let listing = use_listing(move || {
         Some(queries::conversations::list(&agent.id(), asked.get().filter(|asked| asked.words.is_none())?))
     });
-    let states = TopicState::KNOWN.iter().map(|state| (state.wire(), state.label()));
+    Effect::new(move || {
+        if let Some(listing) = listing.data() {
+            let topics = listing.rows.iter().map(|topic| topic.id.clone()).collect();
+            let rest = (listing.extent() == Extent::Cut).then(|| query.get_untracked());
+            agent.browsed.set_value(Browsed { topics, rest });
+        }
+    });
+    let states = || {
+        choices([("", "Any")].into_iter().chain(TopicState::KNOWN.iter().map(|state| (state.wire(), state.label()))))
+    };
     view! {
         <div class="page">
-            <div class="toolbar">
+            <div class="filter-bar">
                 <SearchFilter label="Search conversations" />
-                <SelectFilter label="State" key="state" choices=choices([("", "Any")].into_iter().chain(states)) />
-                <SwitchFilter label="Show sandbox conversations" key="sandbox" />
+                <MoreFilters keys=&[("state", ""), ("sandbox", "false")]>
+                    <SelectFilter label="State" key="state" choices=states() />
+                    <SwitchFilter label="Show sandbox conversations" key="sandbox" />
+                </MoreFilters>
             </div>
             {move || parsed.get().err().map(|cause| view! { <RefusedView cause /> })}
             {move || customer.get().map(|id| view! { <OfCustomer id /> })}

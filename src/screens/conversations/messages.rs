@@ -15,6 +15,8 @@ use state::{
 
 use crate::scroller::{Scroller, Spot};
 
+const MOST_ROWS_OF_A_SHORT_ONE: usize = 100;
+
 /// How far back to page.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Reach {
@@ -119,6 +121,11 @@ impl Messages {
 
     pub fn is_complete(self) -> bool {
         self.oldest_place.read().extent() == Extent::Whole && !self.has_gap.get()
+    }
+
+    /// Whether the whole conversation is loaded, and is of ordinary length.
+    pub fn is_short(self) -> bool {
+        self.is_complete() && self.rows.read().len() <= MOST_ROWS_OF_A_SHORT_ONE
     }
 
     pub fn is_stalled(self) -> bool {

@@ -12,9 +12,8 @@ use api::{
 use leptos::prelude::*;
 use model::{
     route::{AgentPage, Params},
-    transcript::rows::Row,
+    transcript::{find::Site, rows::Row},
 };
-use parts::tool_calls::ToolCalls;
 use platform::{page::is_repeat, text::preview};
 use state::{
     agent::use_agent,
@@ -24,14 +23,13 @@ use state::{
 };
 use widgets::{
     button::CopyButton,
-    disclosure::Disclosure,
     icon::{Icon, Shape},
     message_text::{MessageText, PlainText, Sought},
     status::{Notice, Tone},
 };
 
-use self::activity::{FailedTurn, ToolNames};
-use crate::{fork::notices::RowBadge, saved_cases::CaseMark, transcript::use_transcript};
+use self::activity::TurnActivity;
+use crate::{fork_link::RowBadges, transcript::use_transcript};
 
 const READ_ONLY: &str = "This token is read-only: forking needs the agents:test scope.";
 
@@ -49,8 +47,11 @@ pub fn MessageRow(id: MessageId) -> impl IntoView {
         let (ended, begun) = messages.rows.with_untracked(|rows| rows.episode_change_below(rows.index_of(id)?))?;
         Some(view! { <EpisodeLine ended begun /> })
     };
+    let is_customer_turn = row.as_ref().is_some_and(|row| row.is_customer_turn());
     view! {
+        {(!is_customer_turn).then(|| view! { <TurnActivity id /> })}
         {row.map(|row| view! { <Message row /> })}
+        {is_customer_turn.then(|| view! { <TurnActivity id /> })}
         <OpeningLine id />
         {episode_line}
     }
@@ -68,13 +69,15 @@ fn Message(row: Arc<Row>) -> impl IntoView {
         Author::HumanOperator => "colleague",
         Author::Platform | Author::Unknown => "other",
     };
-    let run = row.run.clone().filter(|_| !row.is_customer_turn() && !row.is_tool_note());
     let shown_bytes = RwSignal::from(opened.bytes);
     let raw = RwSignal::from(opened.raw);
     let shown_row = row.clone();
     let words = move || {
         let text = shown_row.text.clone();
-        let current = Signal::derive(move || transcript.found.get().filter(|at| at.message == id).map(|at| at.rank));
+        let current = Signal::derive(move || match transcript.found.get().filter(|found| found.message == id)?.site {
+            Site::Text(rank) => Some(rank),
+            Site::Call(_) => None,
+        });
         let sought = Sought { needle: transcript.needle.get(), current };
         if text.trim().is_empty() {
             view! { <p class="muted">"Empty message"</p> }.into_any()
@@ -91,11 +94,10 @@ fn Message(row: Arc<Row>) -> impl IntoView {
             data-message-id=id.to_string()
             aria-label=format!("{} message", row.author_label())
             tabindex="-1"
+            on:click=move |_| transcript.choose(id)
         >
             <MessageHead row=row.clone() />
             {words}
-            {run.map(|run| view! { <RunTools run open=opened.tools /> })}
-            {row.is_customer_turn().then(|| view! { <FailedTurn id /> })}
             {move || transcript.linked_run(id).map(|run| view! { <MatchedByTime run /> })}
         </article>
     }
@@ -109,6 +111,8 @@ fn MessageHead(row: Arc<Row>) -> impl IntoView {
     let navigation = use_navigation();
     let id = row.id;
     let at = row.at;
+    let run =
+        row.run.clone().filter(|_| row.is_agent_reply()).map(|run| agent.link(AgentPage::Run(run), &Params::default()));
     let address = move || {
         let topic = AgentPage::Topic(transcript.topic_id.get_value());
         navigation.shareable(&agent.link(topic, &Params::default().with("message", id)))
@@ -128,10 +132,11 @@ fn MessageHead(row: Arc<Row>) -> impl IntoView {
                         }
                     })}
                 <span class="muted">{move || at.map(|at| settings.moment(at))}</span>
-                <RowBadge message=id />
-                <CaseMark message=id />
+                <RowBadges message=id badges=transcript.forks.fork_badges />
+                <RowBadges message=id badges=transcript.forks.case_badges />
             </div>
             <div class="actions">
+                {run.map(|href| view! { <a class="button quiet small run-link" href=href>"Open this run"</a> })}
                 <CopyButton label="Copy link" class="quiet small" text=address />
                 {(!row.is_tool_note()).then(|| view! { <ForkButton row /> })}
             </div>
@@ -172,21 +177,6 @@ fn ForkButton(row: Arc<Row>) -> impl IntoView {
                 {move || obstacle.get()}
             </span>
         </span>
-    }
-}
-
-#[component]
-fn RunTools(run: Id, open: ArcRwSignal<bool>) -> impl IntoView {
-    let agent = use_agent();
-    let run = StoredValue::new(run);
-    view! {
-        <div class="run-tools">
-            <Disclosure summary="Tool calls" open>
-                <ToolCalls run=run.get_value() opened=true />
-                <a href=agent.link(AgentPage::Run(run.get_value()), &Params::default())>"Open this run"</a>
-            </Disclosure>
-            <ToolNames run=run.get_value() />
-        </div>
     }
 }
 
@@ -238,7 +228,7 @@ fn EpisodeLine(ended: Id, begun: Id) -> impl IntoView {
         let cause = find(&ended)
             .filter(|episode| episode.ended_at.is_some_and(|at| at > 0) && episode.end_cause != EndCause::Unknown);
         format!(
-            "New episode{}: the agent sees none of the rows above.{}",
+            "New episode{}: from here on, the agent does not remember the messages above.{}",
             if by_trigger { ", started by a trigger" } else { "" },
             cause.map(|episode| format!(" {}.", episode.end_cause.label())).unwrap_or_default()
         )

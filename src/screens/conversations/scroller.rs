@@ -23,10 +23,15 @@ const LOAD_AHEAD: f64 = 1_200.0;
 /// What the scroll position follows until the reader takes over.
 #[derive(Clone, Copy, PartialEq)]
 enum Pin {
+    /// Where a transcript opens, unless it is told to prefer its start.
+    Opening,
+    Start,
     Latest,
     Row(MessageId),
     /// The current match in the row.
     Match(MessageId),
+    /// The action with this place in the row's run.
+    Call(MessageId, usize),
     Spot(Spot),
 }
 
@@ -51,6 +56,8 @@ pub struct Scroller {
     /// Where the reader last was. It cannot be measured once the view is going.
     spot: StoredValue<Option<Spot>>,
     frame_requested: StoredValue<bool>,
+    /// The scroll position, up to the last move that the reader did not make or that the page has followed.
+    last_top: StoredValue<i32>,
     pub near_oldest: RwSignal<bool>,
 }
 
@@ -91,7 +98,10 @@ pub fn ScrolledRows<V: IntoView + 'static>(
             role="region"
             aria-label="Messages"
             tabindex="0"
-            on:scroll=move |_| scroller.choose_rows()
+            on:scroll=move |_| {
+                scroller.move_the_page_along();
+                scroller.choose_rows();
+            }
             on:pointerdown=move |_| scroller.pin.set_value(None)
             on:keydown=on_press(move |press| scroller.on_key(&press))
         >
@@ -116,9 +126,10 @@ impl Scroller {
             elements: [(); 3].map(|()| NodeRef::new()),
             rendered: RwSignal::default(),
             parked: Lasting::default(),
-            pin: StoredValue::new(Some((spot.map_or(Pin::Latest, Pin::Spot), None))),
+            pin: StoredValue::new(Some((spot.map_or(Pin::Opening, Pin::Spot), None))),
             spot: StoredValue::new(spot),
             frame_requested: StoredValue::new(false),
+            last_top: StoredValue::new(0),
             near_oldest: RwSignal::new(false),
         }
     }
@@ -184,6 +195,18 @@ impl Scroller {
         }
     }
 
+    /// It does nothing once the reader or a link has moved the view.
+    pub fn prefer_the_start(self) {
+        if matches!(self.pin.get_value(), Some((Pin::Opening, _))) {
+            self.pin_to(Some(Pin::Start));
+        }
+    }
+
+    pub fn reveal_call(self, id: MessageId, place: usize) {
+        self.pin_to(Some(Pin::Call(id, place)));
+        self.request_frame();
+    }
+
     pub fn reveal_match(self, id: MessageId) {
         self.pin_to(Some(Pin::Match(id)));
         // The marks of a new search are not in the page yet.
@@ -205,13 +228,23 @@ impl Scroller {
 
         let Some([frame, space, window]) = self.mounted() else { return };
         let untouched = |(pin, given): &(Pin, Option<i32>)| {
-            given.is_none_or(|given| (given - frame.scroll_top()).abs() <= 2) || (*pin == Pin::Latest && was_at_end)
+            given.is_none_or(|given| (given - frame.scroll_top()).abs() <= 2)
+                || (matches!(pin, Pin::Opening | Pin::Latest) && was_at_end)
         };
         let pin = self.pin.get_value().filter(untouched).map(|(pin, _)| pin);
         let pinned_row = |id: MessageId| self.rows.read_untracked().index_of(id).unwrap_or(reading_row);
         let wanted = match pin {
-            Some(Pin::Latest) => viewport.total_height(),
-            Some(Pin::Row(id)) => viewport.top_of(pinned_row(id)) - height / 4.0,
+            Some(Pin::Opening | Pin::Latest) => viewport.total_height(),
+            Some(Pin::Start) => -height,
+            // What the agent did stands above its reply, and is shown too, as far as there is room.
+            Some(Pin::Row(id)) => {
+                let below_actions = depth_in_row(&window, id, "article").unwrap_or(0.0) - height * 0.7;
+                viewport.top_of(pinned_row(id)) + below_actions.max(-height / 4.0)
+            }
+            Some(Pin::Call(id, place)) => {
+                let depth = depth_in_row(&window, id, &format!("[data-call='{place}']"));
+                viewport.top_of(pinned_row(id)) + depth.unwrap_or(0.0) - height / 4.0
+            }
             Some(Pin::Match(id)) => {
                 viewport.top_of(pinned_row(id)) + depth_of_mark(&window, id).unwrap_or(0.0) - height / 3.0
             }
@@ -224,6 +257,15 @@ impl Scroller {
             frame.scroll_to_with_x_and_y(0.0, wanted + f64::from(space.offset_top()));
         }
         self.pin.set_value(pin.map(|pin| (pin, Some(frame.scroll_top()))));
+        self.last_top.set_value(frame.scroll_top());
+    }
+
+    /// On a small screen the headers lie above the rows, in a page that scrolls too. They go as the reader moves down,
+    /// and come back as they move up.
+    fn move_the_page_along(self) {
+        let Some([frame, ..]) = self.mounted() else { return };
+        let moved = frame.scroll_top() - std::mem::replace(&mut *self.last_top.write_value(), frame.scroll_top());
+        window().scroll_by_with_x_and_y(0.0, moved.into());
     }
 
     fn place_window(self, viewport: &Viewport, window: &HtmlDivElement) {
@@ -289,6 +331,11 @@ impl Scroller {
 
 fn id_of(row: &Element) -> Option<MessageId> {
     row.get_attribute("data-row")?.parse().ok()
+}
+
+fn depth_in_row(window: &HtmlDivElement, id: MessageId, selector: &str) -> Option<f64> {
+    let row = window.query_selector(&format!("[data-row='{id}']")).ok()??;
+    Some(row.query_selector(selector).ok()??.get_bounding_client_rect().top() - row.get_bounding_client_rect().top())
 }
 
 /// How far below the row's top its current match lies. A wide table that holds it is scrolled sideways to it.

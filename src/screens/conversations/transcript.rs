@@ -8,20 +8,14 @@ use api::{
     topics::{self, Episode, Topic, TopicOrigin},
 };
 use leptos::prelude::*;
-use model::{
-    folding::fold,
-    fork::{Anchor, ForkId},
-    route::{AgentPage, Page, Params},
-    transcript::{exchange::Exchange, find::Occurrence},
-};
+use model::{folding::fold, route::Params, transcript::find::Occurrence};
 use platform::{
     focus::focus,
     lasting::{Lasting, LastingSignal},
     page::after_render,
 };
 use state::{
-    agent::{CurrentAgent, use_agent},
-    forks::{Forks, use_forks},
+    agent::use_agent,
     navigation::use_navigation,
     queries,
     query::{Cache, QueryResult, QueryStatus, use_query},
@@ -29,8 +23,9 @@ use state::{
 };
 
 use crate::{
-    fork::{notices::fork_of_page, sheet::uncover_transcript, show_panel},
+    fork_link::ForkLink,
     messages::{LoadedRows, Messages, Reach},
+    turns::ReadTurns,
 };
 
 /// What the reader opened in a row. It outlives the row's time in the page.
@@ -49,15 +44,14 @@ impl Opened {
 
 #[derive(Clone, Copy)]
 pub struct Transcript {
-    agent: CurrentAgent,
-    forks: Forks,
+    pub forks: ForkLink,
     pub topic_id: StoredValue<Id>,
     pub query: Lasting<Memo<Params>>,
     pub topic: QueryResult<Topic>,
     pub origin: QueryResult<TopicOrigin>,
     pub episodes: QueryResult<Bounded<Episode>>,
     pub messages: Messages,
-    /// The row that a link, a search or the keys last led to.
+    /// The row that a link, a search, a click or the keys last led to.
     pub current: LastingSignal<Option<MessageId>>,
     /// What is typed in Find, the same as it is searched for, and the match that the reader is at.
     pub find_text: RwSignal<String>,
@@ -65,8 +59,9 @@ pub struct Transcript {
     pub found: LastingSignal<Option<Occurrence>>,
     /// Escape has hidden why a row cannot be forked.
     pub reason_dismissed: LastingSignal<bool>,
-    /// The fork of this conversation that the panel shows.
-    pub fork: Lasting<Memo<Option<ForkId>>>,
+    pub turns: LastingSignal<ReadTurns>,
+    /// Whether Back or Forward led here.
+    pub is_return: bool,
     opened: StoredValue<HashMap<MessageId, Opened>>,
 }
 
@@ -87,10 +82,7 @@ pub fn use_transcript() -> Transcript {
 impl Transcript {
     pub fn new(topic: Id) -> Self {
         let agent = use_agent();
-        let forks = use_forks();
         let topic_id = StoredValue::new(topic.clone());
-        let page = Page::Agent(agent.id(), AgentPage::Topic(topic.clone()));
-        let fork = Memo::new(move |_| forks.read(|machine| fork_of_page(machine, &page).map(|fork| fork.id)));
         let cache = use_session().cache();
         let entry = use_navigation().page_entry();
         let name =
@@ -99,8 +91,7 @@ impl Transcript {
         let is_return = left.loaded.is_some();
         let details = use_query(move || Some(queries::conversations::one(&agent.id(), &topic_id.read_value())));
         let transcript = Self {
-            agent,
-            forks,
+            forks: ForkLink::default(),
             topic_id,
             query: use_navigation().page_query(),
             messages: Messages::new(&agent.id(), &topic, left.loaded),
@@ -118,10 +109,12 @@ impl Transcript {
             find_text: RwSignal::new(left.find_text),
             found: Lasting::new(left.found),
             reason_dismissed: Lasting::default(),
-            fork: Lasting(fork),
+            turns: Lasting::default(),
+            is_return,
             opened: StoredValue::new(left.opened),
         };
-        transcript.follow_link(is_return);
+        transcript.follow_link();
+        transcript.begin_at_the_start_if_finished();
         transcript.add_opening_turn();
         // The agent's own signals may be gone by the time that this page goes.
         let last_name = StoredValue::new(String::new());
@@ -142,6 +135,15 @@ impl Transcript {
             opened: self.opened.get_value(),
         };
         cache.leave_for_back(name, left, bytes);
+    }
+
+    /// Such a conversation is read as a story. In any other, what matters is its latest turn.
+    fn begin_at_the_start_if_finished(self) {
+        Effect::new(move || {
+            if self.topic.data().is_some_and(|topic| topic.state.is_finished()) && self.messages.is_short() {
+                untrack(|| self.messages.scroller.prefer_the_start());
+            }
+        });
     }
 
     /// It comes last, since paging back asks whether older rows than the first loaded one can still come.
@@ -166,20 +168,16 @@ impl Transcript {
     }
 
     /// After Back, the reader's place counts for more than the link that first led here.
-    fn follow_link(self, is_return: bool) {
+    fn follow_link(self) {
         let messages = self.messages;
         let reach = self.messages.reach;
         let linked = Memo::new(move |_| self.query.read().message().ok().flatten());
         Effect::new(move |has_run: Option<()>| {
-            let forked = || self.forks.read_fork(self.fork.get()?, |fork| fork.anchor.message);
-            let target = linked.get().or_else(|| untrack(forked));
-            if is_return && has_run.is_none() {
+            let target = linked.get();
+            if self.is_return && has_run.is_none() {
                 return;
             }
             reach.set(target.map_or(Reach::InView, Reach::Until));
-            if target != untrack(forked) {
-                uncover_transcript(self.forks);
-            }
             // The message may have been written since this page was opened.
             if untrack(|| messages.newest()).is_some_and(|newest| Some(newest) < target) {
                 self.refresh();
@@ -206,6 +204,12 @@ impl Transcript {
     pub fn show(self, id: MessageId) {
         self.current.set(Some(id));
         self.messages.scroller.reveal(id);
+    }
+
+    pub fn choose(self, id: MessageId) {
+        if self.current.get_untracked() != Some(id) {
+            self.current.set(Some(id));
+        }
     }
 
     /// `inside` narrows the focus to something in the row.
@@ -239,12 +243,6 @@ impl Transcript {
     }
 
     pub fn fork_at(self, id: MessageId) {
-        let linked_run = untrack(|| self.linked_run(id));
-        let original = Exchange::at(&self.messages.rows.read_untracked(), id, linked_run.clone());
-        let anchor = Anchor { agent: self.agent.id(), topic: self.topic_id.get_value(), message: id, linked_run };
-        if self.forks.open(anchor, original, None) {
-            show_panel(self.forks);
-            self.show(id);
-        }
+        self.forks.wanted.set(Some(id));
     }
 }

@@ -14,10 +14,10 @@ use api::wire::Millis;
 use leptos::prelude::*;
 use model::{failures::view::FailuresView, format::counted, reliability::view};
 use parts::{
-    filters::{OriginFilter, RefusedView, RevisionFilter, TimeZoneSelect},
+    filters::{MoreFilters, OriginFilter, RefusedView, RevisionFilter},
     loaded::LoadFailure,
     moment::Moment,
-    window::WindowFilter,
+    window::{WindowControl, ends_of},
 };
 use state::clock::server_now;
 use state::{agent::use_agent, navigation::use_navigation, queries, query::use_query};
@@ -45,28 +45,21 @@ pub fn FailuresScreen() -> impl IntoView {
     let shows_tools = move || params.read().is("kind", "tools");
     view! {
         <div class="page">
-            <div class="toolbar">
-                <RadioGroup legend="Show">
-                    <Radio
-                        label="Failed runs"
-                        checked=move || !shows_tools()
-                        on_choose=move || navigation.set_param("kind", "")
-                    />
-                    <Radio
-                        label="Tool errors"
-                        checked=shows_tools
-                        on_choose=move || navigation.set_param("kind", "tools")
-                    />
-                </RadioGroup>
-                <WindowFilter window />
+            <div class="filter-bar">
+                <WindowControl ends=move || ends_of(window()) />
                 <RevisionFilter />
-                <OriginFilter />
-                <TimeZoneSelect />
+                <MoreFilters keys=&[("origin", "PRODUCTION")]>
+                    <OriginFilter />
+                </MoreFilters>
+                <RadioGroup legend="Show">
+                    <Radio label="Failed runs" checked=move || !shows_tools() on_choose=move || navigation.set_param("kind", "") />
+                    <Radio label="Tool errors" checked=shows_tools on_choose=move || navigation.set_param("kind", "tools") />
+                </RadioGroup>
+                {move || {
+                    let at = failed.data().filter(|_| view::ends_now(&params.read(), server_now()))?.read_at;
+                    Some(view! { <AsOf at is_loading=move || failed.is_loading() on_refresh=move || failed.refresh() /> })
+                }}
             </div>
-            {move || {
-                let at = failed.data().filter(|_| view::ends_now(&params.read(), server_now()))?.read_at;
-                Some(view! { <AsOf at is_loading=move || failed.is_loading() on_refresh=move || failed.refresh() /> })
-            }}
             {move || refusal.get().map(|cause| view! { <RefusedView cause /> })}
             <LoadFailure query=failed what="the runs" />
             <Show when=move || failed.is_loading() && !failed.status.has_data()>
@@ -88,7 +81,7 @@ pub fn FailuresScreen() -> impl IntoView {
 #[component]
 fn AsOf(at: Millis, #[prop(into)] is_loading: Signal<bool>, #[prop(into)] on_refresh: Callback<()>) -> impl IntoView {
     view! {
-        <div class="inline">
+        <div class="actions">
             <p class="note">"As of " <Moment at=Some(at) /> ". Later failures are not listed."</p>
             <Button class="small" unavailable=is_loading on_click=on_refresh>
                 "Refresh"

@@ -4,21 +4,23 @@ use leptos::prelude::*;
 use model::authoring::{
     access::{Action, NO_DEFINITION},
     changes::are_alike,
-    history::rolled_back_at,
+    history::{rolled_back_at, stays_rolled_back},
     view::{PromptVersion, PromptView},
 };
-use parts::loaded::LoadFailure;
+use parts::{
+    loaded::LoadFailure,
+    on_demand::{Module, OnDemand, fetch_ahead},
+};
 use state::{agent::use_agent, drafts::use_access, queries, query::use_query};
 use widgets::button::Button;
 
 use crate::{
-    publish_dialog::PublishDialog,
     publish_news::PublishNewsOnPage,
     screen::{PromptPage, use_page},
 };
 
 #[component]
-pub fn Head() -> impl IntoView {
+pub fn Head(publish_dialog: &'static Module<Callback<()>>) -> impl IntoView {
     let page = use_page();
     let agent = use_agent();
     let access = use_access();
@@ -40,11 +42,30 @@ pub fn Head() -> impl IntoView {
         access.why_off(Action::Deploy).or(to_deploy.get().is_none().then(|| nothing.into()))
     });
     let reasons = move || {
-        let mut reasons: Vec<String> = [why_no_publish.get(), why_no_deploy.get()].into_iter().flatten().collect();
+        let taken_back =
+            to_deploy.get().filter(|shown| stays_rolled_back(&page.deploys.data().unwrap_or_default(), *shown));
+        let warning = taken_back.map(|shown| format!("Revision {shown} was rolled back."));
+        let mut reasons: Vec<String> =
+            [warning, why_no_publish.get(), why_no_deploy.get()].into_iter().flatten().collect();
         reasons.dedup();
         reasons.join(" ")
     };
+    // Only a new revision that waits is the next step. An older one on screen may be the very one that went wrong.
+    let is_next_step = Memo::new(move |_| to_deploy.get().is_some_and(|revision| Some(revision) == waiting.get()));
+    let deploy = move || {
+        view! {
+            <Button
+                class=if is_next_step.get() { "primary" } else { "" }
+                unavailable=Signal::derive(move || why_no_deploy.read().is_some())
+                on_click=move || page.set_deploy_dialog(to_deploy.get_untracked())
+            >
+                "Deploy"
+            </Button>
+        }
+    };
     let is_publishing = RwSignal::new(false);
+    let close = Callback::new(move |()| is_publishing.set(false));
+    fetch_ahead(publish_dialog, move || page.draft.version().is_some() && agent.revisions.data().is_some());
     let cannot_publish = Signal::derive(move || why_no_publish.read().is_some() || page.draft.version().is_none());
     view! {
         <div class="prompt-head">
@@ -63,19 +84,13 @@ pub fn Head() -> impl IntoView {
                 >
                     "Publish"
                 </Button>
-                <Button
-                    class="primary"
-                    unavailable=Signal::derive(move || why_no_deploy.read().is_some())
-                    on_click=move || page.set_deploy_dialog(to_deploy.get_untracked())
-                >
-                    "Deploy"
-                </Button>
+                {deploy}
             </div>
             <p class="note own-line">{reasons}</p>
         </div>
         <LoadFailure query=agent.details what="which revision is deployed" />
         <Show when=move || is_publishing.get() fallback=|| view! { <PublishNewsOnPage /> }>
-            <PublishDialog on_close=move || is_publishing.set(false) />
+            <OnDemand module=publish_dialog props=close what="the Publish dialog" skeleton=false />
         </Show>
     }
 }

@@ -12,4 +12,5 @@ mod screen;
 mod unseen_outcome;
 mod watch;
 
+pub use publish_dialog::PublishDialog;
 pub use screen::PromptScreen;

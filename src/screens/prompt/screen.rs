@@ -6,6 +6,7 @@ use model::{
     authoring::view::{PromptVersion, PromptView},
     route::AgentPage,
 };
+use parts::on_demand::Module;
 use state::{
     agent::{CurrentAgent, use_agent},
     drafts::{Draft, DraftReading, use_draft, use_publisher},
@@ -70,8 +71,9 @@ impl PromptPage {
     }
 }
 
+/// The dialog comes later, since it needs the code of the cases.
 #[component]
-pub fn PromptScreen() -> impl IntoView {
+pub fn PromptScreen(publish_dialog: &'static Module<Callback<()>>) -> impl IntoView {
     let agent = use_agent();
     let navigation = use_navigation();
     agent.set_title(|| "Prompt".into());
@@ -99,7 +101,7 @@ pub fn PromptScreen() -> impl IntoView {
     view! {
         <div class="page">
             {move || parsed.get().err().map(|cause| view! { <Alert title="This link cannot be followed" cause /> })}
-            <Head />
+            <Head publish_dialog />
             <Show when=move || page.view.get().deploy.is_none()>
                 <DeployNewsOnPage />
             </Show>

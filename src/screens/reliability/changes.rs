@@ -29,6 +29,7 @@ use state::{
 };
 use widgets::{
     button::Button,
+    disclosure::Disclosure,
     status::{Badge, Empty, Skeleton, Tone, TrendBadge},
 };
 
@@ -51,7 +52,6 @@ pub fn WhatChanged() -> impl IntoView {
         <section class="panel" aria-labelledby="changes-title">
             <div class="panel-head">
                 <h2 id="changes-title">"What changed"</h2>
-                <p class="note">"Each row compares two periods. That does not prove that the deploy was the cause."</p>
             </div>
             <Pending query=page.deploys what="the deploys" lines=2 />
             <Show when=move || in_window.read().as_ref().is_some_and(Vec::is_empty)>
@@ -65,6 +65,15 @@ pub fn WhatChanged() -> impl IntoView {
                     <Button on_click=move || *earlier_shown.write() += DEPLOYS_AT_ONCE>"Show earlier deploys"</Button>
                 </div>
             </Show>
+            <div class="method">
+                <Disclosure summary="How deploys are compared">
+                    <p class="note">
+                        "Each row compares the error rate before a deploy with the rate after it. It reads Higher or \
+                         Lower only if the whole 95% interval of the change lies on that side of zero. Something else \
+                         may have changed at the same time, so this does not prove that the deploy was the cause."
+                    </p>
+                </Disclosure>
+            </div>
         </section>
     }
 }
@@ -170,10 +179,11 @@ fn OneSide(name: &'static str, side: Period, totals: Totals, origin: Origin) -> 
     let query =
         view::with_window(Params::default(), side.window).with("revision", side.revision).with("origin", origin.wire());
     let failures = FailuresView { kind: Kind::Runs, window: side.window, revision: Some(side.revision), origin };
-    let agent = use_agent();
-    let causes = (totals.failures.errors > 0).then(|| agent.link(AgentPage::Failures, &failures.pinned()));
-    let runs = agent.link(AgentPage::Runs, &query.with("first", "failed"));
-    let failed = format!("{} of {} failed", count(totals.failures.errors), count(totals.failures.runs));
+    let href = match totals.failures.errors {
+        0 => use_agent().link(AgentPage::Runs, &query),
+        _ => use_agent().link(AgentPage::Failures, &failures.pinned()),
+    };
+    let failed = format!("{} of {} runs failed", count(totals.failures.errors), count(totals.failures.runs));
     view! {
         <div>
             <p class="note">
@@ -181,8 +191,7 @@ fn OneSide(name: &'static str, side: Period, totals: Totals, origin: Origin) -> 
             </p>
             <div class="inline">
                 <p class="figure">{or_none(totals.failures.rate(), percent)}</p>
-                <a href=runs>{failed}</a>
-                {causes.map(|href| view! { <a href=href>{format!("Causes {}", name.to_ascii_lowercase())}</a> })}
+                <a href=href>{failed}</a>
             </div>
             <p class="note">{move || period(side.window, settings.zone())}</p>
         </div>
@@ -192,17 +201,17 @@ fn OneSide(name: &'static str, side: Period, totals: Totals, origin: Origin) -> 
 #[component]
 fn RateVerdict(change: RateChange) -> impl IntoView {
     let points = |share: f64, decimals: usize| signed(share * 100.0, decimals);
-    let detail = match change.difference {
-        Some(difference) => format!("95% interval {} to {}", points(difference.low, 2), points(difference.high, 2)),
-        None => format!("It needs {FEWEST_RUNS_FOR_A_VERDICT} runs on each side"),
-    };
+    let interval = change
+        .difference
+        .map(|size| format!("95% interval: {} to {} points", points(size.low, 2), points(size.high, 2)));
+    let detail = interval.is_none().then(|| format!("It needs {FEWEST_RUNS_FOR_A_VERDICT} runs on each side"));
     view! {
-        <div>
-            <p class="note">"Error rate"</p>
+        <div title=interval>
+            <p class="note">"Change in error rate"</p>
             <div class="inline">
                 {change
                     .difference
-                    .map(|size| view! { <p class="figure">{format!("{} pts", points(size.value, 1))}</p> })}
+                    .map(|size| view! { <p class="figure">{format!("{} points", points(size.value, 1))}</p> })}
                 <TrendBadge verdict=change.verdict />
             </div>
             <p class="note">{detail}</p>

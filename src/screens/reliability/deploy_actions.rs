@@ -2,11 +2,13 @@
 
 use leptos::prelude::*;
 use model::{
-    authoring::{access::Action, view::PromptView},
+    authoring::{access::Action, history::stays_rolled_back, view::PromptView},
     route::AgentPage,
 };
 use state::{agent::use_agent, drafts::use_access, navigation::use_navigation};
 use widgets::button::Button;
+
+use crate::data::use_reliability;
 
 #[component]
 pub fn DiffLink(previous: Option<u32>, revision: u32) -> impl IntoView {
@@ -26,12 +28,12 @@ pub fn RollBack(previous: u32, revision: u32) -> impl IntoView {
     let agent = use_agent();
     let access = use_access();
     let navigation = use_navigation();
-    let why_off = Memo::new(move |_| {
-        if agent.deployed_revision() == Some(previous) {
-            return Some(format!("Customers are back on revision {previous}."));
-        }
-        access.why_off(Action::Deploy)
-    });
+    let deploys = use_reliability().deploys;
+    let is_undone = move || {
+        agent.deployed_revision() == Some(previous)
+            || deploys.data().is_some_and(|all| stays_rolled_back(&all, revision))
+    };
+    let why_off = Memo::new(move |_| access.why_off(Action::Deploy));
     let note = move || {
         let since = agent.deployed_revision().filter(|deployed| *deployed != revision);
         why_off.get().or(since.map(|deployed| format!("Customers now get revision {deployed}.")))
@@ -40,10 +42,12 @@ pub fn RollBack(previous: u32, revision: u32) -> impl IntoView {
     let open = move || navigation.go(&agent.link(AgentPage::Prompt, &dialog.query()));
     view! {
         <div class="inline end roll-back">
-            <span class="note">{note}</span>
-            <Button class="small" unavailable=Signal::derive(move || why_off.read().is_some()) on_click=open>
-                "Roll back"
-            </Button>
+            <Show when=move || !is_undone() fallback=|| view! { <span class="note">"This deploy was rolled back."</span> }>
+                <span class="note">{note}</span>
+                <Button class="small" unavailable=Signal::derive(move || why_off.read().is_some()) on_click=open>
+                    "Roll back"
+                </Button>
+            </Show>
         </div>
     }
 }

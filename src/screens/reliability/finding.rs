@@ -49,19 +49,14 @@ pub fn ChartsFinding() -> impl IntoView {
     let answer = move || {
         // A memo is read before those that are made from it, or Leptos can miss its change.
         let (shown, Said { finding, doubts, can_retry, .. }) = page.shown().zip(said.get())?;
-        let link = |view: FailuresView, class: &'static str, label: &'static str| {
-            view! {
-                <a class=class href=agent.link(AgentPage::Failures, &view.pinned())>
-                    {label}
-                </a>
-            }
-        };
         let whole = FailuresView::behind(shown.asked, shown.series.window);
         let causes = finding.failures.map(|(window, revision)| FailuresView {
             window,
             revision: revision.or(whole.revision),
             ..whole
         });
+        let causes = causes.or((shown.totals.failures.errors > 0).then_some(whole));
+        let href = causes.map(|causes| agent.link(AgentPage::Failures, &causes.pinned()));
         let look = if finding.verdict == Trend::Higher { "button primary" } else { "button" };
         let retry =
             can_retry.then(|| view! { <Button on_click=move || session.cache().retry_failed()>"Try again"</Button> });
@@ -69,8 +64,7 @@ pub fn ChartsFinding() -> impl IntoView {
             <p class="finding-sentence">{finding.sentence} {doubts}</p>
             <div class="actions">
                 {retry}
-                {causes.filter(|causes| *causes != whole).map(|causes| link(causes, look, "See the causes"))}
-                {(shown.totals.failures.errors > 0).then(|| link(whole, "button", "Causes in this window"))}
+                {href.map(|href| view! { <a class=look href=href>"See the causes"</a> })}
             </div>
         })
     };
@@ -136,8 +130,8 @@ pub fn HealthNotices() -> impl IntoView {
             <div class="notice warn" role="alert">
                 <Icon shape=Shape::Warning />
                 <div class="notice-text">
-                    <strong>{notice.title}</strong>
-                    <p>{notice.detail}</p>
+                    <strong>{notice.title} ". "</strong>
+                    {notice.detail}
                 </div>
             </div>
         }

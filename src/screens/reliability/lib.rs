@@ -29,8 +29,8 @@ use crate::{
     data::{Reliability, use_reliability},
     finding::{ChartsFinding, HealthNotices},
     slot_table::SlotTable,
-    toolbar::{PanelHead, Toolbar},
-    totals::WindowTotals,
+    toolbar::{ChartActions, Toolbar},
+    totals::{Method, PreviousPeriodNotes, WindowTotals},
 };
 
 /// By then the charts are painted, and the sentence above them is being read.
@@ -43,7 +43,7 @@ pub fn ReliabilityScreen(changes: &'static Module) -> impl IntoView {
     let page = Reliability::new();
     provide_context(page);
     view! {
-        <div class="page">
+        <div class="page reliability">
             <Toolbar />
             <HealthNotices />
             {move || page.refusal.get().map(|cause| view! { <RefusedView cause /> })}
@@ -80,19 +80,23 @@ fn Figures(changes: &'static Module) -> impl IntoView {
         </Show>
         <div class="stack" class:old=move || page.is_old()>
             <ChartsFinding />
-            <WindowTotals />
-            <div class="panel">
-                <PanelHead />
+            <PreviousPeriodNotes />
+            <div class="panel chart-panel">
+                <div class="panel-head">
+                    <WindowTotals />
+                    <ChartActions />
+                </div>
                 <Show when=move || page.shown().is_some_and(|shown| shown.totals.failures.runs == 0)>
                     <Empty
                         title="No runs in this window"
-                        advice="Try a longer window, all revisions, or the other origin."
+                        advice="Try a longer window, all revisions, or test runs under Filters."
                     />
                 </Show>
                 <Show when=move || !page.shows_table()>
                     <Charts />
                 </Show>
                 <SlotTable />
+                <Method />
             </div>
             <OnDemand module=changes props=() what="the deploys" delay_ms=CHANGES_DELAY_MS />
         </div>

@@ -9,9 +9,11 @@ use model::{
     calendar::period,
     reliability::{csv, view},
 };
-use parts::filters::{OriginFilter, RevisionFilter, SelectFilter, SwitchFilter, TimeZoneSelect};
-use parts::window::WindowFilter;
-use platform::transfer::download;
+use parts::{
+    filters::{MoreFilters, OriginFilter, RevisionFilter, SelectFilter, SwitchFilter},
+    window::{WindowControl, ends_of},
+};
+use platform::{page::media_matches, transfer::download};
 use state::{agent::use_agent, clock::server_now, navigation::use_navigation, settings::use_settings};
 use widgets::{
     button::{Button, CopyButton},
@@ -25,6 +27,7 @@ use crate::data::use_reliability;
 #[component]
 pub fn Toolbar() -> impl IntoView {
     let page = use_reliability();
+    let settings = use_settings();
     let window = Signal::derive(move || {
         // A window that ends now moves on with each answer.
         page.shown();
@@ -36,23 +39,40 @@ pub fn Toolbar() -> impl IntoView {
         listed.extend(choices(Interval::KNOWN.iter().map(|interval| (interval.wire(), interval.label()))));
         listed
     };
+    let is_narrow = Memo::new(|_| media_matches("(width < 720px)"));
+    let steps = move || view! { <Steps /> };
     view! {
-        <div class="toolbar">
-            <WindowFilter window />
-            <div class="joined">
-                <Step label="Earlier" shape=Shape::Left next=|asked, now| view::stepped(asked, -1, now) />
-                <Step label="Zoom out" shape=Shape::ZoomOut next=view::zoomed_out />
-                <Step
-                    label="Later"
-                    shape=Shape::Right
-                    next=|asked, now| view::stepped(asked, 1, now)
-                    at_end=move || page.ends_now()
-                />
-            </div>
-            <SelectFilter label="Interval" key="interval" choices=intervals />
+        <div class="filter-bar">
+            <WindowControl ends=move || ends_of(window.get()) extra=move || is_narrow.get().then(steps) />
+            {move || (!is_narrow.get()).then(steps)}
             <RevisionFilter />
-            <OriginFilter />
-            <TimeZoneSelect />
+            <MoreFilters keys=&[("interval", ""), ("origin", "PRODUCTION"), ("compare", "false"), ("refresh", "true")]>
+                <SelectFilter label="Interval" key="interval" choices=intervals />
+                <OriginFilter />
+                <SwitchFilter label="Compare with previous period" key="compare" />
+                <Show when=move || page.ends_now()>
+                    <SwitchFilter label="Auto-refresh" key="refresh" default=true />
+                </Show>
+            </MoreFilters>
+            <p class="note shown-period">
+                <Show when=move || page.charts.is_loading() && page.shown().is_some()>
+                    <Badge label="Old data, refreshing" tone=Tone::Warn />
+                    " "
+                </Show>
+                {move || page.shown().map(|shown| period(shown.series.window, settings.zone()))}
+            </p>
+        </div>
+    }
+}
+
+#[component]
+fn Steps() -> impl IntoView {
+    let page = use_reliability();
+    view! {
+        <div class="joined">
+            <Step label="Earlier" shape=Shape::Left next=|asked, now| view::stepped(asked, -1, now) />
+            <Step label="Zoom out" shape=Shape::ZoomOut next=view::zoomed_out />
+            <Step label="Later" shape=Shape::Right next=|asked, now| view::stepped(asked, 1, now) at_end=move || page.ends_now() />
         </div>
     }
 }
@@ -81,11 +101,10 @@ fn Step(
 }
 
 #[component]
-pub fn PanelHead() -> impl IntoView {
+pub fn ChartActions() -> impl IntoView {
     let page = use_reliability();
     let agent = use_agent();
     let navigation = use_navigation();
-    let settings = use_settings();
     let show_as = move |form: &str| navigation.replace(&navigation.link_here(|query| query.with("view", form)));
     let export = move || {
         let Some(shown) = untrack(|| page.shown()) else { return };
@@ -103,29 +122,15 @@ pub fn PanelHead() -> impl IntoView {
         }))
     };
     view! {
-        <div class="panel-head">
-            <div class="inline">
-                <span class="muted">
-                    {move || page.shown().map(|shown| period(shown.series.window, settings.zone()))}
-                </span>
-                <Show when=move || page.charts.is_loading()>
-                    <Badge label="Old data, refreshing" tone=Tone::Warn />
-                </Show>
-            </div>
-            <div class="actions">
-                <SwitchFilter label="Compare with previous period" key="compare" />
-                <Show when=move || page.ends_now()>
-                    <SwitchFilter label="Auto-refresh" key="refresh" default=true />
-                </Show>
-                <RadioGroup legend="View">
-                    <Radio label="Charts" checked=move || !page.shows_table() on_choose=move || show_as("") />
-                    <Radio label="Table" checked=move || page.shows_table() on_choose=move || show_as("table") />
-                </RadioGroup>
-                <CopyButton label="Copy link" text=pinned_link />
-                <Button unavailable=move || !page.is_current() on_click=export>
-                    "Export CSV"
-                </Button>
-            </div>
+        <div class="actions">
+            <RadioGroup legend="View">
+                <Radio label="Charts" checked=move || !page.shows_table() on_choose=move || show_as("") />
+                <Radio label="Table" checked=move || page.shows_table() on_choose=move || show_as("table") />
+            </RadioGroup>
+            <CopyButton label="Copy link" text=pinned_link />
+            <Button unavailable=move || !page.is_current() on_click=export>
+                "Export CSV"
+            </Button>
         </div>
     }
 }

@@ -9,12 +9,54 @@ use model::{
     },
 };
 use state::{session::use_session, settings::use_settings};
-use widgets::status::{Alert, Figure, Notice};
+use widgets::{
+    disclosure::Disclosure,
+    status::{Alert, Figure, Notice},
+};
 
 use crate::data::use_reliability;
 
 #[component]
 pub fn WindowTotals() -> impl IntoView {
+    let page = use_reliability();
+    move || {
+        let shown = page.shown()?;
+        Some(view! { <Tiles totals=shown.totals previous=shown.previous().map(|series| Totals::of(&series.slots)) /> })
+    }
+}
+
+#[component]
+pub fn Method() -> impl IntoView {
+    let page = use_reliability();
+    let lines = move || page.shown().map(|shown| method(shown.totals)).unwrap_or_default();
+    view! {
+        <div class="method">
+            <Disclosure summary="How these figures are counted">
+                {move || lines().into_iter().map(|line| view! { <p class="note">{line}</p> }).collect_view()}
+            </Disclosure>
+        </div>
+    }
+}
+
+fn method(totals: Totals) -> Vec<String> {
+    let interval = totals.failures.estimate().map(|rate| {
+        format!(
+            "With this many runs, the true error rate lies between {} and {} (a 95% interval).",
+            percent(rate.low),
+            percent(rate.high)
+        )
+    });
+    let slowest = totals.worst_p95.map(|worst| {
+        let runs = counted(worst.runs as usize, "run");
+        format!("p95 is the time within which 95% of runs ended. The worst is that of one bar of the chart, which has {runs}.")
+    });
+    let average = "The average duration is over all runs, so a busy day counts for more than a quiet one.".into();
+    let ignored = "Messages that the agent chose to ignore are not counted as runs.".into();
+    [interval, Some(average), slowest, Some(ignored)].into_iter().flatten().collect()
+}
+
+#[component]
+pub fn PreviousPeriodNotes() -> impl IntoView {
     let page = use_reliability();
     let session = use_session();
     let settings = use_settings();
@@ -27,7 +69,6 @@ pub fn WindowTotals() -> impl IntoView {
         let problem = shown.previous.as_ref().and_then(|previous| previous.as_ref().err()).map(ToString::to_string);
         let note = shown.previous.as_ref().and_then(|previous| previous.as_ref().ok()?.note(settings.zone()));
         Some(view! {
-            <Tiles totals=shown.totals previous=shown.previous().map(|series| Totals::of(&series.slots)) />
             {note.map(|text| view! { <Notice text /> })}
             {problem.map(|cause| view! { <Alert title="Could not load the previous period" cause on_retry=retry /> })}
         })
@@ -36,29 +77,19 @@ pub fn WindowTotals() -> impl IntoView {
 
 #[component]
 fn Tiles(totals: Totals, previous: Option<Totals>) -> impl IntoView {
-    let tile = |label: &'static str,
-                read: fn(Totals) -> Option<f64>,
-                show: fn(f64) -> String,
-                detail: Option<String>| {
+    let tile = |label: &'static str, read: fn(Totals) -> Option<f64>, show: fn(f64) -> String| {
         let change = previous.map(|previous| relative_change(read(previous), read(totals), show));
-        view! { <Figure label value=or_none(read(totals), show) details=detail.into_iter().chain(change).collect() /> }
+        view! { <Figure label value=or_none(read(totals), show) details=Vec::from_iter(change) /> }
     };
     let whole = |number: f64| count(number as u64);
-    let interval =
-        totals.failures.estimate().map(|rate| format!("95% interval {} to {}", percent(rate.low), percent(rate.high)));
     let rate_change = previous.map(|previous| rate_change(previous.failures, totals.failures));
-    let weighted = totals.average.ms().map(|_| "Weighted by runs".into());
-    let worst_runs = totals.worst_p95.map(|worst| format!("In a bucket of {}", counted(worst.runs as usize, "run")));
     view! {
-        <dl class="figures">
-            {tile("Runs", |totals| Some(totals.failures.runs as f64), whole, None)}
-            {tile("Errors", |totals| Some(totals.failures.errors as f64), whole, None)}
-            <Figure
-                label="Error rate"
-                value=or_none(totals.failures.rate(), percent)
-                details=interval.into_iter().chain(rate_change).collect()
-            /> {tile("Average duration", |totals| totals.average.ms(), duration, weighted)}
-            {tile("Worst bucket p95", |totals| totals.worst_p95.map(|worst| worst.p95_ms), duration, worst_runs)}
+        <dl class="totals">
+            {tile("Runs", |totals| Some(totals.failures.runs as f64), whole)}
+            {tile("Errors", |totals| Some(totals.failures.errors as f64), whole)}
+            <Figure label="Error rate" value=or_none(totals.failures.rate(), percent) details=Vec::from_iter(rate_change) />
+            {tile("Average duration", |totals| totals.average.ms(), duration)}
+            {tile("Worst p95", |totals| totals.worst_p95.map(|worst| worst.p95_ms), duration)}
         </dl>
     }
 }

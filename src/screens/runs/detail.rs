@@ -22,7 +22,7 @@ use widgets::{
     status::{Empty, Figure, Notice, RunBadge, Tone},
 };
 
-use crate::trace::Trace;
+use crate::{trace::Trace, words::Words};
 
 #[component]
 pub fn RunScreen(id: Id) -> impl IntoView {
@@ -34,6 +34,7 @@ pub fn RunScreen(id: Id) -> impl IntoView {
         <div class="page">
             <Loaded query=run what="the run" lines=6 let:run>
                 <Head run=run.clone() />
+                {run.customers().next().map(|_| view! { <Words run=run.clone() /> })}
                 <Facts run=run.clone() />
                 <Outcome run />
             </Loaded>

@@ -5,6 +5,7 @@ mod detail;
 mod list;
 mod searched;
 mod trace;
+mod words;
 
 pub use detail::RunScreen;
 pub use list::RunsScreen;

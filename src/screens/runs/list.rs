@@ -2,30 +2,26 @@
 
 use std::sync::Arc;
 
-use api::{
-    runs::{Run, RunFilter, RunStatus},
-    wire::Millis,
-};
+use api::runs::{Run, RunStatus};
 use leptos::prelude::*;
 use model::{
     failures::view::FailuresView,
     format::{NO_VALUE, duration, or_none},
     route::{AgentPage, Params},
-    runs::list::{RunsView, with_end},
+    runs::list::RunsView,
 };
 use parts::{
     customer::CustomerName,
-    filters::{
-        InstantFilter, OriginFilter, RefusedView, RevisionFilter, SearchFilter, SelectFilter, SwitchFilter,
-        TimeZoneSelect,
-    },
+    filters::{MoreFilters, OriginFilter, RefusedView, RevisionFilter, SearchFilter, SelectFilter, SwitchFilter},
     listing::ListingTable,
     moment::Moment,
     open_conversation::OpenConversation,
+    window::WindowControl,
 };
 use platform::text::preview;
-use state::{agent::use_agent, clock::server_now, navigation::use_navigation, queries, query::use_listing};
+use state::{agent::use_agent, navigation::use_navigation, queries, query::use_listing};
 use widgets::{
+    disclosure::Disclosure,
     fields::choices,
     status::{Notice, RunBadge, Tone},
     table::{Cell, Column},
@@ -64,24 +60,14 @@ pub fn RunsScreen() -> impl IntoView {
     };
     view! {
         <div class="page">
-            <Toolbar asked />
+            <Toolbar asked causes />
             <RunById asked />
             <SearchedWindow asked />
-            {move || {
-                causes()
-                    .map(|href| {
-                        view! {
-                            <p>
-                                <a href=href>"See why runs failed in this window"</a>
-                            </p>
-                        }
-                    })
-            }}
             <Show when=move || query.read().is_on("summarized", false)>
                 <Notice
                     tone=Tone::Warn
-                    text="This bucket is summarized. Its runs may have aged out, so the list can be \
-                          shorter than the count, or empty."
+                    text="These runs are old, and Fruxon may have kept only their totals. So the list can be shorter \
+                          than the chart's count, or empty."
                 />
             </Show>
             {move || asked.get().err().map(|cause| view! { <RefusedView cause /> })}
@@ -104,42 +90,38 @@ pub fn RunsScreen() -> impl IntoView {
                     </ListingTable>
                 </div>
             </Show>
-            <p class="note">
-                "This list and a chart's count can differ. The list includes runs that the relevance pre-gate stopped, \
-                 which charts leave out. A summarized bucket still counts runs that can no longer be listed."
-            </p>
+            <Disclosure summary="Why a chart can count differently">
+                <p class="note">
+                    "The list also has messages that the agent chose to ignore. The charts don't count those. And the \
+                     charts still count old runs that Fruxon no longer lists."
+                </p>
+            </Disclosure>
         </div>
     }
 }
 
 #[component]
-fn Toolbar(asked: Memo<Result<RunsView, String>>) -> impl IntoView {
-    let navigation = use_navigation();
-    let query = navigation.page_query();
-    let end = move |label: &'static str, key: &'static str, read: fn(RunFilter) -> Option<Millis>| {
-        let value = move || asked.get().map_or(query.read().instant(key).ok()?, |asked| read(asked.filter));
-        let set = move |at: Option<Millis>| {
-            navigation.go(&navigation.link_here(|query| with_end(query, key, at, server_now())))
-        };
-        view! { <InstantFilter label value on_change=set /> }
+fn Toolbar(asked: Memo<Result<RunsView, String>>, #[prop(into)] causes: Signal<Option<String>>) -> impl IntoView {
+    let query = use_navigation().page_query();
+    let named = move |key: &str| query.read().instant(key).ok().flatten();
+    let ends =
+        move || asked.get().map_or_else(|_| (named("from"), named("to")), |asked| (asked.filter.from, asked.filter.to));
+    let statuses = || {
+        choices([("", "Any")].into_iter().chain(RunStatus::KNOWN.iter().map(|status| (status.wire(), status.label()))))
     };
-    let statuses = RunStatus::KNOWN.iter().map(|status| (status.wire(), status.label()));
     view! {
-        <div class="toolbar">
+        <div class="filter-bar">
             <SearchFilter label="Search runs" />
-            <SelectFilter label="Status" key="status" choices=choices([("", "Any")].into_iter().chain(statuses)) />
-            <SelectFilter
-                label="Order"
-                key="first"
-                choices=choices([("", "Newest first"), ("failed", "Failed first")])
-            />
-            <SelectFilter label="Duration" key="slow" choices=choices(SLOW) />
+            <WindowControl ends may_be_open=true />
             <RevisionFilter />
-            <OriginFilter />
-            {end("From", "from", |filter| filter.from)}
-            {end("To", "to", |filter| filter.to)}
-            <TimeZoneSelect />
-            <SwitchFilter label="Only with a customer" key="customer" />
+            <MoreFilters keys=&[("status", ""), ("first", ""), ("slow", ""), ("origin", "PRODUCTION"), ("customer", "false")]>
+                <SelectFilter label="Status" key="status" choices=statuses() />
+                <SelectFilter label="Order" key="first" choices=choices([("", "Newest first"), ("failed", "Failed first")]) />
+                <SelectFilter label="Duration" key="slow" choices=choices(SLOW) />
+                <OriginFilter />
+                <SwitchFilter label="Only with a customer" key="customer" />
+            </MoreFilters>
+            {move || causes.get().map(|href| view! { <div class="actions"><a class="button" href=href>"See the causes"</a></div> })}
         </div>
     }
 }

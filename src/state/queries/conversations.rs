@@ -2,7 +2,7 @@
 
 use api::{
     ids::Id,
-    paging::{Bounded, Pager},
+    paging::{Bounded, Extent, Pager},
     topics::{self, Episode, Message, Topic, TopicOrigin},
 };
 use model::search::conversations::ConversationsView;
@@ -13,6 +13,25 @@ use crate::query::{Keep, Listing, ListingQuery, Query};
 pub fn list(agent: &Id, asked: ConversationsView) -> ListingQuery<Topic> {
     let key = format!("{}/topics?{}", agent_key(agent), asked.filters());
     ListingQuery { key, unread: Listing::new(vec![asked.pager(agent)], move |topic| asked.shows(topic)) }
+}
+
+/// The ids of the list, read until one follows `last`, and whether the list goes on after them.
+pub fn ids_past(agent: &Id, asked: ConversationsView, last: Id) -> Query<(Vec<Id>, bool)> {
+    const MOST_STEPS: usize = 20;
+    let ListingQuery { key, unread } = list(agent, asked);
+    Query::new(format!("{key} past {last}"), move |client| {
+        let mut listing = unread.clone();
+        let last = last.clone();
+        async move {
+            for _ in 0..MOST_STEPS {
+                listing = listing.with_more(client.clone()).await?;
+                if listing.extent() != Extent::Cut || listing.rows.iter().rev().skip(1).any(|topic| topic.id == last) {
+                    break;
+                }
+            }
+            Ok((listing.rows.iter().map(|topic| topic.id.clone()).collect(), listing.extent() == Extent::Cut))
+        }
+    })
 }
 
 pub fn one(agent: &Id, topic: &Id) -> Query<Topic> {

@@ -8,6 +8,7 @@ pub mod failures;
 pub mod reliability;
 pub mod runs;
 pub mod search;
+pub mod tools;
 pub mod turns;
 
 use api::ids::Id;

@@ -5,12 +5,16 @@ use api::{
     runs::{self, Run, TraceStep},
     wire::Millis,
 };
-use engine::locate::locate;
+use engine::{
+    locate::locate,
+    turns::{read_trace, read_words},
+};
 use model::{
     route::Params,
     runs::{
         list::RunsView,
         locate::{NoPlace, Place},
+        words::RunWords,
     },
 };
 
@@ -32,15 +36,13 @@ pub fn one(agent: &Id, run: &Id) -> Query<Run> {
 pub type Steps = Option<Vec<TraceStep>>;
 
 pub fn trace(agent: &Id, run: &Id) -> Query<Steps> {
-    let read = runs::trace(agent, run);
-    Query::new(read.target.to_string(), move |client| {
-        let read = read.clone();
-        async move {
-            match client.get(read).await {
-                Err(error) if matches!(error.status(), Some(404 | 410)) => Ok(None),
-                answer => Ok(answer?.trace.map(|trace| trace.traces).filter(|steps| !steps.is_empty())),
-            }
-        }
+    let key = runs::trace(agent, run).target.to_string();
+    let agent = agent.clone();
+    let run = run.clone();
+    Query::new(key, move |client| {
+        let agent = agent.clone();
+        let run = run.clone();
+        async move { read_trace(&client, &agent, &run).await }
     })
 }
 
@@ -50,4 +52,17 @@ pub fn place(agent: &Id, run: &Run) -> Query<Result<Place, NoPlace>> {
     let run = run.clone();
     let key = format!("{}/place", runs::get(&agent, &run.id).target);
     Query::new(key, move |client| locate(client, agent.clone(), run.clone())).keep(Keep::WhileShown)
+}
+
+/// `None` where the run's row is no longer among the conversation's latest.
+pub fn words(agent: &Id, place: &Place) -> Query<Option<RunWords>> {
+    let key = format!("{}/messages/{}/words", agent_key(agent), place.message);
+    let agent = agent.clone();
+    let place = place.clone();
+    let query = Query::new(key, move |client| {
+        let agent = agent.clone();
+        let place = place.clone();
+        async move { read_words(&client, &agent, &place).await }
+    });
+    query.summary()
 }

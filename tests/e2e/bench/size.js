@@ -1,32 +1,49 @@
-// The bytes that a browser with an empty cache fetches from the site. `./x test` runs this too, and fails over the limit.
+// The bytes that a browser with an empty cache fetches from the site. `./x test` runs this too, and fails over a limit.
 
 import { statSync } from "node:fs";
 import { basename, join } from "node:path";
 import { connectedPage, rounded, withBuilds } from "../support/measure.js";
 import { dist } from "../support/paths.js";
 
-const LIMIT_KB = 370;
-const AIM_KB = 300;
 const ENCODINGS = { raw: "", gzip: ".gz", brotli: ".br" };
 
 /** These run in the page, and resolve to the time at which a screen first shows its content. */
 const chartsPainted = () => window.chartsPainted;
 async function shows(selector) {
-  while (!document.querySelector(selector)) await new Promise((resolve) => setTimeout(resolve));
+  while (!document.querySelector(selector)) {
+    if (performance.now() > 30_000) throw new Error(`${location.hash} never showed ${selector}`);
+    await new Promise((resolve) => setTimeout(resolve));
+  }
   return performance.now();
 }
 
-const FIRST_CHART = "To the first chart";
+const OTHER = { limit: 650, aim: 500 };
 const VISITS = {
-  [FIRST_CHART]: ["/order-support/reliability", chartsPainted],
-  "To the overview": ["", shows, "tbody a"],
-  "To a conversation": ["/order-support/topics/wrong-return-window", shows, "article"],
+  "The first chart": { limit: 370, aim: 300, visit: ["/order-support/reliability", chartsPainted] },
+  "A readable transcript": {
+    limit: 560,
+    aim: 450,
+    visit: ["/order-support/topics/wrong-return-window", shows, "article"],
+  },
+  "The overview": { ...OTHER, visit: ["", shows, "tbody a"] },
+  Failures: { ...OTHER, visit: ["/order-support/failures", shows, "tbody tr"] },
+  Runs: { ...OTHER, visit: ["/order-support/runs", shows, "tbody a"] },
+  "A run": { ...OTHER, visit: ["/order-support/runs/RUN", shows, ".run-words .message"] },
+  Conversations: { ...OTHER, visit: ["/order-support/topics", shows, "tbody a"] },
+  Prompt: { ...OTHER, visit: ["/order-support/prompt", shows, ".revisions li"] },
+  Cases: { ...OTHER, visit: ["/order-support/cases", shows, ".no-cases"] },
 };
+
+async function aRunWithAReply(demo) {
+  const url = `${demo.url}/v1/tenants/demo/agents/order-support/topics/wrong-return-window/messages`;
+  const { items } = await (await fetch(url, { headers: { authorization: "Bearer demo" } })).json();
+  return items.find((row) => row.executionRecordId).executionRecordId;
+}
 
 /** The site's files that the page had asked for by the time it showed its content. */
 async function fetchedFiles(browser, demo, [route, ...shown]) {
   const { page } = await connectedPage(browser, demo);
-  await page.goto(`/#/demo/agents${route}`);
+  await page.goto(`/#/demo/agents${route.replace("RUN", await aRunWithAReply(demo))}`);
   const shownAt = await page.evaluate(...shown);
   // A request is listed only when it has ended.
   await page.waitForLoadState("networkidle");
@@ -37,7 +54,7 @@ async function fetchedFiles(browser, demo, [route, ...shown]) {
     return [...early.map(({ name }) => name), icon].map((url) => new URL(url).pathname);
   }, shownAt);
   await page.close();
-  return ["index.html", ...new Set(paths.filter((path) => !path.startsWith("/v1/") && path !== "/config.json"))];
+  return ["index.html", ...new Set(paths.filter((path) => path.startsWith("/app-")))];
 }
 
 function kilobytes(site, files) {
@@ -49,23 +66,17 @@ function kilobytes(site, files) {
 export default ({ against }) =>
   withBuilds([], against, async (browser, [own, other]) => {
     const rows = {};
-    for (const [name, visit] of Object.entries(VISITS)) {
+    for (const [name, { limit, aim, visit }] of Object.entries(VISITS)) {
       const files = await fetchedFiles(browser, own, visit);
-      if (name === FIRST_CHART)
+      rows[name] = { ...kilobytes(dist, files), limit, aim };
+      if (rows[name]["brotli kB"] > limit) {
+        console.error(`${name} needs more than ${limit} kB in brotli:`);
         console.table(Object.fromEntries(files.map((file) => [basename(file), kilobytes(dist, [file])])));
-      rows[name] = kilobytes(dist, files);
+        process.exitCode = 1;
+      }
     }
-    if (other)
-      rows[`${FIRST_CHART}, the other build`] = kilobytes(
-        against,
-        await fetchedFiles(browser, other, VISITS[FIRST_CHART]),
-      );
+    // An older build may lack the later screens.
+    for (const [name, { visit }] of other ? Object.entries(VISITS).slice(0, 2) : [])
+      rows[`${name}, the other build`] = kilobytes(against, await fetchedFiles(browser, other, visit));
     console.table(rows);
-
-    const size = rows[FIRST_CHART]["brotli kB"];
-    console.log(`The first chart needs ${size} kB in brotli. The limit is ${LIMIT_KB} kB, and the aim ${AIM_KB} kB.`);
-    if (size > LIMIT_KB) {
-      console.error("That is over the limit.");
-      process.exitCode = 1;
-    }
   });

@@ -1,5 +1,6 @@
 //! Attempts against production and each other.
 
+mod actions;
 mod arguments;
 mod prompt;
 mod report;

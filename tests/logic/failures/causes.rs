@@ -54,15 +54,10 @@ fn the_headline_claims_a_cause_only_for_what_was_read() {
         let read = readings.iter().flatten().count();
         headline(Kind::Runs, coverage(read, 3), &Affected::of(&runs), &group(&runs, &readings, WINDOW))
     };
-    assert_eq!(said(None), "3 failed runs hit 1 customer. 2 of the 2 read share one cause. 1 run had no customer.");
-    assert_eq!(
-        said(failed_with("No answer")),
-        "3 failed runs hit 1 customer. 2 of them share one cause. 1 run had no customer."
-    );
-    assert_eq!(
-        said(failed_with("Too long")),
-        "3 failed runs hit 1 customer. All share one cause. 1 run had no customer."
-    );
+    let start = "3 runs failed, and 1 customer was affected.";
+    assert_eq!(said(None), format!("{start} The commonest cause among the 2 read is “Too long”"));
+    assert_eq!(said(failed_with("No answer")), format!("{start} The commonest cause is “Too long”"));
+    assert_eq!(said(failed_with("Too long")), format!("{start} The cause is “Too long”"));
 }
 
 #[test]

@@ -11,7 +11,6 @@ mod novelty;
 mod reading;
 mod sampling;
 mod triage;
-mod turns;
 
 use api::{agents::Deploy, runs::Run, wire::Millis};
 use model::failures::{reading::Reading, view::Kind};

@@ -2,7 +2,7 @@
 
 use api::reliability::{Interval, Origin, SeriesQuery};
 use model::reliability::view::{
-    carried, ends_now, pinned, previous_period, range, range_label, series_query, stepped, with_range, with_step,
+    carried, ends_now, label, pinned, previous_period, range, series_query, stepped, with_range, with_step,
     with_window, zoomed_out,
 };
 
@@ -88,7 +88,7 @@ fn a_step_that_reaches_the_present_goes_on_following_it() {
     let a_minute_later = now() + 60_000;
     assert_eq!(with_step(query(""), asked("range=24h").window, a_minute_later), query("range=24h"));
     assert_eq!(
-        ["24h", "60d", "2W"].map(|range| range_label(range).unwrap()),
+        ["24h", "60d", "2W"].map(|range| label(Some(range), (None, None), &model::calendar::Utc)),
         ["Last 24 hours", "Last 60 days", "Last 14 days"]
     );
 }

@@ -5,3 +5,4 @@ mod locate;
 mod locating;
 mod notes;
 mod trace;
+mod turns;

@@ -1,12 +1,16 @@
 //! Finding text in the loaded rows.
 
-use model::transcript::{
-    find::{Search, highlight},
-    markdown::{Element, Node, parse},
+use api::ids::MessageId;
+use model::{
+    runs::turns::TurnRun,
+    transcript::{
+        find::{Search, Site::*, highlight},
+        markdown::{Element, Node, parse},
+    },
 };
-use serde_json::Value;
+use serde_json::{Value, json};
 
-use crate::samples::{message, rows};
+use crate::samples::{call, message, rows};
 
 #[test]
 fn older_rows_are_searched_as_they_load_and_each_once() {
@@ -16,8 +20,19 @@ fn older_rows_are_searched_as_they_load_and_each_once() {
     rows.add(vec![row(2, "refund refund"), row(1, "Refunds")]);
     search.catch_up(&rows);
     search.catch_up(&rows);
-    let stops: Vec<_> = search.hits.iter().map(|hit| (hit.message.0, hit.rank)).collect();
-    assert_eq!((stops, search.searched), (vec![(4, 0), (2, 1), (2, 0), (1, 0)], 4));
+    let stops: Vec<_> = search.hits.iter().map(|hit| (hit.message.0, hit.site)).collect();
+    assert_eq!((stops, search.searched), (vec![(4, Text(0)), (2, Text(1)), (2, Text(0)), (1, Text(0))], 4));
+}
+
+#[test]
+fn a_tool_call_is_one_stop_above_its_reply_however_often_it_is_searched() {
+    let mut search = Search::new("1200");
+    search.catch_up(&rows(vec![message(2, "AGENT", "It was 1200", Value::Null)]));
+    let calls = vec![call("crm.search", json!({})), call("crm.charge", json!({ "sum": 1200, "again": 1200 }))];
+    let run = TurnRun { calls: Some(calls), ..TurnRun::default() };
+    search.look_in_calls(MessageId(2), &run);
+    search.look_in_calls(MessageId(2), &run);
+    assert_eq!(search.hits.iter().map(|hit| hit.site).collect::<Vec<_>>(), [Text(0), Call(1)]);
 }
 
 /// The text with each mark in brackets, if a search finds it.

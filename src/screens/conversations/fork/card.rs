@@ -1,4 +1,4 @@
-//! One result: an attempt, or several that did the same. Its reply comes first, and its steps are a click away.
+//! One result: an attempt, or several that did the same. Its actions and its reply come first, and its steps are a click away.
 
 use leptos::prelude::*;
 use model::{
@@ -12,8 +12,8 @@ use widgets::{
 };
 
 use super::{
-    checks::{AttemptFindings, AttemptVerdict, use_findings},
-    context::use_panel,
+    context::{Panel, use_panel},
+    findings::{AttemptFindings, AttemptVerdict, use_findings},
     follow_up::FollowUp,
     steps::Steps,
     turn::TurnView,
@@ -26,7 +26,7 @@ pub fn Card(
     members: Memo<Vec<AttemptId>>,
     #[prop(into)] on_its_side: Signal<usize>,
 ) -> impl IntoView {
-    let forks = use_panel().forks;
+    let Panel { forks, checks, .. } = use_panel();
     let name = Memo::new(move |_| forks.read_attempts(&members.read(), group_name));
     let turns = Memo::new(move |_| forks.read_attempt(first, |attempt| attempt.turns.len()).unwrap_or(0));
     let state = Memo::new(move |_| {
@@ -45,7 +45,7 @@ pub fn Card(
                 {move || share.get().map(|label| view! { <Badge label tone=Tone::Accent /> })}
                 {move || state.get().map(|(label, tone)| view! { <Badge label tone /> })}
                 <AttemptVerdict found />
-                <Show when=move || has_steps.get()>
+                <Show when=move || has_steps.get() && checks.read().is_empty()>
                     <div class="actions">
                         <div class="joined">
                             <MarkButton members mark=Mark::Good />

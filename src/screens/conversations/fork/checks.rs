@@ -1,44 +1,30 @@
-//! Checks in the fork panel, and saving the fork as a case.
+//! Editing a fork's checks, and saving the fork as a case.
 
 use api::{excerpt::excerpt, ids::Id};
 use leptos::prelude::*;
 use model::{
-    cases::{Case, CheckResult, ForkChecks, Verdict},
-    fork::{AttemptId, Click},
+    cases::Case,
+    fork::Click,
     format::counted,
     route::{AgentPage, Params},
 };
-use parts::cases::{CaseDialog, CheckEditor, Findings, TypedCheck, UnsavedAlert, VerdictBadge};
+use parts::cases::{CaseDialog, CheckEditor, TypedCheck, UnsavedAlert};
 use platform::locks::unique_name;
-use state::{agent::use_agent, announcer::use_announcer, cases::AgentCases};
+use state::{
+    agent::use_agent,
+    announcer::use_announcer,
+    cases::{AgentCases, use_cases},
+};
 use widgets::{button::Button, fields::Select};
 
-use super::context::{Panel, use_panel};
-
-impl Panel {
-    pub fn with_checks<T>(self, read: impl FnOnce(ForkChecks<'_>) -> T) -> T {
-        read(ForkChecks { checks: &self.checks.read(), scores: &self.cases.runner.scores.get() })
-    }
-
-    /// The original's and the attempts', each once.
-    fn tools_seen(self) -> Vec<String> {
-        let mut tools = self.original.read().tool_names().unwrap_or_default();
-        self.forks.read(|machine| {
-            tools.extend(
-                machine.attempts_of(self.id).flat_map(|attempt| &attempt.turns).flat_map(|turn| turn.tool_names()),
-            );
-        });
-        tools.sort();
-        tools.dedup();
-        tools
-    }
-}
+use super::context::use_panel;
 
 #[component]
-pub fn Checks() -> impl IntoView {
+pub fn ForkChecksEditor() -> impl IntoView {
     let panel = use_panel();
-    let AgentCases { library, runner, .. } = panel.cases;
-    let tools = Signal::derive(move || panel.tools_seen());
+    let AgentCases { library, runner, .. } = use_cases().of(&use_agent().id());
+    Effect::new(move || panel.scores.set(runner.scores.get()));
+    let tools = Signal::from(panel.tools_seen);
     let is_judged = Memo::new(move |_| panel.checks.read().iter().any(|check| check.metric().is_some()));
     let questions = Memo::new(move |_| {
         if !is_judged.get() {
@@ -82,7 +68,7 @@ fn SaveAsCase(tools: Signal<Vec<String>>, typed: TypedCheck) -> impl IntoView {
     let panel = use_panel();
     let agent = use_agent();
     let announcer = use_announcer();
-    let library = panel.cases.library;
+    let library = use_cases().of(&agent.id()).library;
     let anchor = panel.fork.read_untracked().anchor.clone();
     let is_open = RwSignal::new(false);
     let saved = RwSignal::new(None::<Id>);
@@ -151,45 +137,5 @@ fn SaveAsCase(tools: Signal<Vec<String>>, typed: TypedCheck) -> impl IntoView {
                 </Show>
             </CaseDialog>
         </Show>
-    }
-}
-
-/// How many of a side's attempts meet the checks.
-#[component]
-pub fn SideCount(attempts: Memo<Vec<AttemptId>>) -> impl IntoView {
-    let panel = use_panel();
-    let tally = Memo::new(move |_| {
-        panel.with_checks(|checks| panel.forks.read_attempts(&attempts.read(), |all| checks.tally(all)))
-    });
-    move || {
-        let tally = tally.get()?;
-        Some(view! {
-            <strong class="check-count" title="Attempts that meet every check">
-                {tally.to_string()}
-            </strong>
-        })
-    }
-}
-
-pub type Found = Memo<Option<Vec<CheckResult>>>;
-
-pub fn use_findings(attempt: AttemptId) -> Found {
-    let panel = use_panel();
-    Memo::new(move |_| {
-        panel.with_checks(|checks| panel.forks.read_attempt(attempt, |attempt| checks.findings(attempt))?)
-    })
-}
-
-#[component]
-pub fn AttemptVerdict(found: Found) -> impl IntoView {
-    move || found.read().as_deref().map(|findings| view! { <VerdictBadge verdict=Verdict::of(findings) /> })
-}
-
-#[component]
-pub fn AttemptFindings(found: Found) -> impl IntoView {
-    let checks = use_panel().checks;
-    move || {
-        let checks = checks.get();
-        found.get().map(|findings| view! { <Findings checks findings /> })
     }
 }

@@ -29,7 +29,7 @@ use widgets::{
 
 use super::{
     context::use_panel,
-    drafting::{DraftPane, Drafting, EditPromptButton, UnsavedTextQuestion},
+    drafting::{DraftPaneOnDemand, Drafting, EditPromptButton, UnsavedTextQuestion},
 };
 
 #[component]
@@ -62,7 +62,7 @@ pub fn Composer() -> impl IntoView {
     };
     let cost = move || {
         let runs = panel.fork.read().runs();
-        let held = if runs > 1 { " Holding stays on, since each would repeat a write." } else { "" };
+        let held = if runs > 1 { " With several attempts, every write waits for your approval." } else { "" };
         format!("Starts {}.{held}", counted(runs, "real run"))
     };
     let unheld = move || {
@@ -75,7 +75,7 @@ pub fn Composer() -> impl IntoView {
     };
     let scripted = if use_config().demo { " In this demo, every reply and tool is scripted." } else { "" };
     view! {
-        <DraftPane drafting />
+        <DraftPaneOnDemand drafting />
         <div class="composer">
             <Notice tone=Tone::Warn text=format!("Tools run for real, on today's data, unless a connection is set to simulate them.{scripted}") />
             <RoleNotice />

@@ -1,19 +1,22 @@
 //! What the parts of the fork panel share.
 
+use std::{collections::BTreeSet, rc::Rc, sync::Arc};
+
 use api::runs::Run;
 use leptos::prelude::*;
 use model::{
-    cases::Check,
+    actions::kinds::ToolKinds,
+    cases::{Check, Scores},
     compare::original::OriginalRun,
     fork::{Attempt, AttemptId, Click, Fork, ForkId, Turn},
 };
 use platform::{focus::refocus, page::after_render};
 use state::{
     agent::use_agent,
-    cases::{AgentCases, use_cases},
     forks::{Forks, use_forks},
-    queries,
+    queries::{self, runs::Steps},
     query::{QueryResult, use_query},
+    session::use_session,
 };
 
 use super::follow;
@@ -38,11 +41,16 @@ pub struct Panel {
     pub fork: Memo<Fork>,
     /// The record of the run that answered the customer.
     pub run: QueryResult<Run>,
+    pub trace: QueryResult<Steps>,
     pub original: Memo<OriginalRun>,
     pub has_prefetch_tools: Memo<bool>,
     pub baseline: Memo<Baseline>,
     pub checks: Memo<Vec<Check>>,
-    pub cases: AgentCases,
+    /// The judge's, once the editor of the checks has been loaded.
+    pub scores: RwSignal<Rc<Scores>, LocalStorage>,
+    /// The original's and the attempts', each once.
+    pub tools_seen: Memo<Vec<String>>,
+    pub kinds: Memo<Arc<ToolKinds>>,
 }
 
 pub fn use_panel() -> Panel {
@@ -69,8 +77,23 @@ impl Panel {
         });
         let baseline = baseline(forks, fork, original);
         let checks = Memo::new(move |_| fork.read().checks.clone());
-        let cases = use_cases().of(&agent.id());
-        Some(Self { id, forks, fork, run, original, has_prefetch_tools, baseline, checks, cases })
+        let scores = RwSignal::new_local(Rc::default());
+        let tools_seen = tools_seen(forks, id, original);
+        let kinds = kinds_of(tools_seen);
+        Some(Self {
+            id,
+            forks,
+            fork,
+            run,
+            trace,
+            original,
+            has_prefetch_tools,
+            baseline,
+            checks,
+            scores,
+            tools_seen,
+            kinds,
+        })
     }
 
     /// A click often removes its own button. The focus then goes to the card or the panel around it.
@@ -92,6 +115,39 @@ impl Panel {
     pub fn draft_base(self) -> Option<u32> {
         self.fork.read().draft()?.base_revision
     }
+}
+
+/// An attempt counts once it has ended or waits, since going through its steps for each frame would be slow.
+fn tools_seen(forks: Forks, fork: ForkId, original: Memo<OriginalRun>) -> Memo<Vec<String>> {
+    let resting = Memo::new(move |_| {
+        let progress =
+            |attempt: &Attempt| (attempt.id, attempt.turns.len(), attempt.gates().count(), attempt.is_unfinished());
+        forks.read(|machine| {
+            machine.attempts_of(fork).filter(|attempt| !attempt.is_busy()).map(progress).collect::<Vec<_>>()
+        })
+    });
+    Memo::new(move |_| {
+        let mut tools = BTreeSet::new();
+        tools.extend(original.read().tool_names().unwrap_or_default());
+        let resting = resting.read();
+        forks.peek(|machine| {
+            let turns = resting.iter().filter_map(|(id, ..)| machine.attempt(*id)).flat_map(|attempt| &attempt.turns);
+            tools.extend(turns.flat_map(Turn::tool_names));
+        });
+        tools.into_iter().collect()
+    })
+}
+
+/// What is known stays while the lists of further integrations are read.
+fn kinds_of(tools: Memo<Vec<String>>) -> Memo<Arc<ToolKinds>> {
+    let session = use_session();
+    let read = use_query(move || {
+        Some(queries::tools::kinds(
+            session.cache(),
+            ToolKinds::integrations_of(tools.read().iter().map(String::as_str)),
+        ))
+    });
+    Memo::new(move |last: Option<&Arc<ToolKinds>>| read.data().or(last.cloned()).unwrap_or_default())
 }
 
 pub fn has_a_reply(attempt: &&Attempt) -> bool {

@@ -4,21 +4,21 @@
 use api::drafts::DraftVersion;
 use leptos::prelude::*;
 use model::{
-    authoring::{access::Action, editor::Status, tested::Test, view::PromptView},
+    authoring::{access::Action, editor::Status, tested::Test},
     compare::summary::SideSummary,
     fork::{Side, Sides},
-    route::AgentPage,
 };
-use parts::prompt_editor::{DraftChanges, PromptEditor};
+use parts::on_demand::OnDemand;
 use platform::text::preview;
 use state::{
     agent::use_agent,
-    drafts::{Draft, use_access, use_draft},
+    drafts::{Draft, use_access},
     session::use_session,
 };
-use widgets::{button::Button, dialog::Dialog, disclosure::Disclosure};
+use widgets::{button::Button, dialog::Dialog};
 
 use super::{anchor_link, context::use_panel};
+use crate::fork_link::ForkModules;
 
 const LONGEST_QUOTE: usize = 80;
 
@@ -91,38 +91,12 @@ pub fn EditPromptButton(drafting: Drafting) -> impl IntoView {
 }
 
 #[component]
-pub fn DraftPane(drafting: Drafting) -> impl IntoView {
+pub fn DraftPaneOnDemand(drafting: Drafting) -> impl IntoView {
+    let module = expect_context::<ForkModules>().draft_pane;
     view! {
         <Show when=move || drafting.is_editing.get()>
-            <OpenPane />
+            <OnDemand module props=() what="the editor" />
         </Show>
-    }
-}
-
-#[component]
-fn OpenPane() -> impl IntoView {
-    let panel = use_panel();
-    let agent = use_agent();
-    let (draft, reading) = use_draft();
-    // The editor and the replies need the whole width to stand side by side.
-    let wide = panel.forks.panel_wide;
-    let was_wide = wide.try_update(|wide| std::mem::replace(wide, true));
-    on_cleanup(move || {
-        wide.try_set(was_wide == Some(true));
-    });
-
-    view! {
-        <div class="draft-pane stack">
-            <PromptEditor draft reading focused=true />
-            <Show when=move || draft.status().is_some()>
-                <Disclosure summary="Changes from the deployed revision" open=RwSignal::new(true)>
-                    <DraftChanges draft against=move || agent.deployed_revision() />
-                </Disclosure>
-                <p>
-                    <a href=agent.link(AgentPage::Prompt, &PromptView::EDITOR.query())>"Go on to publish it"</a>
-                </p>
-            </Show>
-        </div>
     }
 }
 

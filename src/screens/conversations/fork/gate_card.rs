@@ -4,21 +4,24 @@ use api::{error::ApiError, ids::Id, wire::Millis};
 use leptos::{html::Div, prelude::*};
 use model::{
     compare::{
+        actions::ComparedAction,
         arguments::{self, ArgumentChange, ArgumentMatch},
         tools::tool_key,
     },
-    fork::{Answer, AttemptId, Click, Gate, GateState, ReadState, Setback, Subject},
+    fork::{Answer, AttemptId, Click, Gate, GateState, ReadState, Setback, Subject, Turn},
 };
 use state::settings::{Settings, use_settings};
 use widgets::{
     button::Button,
     dialog::{Dialogs, Question, use_dialogs},
-    message_text::{CodeBlock, MessageText},
+    facts::WholeArguments,
+    message_text::MessageText,
     status::{Alert, Badge, Skeleton, Tone},
     text_fields::TextBox,
 };
 
 use super::{
+    action_changes::ChangeBadge,
     context::{Panel, use_panel},
     follow,
     other_turns::OtherTurns,
@@ -82,19 +85,45 @@ impl Answering {
 
 /// The card stays in place as its gate changes, so that it keeps the focus.
 #[component]
-pub fn GateCard(attempt: AttemptId, id: Id, replays_original: bool) -> impl IntoView {
+pub fn GateCard(
+    attempt: AttemptId,
+    id: Id,
+    /// Set in the turn that replays the original.
+    #[prop(optional_no_strip)]
+    compared: Option<Memo<Vec<ComparedAction>>>,
+) -> impl IntoView {
     let panel = use_panel();
+    let replays_original = compared.is_some();
+    let place_among_writes =
+        |turn: &Turn| turn.gates.iter().filter(|gate| gate.is_write()).position(|gate| gate.id == id);
+    let place = untrack(|| panel.read_turn(attempt, 0, place_among_writes)).flatten();
+    let change = Memo::new(move |_| Some(compared?.read().get(place?)?.change));
     let gate = follow(move || panel.forks.read_attempt(attempt, |attempt| attempt.gate(&id).cloned())?)?;
     let answering = Answering { panel, dialogs: use_dialogs(), attempt, gate, element: NodeRef::new() };
     let is_write = gate.read_untracked().is_write();
     let is_settled = Memo::new(move |_| gate.read().is_settled());
     let title = move || match &gate.read().subject {
-        Subject::Write { tool, .. } => ("Write".to_owned(), Some(tool_key(tool))),
+        Subject::Write { tool, .. } => (panel.kinds.read().title(tool), Some(tool_key(tool))),
         Subject::Consult { advisor, .. } => (format!("The agent asks {advisor}"), None),
     };
     let state = Memo::new(move |_| gate.read().state_label());
     let arguments = Memo::new(move |_| gate.read().arguments().map(str::to_owned));
-    let settled_arguments = move || arguments.get().map(|text| view! { <CodeBlock text /> });
+    let against_original = Memo::new(move |_| {
+        let gate = gate.read();
+        let original = panel.original.read();
+        replays_original.then(|| {
+            arguments::compare(gate.tool().unwrap_or_default(), arguments.read().as_deref(), original.tools.as_deref())
+        })
+    });
+    let shown_arguments = move || {
+        view! {
+            {move || match against_original.get() {
+                Some(ArgumentMatch::Different(changes)) => Some(view! { <ChangedArguments changes /> }),
+                _ => None,
+            }}
+            {move || arguments.get().map(|text| view! { <WholeArguments text /> })}
+        }
+    };
     Some(view! {
         <div
             node_ref=answering.element
@@ -124,14 +153,16 @@ pub fn GateCard(attempt: AttemptId, id: Id, replays_original: bool) -> impl Into
                     let tone = if is_settled.get() { Tone::Neutral } else { Tone::Warn };
                     view! { <Badge label=state.get() tone /> }
                 }}
+                {move || change.get().map(|change| view! { <ChangeBadge change /> })}
                 <Show when=move || gate.read().was_approved_elsewhere()>
                     <span class="note">"Somebody approved it outside this tab, so the write ran."</span>
                 </Show>
             </div>
             {if is_write {
                 view! {
-                    <Show when=move || !is_settled.get() fallback=move || settled_arguments>
-                        <HeldWrite answering arguments replays_original />
+                    {shown_arguments()}
+                    <Show when=move || !is_settled.get()>
+                        <HeldWrite answering arguments against_original />
                     </Show>
                 }
                     .into_any()
@@ -143,17 +174,14 @@ pub fn GateCard(attempt: AttemptId, id: Id, replays_original: bool) -> impl Into
 }
 
 #[component]
-fn HeldWrite(answering: Answering, arguments: Memo<Option<String>>, replays_original: bool) -> impl IntoView {
+fn HeldWrite(
+    answering: Answering,
+    arguments: Memo<Option<String>>,
+    against_original: Memo<Option<ArgumentMatch>>,
+) -> impl IntoView {
     let Answering { panel, attempt, gate, .. } = answering;
     let settings = use_settings();
     let reading = Memo::new(move |_| gate.read().reading.clone());
-    let against_original = Memo::new(move |_| {
-        let gate = gate.read();
-        let original = panel.original.read();
-        replays_original.then(|| {
-            arguments::compare(gate.tool().unwrap_or_default(), arguments.read().as_deref(), original.tools.as_deref())
-        })
-    });
     let warning = Memo::new(move |_| {
         let original = against_original
             .read()
@@ -172,8 +200,8 @@ fn HeldWrite(answering: Answering, arguments: Memo<Option<String>>, replays_orig
         }
         matches!(state, GateState::Queued { .. } | GateState::Checking { .. })
     });
-    let shown_arguments = move || match arguments.get() {
-        Some(text) => view! { <CodeBlock text /> }.into_any(),
+    let missing_arguments = move || match arguments.get() {
+        Some(_) => ().into_any(),
         None if reading.get() == ReadState::Done => {
             view! { <p class="note">"The server lists no arguments for this write."</p> }.into_any()
         }
@@ -186,13 +214,9 @@ fn HeldWrite(answering: Answering, arguments: Memo<Option<String>>, replays_orig
         Some(view! { <Alert title cause=error.to_string() on_retry=read_again /> })
     };
     view! {
-        {shown_arguments}
+        {missing_arguments}
         <OtherTurns gate arguments />
         <p>{move || warning.get()}</p>
-        {move || match against_original.get() {
-            Some(ArgumentMatch::Different(changes)) => Some(view! { <ChangedArguments changes /> }),
-            _ => None,
-        }}
         {unread}
         <LastAnswer gate />
         <div class="inline">

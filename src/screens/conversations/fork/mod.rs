@@ -1,11 +1,14 @@
 //! The fork panel, and what is said about forks outside it.
 
+mod action_changes;
 mod activity;
 mod card;
-mod checks;
+pub mod checks;
 mod composer;
 mod context;
+pub mod draft_pane;
 mod drafting;
+mod findings;
 mod follow_up;
 mod gate_card;
 pub mod leftovers;
@@ -13,11 +16,13 @@ pub mod notices;
 pub mod open_forks;
 mod original;
 mod other_turns;
-pub mod panel;
-mod prompt_diff;
+mod panel;
+pub mod prompt_diff;
 mod reply;
 mod results;
-pub mod sheet;
+pub mod saved_cases;
+mod sheet;
+pub mod side;
 mod steps;
 mod turn;
 
@@ -29,7 +34,7 @@ use model::{
 use platform::{focus::focus, page::after_render};
 use state::{forks::Forks, session::Session};
 
-pub fn show_panel(forks: Forks) {
+fn show_panel(forks: Forks) {
     forks.panel_open.set(true);
     after_render(|| focus(".fork-panel"));
 }

@@ -1,6 +1,5 @@
-//! What every page says about the open forks, and what a row says about its own.
+//! What every page says about the open forks.
 
-use api::ids::MessageId;
 use leptos::prelude::*;
 use model::{
     fork::{Anchor, Fork, ForkId, ForkStatus, MOST_FORKS, Machine},
@@ -8,10 +7,10 @@ use model::{
 };
 use parts::cases::CaseRunBanner;
 use platform::frame::is_framed;
-use state::{agent::use_agent, forks::use_forks, navigation::use_navigation};
+use state::{forks::use_forks, navigation::use_navigation};
 use widgets::{
     button::Button,
-    status::{Alert, Badge, Notice, Tone},
+    status::{Alert, Notice, Tone},
 };
 
 use super::open_forks::{OpenForks, use_show_fork, waiting_for};
@@ -122,24 +121,5 @@ fn WaitingNotice() -> impl IntoView {
                 </Button>
             </Notice>
         </Show>
-    }
-}
-
-/// Says on a transcript's row that a fork is open there.
-#[component]
-pub fn RowBadge(message: MessageId) -> impl IntoView {
-    let forks = use_forks();
-    let agent = use_agent().id();
-    let is_waiting = Memo::new(move |_| {
-        forks.read(|machine| {
-            let is_here = |fork: &&Fork| fork.anchor.message == message && fork.anchor.agent == agent;
-            let fork = machine.forks().iter().find(is_here)?;
-            Some(matches!(machine.status(fork), ForkStatus::Waiting { .. }))
-        })
-    });
-    move || {
-        let (label, tone) =
-            if is_waiting.get()? { ("Fork open, waiting for you", Tone::Warn) } else { ("Fork open", Tone::Accent) };
-        Some(view! { <Badge label tone /> })
     }
 }

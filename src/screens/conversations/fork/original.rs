@@ -1,13 +1,22 @@
 //! The reply that the customer got, and what its run did.
 
+use std::sync::Arc;
+
 use api::runs::RunStatus;
 use leptos::prelude::*;
-use model::route::{AgentPage, Params};
-use parts::{loaded::LoadFailure, tool_calls::ToolCalls};
+use model::{
+    actions::kinds::ToolKinds,
+    route::{AgentPage, Params},
+    runs::{trace::tool_uses, turns::TurnRun},
+};
+use parts::{
+    loaded::LoadFailure,
+    tool_calls::{RunCalls, TRACE_IS_GONE},
+};
 use state::agent::use_agent;
 use widgets::{
     message_text::{CodeBlock, MessageText},
-    status::{Badge, RunBadge},
+    status::RunBadge,
 };
 
 use super::context::use_panel;
@@ -35,23 +44,39 @@ pub fn Original() -> impl IntoView {
             .into_any(),
         )
     };
-    let tools = match exchange.run {
-        Some(run) => view! { <ToolCalls run /> }.into_any(),
-        None => view! { <UnknownRun has_reply=exchange.reply.is_some() /> }.into_any(),
+    let has_reply = exchange.reply.is_some();
+    let calls = move || {
+        let Some(id) = exchange.run.clone() else { return Some(view! { <UnknownRun has_reply /> }.into_any()) };
+        let Some(calls) = panel.trace.data()?.as_deref().map(tool_uses) else {
+            return Some(view! { <p class="note">{TRACE_IS_GONE}</p> }.into_any());
+        };
+        let run = Arc::new(TurnRun {
+            id,
+            calls: Some(calls),
+            kinds: ToolKinds::clone(&panel.kinds.read()),
+            ..TurnRun::default()
+        });
+        Some(untrack(|| view! { <RunCalls run brief=true /> }.into_any()))
     };
     let revision = move || panel.original.read().revision;
     let is_unusual = move || !matches!(status.get(), RunStatus::Completed | RunStatus::Unknown);
     view! {
-        <div class="card original" role="group" aria-label="Original">
-            <div class="card-head">
-                <h3>"Original"</h3>
-                {move || revision().map(|number| view! { <Badge label=format!("Revision {number}") /> })}
-                {move || is_unusual().then(|| view! { <RunBadge status=status.get() /> })}
+        <div class="side original" role="group" aria-label="Original">
+            <div class="side-head">
+                <div class="inline">
+                    <h3>"Original"</h3>
+                    <span class="note">{move || revision().map(|number| format!("revision {number}"))}</span>
+                    {move || is_unusual().then(|| view! { <RunBadge status=status.get() /> })}
+                </div>
+                <p class="note">"What really happened"</p>
             </div>
-            {outcome}
-            {exchange.reply.map(|text| view! { <MessageText text /> })}
-            {tools}
-            <LoadFailure query=panel.run what="the original run" />
+            <div class="card turn">
+                {calls}
+                {outcome}
+                {exchange.reply.map(|text| view! { <MessageText text /> })}
+                <LoadFailure query=panel.trace what="the tool calls" />
+                <LoadFailure query=panel.run what="the original run" />
+            </div>
         </div>
     }
 }

@@ -7,6 +7,7 @@ use model::{
     fork::{Click, ForkId, Opening},
     format::counted,
 };
+use parts::on_demand::OnDemand;
 use platform::keys::on_press;
 use state::{agent::use_agent, navigation::use_navigation, session::use_session, settings::use_settings};
 use widgets::{
@@ -19,21 +20,20 @@ use widgets::{
 use super::{
     activity::Activity,
     anchor_link,
-    checks::Checks,
     composer::Composer,
     context::{Panel, use_panel},
     open_forks::discard_question,
-    original::Original,
-    prompt_diff::PromptChanges,
     results::Results,
     show_panel,
 };
+use crate::fork_link::ForkModules;
 
 /// `on_leave` is told when the panel goes, so that the focus can return to its row.
 #[component]
 pub fn ForkPanel(id: ForkId, #[prop(into)] on_leave: Callback<()>) -> impl IntoView {
     let panel = Panel::new(id)?;
     provide_context(panel);
+    let modules = expect_context::<ForkModules>();
     // The deployed revision may have changed since the page was opened.
     use_agent().details.refresh();
     let hide = move || {
@@ -70,11 +70,12 @@ pub fn ForkPanel(id: ForkId, #[prop(into)] on_leave: Callback<()>) -> impl IntoV
                     Opening::Ready { .. } => {
                         view! {
                             <Composer />
-                            <Checks />
+                            <div class="checks-slot">
+                                <OnDemand module=modules.checks_editor props=() what="the checks" skeleton=false />
+                            </div>
                             <div class="results">
-                                <Original />
                                 <Results />
-                                <PromptChanges />
+                                <OnDemand module=modules.prompt_changes props=() what="the prompt's changes" skeleton=false />
                             </div>
                         }
                             .into_any()

@@ -1,20 +1,25 @@
-//! The attempts of each Send, with Deployed and Draft side by side.
+//! The verdict of the latest Send, and below it the original, Deployed and Draft side by side.
 
 use leptos::prelude::*;
 use model::{
     compare::{
         report::DRAFT_CHANGED,
         summary::{SideSummary, merged, rounds},
+        verdict::Yardstick,
     },
-    fork::{Attempt, AttemptId, Click, DiffLayout, Side},
+    fork::{Attempt, AttemptId, Click, DiffLayout, Gate, Mark, Side, Turn, TurnState},
 };
 use platform::text::preview;
-use widgets::fields::{Choices, Radio, RadioGroup, Select};
+use widgets::{
+    fields::{Choices, Radio, RadioGroup, Select},
+    popover::Popover,
+};
 
 use super::{
     card::Card,
-    checks::SideCount,
     context::{has_a_reply, use_panel},
+    findings::SideCount,
+    original::Original,
 };
 
 const LONGEST_QUOTE: usize = 400;
@@ -49,14 +54,54 @@ pub fn Results() -> impl IntoView {
     let numbers = move || all.read().iter().map(|members| members.round).collect::<Vec<_>>();
     view! {
         <Show when=move || !all.read().is_empty()>
-            <Comparing />
+            <div class="results-head">
+                <SendVerdict members=Memo::new(move |_| all.read().first().cloned().unwrap_or_default()) />
+                <Popover label="Diff options" class="end" summary=|| "Diff">
+                    <Comparing />
+                </Popover>
+            </div>
         </Show>
-        <For each=numbers key=|round| *round let:round>
-            <Round members=Memo::new(move |_| {
-                all.read().iter().find(|members| members.round == round).cloned().unwrap_or_default()
-            }) />
-        </For>
+        <div class="comparison">
+            <Original />
+            <div class="rounds">
+                <For each=numbers key=|round| *round let:round>
+                    <Round members=Memo::new(move |_| {
+                        all.read().iter().find(|members| members.round == round).cloned().unwrap_or_default()
+                    }) />
+                </For>
+            </div>
+        </div>
     }
+}
+
+#[component]
+fn SendVerdict(members: Memo<Members>) -> impl IntoView {
+    let panel = use_panel();
+    let ids = Memo::new(move |_| members.with(|members| [members.deployed.clone(), members.draft.clone()].concat()));
+    // Going through the steps for each frame would be slow, so a turn counts anew only when it moves on.
+    let progress = Memo::new(move |_| {
+        panel.forks.read_attempts(&ids.read(), |all| all.iter().copied().map(stage).collect::<Vec<_>>())
+    });
+    let verdict = Memo::new(move |_| {
+        let ids = ids.read();
+        progress.track();
+        let original = panel.original.read();
+        let kinds = panel.kinds.read();
+        panel.with_checks(|checks| {
+            panel.forks.peek(|machine| {
+                let sides = rounds(ids.iter().filter_map(|id| machine.attempt(*id))).first()?.sides();
+                Some(Yardstick { checks, original: original.tools.as_deref(), kinds: &kinds }.verdict(&sides))
+            })
+        })
+    });
+    view! { <h3 class="verdict">{verdict}</h3> }
+}
+
+/// All that the verdict reads of an attempt, but for its tool calls.
+fn stage(attempt: &Attempt) -> (Option<TurnState>, Vec<Gate>, Option<Mark>, bool) {
+    let first = attempt.turns.first();
+    let gates = first.map(|turn| turn.gates.clone()).unwrap_or_default();
+    (first.map(|turn| turn.state().clone()), gates, attempt.mark, first.is_some_and(Turn::has_reply))
 }
 
 #[component]
@@ -76,9 +121,7 @@ fn Comparing() -> impl IntoView {
         offers_original.then(|| (String::new(), "Original".into())).into_iter().chain(attempts).collect::<Choices>()
     });
     view! {
-        <div class="results-head">
-            <h3>"Results"</h3>
-            <div class="toolbar">
+            <div class="stack">
                 <Select
                     label="Compare with"
                     choices=baselines
@@ -94,7 +137,6 @@ fn Comparing() -> impl IntoView {
                     <LayoutRadio label="No diff" layout=DiffLayout::NoDiff />
                 </RadioGroup>
             </div>
-        </div>
     }
 }
 

@@ -13,6 +13,7 @@ use widgets::{
 };
 
 use super::{
+    action_changes::{UnheldActions, use_compared_actions},
     context::use_panel,
     gate_card::GateCard,
     reply::{ComparedReply, ComparedTools},
@@ -27,9 +28,13 @@ pub fn TurnView(attempt: AttemptId, index: usize, name: Memo<String>) -> impl In
         panel.read_turn(attempt, index, ids).unwrap_or_default()
     };
     // Only the first turn replays the original, so only that one is compared.
+    let compared = (index == 0).then(|| use_compared_actions(attempt));
     let words = if index == 0 {
         view! { <ComparedReply attempt name reply /> }.into_any()
     } else {
+        (move || reply.get().map(|text| view! { <MessageText text /> })).into_any()
+    };
+    let quote = (index > 0).then(|| {
         let said = Memo::new(move |_| panel.read_turn(attempt, index, |turn| turn.text.clone()));
         view! {
             <p class="answered">
@@ -38,18 +43,18 @@ pub fn TurnView(attempt: AttemptId, index: usize, name: Memo<String>) -> impl In
                     {move || said.get()}
                 </span>
             </p>
-            {move || reply.get().map(|text| view! { <MessageText text /> })}
         }
-        .into_any()
-    };
+    });
     view! {
         <div class="turn">
+            {quote}
+            <For each=gates key=Clone::clone let:id>
+                <GateCard attempt id compared />
+            </For>
+            {compared.map(|compared| view! { <UnheldActions compared /> })}
+            <FailedCalls attempt index />
             {words}
             <Mishaps attempt index />
-            <FailedCalls attempt index />
-            <For each=gates key=Clone::clone let:id>
-                <GateCard attempt id replays_original=index == 0 />
-            </For>
             <Standing attempt index />
             <Caveats attempt index />
             {(index == 0).then(|| view! { <ComparedTools attempt /> })}

@@ -16,7 +16,7 @@ use model::{
 use parts::loaded::{LoadFailure, Pending};
 use platform::text::preview;
 use state::{
-    agent::use_agent,
+    agent::{Browsed, use_agent},
     navigation::use_navigation,
     queries,
     query::{QueryResult, use_query},
@@ -46,6 +46,10 @@ pub fn SearchResults(asked: Memo<Option<ConversationsView>>) -> impl IntoView {
         }
     });
     let rows = Memo::new(move |_| found.data().map(|found| found.matches.topics.clone()).unwrap_or_default());
+    Effect::new(move || {
+        let topics = rows.read().iter().map(|topic| topic.id.clone()).collect();
+        agent.browsed.set_value(Browsed { topics, rest: None });
+    });
     let extent = move || found.data().map(|found| found.matches.extent);
     let none = move || {
         let has_customers = move || customers.data().is_some_and(|customers| !customers.is_empty());

@@ -1,22 +1,50 @@
-//! What the agent did at a row. Each line has its room from the start, so an answer moves nothing.
+//! What the agent did at a turn: its actions, its other calls, and why it left no reply.
 
-use api::ids::{Id, MessageId};
+use std::sync::Arc;
+
+use api::ids::MessageId;
 use gloo_timers::callback::Timeout;
 use leptos::prelude::*;
 use model::{
     route::{AgentPage, Params},
-    runs::turns::{ToolCount, UnansweredTurn},
+    runs::turns::{TurnRun, TurnSource},
+    transcript::find::Site,
 };
-use state::{agent::use_agent, queries, query::use_query, session::use_session};
+use parts::{loaded::LoadFailure, tool_calls::RunCalls};
+use state::{agent::use_agent, session::use_session};
 use widgets::{
+    message_text::CodeBlock,
     on_sight::OnSight,
     status::{Badge, Tone},
 };
 
-use crate::transcript::use_transcript;
+use crate::{
+    transcript::use_transcript,
+    turns::{read_turn, turn_query},
+};
 
 /// A row that is gone again within this time was only scrolled past.
 const REST_MS: u32 = 250;
+
+/// It stands above a run's last reply, or below a customer's turn that has none.
+#[component]
+pub fn TurnActivity(id: MessageId) -> impl IntoView {
+    let messages = use_transcript().messages;
+    let session = use_session();
+    let source = Memo::new(move |_| {
+        messages.additions_below.track();
+        messages.rows.with_untracked(|rows| TurnSource::at(rows, id))
+    });
+    move || {
+        let source = source.get()?;
+        let is_known = untrack(turn_query(source.clone())).is_some_and(|query| session.cache().peek(&query).is_some());
+        Some(view! {
+            <AtRest is_known>
+                <ReadActivity id source=source.clone() />
+            </AtRest>
+        })
+    }
+}
 
 /// Builds its children once the row has rested on screen, or at once if what they show `is_known`.
 #[component]
@@ -38,66 +66,42 @@ fn AtRest(is_known: bool, children: ChildrenFn) -> impl IntoView {
 }
 
 #[component]
-pub fn ToolNames(run: Id) -> impl IntoView {
-    let agent = use_agent();
-    let session = use_session();
-    let run = StoredValue::new(run);
-    let query = move || queries::turns::tools(&agent.id(), &run.read_value());
-    let names = move || {
-        let tools = use_query(move || session.allows("traces:read").then(query));
-        // A failure needs no word here, since the toggle beside it gives the cause.
-        move || match tools.data()?.as_deref()? {
-            [] => Some("none".into_any()),
-            tools => Some(tools.iter().map(tool_name).collect_view().into_any()),
-        }
-    };
+fn ReadActivity(id: MessageId, source: TurnSource) -> impl IntoView {
+    let has_reply = matches!(source, TurnSource::Reply(_));
+    let read = read_turn(id, source);
+    // A read that brings the same again must not close what the reader has opened.
+    let run = Memo::new(move |_| Option::clone(&*read.data()?).map(Arc::new));
     view! {
-        <div class="tool-names">
-            <AtRest is_known=session.cache().peek(&query()).is_some()>{untrack(names)}</AtRest>
+        <div class="turn-activity">
+            <LoadFailure query=read what="what the agent did here" />
+            {move || run.get().map(|run| untrack(|| view! { <RunActivity id run has_reply /> }))}
         </div>
     }
 }
 
-fn tool_name(tool: &ToolCount) -> impl IntoView + use<> {
-    view! {
-        <span class="tool-name tool-chip" class:bad=tool.failed != 0>
-            {tool.label()}
-        </span>
-    }
-}
-
-/// Stands below a customer's turn that has no reply, and says so if its run failed.
 #[component]
-pub fn FailedTurn(id: MessageId) -> impl IntoView {
-    let messages = use_transcript().messages;
-    move || {
-        messages.additions_below.track();
-        let turn = messages.rows.with_untracked(|rows| UnansweredTurn::at(rows, id))?;
-        Some(view! {
-            <div class="failed-turn">
-                <AtRest is_known=false>
-                    <FailedRun turn />
-                </AtRest>
-            </div>
-        })
-    }
-}
-
-#[component]
-fn FailedRun(turn: UnansweredTurn) -> impl IntoView {
+fn RunActivity(id: MessageId, run: Arc<TurnRun>, has_reply: bool) -> impl IntoView {
     let transcript = use_transcript();
-    let agent = use_agent();
-    let session = use_session();
-    let run = use_query(move || {
-        let topic = transcript.topic.data().filter(|topic| !topic.is_sandbox && session.allows("executions:read"))?;
-        Some(queries::turns::failed_run(&agent.id(), topic.participant_id.as_ref()?, turn))
+    let found = Memo::new(move |_| match transcript.found.get().filter(|found| found.message == id)?.site {
+        Site::Call(place) => Some((place, transcript.needle.get())),
+        Site::Text(_) => None,
     });
-    move || {
-        let href = agent.link(AgentPage::Run(Option::clone(&*run.data()?)?), &Params::default());
-        Some(view! {
-            <Badge label="Run failed" tone=Tone::Bad />
-            "It left no reply."
-            <a href=href>"See why"</a>
-        })
+    let href = use_agent().link(AgentPage::Run(run.id.clone()), &Params::default());
+    let failure = run.failure.clone().map(|text| view! { <CodeBlock text /> });
+    let remark = run.remark(has_reply).map(|remark| {
+        view! {
+            <div class="remark" class:fault=remark.is_a_fault>
+                <div class="inline">
+                    <Badge label=remark.label tone=if remark.is_a_fault { Tone::Bad } else { Tone::Neutral } />
+                    {remark.text}
+                    <a href=href>"Open the run"</a>
+                </div>
+                {failure.filter(|_| remark.is_a_fault)}
+            </div>
+        }
+    });
+    view! {
+        <RunCalls run open=transcript.opened(id).tools found />
+        {remark}
     }
 }

@@ -1,6 +1,7 @@
-//! Saved cases in a transcript: the mark on their rows, and opening one as a fork.
+//! Saved cases in a transcript: the badges on their rows, and opening one as a fork.
 
-use api::ids::MessageId;
+use std::collections::BTreeMap;
+
 use leptos::prelude::*;
 use model::{
     fork::Click,
@@ -9,30 +10,42 @@ use model::{
 };
 use platform::page::after_render;
 use state::{agent::use_agent, cases::use_cases, forks::use_forks, navigation::use_navigation};
+use widgets::status::Tone;
 
-use crate::transcript::Transcript;
+use super::side::open_fork;
+use crate::{
+    fork_link::RowBadge,
+    transcript::{Transcript, use_transcript},
+};
 
+/// It shows nothing of its own.
 #[component]
-pub fn CaseMark(message: MessageId) -> impl IntoView {
+pub fn SavedCases() -> impl IntoView {
+    let transcript = use_transcript();
+    show_badges(transcript);
+    open_wanted_case(transcript);
+}
+
+fn show_badges(transcript: Transcript) {
     let agent = use_agent();
     let library = use_cases().of(&agent.id()).library;
-    move || {
-        let (label, query) = match library.at_message(message).as_slice() {
-            [] => return None,
-            [case] => ("Saved case".to_owned(), Params::default().with("case", &case.id)),
-            several => (counted(several.len(), "saved case"), Params::default()),
-        };
-        Some(view! {
-            <a class="badge neutral" href=agent.link(AgentPage::Cases, &query)>
-                {label}
-            </a>
-        })
-    }
+    Effect::new(move || {
+        let mut by_row = BTreeMap::<_, Vec<_>>::new();
+        library.all().into_iter().for_each(|case| by_row.entry(case.message).or_default().push(case));
+        let badges = by_row.into_iter().map(|(message, cases)| {
+            let (label, query) = match cases.as_slice() {
+                [case] => ("Saved case".to_owned(), Params::default().with("case", &case.id)),
+                several => (counted(several.len(), "saved case"), Params::default()),
+            };
+            RowBadge { message, label, tone: Tone::Neutral, href: Some(agent.link(AgentPage::Cases, &query)) }
+        });
+        transcript.forks.case_badges.set(badges.collect());
+    });
 }
 
 /// Finishes a click on Open as fork, once the case's row has loaded. A fork that is open there keeps the checks and
 /// the text that no other case of that row has saved.
-pub fn open_wanted_case(transcript: Transcript) {
+fn open_wanted_case(transcript: Transcript) {
     let forks = use_forks();
     let agent = use_agent().id();
     let cases = use_cases().of(&agent);
@@ -41,7 +54,7 @@ pub fn open_wanted_case(transcript: Transcript) {
     let Some((case, _)) = wanted.filter(|(_, visit)| *visit == use_navigation().visit.get_untracked()) else { return };
     let message = case.message;
     let open = move || {
-        transcript.fork_at(message);
+        untrack(|| open_fork(transcript, forks, agent.clone(), message));
         let here = forks.peek(|machine| {
             machine.forks().iter().find(|fork| fork.anchor.message == message && fork.anchor.agent == agent).cloned()
         });

@@ -1,0 +1,39 @@
+//! An integration's tools, and whether each one writes.
+
+use serde::Deserialize;
+
+use crate::{
+    call::Target,
+    ids::Id,
+    paging::{Listed, Pager, RowKey},
+    wire::{non_blank, open_enum},
+};
+
+/// The built-in tool with which an agent passes a conversation to a person.
+pub const HAND_OFF: &str = "system.escalate_to_human";
+
+open_enum!(ActionType {
+    ReadOnly = "READ_ONLY", "Read-only";
+    Reversible = "REVERSIBLE", "Reversible";
+    Irreversible = "IRREVERSIBLE", "Irreversible";
+});
+
+#[derive(Clone, Debug, PartialEq, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Tool {
+    pub id: Id,
+    #[serde(default, deserialize_with = "non_blank")]
+    pub display_name: Option<String>,
+    #[serde(default)]
+    pub action_type: ActionType,
+}
+
+impl Listed for Tool {
+    fn key(&self) -> RowKey {
+        RowKey::of(&self.id)
+    }
+}
+
+pub fn list(integration: &Id) -> Pager<Tool> {
+    Target::new("/integrations").id(integration).then("/tools").needs("tools:read").pages()
+}

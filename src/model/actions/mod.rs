@@ -1,0 +1,4 @@
+//! What an agent does besides answering. An *action* is a write or a hand-off.
+
+pub mod facts;
+pub mod kinds;
