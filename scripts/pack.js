@@ -1,14 +1,11 @@
 // The splitter writes a chunk for each set of screens that share some code, which makes hundreds of tiny files. Each
-// would cost a request, and they compress badly alone. So every screen gets a few packs that hold what it needs.
+// would cost a request, and they compress badly alone. So every screen gets one pack with what it needs.
 
 import { readFile, rm, writeFile } from "node:fs/promises";
 import { join, resolve } from "node:path";
 
-/** A larger chunk is a pack of its own, so that no two screens both download it. */
-const LARGEST_REPEATED_BYTES = 24_000;
-
-/** Nearly every screen needs the code that these two share, so that is one pack too. */
-const COMMON_TO = ["reliability", "transcript"];
+/** Each file costs about 4 kB in compression, so small chunks are repeated in every screen's pack. A larger one is not. */
+const LARGEST_REPEATED_BYTES = 64_000;
 
 /**
  * A module that is shown inside another leaves out what that one has brought.
@@ -18,7 +15,7 @@ const SHOWN_INSIDE = {
   changes: "reliability",
   panel: "transcript",
   workbench: "panel",
-  result: "cases",
+  running: "cases",
   shipping: "prompt",
 };
 
@@ -36,18 +33,15 @@ const SCREEN = /^export const __wasm_split_load_(\w+) /gm;
  */
 function packsOf(screen, modules) {
   const around = SHOWN_INSIDE[screen];
-  const common = modules.filter(({ bytes, screens }) => isSmall(bytes) && COMMON_TO.every((one) => screens.includes(one)));
-  const packs = around ? packsOf(around, modules) : new Map([["common", common]]);
+  const packs = around ? packsOf(around, modules) : new Map();
   const packed = new Set([...packs.values()].flat());
   for (const module of modules.filter((module) => module.screens.includes(screen) && !packed.has(module))) {
-    const pack = isSmall(module.bytes) || module.screens.length === 1 ? screen : module.name;
+    const isShared = module.screens.length > 1 && module.bytes.length > LARGEST_REPEATED_BYTES;
+    const pack = isShared ? module.name : screen;
     packs.set(pack, [...(packs.get(pack) ?? []), module]);
   }
   return packs;
 }
-
-/** @param {Buffer} bytes */
-const isSmall = (bytes) => bytes.length <= LARGEST_REPEATED_BYTES;
 
 /**
  * A pack is a line of JSON with each module's name and length, and then the modules. boot/modules.js reads it.

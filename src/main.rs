@@ -46,7 +46,7 @@ mod modules {
     }
 
     pub fn screens() -> Screens {
-        use cases::{CasesScreen, OpenedResult};
+        use cases::{CasesScreen, OpenedResult, RunControls};
         use conversations::{ConversationScreen, ConversationsScreen, DiscardedForks, ForkBanner, OpenForks};
         use failures::FailuresScreen;
         use overview::OverviewScreen;
@@ -68,9 +68,10 @@ mod modules {
                 view! { <ConversationScreen id modules=fork_modules() /> }.into_any()
             }),
             cases: module!(cases, cases_entry, (), |()| {
+                let controls = module!(running, controls_entry, (), |()| view! { <RunControls /> }.into_any());
                 let result =
-                    module!(result, result_entry, Arc<Case>, |case| view! { <OpenedResult case /> }.into_any());
-                view! { <CasesScreen result /> }.into_any()
+                    module!(running, result_entry, Arc<Case>, |case| view! { <OpenedResult case /> }.into_any());
+                view! { <CasesScreen controls result /> }.into_any()
             }),
             prompt: module!(prompt, prompt_entry, (), |()| {
                 let publish_dialog = module!(shipping, publish_entry, Callback<()>, |on_close| {

@@ -2,6 +2,7 @@
 
 use std::hash::Hasher;
 
+use crate::order::InOrder;
 use fnv::FnvHasher;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
@@ -23,8 +24,7 @@ impl Digest {
 fn feed(hasher: &mut FnvHasher, value: &Value) {
     match value {
         Value::Object(fields) => {
-            let mut fields: Vec<_> = fields.iter().filter(|(_, value)| !value.is_null()).collect();
-            fields.sort_unstable_by_key(|(key, _)| *key);
+            let fields = fields.iter().filter(|(_, value)| !value.is_null()).in_order_of(|(key, _)| *key);
             hasher.write(b"{");
             for (key, value) in fields {
                 hasher.write(Value::from(key.as_str()).to_string().as_bytes());

@@ -20,6 +20,7 @@ pub mod json;
 mod json_text;
 pub mod judge;
 pub mod lenient;
+pub mod order;
 pub mod outcome;
 pub mod paging;
 pub mod payload;

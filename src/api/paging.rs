@@ -19,7 +19,7 @@ use crate::{
 const PAGE_SIZE: usize = 100;
 /// Bounds a list that is read whole, against a server that never stops paging.
 pub const MOST_PAGES: usize = 200;
-pub const STALLED: &str = "The API repeated a page, so any rows after it cannot be read.";
+pub const STALLED: &str = "The API sent the same page twice, so the rest of the list cannot be read.";
 
 #[derive(Debug, Deserialize)]
 #[serde(rename_all = "camelCase")]

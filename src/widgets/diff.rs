@@ -125,7 +125,7 @@ pub fn ToolDiff(
     may_lack_some: bool,
 ) -> impl IntoView {
     let Some(theirs) = theirs else {
-        return view! { <p class="note">"Production's trace is not at hand, so the tool calls cannot be compared."</p> }
+        return view! { <p class="note">"The original run's tool calls are not known, so they cannot be compared."</p> }
             .into_any();
     };
     if theirs.is_empty() && ours.is_empty() {

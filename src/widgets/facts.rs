@@ -21,7 +21,7 @@ pub fn FactTable(label: &'static str, facts: Facts) -> impl IntoView {
         let span = name.is_empty().then_some("2");
         view! {
             <tr>
-                {(!name.is_empty()).then(|| view! { <th scope="row">{name}</th> })}
+                {(!name.is_empty()).then(|| view! { <th scope="row">{breakable(&name)}</th> })}
                 <td colspan=span>{lines.collect_view()}</td>
             </tr>
         }
@@ -42,4 +42,9 @@ pub fn WholeArguments(text: String) -> impl IntoView {
         facts if facts.is_whole && !facts.rows.is_empty() => view! { <FactTable label="Arguments" facts /> }.into_any(),
         _ => view! { <CodeBlock text /> }.into_any(),
     }
+}
+
+/// A long name such as `nonfree_baggages` wraps after an underscore, and not inside a word.
+fn breakable(name: &str) -> impl IntoView + use<> {
+    name.split_inclusive('_').map(|word| view! { {word.to_owned()} <wbr /> }).collect_view()
 }

@@ -52,11 +52,8 @@ pub fn RunBadge(status: RunStatus) -> impl IntoView {
 
 #[component]
 pub fn TopicBadges(state: TopicState, is_sandbox: bool) -> impl IntoView {
-    let tone = match state {
-        TopicState::Active => Tone::Accent,
-        TopicState::Resolved => Tone::Ok,
-        _ => Tone::Neutral,
-    };
+    // Resolved says that a conversation ended, and not that it ended well, so it is not green.
+    let tone = if state == TopicState::Active { Tone::Accent } else { Tone::Neutral };
     view! {
         <Badge label=state.label() tone />
         {is_sandbox.then(|| view! { <Badge label="Sandbox" tone=Tone::Warn /> })}

@@ -1,5 +1,6 @@
 import { SERIES, holdRequests } from "./support/api.js";
 import {
+  activity,
   agentRoute,
   button,
   connect,
@@ -14,11 +15,11 @@ import {
   message,
   rowsOf,
 } from "./support/app.js";
-import { openForksButton } from "./support/fork.js";
 import { accessibilityFaults } from "./support/axe.js";
 import { plot } from "./support/charts.js";
 import { spikeRoute } from "./support/failures.js";
 import { expect, test } from "./support/fixtures.js";
+import { openForksButton } from "./support/fork.js";
 
 const WCAG_22_AA = ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa"];
 const COLOUR_RULES = ["color-contrast", "link-in-text-block"];
@@ -64,7 +65,7 @@ async function tour(page, check) {
   await goTo(page, agentRoute("topics?q=suspicious"));
   await reached("conversations", rowsOf(page, "Conversations").first());
   await goTo(page, agentRoute("topics/handover"));
-  await message(page, 1911).getByText("Tool calls").click();
+  await activity(page, 1911).locator("summary").first().click();
   await page.getByRole("searchbox").fill("boots");
   await reached("transcript", page.getByRole("mark").first());
 

@@ -4,6 +4,7 @@ import { requestsFor, rewrite } from "./support/api.js";
 import {
   agentRoute,
   button,
+  chooseWindow,
   connect,
   enterDemo,
   expectLoaded,
@@ -14,7 +15,6 @@ import {
   nextPaint,
   routeQuery,
   rowsOf,
-  select,
 } from "./support/app.js";
 import { expect, test } from "./support/fixtures.js";
 
@@ -97,7 +97,7 @@ test("a table's page is in the link, comes back with Back, and is reset by a new
   await expect(page.getByRole("region", { name: "What changed" })).toContainText("failed");
   expect(await requestsFor(demo, "reliabilityTimeseries")).toEqual(asked);
 
-  await select(page, "Window").selectOption("90d");
+  await chooseWindow(page, "Last 90 days");
   await expect(page.getByText(/^1 to 50 of/)).toBeVisible();
   expect(routeQuery(page).page).toBeUndefined();
 });

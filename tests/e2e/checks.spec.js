@@ -2,9 +2,9 @@
 
 import { button, customerMessage, forkPanel, link, message, select } from "./support/app.js";
 import { accessibilityFaults } from "./support/axe.js";
-import { addCheck, caseRow, cases, finding, openCases, chooseFile, casesFile, runAll } from "./support/cases.js";
+import { addCheck, caseRow, cases, casesFile, chooseFile, finding, openCases, runAll } from "./support/cases.js";
 import { expect, test } from "./support/fixtures.js";
-import { calls, exactText, openFork, received, rows, send, side, visit } from "./support/fork.js";
+import { calls, chooseDiff, exactText, openFork, received, rows, send, side, visit } from "./support/fork.js";
 
 const count = (page, name) => side(page, name).locator(".check-count");
 
@@ -19,7 +19,7 @@ test("a check that is added later gives the finished attempts verdicts, counts a
   await expect(forkPanel(page).getByText("2 of 2 replied")).toHaveCount(2);
   await expect(forkPanel(page).locator(".badge.ok")).toHaveCount(0);
 
-  await forkPanel(page).getByRole("radio", { name: "No diff" }).check();
+  await chooseDiff(page, "No diff");
   await exactText(side(page, "Draft"), "60 days").first().selectText();
   await button(forkPanel(page), "Add check").click();
   await expect(page.getByRole("textbox", { name: "Phrase" })).toHaveValue("60 days");

@@ -5,6 +5,7 @@ import { expect, test } from "./support/fixtures.js";
 import {
   attempt,
   attempts,
+  chooseDiff,
   endingIn,
   exactText,
   expectReplies,
@@ -38,18 +39,18 @@ test("a reply is compared by its new words, side by side, inline, or with no dif
   await expect(added).toBeVisible();
   await expect(removed).toHaveCount(0);
 
-  await radio(page, "Side by side").check();
+  await chooseDiff(page, "Side by side");
   await expect(shared).toHaveCount(2);
   const [left, right] = [await removed.boundingBox(), await added.boundingBox()];
   expect(left.x + left.width).toBeLessThan(right.x);
 
-  await radio(page, "Inline").check();
+  await chooseDiff(page, "Inline");
   await expect(shared).toHaveCount(1);
   await expect(removed).toHaveCSS("text-decoration-line", "line-through");
   const [before, after] = [await removed.boundingBox(), await added.boundingBox()];
   expect(after.x - before.x - before.width, "room between a removed word and the added one").toBeGreaterThan(2);
 
-  await radio(page, "No diff").check();
+  await chooseDiff(page, "No diff");
   await expect(removed.or(added)).toHaveCount(0);
   await expect(card.getByRole("strong")).toHaveText(["60 days"]);
 });
@@ -63,7 +64,7 @@ for (const { script, message, added, kept, direction } of [
     await openFork(page, { topic: "languages", message });
     await expect(page.getByRole("textbox", { name: "Customer message" })).toHaveCSS("direction", direction);
     await sendInOrder(page, "Draft", 1);
-    await radio(page, "Inline").check();
+    await chooseDiff(page, "Inline");
     const card = attempt(page, "Draft 1");
     await expect(card.getByRole("insertion").filter({ hasText: added })).toHaveCSS("direction", direction);
     await expect(card).toHaveCSS("direction", "ltr");
@@ -82,14 +83,16 @@ test("tools are compared with the original's, or with another attempt's", async 
     /Tools against the original:\s*Added\s*policies\.get_return_policy/,
   );
 
+  await popover(page, "Diff");
   await page.getByRole("combobox", { name: "Compare with" }).selectOption({ label: "Draft 1" });
   await expect(attempt(page, "Draft 4")).toContainText(/Tools against Draft 1.*Missing\s*policies\.get_return_policy/);
   await expect(attempt(page, "Draft 5")).toContainText(/Tools against Draft 1.*In a different order/);
-  await radio(page, "Inline").check();
+  await chooseDiff(page, "Inline");
   expect(await changed(attempt(page, "Draft 2"), "deletion")).toContain("Good news");
 
   await button(page, "Hide the panel").click();
   await button(await listForks(page), "Show").click();
+  await popover(page, "Diff");
   await expect(radio(page, "Inline")).toBeChecked();
   await expect(attempt(page, "Draft 4")).toContainText("Tools against Draft 1");
 });
@@ -109,7 +112,7 @@ test("where the original left no reply, the attempts are compared with each othe
   await expect(forkPanel(page).getByRole("group", { name: "Original" })).toContainText(/waiting for an approval/);
   await expect(forkPanel(page)).not.toContainText(/silent|failed/);
   await send(page, { each: 2 });
-  await radio(page, "Side by side").check();
+  await chooseDiff(page, "Side by side");
   await button(attempt(page), "Approve").click();
   await expectReplies(page, 1);
   await button(attempt(page, "Deployed 2"), "Reject").click();

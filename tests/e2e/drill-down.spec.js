@@ -12,6 +12,7 @@ import {
   routeQuery,
   rowsOf,
   select,
+  setFilter,
 } from "./support/app.js";
 import { bucketPosition, plot } from "./support/charts.js";
 import { expect, test } from "./support/fixtures.js";
@@ -79,7 +80,7 @@ test("each side of a deploy links to the runs that it counted", async ({ page })
 
   const window = { from: String(daysAgo(6) + 16 * HOUR), to: String(daysAgo(2) + 10 * HOUR) };
   await expect.poll(() => routeQuery(page)).toMatchObject({ ...window, revision: "4" });
-  await select(page, "Status").selectOption("Failed");
+  await setFilter(page, "Status", "Failed");
   await expect(runs(page)).toHaveCount(failed);
 });
 
@@ -97,7 +98,7 @@ test("a bucket holds its first and last millisecond, and not the next bucket's f
   await enterDemo(page, agentRoute(`reliability?revision=5&from=${start}&to=${start + 3 * HOUR}`));
   await plot(page).press("Home");
   await plot(page).press("Enter");
-  await expect(page.getByText(/^2 failed runs hit/)).toBeVisible();
+  await expect(page.getByText(/^2 runs failed/)).toBeVisible();
   await link(page, "All runs of this window").click();
 
   await expect(runs(page).getByRole("link")).toHaveText(["Last", "First"]);
@@ -107,28 +108,28 @@ test("a bucket holds its first and last millisecond, and not the next bucket's f
 test("runs can be narrowed to slow ones, and a summarized bucket says why it has none", async ({ page }) => {
   const tenSecondsOrMore = /^\d{2,}\.\d s$/;
   await enterDemo(page, agentRoute("runs?status=completed"));
-  await expect(select(page, "Status")).toHaveValue("COMPLETED");
-  await select(page, "Duration").selectOption("10 s or more");
+  await expect(await filter(page, "Status")).toHaveValue("COMPLETED");
+  await setFilter(page, "Duration", "10 s or more");
   await expect(cells(page, "Duration").first()).toHaveText(tenSecondsOrMore);
   await expect(cells(page, "Duration").filter({ hasNotText: tenSecondsOrMore })).toHaveCount(0);
   expect(await distinct(cells(page, "Status"))).toEqual(["Completed"]);
 
   await goTo(page, agentRoute(`reliability?interval=DAY&from=${daysAgo(75)}&to=${daysAgo(70)}`));
   await plot(page).click();
-  await expect(page.getByText("This bucket is summarized")).toBeVisible();
+  await expect(page.getByText("These runs are old")).toBeVisible();
   await expect(page.getByText("No runs match")).toBeVisible();
 });
 
 test("a reply shows its tool calls in place, and its run leads back to it", async ({ page }) => {
   const id = "9007199254740996";
   await enterDemo(page, agentRoute("topics/damaged-refund"));
-  await message(page, id).getByText("Tool calls").click();
-  await expect(message(page, id)).toContainText('"paymentId": 9007199254741997');
+  await expect(activity(page, id)).toContainText("9007199254741997");
 
   await link(message(page, id), "Open this run").click();
   const refund = page.getByRole("listitem").filter({ hasText: "9007199254741997" }).last();
   await expect(refund).toContainText(/refund.*\d (ms|s).*Arguments.*Result/s);
   await expect(page.getByText("Tomas Berglund")).toBeVisible();
+  await expect(page.getByRole("region", { name: "What was said" })).toContainText(/Customer.+Agent.+refund/s);
 
   await button(page, "Open conversation").click();
   await expect(page).toHaveURL(`/#${agentRoute(`topics/damaged-refund?message=${id}`)}`);
@@ -157,6 +158,7 @@ test("a run says so when it has no customer, no row to be found, or no trace", a
 
 test("changing one end of the runs' range keeps the other", async ({ page }) => {
   await enterDemo(page, agentRoute("runs?range=7d"));
+  await popover(page, "Window");
   const [from, to] = ["From", "To"].map((label) => page.getByLabel(label, { exact: true }));
   await to.fill(new Date(daysAgo(2)).toISOString().slice(0, 16));
   await to.blur();

@@ -46,7 +46,7 @@ test("the finding leads in one click to the spike's two causes and its customers
   await expectRead(page, runs.length);
   await expect(causes(page)).toHaveText([/The prompt has [\d,]+ tokens/, /did not answer within 30000 ms/]);
   expect(sum(await numbers(causes(page), "Runs"))).toBe(runs.length);
-  await expect(page.getByText(`${runs.length} failed runs hit ${customerIds(runs).size} customers.`)).toBeVisible();
+  await expect(page.getByText(`${runs.length} runs failed, and ${customerIds(runs).size} customers were affected.`)).toBeVisible();
   await expect(customers(page)).toHaveCount(customerIds(runs).size);
   await expect(page.getByText("New in revision"), "one revision alone cannot show that").toHaveCount(0);
 });
@@ -72,7 +72,7 @@ test("four clicks lead from a spike to a fork at a turn that failed for the top 
 
 test("a zoom and a row of What changed lead to their own failures", async ({ page }) => {
   await enterDemo(page, agentRoute(`reliability?from=${SPIKE.from}&to=${SPIKE.to}`));
-  await link(page, "Causes in this window").click();
+  await link(page, "See the causes").click();
   await expect(causes(page).first()).toBeVisible();
   expect(routeQuery(page)).toEqual({ from: String(SPIKE.from), to: String(SPIKE.to) });
 

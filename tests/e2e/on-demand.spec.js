@@ -11,8 +11,8 @@ import { startDemo } from "./support/demo.js";
 import { expect, test } from "./support/fixtures.js";
 import { buildFolder, dist, root } from "./support/paths.js";
 
-const SCREEN_CODE = /\/(split|chunk|pack)_\w+\.wasm$/;
-const RUNS_CODE = /\/split_lists\.wasm$/;
+const SCREEN_CODE = /\/pack_\w+\.wasm$/;
+const RUNS_CODE = /\/pack_lists\.wasm$/;
 
 test.skip(!existsSync(join(dist, "index.html.br")), "dist/ is a debug build, which is one module");
 
@@ -83,7 +83,7 @@ test("after a new deploy, an open tab offers a reload, mixes no builds and keeps
 
   await button(alert, "Reload").click();
   await expect(rowsOf(page, "Runs").first()).toBeVisible();
-  expect(requested(/app-0123456789abcdef\/split_lists/)).toHaveLength(1);
+  expect(requested(/app-0123456789abcdef\/pack_lists/)).toHaveLength(1);
 
   await goTo(page, agentRoute("topics/damaged-refund"));
   await expect(heldWrite).toContainText("9007199254741997");
@@ -97,7 +97,7 @@ test("the likely next screen is fetched only after the charts are painted, and o
   await expect.poll(() => held.length).toBeGreaterThan(0);
   // This is longer than the app waits before it counts a page as idle.
   await page.waitForTimeout(1_500);
-  expect(requested(/\/split_/).map((url) => url.split("/").at(-1))).toEqual(["split_reliability.wasm"]);
+  expect(requested(SCREEN_CODE).map((url) => url.split("/").at(-1))).toEqual(["pack_reliability.wasm"]);
 
   release();
   await expectDrawn(page);
@@ -150,7 +150,7 @@ test("no file names a folder of the machine that built it", () => {
     "/toolchains/",
   ];
   const files = readdirSync(join(dist, buildFolder())).filter((file) => !/\.(br|gz)$/.test(file));
-  expect(files).toContain("split_lists.wasm");
+  expect(files).toContain("pack_lists.wasm");
   for (const file of files) {
     const content = readFileSync(join(dist, buildFolder(), file));
     expect(

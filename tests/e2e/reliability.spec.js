@@ -3,15 +3,19 @@ import { DAY, HOUR, SERIES, daysAgo, holdRequests, readApi, requestsFor, rewrite
 import {
   agentRoute,
   button,
+  chooseWindow,
   enterDemo,
   expectLoaded,
   figure,
+  filter,
   goTo,
   heading,
   nextPaint,
   routeQuery,
   rowsOf,
   select,
+  setFilter,
+  windowButton,
 } from "./support/app.js";
 import { bucketPosition, canvas, countRedraws, expectDrawn, inkedPixels, plot } from "./support/charts.js";
 import { expect, test } from "./support/fixtures.js";
@@ -79,8 +83,8 @@ test("the export and the totals equal the API's series, with its gaps filled", a
   await expect(total(page, "Errors")).toHaveText(String(sum(points, "errorCount")));
   await expect(total(page, "Error rate")).toHaveText(`${((sum(points, "errorCount") / runs) * 100).toFixed(2)}%`);
   await expect(total(page, "Average duration")).toHaveText(`${(average / 1000).toFixed(2)} s`);
-  await expect(page.getByText(/^Summarized: kept after/)).toBeVisible();
-  await expect(page.getByText(/^Unfinished: the window/)).toBeVisible();
+  await expect(page.getByText(/^Fruxon has kept only the totals/)).toBeVisible();
+  await expect(page.getByText("Only part of this day is counted")).toBeVisible();
 });
 
 test("an empty bucket is a gap, never a dive to zero", async ({ page }) => {
@@ -104,12 +108,12 @@ test("an empty bucket is a gap, never a dive to zero", async ({ page }) => {
 
 test("the controls are kept in the URL, and a link sets them", async ({ page, demo }) => {
   await enterDemo(page, reliability(""));
-  await select(page, "Window").selectOption("Last 7 days");
+  await chooseWindow(page, "Last 7 days");
   await expect(heading(page, "Duration per hour, UTC")).toBeVisible();
-  await select(page, "Window").selectOption("Last 90 days");
-  await select(page, "Interval").selectOption("Week");
+  await chooseWindow(page, "Last 90 days");
+  await setFilter(page, "Interval", "Week");
   await select(page, "Revision").selectOption("5");
-  await select(page, "Origin").selectOption("Test");
+  await setFilter(page, "Origin", "Test");
   const chosen = { range: "90d", interval: "WEEK", revision: "5", origin: "TEST" };
   expect(routeQuery(page)).toEqual(chosen);
   await expect
@@ -119,15 +123,16 @@ test("the controls are kept in the URL, and a link sets them", async ({ page, de
   await page.reload();
   await expect(select(page, "Revision")).toHaveValue("5");
   await page.goBack();
-  await expect(select(page, "Origin")).toHaveValue("PRODUCTION");
-  await expect(select(page, "Interval")).toHaveValue("WEEK");
+  await expect(await filter(page, "Origin")).toHaveValue("PRODUCTION");
+  await expect(await filter(page, "Interval")).toHaveValue("WEEK");
 
   const date = (days) => new Date(daysAgo(days)).toISOString().slice(0, 10);
   await goTo(page, reliability(`interval=day&origin=production&revision=4&from=${date(20)}&to=${date(0)}`));
-  await expect(select(page, "Window")).toHaveValue("custom");
-  await expect(select(page, "Interval")).toHaveValue("DAY");
+  await expect(windowButton(page)).toContainText(/\d{4}.* to .*UTC/);
+  await expect(await filter(page, "Interval")).toHaveValue("DAY");
   await expect(total(page)).toHaveText(await runsInApi(demo, `interval=DAY&${twentyDays()}`, { revision: 4 }));
 
+  await popover(page, "Window");
   await page.getByLabel("From", { exact: true }).fill(`${date(3)}T00:00`);
   await expect(buckets(page)).toHaveCount(3);
   expect(routeQuery(page)).toMatchObject({ from: String(daysAgo(3)), to: String(daysAgo(0)) });
@@ -232,9 +237,11 @@ test("zooming out from a preset still ends now, and a half-cleared date comes ba
   await enterDemo(page, reliability("range=7d"));
   await button(page, "Zoom out").click();
   await expect.poll(() => routeQuery(page)).toEqual({ range: "14d" });
-  await expect(select(page, "Window").locator(":checked")).toHaveText("Last 14 days");
+  await expect(windowButton(page)).toHaveText("Window: Last 14 days");
+  await popover(page, "Filters");
   await expect(page.getByRole("checkbox", { name: "Auto-refresh" })).toBeChecked();
 
+  await popover(page, "Window");
   const from = page.getByLabel("From", { exact: true });
   await from.press("Backspace");
   await expect(from).toHaveValue("");
@@ -305,6 +312,7 @@ test("Tab from the last chart passes the unseen table, and the page stays still"
 
 test("a comparison puts the previous period beside each total", async ({ page, demo }) => {
   await enterDemo(page, reliability(`from=${daysAgo(9)}&to=${daysAgo(6)}`));
+  await popover(page, "Filters");
   await page.getByRole("checkbox", { name: "Compare with previous period" }).check();
 
   const before = await runsInApi(demo, `interval=HOUR&from=${daysAgo(12)}&to=${daysAgo(9)}`);
@@ -414,6 +422,7 @@ test("a window that ends now refreshes each minute, but not in a hidden tab", as
   await setHidden(false);
   await expect(total(page)).toHaveText("3");
 
+  await popover(page, "Filters");
   const automatic = page.getByRole("checkbox", { name: "Auto-refresh" });
   await automatic.uncheck();
   await expectNoRefresh();
@@ -449,6 +458,7 @@ test.describe("in New York", () => {
     await enterDemo(page, reliability("from=2026-11-01T05:00Z&to=2026-11-01T07:00Z"));
     await expect(column(page, 0).first()).toContainText("UTC");
 
+    await popover(page, "Window");
     await select(page, "Time zone").selectOption("local");
     await expect(column(page, 0)).toHaveText(labels);
     await expect(heading(page, "Duration per hour, EST")).toBeVisible();

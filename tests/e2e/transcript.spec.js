@@ -13,7 +13,6 @@ import {
   message,
   nextPaint,
   rowsOf,
-  select,
 } from "./support/app.js";
 import { expect, test } from "./support/fixtures.js";
 
@@ -36,13 +35,13 @@ test("conversations can be paged, filtered and searched", async ({ page }) => {
   await button(page, "Load more").click();
   await expect(rows).toHaveCount(200);
 
-  await select(page, "State").selectOption("Abandoned");
+  await setFilter(page, "State", "Abandoned");
   await expect(rows.first()).toContainText("Track a parcel held at customs");
   await expect(rows.filter({ hasNotText: "Abandoned" })).toHaveCount(0);
 
   await page.getByRole("searchbox", { name: "Search conversations" }).fill("41 days");
   await expect(page.getByText("No conversations match")).toBeVisible();
-  await select(page, "State").selectOption("Any");
+  await setFilter(page, "State", "Any");
   await link(page, "Return a jacket 41 days after delivery").click();
   await expect(message(page, 1004)).toBeVisible();
   await page.goBack();
@@ -247,7 +246,7 @@ test.describe("in a long conversation", () => {
     test("a link to an old row pages back with progress, which can be cancelled", async ({ page }) => {
       const { held, release } = await holdRequests(page, OLDER_MESSAGES);
       await enterDemo(page, long("?message=50000051"));
-      await expect(page.getByText("Paging back to the linked message: 100 messages loaded of 1,000")).toBeVisible();
+      await expect(page.getByText("Loading back to the linked message: 100 messages loaded of 1,000")).toBeVisible();
 
       await button(page, "Cancel").click();
       await expect(page.getByText("Paging back")).toHaveCount(0);

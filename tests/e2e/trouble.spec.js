@@ -20,7 +20,7 @@ test("an outage comes first on the overview, in the tab's title, and in any wind
 
   for (const range of ["24h", "7d", "90d"]) {
     await goTo(page, agentRoute(`reliability?range=${range}`));
-    await expect(sentence(page)).toContainText(/2\d of the last \d+ runs failed, against [\d.]+% as a rule/);
+    await expect(sentence(page)).toContainText(/2\d of the last \d+ runs failed\. Usually [\d.]+% fail/);
   }
   await link(page, "See the causes").click();
   await expect(sentence(page)).toContainText(/^2\d (failed )?runs/);

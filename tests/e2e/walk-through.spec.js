@@ -1,6 +1,6 @@
 // The README's walk-through, step by step.
 
-import { button, enterDemo, expectLoaded, forkAt, heading, link, select } from "./support/app.js";
+import { button, enterDemo, expectLoaded, forkAt, heading, link } from "./support/app.js";
 import { addCheck, caseRow, finding, runAll } from "./support/cases.js";
 import { causes } from "./support/failures.js";
 import { expect, test } from "./support/fixtures.js";
@@ -19,7 +19,7 @@ test("from the spike to its cause, a tested fix, a run of cases and a watched de
   await test.step("find the cause", async () => {
     await enterDemo(page);
     await link(page, "Order support").click();
-    await select(page, "Window").selectOption("Last 30 days");
+    await chooseWindow(page, "Last 30 days");
     await expect(page.getByText(/^Errors rose from .* after revision 5/)).toBeVisible();
     await link(page, "See the causes").click();
     await expect(causes(page).first()).toContainText("tokens");

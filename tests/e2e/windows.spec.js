@@ -2,7 +2,18 @@
 
 import { readFile } from "node:fs/promises";
 import { DAY, HOUR, daysAgo, rewrite } from "./support/api.js";
-import { agentRoute, button, enterDemo, figure, goTo, heading, link, routeQuery, rowsOf, select } from "./support/app.js";
+import {
+  agentRoute,
+  button,
+  enterDemo,
+  figure,
+  goTo,
+  heading,
+  link,
+  routeQuery,
+  rowsOf,
+  windowButton,
+} from "./support/app.js";
 import { bucketPosition, plot } from "./support/charts.js";
 import { expect, test } from "./support/fixtures.js";
 
@@ -33,7 +44,7 @@ test("a copied link pins the window of a preset", async ({ page, context }) => {
   await page.goto(await page.evaluate(() => navigator.clipboard.readText()));
   const { from, to, ...rest } = routeQuery(page);
   expect([to - from, rest]).toEqual([7 * DAY, { revision: "4" }]);
-  await expect(select(page, "Window")).toHaveValue("custom");
+  await expect(windowButton(page)).toContainText(/\d{4}.* to .*UTC/);
   await expect(total(page)).toHaveText(runs);
 });
 
@@ -41,6 +52,7 @@ test("a short year is taken, and a date that cannot be is kept and explained", a
   await enterDemo(page);
   for (const screen of ["reliability", "runs"]) {
     await goTo(page, agentRoute(`${screen}?from=2025-06-01&to=2026-02-01`));
+    await popover(page, "Window");
     const from = field(page, "From");
     await expect(from).toHaveValue("2025-06-01T00:00");
     await from.pressSequentially("120125");
@@ -58,6 +70,7 @@ test("a short year is taken, and a date that cannot be is kept and explained", a
 
 test("a date with no time waits for its time", async ({ page }) => {
   await enterDemo(page, agentRoute("runs"));
+  await popover(page, "Window");
   const from = field(page, "From");
   await from.pressSequentially("12012025");
   await from.press("Enter");
@@ -126,6 +139,6 @@ test("a quiet hour's one failed run does not set the rate's axis, and the key sa
     series.points = [point(1, 1), point(12, 100)];
   });
   await enterDemo(page, reliability(`from=${daysAgo(1)}&to=${daysAgo(0)}`));
-  await expect(page.getByText("An arrowhead: a rate from few runs, above the axis")).toBeVisible();
-  await expect(page.getByText("Under 30 runs there is no band")).toBeVisible();
+  await expect(page.getByText("An arrowhead marks a rate that is off the scale, and comes from only a few runs")).toBeVisible();
+  await expect(page.getByText("With fewer than 30 runs")).toBeVisible();
 });

@@ -40,3 +40,14 @@ fn json_keeps_its_digits_and_order_even_inside_a_string() {
 fn a_cost_is_never_rounded_down_to_nothing() {
     assert_eq!([0.0, 0.00004, 0.0042].map(cost), ["$0.0000", "< $0.0001", "$0.0042"]);
 }
+
+proptest::proptest! {
+    #![proptest_config(crate::seeded::cases(100))]
+
+    #[test]
+    fn sorting_is_as_stable_as_the_standard_librarys(pairs in proptest::collection::vec((0..5_u8, 0..99_u8), 0..60)) {
+        let mut expected = pairs.clone();
+        expected.sort_by_key(|pair| pair.0);
+        proptest::prop_assert_eq!(api::order::InOrder::in_order_of(pairs, |pair| pair.0), expected);
+    }
+}

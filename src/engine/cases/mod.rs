@@ -4,6 +4,7 @@ mod judge;
 mod preflight;
 mod run_store;
 mod runner;
+mod sandboxes;
 
 pub use judge::Judge;
 pub use preflight::{Preflight, RunRequest};

@@ -1,5 +1,7 @@
 //! What is read between the click and the first attempt: what the agent has now, and whether writes can be rejected.
 
+use std::rc::Rc;
+
 use api::error::ApiError;
 use futures::future::join;
 use model::cases::{Case, RunEvent, RunPlan, Versions};
@@ -7,6 +9,7 @@ use model::cases::{Case, RunEvent, RunPlan, Versions};
 use super::CaseRunner;
 use crate::{
     drafts::read_versions,
+    forks::ForkDriver,
     role::{AdminRole, read_admin_role},
 };
 
@@ -36,7 +39,8 @@ pub enum Preflight {
 
 impl CaseRunner {
     /// It does nothing while a run is under way.
-    pub fn request(&self, request: RunRequest) {
+    pub fn request(&self, request: RunRequest, forks: ForkDriver) {
+        self.sandboxes.replace(Some(Rc::new(forks)));
         self.prepare(request, false);
     }
 

@@ -6,11 +6,11 @@ use api::{clock::within, error::ApiError, health, ids::Id, judge::Judgement};
 use futures::future::RemoteHandle;
 use model::{
     cases::{Case, CaseRun, Halt, JudgeQuestion, Played, RunCommand, RunEvent, cost},
-    fork::{Click, Side, UnattendedResult},
+    fork::{Side, UnattendedResult},
 };
 
-use super::{Judge, Preflight, judge::NoScore, run_store::RunStore};
-use crate::{Engine, forks::ForkDriver, reader::pace::Pace, watched::Watched};
+use super::{Judge, Preflight, judge::NoScore, run_store::RunStore, sandboxes::Sandboxes};
+use crate::{Engine, reader::pace::Pace, watched::Watched};
 
 /// Its clones are the same runner.
 #[derive(Clone)]
@@ -29,7 +29,8 @@ pub struct SharedRun {
     pub(super) engine: Engine,
     pub(super) reading: RefCell<Option<RemoteHandle<()>>>,
     pace: RefCell<Pace>,
-    forks: ForkDriver,
+    /// They come with the first request.
+    pub(super) sandboxes: RefCell<Option<Rc<dyn Sandboxes>>>,
     /// `None` after Disconnect, when nothing more is stored.
     store: RefCell<Option<RunStore>>,
 }
@@ -44,7 +45,7 @@ impl Deref for CaseRunner {
 
 impl CaseRunner {
     /// A run that the tab has stored comes back halted.
-    pub fn open(engine: Engine, forks: ForkDriver, agent: Id) -> Self {
+    pub fn open(engine: Engine, agent: Id) -> Self {
         let (store, run) = RunStore::open(engine.tab.clone(), engine.workspace().clone(), agent.clone());
         Self(Rc::new(SharedRun {
             run: Watched::new(Rc::new(run)),
@@ -57,7 +58,7 @@ impl CaseRunner {
             store: RefCell::new(Some(store)),
             agent,
             engine,
-            forks,
+            sandboxes: RefCell::default(),
         }))
     }
 
@@ -103,7 +104,7 @@ impl CaseRunner {
                 let played = runner.play(&case, side).await;
                 runner.dispatch(RunEvent::Played(ticket, played));
             }),
-            RunCommand::StopPlaying => self.forks.click(Click::StopUnattended),
+            RunCommand::StopPlaying => self.sandboxes().iter().for_each(|sandboxes| sandboxes.stop()),
             RunCommand::Judge(question) => self.engine.spawn(async move {
                 let answer = runner.score_past_rate_limits(&question).await.map_err(NoScore::cause);
                 runner.dispatch(RunEvent::Scored(question, answer));
@@ -138,12 +139,12 @@ impl CaseRunner {
     async fn play_past_rate_limits(&self, case: &Case, side: Side) -> UnattendedResult {
         loop {
             self.wait_out_the_pause().await;
-            if !self.is_running() {
+            let Some(sandboxes) = self.sandboxes().filter(|_| self.is_running()) else {
                 return UnattendedResult::stopped();
-            }
+            };
             let pauses_before = self.pace.borrow().pauses;
             let versions = self.run.read().state().versions;
-            let result = self.forks.play(case.attempt(self.agent.clone(), side, versions)).await;
+            let result = sandboxes.play(case.attempt(self.agent.clone(), side, versions)).await;
             let Some(limit) = result.rate_limit() else {
                 self.pace.borrow_mut().answered();
                 return result;
@@ -188,6 +189,10 @@ impl CaseRunner {
     async fn is_over_budget(&self) -> bool {
         let budgets = self.engine.client().get(health::budgets(&self.agent)).await;
         budgets.is_ok_and(|budgets| cost::rejects_runs(&budgets))
+    }
+
+    fn sandboxes(&self) -> Option<Rc<dyn Sandboxes>> {
+        self.sandboxes.borrow().clone()
     }
 
     fn is_running(&self) -> bool {

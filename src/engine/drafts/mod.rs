@@ -5,7 +5,7 @@ mod writing;
 
 use std::{cell::Cell, rc::Rc};
 
-use api::{drafts::DraftVersion, error::ApiError, ids::Id, revisions};
+use api::{drafts::DraftVersion, error::ApiError, ids::Id, order::InOrder, revisions};
 pub use finding::{read_playable, read_versions};
 use model::authoring::{
     editor::{Editor, Source},
@@ -144,7 +144,7 @@ impl AgentDraft {
 fn listed(search: &DraftSearch) -> Vec<ListedDraft> {
     let mut bases = search.bases.clone();
     bases.extend(search.shipped.iter().map(|(draft, _)| draft.version.base));
-    bases.sort_unstable_by_key(|base| std::cmp::Reverse(*base));
+    let mut bases = bases.in_order_of(|base| std::cmp::Reverse(*base));
     bases.dedup();
     let shipped_as = |base: u32| search.shipped.iter().find(|(draft, _)| draft.version.base == base).map(|(_, it)| *it);
     bases.into_iter().map(|base| ListedDraft { base, shipped_as: shipped_as(base) }).collect()

@@ -2,9 +2,9 @@
 
 use api::{
     agents::{Deploy, DeployStatus, Revision},
+    order::InOrder,
     wire::Millis,
 };
-use itertools::Itertools;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct HistoryEntry {
@@ -20,7 +20,7 @@ pub struct HistoryEntry {
 /// Newest first.
 pub fn entries(revisions: &[Revision], deploys: &[Deploy]) -> Vec<HistoryEntry> {
     let mut entries: Vec<HistoryEntry> = Vec::new();
-    for revision in revisions.iter().sorted_by_key(|revision| revision.agent_revision) {
+    for revision in revisions.in_order_of(|revision| revision.agent_revision) {
         let previous = entries.last().map(|entry| entry.revision);
         if previous == Some(revision.agent_revision) {
             continue;
@@ -31,7 +31,7 @@ pub fn entries(revisions: &[Revision], deploys: &[Deploy]) -> Vec<HistoryEntry> 
             comment: revision.comment.clone(),
             published_at: revision.created_at,
             previous,
-            deploys: its_deploys.sorted_by_key(|deploy| std::cmp::Reverse(deploy.created_at)).cloned().collect(),
+            deploys: its_deploys.cloned().in_order_of(|deploy| std::cmp::Reverse(deploy.created_at)),
         });
     }
     entries.reverse();

@@ -1,6 +1,6 @@
 //! Which draft is meant by "your draft". There can be one on each revision, and publishing removes none.
 
-use api::{agents::Deploy, digest::Digest, sandbox::SandboxDraft, wire::Millis};
+use api::{agents::Deploy, digest::Digest, order::InOrder, sandbox::SandboxDraft, wire::Millis};
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
@@ -74,7 +74,7 @@ pub fn places(unsaved: Option<&Edit>, pick: Option<DraftPick>, now: DeployMark, 
 pub fn may_be_shipped_as(base: u32, deployed: Option<u32>, deploys: &[Deploy]) -> Vec<u32> {
     let ever_deployed = successes(deploys).flat_map(|deploy| [Some(deploy.target_revision), deploy.previous_revision]);
     let later = ever_deployed.chain([deployed]).flatten().filter(|revision| *revision > base);
-    let later = later.sorted().dedup().collect_vec();
+    let later = later.in_order().into_iter().dedup().collect_vec();
     let earliest = later.iter().take(COMPARED_FROM_EACH_END);
     let latest = later.iter().rev().take(COMPARED_FROM_EACH_END);
     earliest.chain(latest).chain(deployed.iter().filter(|revision| **revision > base)).copied().unique().collect()

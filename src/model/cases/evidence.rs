@@ -50,7 +50,7 @@ impl Evidence {
         let caveats = [
             (self.made_a_write, "A write ran: it was approved elsewhere before it could be rejected."),
             (self.was_refused, "A write was rejected, so what follows is not what production would do."),
-            (self.has_gap, "The stream had a gap, so steps may be missing."),
+            (self.has_gap, "The live connection had a gap, so steps may be missing."),
             (!self.recovered.is_empty(), "Some text was found after the gap. It may be a blocked send and no reply."),
         ];
         caveats.into_iter().filter(|(applies, _)| *applies).map(|(_, caveat)| caveat).collect()
@@ -75,6 +75,6 @@ impl Evidence {
     /// Why something that was not seen may have happened all the same.
     pub(super) fn doubt(&self) -> Option<&str> {
         let has_gap = self.has_gap || !self.recovered.is_empty();
-        self.why_undecided().or(has_gap.then_some("A gap in the stream may have hidden a step."))
+        self.why_undecided().or(has_gap.then_some("A gap in the live connection may have hidden a step."))
     }
 }

@@ -5,8 +5,8 @@ use std::collections::BTreeMap;
 use api::{
     excerpt::{excerpt, excerpt_of},
     ids::Id,
+    order::InOrder,
 };
-use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
@@ -28,7 +28,7 @@ struct Written<'a> {
 
 /// The cases are in the order of their ids, so that the same cases give the same bytes in any browser.
 pub fn write<'a>(agent: &'a Id, cases: impl IntoIterator<Item = &'a Case>) -> String {
-    let cases = cases.into_iter().sorted_by_key(|case| case.id.as_str()).collect();
+    let cases = cases.in_order_of(|case| case.id.as_str());
     let file = Written { format: FORMAT, version: VERSION, agent, cases };
     serde_json::to_string_pretty(&file).unwrap_or_default() + "\n"
 }

@@ -35,6 +35,6 @@ pub use summary::Summary;
 pub use verdict::{CheckResult, Verdict, findings};
 
 /// Said wherever results of a run are shown.
-pub const REJECTED_WRITES_CAVEAT: &str = "Every write is held and rejected, and every consult is declined. \
-    What an agent does after a rejected write is not what it would do in production. \
-    A connection that only simulates its calls has nothing to hold.";
+pub const REJECTED_WRITES_CAVEAT: &str = "Retake rejects every write that the agent asks for, and declines its questions to colleagues. \
+    After a rejected write, the agent acts differently than it would with a customer. \
+    A connection that only simulates its calls makes no real write, so nothing is rejected there.";

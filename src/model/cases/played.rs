@@ -150,7 +150,7 @@ impl Halt {
                         format!("{} Rejecting needs the Admin role on the agent.", error.cause())
                     }
                     Some(error) => error.cause(),
-                    None => "The API took the rejection, and still lists the write.".into(),
+                    None => "Fruxon accepted the rejection, but still lists the write as waiting.".into(),
                 };
                 format!(
                     "Rejecting failed for {}. {cause} A notice names every write that is still pending. Have those \

@@ -1,6 +1,6 @@
 //! A run of cases as Markdown for a ticket. What anyone else wrote stands inside a code fence or span.
 
-use api::ids::Id;
+use api::{ids::Id, order::InOrder};
 use itertools::Itertools;
 
 use super::{Case, CaseResult, CaseRun, Check, CheckResult, Phase, REJECTED_WRITES_CAVEAT, Sample, Summary, Verdict};
@@ -19,7 +19,7 @@ pub fn markdown(agent: &Id, cases: &[Case], run: &CaseRun, link: &str) -> String
         parts.push(format!("{}.\n\n{}", halt.title(), fence(&halt.detail(state.versions))));
     }
     let results = cases.iter().filter_map(|case| Some((case, run.result_of(case)?)));
-    let results = results.sorted_by_key(|(case, result)| (result.standing(), &case.name)).collect_vec();
+    let results = results.in_order_of(|(case, result)| (result.standing(), &case.name));
     for (case, _) in results.iter().filter(|(_, result)| result.made_a_write()) {
         parts.push(format!("**A write ran** in {}: it was approved elsewhere first.", span(&case.name)));
     }

@@ -1,5 +1,6 @@
 //! What a run has found out about one case.
 
+use api::order::InOrder;
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
@@ -86,9 +87,10 @@ impl CaseResult {
 
     /// The most frequent first.
     pub fn samples_of(&self, side: Side) -> Vec<&Sample> {
-        let mut samples: Vec<_> = self.samples.iter().filter(|sample| sample.side == side).collect();
-        samples.sort_by_key(|sample| std::cmp::Reverse(sample.attempts));
-        samples
+        self.samples
+            .iter()
+            .filter(|sample| sample.side == side)
+            .in_order_of(|sample| std::cmp::Reverse(sample.attempts))
     }
 
     pub fn tally(&self, side: Side) -> Tally {

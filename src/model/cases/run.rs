@@ -4,7 +4,7 @@
 
 use std::collections::{HashMap, VecDeque};
 
-use api::ids::Id;
+use api::{ids::Id, order::InOrder};
 
 use super::{
     Case, CaseResult, Evidence, Halt, JudgeQuestion, Phase, Played, RunCommand, RunEvent, RunPlan, RunState, Sample,
@@ -39,13 +39,12 @@ pub struct CaseRun {
 }
 
 impl CaseRun {
-    pub fn restored(mut state: RunState, mut results: Vec<CaseResult>) -> Self {
+    pub fn restored(mut state: RunState, results: Vec<CaseResult>) -> Self {
         if state.phase == Phase::Running {
             state.phase = Phase::Halted(Halt::Reload);
         }
         let mut run = Self { state, ..Self::default() };
-        results.sort_by(|left, right| left.case.name.cmp(&right.case.name));
-        for result in results {
+        for result in results.in_order_by(|left, right| left.case.name.cmp(&right.case.name)) {
             run.take_on(result);
         }
         run

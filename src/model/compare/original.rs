@@ -58,5 +58,4 @@ impl OriginalRun {
     }
 }
 
-pub const NO_PREFETCH: &str = "A turn that holds writes runs none of this agent's prefetch tools, so it may know less \
-                               than the original run did.";
+pub const NO_PREFETCH: &str = "This agent looks up some data before each turn (its prefetch tools). That is skipped while writes are held, so it may know less here than in the original run.";

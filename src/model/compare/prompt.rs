@@ -1,7 +1,9 @@
 //! The system blocks of two revisions, block by block.
 
-use api::agents::{BlockState, Prompt, PromptBlock};
-use itertools::Itertools;
+use api::{
+    agents::{BlockState, Prompt, PromptBlock},
+    order::InOrder,
+};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct BlockDiff {
@@ -38,8 +40,8 @@ fn active(prompt: &Prompt) -> Vec<Block<'_>> {
     let mut blocks = Vec::new();
     for step in &prompt.steps {
         let sources =
-            step.blocks.iter().filter(|block| block.state == BlockState::Active).sorted_by_key(|block| block.ordinal);
-        blocks.extend(sources.map(|source| {
+            step.blocks.iter().filter(|block| block.state == BlockState::Active).in_order_of(|block| block.ordinal);
+        blocks.extend(sources.into_iter().map(|source| {
             let name = source.title.as_deref().or(source.descriptor.as_deref()).unwrap_or("Untitled block");
             let step_name = step.step_name.as_ref().filter(|_| prompt.steps.len() > 1);
             let step_id = step.step_id.as_ref().map(ToString::to_string).unwrap_or_default();

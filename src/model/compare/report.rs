@@ -184,8 +184,11 @@ fn gate_part(gate: &Gate, original: Option<&OriginalRun>) -> String {
 
 fn tools_line(turn: &Turn) -> String {
     let tools = turn.tool_names();
-    let unheld =
-        if turn.ran_unheld && !tools.is_empty() { ". Each ran unheld, and any may have been a write" } else { "" };
+    let unheld = if turn.ran_unheld && !tools.is_empty() {
+        ". None waited for approval, and any may have been a write"
+    } else {
+        ""
+    };
     format!("Tools{}: {}{unheld}", if turn.may_lack_steps() { " seen" } else { "" }, names(&tools))
 }
 

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use itertools::Itertools;
+use api::order::InOrder;
 use similar::{
     DiffTag,
     algorithms::{Capture, myers},
@@ -24,8 +24,5 @@ pub fn steps(old: &[String], new: &[String]) -> Vec<(DiffKind, Range<usize>)> {
     steps.retain(|(_, range)| !range.is_empty());
     // Within one change, what went reads before what came.
     let stretches = steps.chunk_by(|(left, _), (right, _)| *left != DiffKind::Same && *right != DiffKind::Same);
-    stretches
-        .flat_map(|stretch| stretch.iter().sorted_by_key(|(change, _)| *change == DiffKind::Added))
-        .cloned()
-        .collect()
+    stretches.flat_map(|stretch| stretch.in_order_of(|(change, _)| *change == DiffKind::Added)).cloned().collect()
 }

@@ -1,7 +1,7 @@
 //! The attempts of each Send, counted and merged by side. An outcome is that of the first turn, since only that one
 //! replays the original. Writes are counted over every turn.
 
-use api::wire::Millis;
+use api::{order::InOrder, wire::Millis};
 use itertools::Itertools;
 
 use crate::{
@@ -18,7 +18,7 @@ pub struct Round<'a> {
 
 /// Newest first.
 pub fn rounds<'a>(attempts: impl Iterator<Item = &'a Attempt>) -> Vec<Round<'a>> {
-    let attempts = attempts.sorted_by_key(|attempt| (std::cmp::Reverse(attempt.round), attempt.number)).collect_vec();
+    let attempts = attempts.in_order_of(|attempt| (std::cmp::Reverse(attempt.round), attempt.number));
     let round = |attempts: &[&'a Attempt]| {
         let first = *attempts.first()?;
         Some(Round { number: first.round, text: &first.turns.first()?.text, attempts: attempts.to_vec() })
@@ -64,11 +64,11 @@ impl SideSummary {
         let first_turns = || sent.iter().filter_map(|attempt| attempt.turns.first());
         let in_state = |fits: fn(&TurnState) -> bool| first_turns().filter(|turn| fits(turn.state())).count();
         let marked = |mark: Mark| sent.iter().filter(|attempt| attempt.mark == Some(mark)).count();
-        let times = first_turns().filter_map(|turn| turn.reply_ms).sorted().collect_vec();
+        let times = first_turns().filter_map(|turn| turn.reply_ms).in_order();
         let middle = times.get(times.len().saturating_sub(1) / 2).zip(times.get(times.len() / 2));
         let unheld = attempts.iter().flat_map(|attempt| &attempt.turns).filter(|turn| turn.ran_unheld);
-        let mut tested = first_turns().filter(|turn| turn.may_have_arrived()).map(|turn| turn.tested).collect_vec();
-        tested.sort_by_key(|tested| (tested.revision, tested.draft_version));
+        let tested = first_turns().filter(|turn| turn.may_have_arrived()).map(|turn| turn.tested);
+        let mut tested = tested.in_order_of(|tested| (tested.revision, tested.draft_version));
         tested.dedup();
         Self {
             side,

@@ -74,7 +74,17 @@ impl Yardstick<'_> {
             let is_running = attempts.iter().any(|attempt| attempt.is_unfinished()) && summary.unknown == 0;
             let is_waiting = attempts.iter().flat_map(|attempt| attempt.gates()).any(|gate| gate.is_open());
             let state = if is_running { "is still running" } else { "has no known result" };
-            return Some(if is_waiting { "is waiting for your answer" } else { state }.into());
+            let mut actions = comparisons.iter().flat_map(|one| &one.actions).filter(|action| action.was_held);
+            return Some(match actions.find(|action| action.change == ActionChange::Same) {
+                _ if !is_waiting => state.into(),
+                Some(same) => {
+                    format!(
+                        "asks for “{}” as the original did, and waits for your answer",
+                        self.kinds.title(&same.tool)
+                    )
+                }
+                None => "waits for your answer".into(),
+            });
         }
         let all_actions = comparisons.iter().flat_map(|one| &one.actions).collect_vec();
         let is_complete = self.original.is_some() && comparisons.iter().all(|one| one.is_complete);

@@ -5,7 +5,7 @@ use std::{
     collections::{BTreeSet, HashMap, HashSet},
 };
 
-use api::{excerpt::excerpt_of, ids::Id, paging::Extent, reliability::Window, runs::Run, wire::Millis};
+use api::{excerpt::excerpt_of, ids::Id, order::InOrder, paging::Extent, reliability::Window, runs::Run, wire::Millis};
 
 use super::{
     customers::Affected,
@@ -72,10 +72,9 @@ pub fn group(runs: &[Run], readings: &[Option<Reading>], window: Window) -> Vec<
             None => {}
         }
     }
-    let mut causes: Vec<Cause> = causes.into_iter().map(|cause| cause.described(runs, window)).collect();
+    let causes = causes.into_iter().map(|cause| cause.described(runs, window));
     // The sort is stable, so among equals the cause that was seen last comes first.
-    causes.sort_by_key(|cause| (cause.is_gap(), Reverse(cause.runs.len())));
-    causes
+    causes.in_order_of(|cause| (cause.is_gap(), Reverse(cause.runs.len())))
 }
 
 impl CauseKey {
@@ -180,13 +179,13 @@ impl Coverage {
             return format!("{progress}.");
         }
         let spread = if self.is_sample_even { ", spread evenly over the list" } else { "" };
-        format!("{progress}{spread}. The causes count only these, and are not scaled up.")
+        format!("{progress}{spread}. The numbers below count only these runs.")
     }
 
     /// What has to stand beside a count of customers. `None` for a whole list.
     pub fn of_customers(self) -> Option<String> {
         let listed = counted(self.listed, "run");
-        (!self.is_list_whole).then(|| format!("The list is cut: only the latest {listed} are counted."))
+        (!self.is_list_whole).then(|| format!("There are too many to list, so only the latest {listed} are counted."))
     }
 }
 
@@ -217,13 +216,13 @@ pub fn disagreement(listed: usize, charted: u64, has_summarized_buckets: bool) -
     let why = match (listed as u64).cmp(&charted) {
         std::cmp::Ordering::Equal => return None,
         std::cmp::Ordering::Less if has_summarized_buckets => {
-            "Older runs have aged out, and remain only as counts in summarized buckets."
+            "Fruxon has kept only the totals of the older runs, so those cannot be listed."
         }
         std::cmp::Ordering::Less => {
-            "The chart may count cancelled runs, runs that have aged out, or all of a bucket that the window cuts."
+            "The chart may also count cancelled runs, old runs that Fruxon no longer lists, or runs just outside the window."
         }
         std::cmp::Ordering::Greater => {
-            "The chart may lag behind, and leaves out runs that the relevance check stopped."
+            "The chart may lag behind, and does not count messages that the agent chose to ignore."
         }
     };
     let charted = counted(charted as usize, "error");

@@ -5,7 +5,7 @@ use std::{
     collections::{HashMap, HashSet},
 };
 
-use api::{ids::Id, runs::Run, wire::Millis};
+use api::{ids::Id, order::InOrder, runs::Run, wire::Millis};
 
 use crate::{calendar::iso, format::counted};
 
@@ -40,8 +40,8 @@ impl Affected {
                 hit.last_at = hit.last_at.max(run.start_time);
             }
         }
-        let mut customers: Vec<Hit> = hits.into_values().collect();
-        customers.sort_by_cached_key(|hit| (Reverse((hit.runs, hit.last_at)), hit.customer.to_string()));
+        let customers =
+            hits.into_values().in_order_of(|hit| (Reverse((hit.runs, hit.last_at)), hit.customer.to_string()));
         Self { customers, runs_with_no_customer }
     }
 

@@ -1,6 +1,6 @@
 //! Which traces to read, and in which order.
 
-use itertools::Itertools;
+use api::order::InOrder;
 
 pub const MOST_RUNS: usize = 10_000;
 pub const SAMPLE_SIZE: usize = 200;
@@ -31,7 +31,7 @@ pub fn is_even<T>(readings: &[Option<T>]) -> bool {
 
 /// Any start of the result covers the whole list, so a reading that is stopped early still does.
 fn scattered(places: Vec<usize>) -> impl Iterator<Item = usize> {
-    places.into_iter().enumerate().sorted_by_key(|(turn, _)| scatter(*turn)).map(|(_, place)| place)
+    places.into_iter().enumerate().in_order_of(|(turn, _)| scatter(*turn)).into_iter().map(|(_, place)| place)
 }
 
 /// Multiples of the golden ratio spread evenly, and have no period.

@@ -160,7 +160,7 @@ impl Attempt {
             // A consult's state cannot be read, so this refusal is all that tells that it is over.
             gate.state.advance(GateEvent::FoundLapsed(Lapse::Gone));
             self.resume_after_gate(now);
-            self.lose_sight("The question was settled while the stream was closed.", now);
+            self.lose_sight("The question was settled while Retake was not connected.", now);
         } else if !error.may_have_taken_effect() && !says_not_pending(&error) {
             // A server may also say with a 400 that the write is no longer pending.
             if error.status() == Some(400) {
@@ -207,7 +207,7 @@ impl Attempt {
         let was_settled_elsewhere = own_answer.is_none_or(|answer| gate.state != GateState::Answered(answer));
         self.resume_after_gate(now);
         if was_settled_elsewhere && self.traffic.has_waited_unwatched {
-            self.lose_sight("The write was settled while the stream was closed.", now);
+            self.lose_sight("The write was settled while Retake was not connected.", now);
         }
     }
 

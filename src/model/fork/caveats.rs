@@ -87,7 +87,7 @@ impl Doubt {
                                 for an answer to a question that was missed and cannot be recovered."
                 .into(),
             Self::HiddenGate => "The run may be waiting for an answer that cannot be recovered: a question asked \
-                                 while the stream was closed is not listed anywhere. Send makes a fresh fork."
+                                 while Retake was not connected is not listed anywhere. Send makes a fresh fork."
                 .into(),
             Self::SandboxExpired => {
                 "The sandbox has expired, so the end of this turn cannot be seen. Send makes a fresh fork.".into()

@@ -16,11 +16,11 @@ impl Attempt {
     pub(super) fn on_frame(&mut self, Frame { kind: frame, at }: Frame, now: Millis) {
         if frame == FrameKind::Unreadable {
             self.traffic.record.want(Depth::Everything);
-            return self.lose_sight("A frame of the stream had an unexpected format.", now);
+            return self.lose_sight("A live update had an unexpected format.", now);
         }
         self.traffic.stream_failures = 0;
         if self.went_on_unseen(&frame) {
-            self.lose_sight("The run went on while the stream was closed.", now);
+            self.lose_sight("The run went on while Retake was not connected.", now);
         }
         let is_known_gate = match &frame {
             FrameKind::PendingApproval { request: id, .. } | FrameKind::PendingConsult { operation: id, .. } => {
@@ -109,7 +109,7 @@ impl Attempt {
     fn on_turn_complete(&mut self, outcome: Outcome, now: Millis) {
         let Some(turn) = self.live_turn_mut() else { return };
         if outcome == Outcome::Replied && !turn.has_reply() {
-            turn.note_gap("The reply did not come over the stream.");
+            turn.note_gap("The reply did not arrive live.");
         }
         // The record has what a gap hid, the reason for a rejected run, and whether another run is going.
         if turn.gap.is_some() || turn.may_overlap || outcome == Outcome::Failed {

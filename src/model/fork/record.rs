@@ -13,7 +13,7 @@ use super::{
     traffic::{Sight, Stream},
 };
 
-const MISSED: &str = "Part of this turn did not come over the stream.";
+const MISSED: &str = "Part of this turn did not arrive live.";
 
 impl Attempt {
     pub(super) fn on_record(&mut self, record: Record, now: Millis) {

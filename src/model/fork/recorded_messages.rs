@@ -1,6 +1,6 @@
 //! Matches the messages in a sandbox's record with the steps that were seen, and adds those that were missed.
 
-use api::sandbox::Recorded;
+use api::{order::InOrder, sandbox::Recorded};
 
 use super::{Attempt, Outcome, Step, Turn};
 use crate::transcript::framing::unframe;
@@ -28,9 +28,9 @@ struct Missed {
 }
 
 impl Attempt {
-    pub(super) fn recover_messages(&mut self, mut rows: Vec<Recorded>) -> Found {
+    pub(super) fn recover_messages(&mut self, rows: Vec<Recorded>) -> Found {
         let Some(live) = self.turns.iter().rposition(Turn::may_have_arrived) else { return Found::default() };
-        rows.sort_by_key(|row| row.at);
+        let rows = rows.in_order_of(|row| row.at);
         let customer = self.state.sandbox().map(|sandbox| &sandbox.participant_id);
         let mut echoes_of_turn = vec![0; live + 1];
         let mut seen = self.seen_messages();
@@ -101,7 +101,7 @@ impl Turn {
                 steps.insert(message.before.unwrap_or(end), Step::Recovered(message.text));
             }
         });
-        self.note_gap("Part of this turn did not come over the stream.");
+        self.note_gap("Part of this turn did not arrive live.");
         self.sort_recovered_messages();
     }
 

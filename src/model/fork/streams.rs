@@ -1,6 +1,6 @@
 //! Which attempts get one of the few streams, and what a lost stream means.
 
-use api::{error::ApiError, wire::Millis};
+use api::{error::ApiError, order::InOrder, wire::Millis};
 
 use super::{
     Answer, Attempt, AttemptId, Command, Gate, GateState, Machine, Setback, TurnState,
@@ -60,8 +60,7 @@ impl Machine {
                 Some(_) => {}
             }
         }
-        waiting.sort_unstable();
-        for (need, id) in waiting {
+        for (need, id) in waiting.in_order() {
             // While a gate is open, new turns leave one stream for its answer.
             let limit = MOST_STREAMS - usize::from(need == Need::Start && awaits_operator);
             let in_active_use = in_use - if need == Need::Standby { 0 } else { on_standby.len() };
@@ -173,7 +172,7 @@ impl Attempt {
         }
         self.withdraw(Some(error.clone()));
         if self.expects_frames() {
-            self.lose_sight(&format!("The stream dropped. {}", error.cause()), now);
+            self.lose_sight(&format!("The live connection dropped. {}", error.cause()), now);
         }
         if error.status() == Some(404) {
             self.expire();
@@ -186,7 +185,7 @@ impl Attempt {
         }
         self.traffic.has_waited_unwatched |= self.live_state() == Some(&TurnState::Waiting);
         if self.expects_frames() {
-            self.lose_sight("The stream was closed for a while.", now);
+            self.lose_sight("Retake was not connected for a while.", now);
         }
     }
 

@@ -2,6 +2,7 @@
 
 use api::{
     agents::{Deploy, DeployStatus},
+    order::InOrder,
     reliability::{SeriesQuery, Window},
     wire::Millis,
 };
@@ -41,7 +42,7 @@ pub fn title(deploy: &Deploy) -> String {
 /// Newest first.
 pub fn within(deploys: &[Deploy], window: Window) -> Vec<Deploy> {
     let found = deploys.iter().filter(|deploy| window.contains(deploy.created_at)).cloned();
-    found.sorted_by_key(|deploy| std::cmp::Reverse(deploy.created_at)).collect()
+    found.in_order_of(|deploy| std::cmp::Reverse(deploy.created_at))
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]

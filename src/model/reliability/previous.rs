@@ -41,12 +41,11 @@ impl Previous {
         match self {
             Self::Adjoining(_) => None,
             Self::WholeBuckets(series) => Some(format!(
-                "The server may count a bucket whole where the window cuts it. So that no run is counted twice, the \
-                 previous period is {}.",
+                "The previous period is {}, so that no run is counted in both periods.",
                 period(series.domain(), zone)
             )),
             Self::SameBucket => Some(
-                "Both periods lie in one bucket, so they cannot be compared. \
+                "Both periods fall into one bar of the chart, so they cannot be compared. \
                  Pick a shorter interval or a longer window."
                     .into(),
             ),

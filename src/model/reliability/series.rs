@@ -4,10 +4,10 @@ use std::{fmt, ops::Range};
 
 use api::{
     error::ApiError,
+    order::InOrder,
     reliability::{Interval, Point, Timeseries, Window},
     wire::Millis,
 };
-use itertools::Itertools;
 
 use super::statistics::Failures;
 use crate::{
@@ -106,7 +106,7 @@ impl fmt::Display for Refusal {
             Self::Backwards => out.write_str("“From” is not before “to”. Pick an earlier start or a later end."),
             Self::TooManySlots => write!(
                 out,
-                "This window has more than {} slots, the limit for a chart. \
+                "This window would need more than {} bars, which is the limit for a chart. \
                  Pick a longer interval or a shorter window.",
                 count(MOST_SLOTS as u64)
             ),
@@ -232,7 +232,8 @@ impl Series {
 }
 
 fn merged(points: &[Point]) -> Vec<Slot> {
-    let mut slots: Vec<Slot> = points.iter().sorted_by_key(|point| point.bucket_start_ms).map(Slot::of).collect();
+    let mut slots: Vec<Slot> =
+        points.iter().map(Slot::of).in_order_by(|left, right| left.span.from.cmp(&right.span.from));
     slots.dedup_by(|later, kept| {
         let twins = later.span.from == kept.span.from;
         if twins {

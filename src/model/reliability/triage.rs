@@ -1,6 +1,6 @@
 //! Which agents to look at first and why, and what the overview may say about all of them.
 
-use api::{agents::Agent, excerpt::excerpt, paging::Extent, wire::Millis};
+use api::{agents::Agent, excerpt::excerpt, order::InOrder, paging::Extent, wire::Millis};
 use itertools::Itertools;
 
 use super::{health::AgentHealth, notices::Notice, statistics::Trend, trouble::Trouble};
@@ -51,8 +51,7 @@ pub fn attention(agent: &Agent, health: &AgentHealth) -> Vec<Attention> {
     if !found.iter().any(|one| one.concern.needs_attention()) {
         found.extend(of_weeks(health));
     }
-    found.sort_by_key(|one| one.concern);
-    found
+    found.in_order_of(|one| one.concern)
 }
 
 fn of_notice(notice: Notice) -> Attention {

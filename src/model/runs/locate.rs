@@ -4,13 +4,13 @@ use std::fmt;
 
 use api::{
     ids::{Id, MessageId},
+    order::InOrder,
     paging::STALLED,
     reliability::Origin,
     runs::{Run, RunFilter},
     topics::{Author, Message, Topic},
     wire::Millis,
 };
-use itertools::Itertools;
 
 use crate::{
     calendar::{MINUTE, SECOND},
@@ -60,10 +60,12 @@ impl fmt::Display for NoPlace {
         out.write_str("No conversation was found for this run. ")?;
         match self {
             Self::NoTurnStartedIt => {
-                out.write_str("No customer turn started this run, and no row that was read names it.")
+                out.write_str("No customer message started this run, and no reply from it was found.")
             }
             Self::TestRun => out.write_str("It is a test run, so none of the customer's real turns started it."),
-            Self::NotFound => out.write_str("No row names it, and no unanswered turn lies just before it."),
+            Self::NotFound => {
+                out.write_str("No reply from it was found, and no unanswered customer message comes just before it.")
+            }
             Self::OverLimit => write!(
                 out,
                 "The search reads at most {MOST_MESSAGE_PAGES} pages of this customer's messages, and \
@@ -135,7 +137,7 @@ impl Locator {
             }
         }
         let keep = topics.iter().filter(|topic| is_near(topic)).count().max(3);
-        topics.into_iter().sorted_by_key(distance).take(keep).map(|topic| topic.id).collect()
+        topics.in_order_of(distance).into_iter().take(keep).map(|topic| topic.id).collect()
     }
 
     /// Looks through one page, newest first, and says whether an older page of this topic could still hold a match.

@@ -7,6 +7,7 @@ use std::{cmp::Reverse, collections::HashSet, sync::Arc};
 
 use api::{
     ids::Id,
+    order::InOrder,
     paging::{Extent, Pager, STALLED},
     topics::{self, MOST_SEARCH_RESULTS, Topic, TopicState},
 };
@@ -90,7 +91,8 @@ impl Matches {
         for topic in rows.iter().filter(|topic| topic.goal.iter().chain(&topic.outcome_one_liner).any(has_needle)) {
             self.add(topic);
         }
-        self.topics.sort_by_key(|topic| Reverse(topic.last_activity_at.or(topic.created_at)));
+        self.topics =
+            std::mem::take(&mut self.topics).in_order_of(|topic| Reverse(topic.last_activity_at.or(topic.created_at)));
         self.scanned += rows.len();
         self.extent = extent;
     }

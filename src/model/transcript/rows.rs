@@ -77,11 +77,11 @@ impl Row {
     /// Why no fork can start here. For a row of unknown author, only the server can say.
     pub fn fork_obstacle(&self) -> Option<&'static str> {
         match (self.author, self.role) {
-            (Author::Platform, _) | (_, Role::Tool) | (Author::Unknown, Role::System) => {
-                Some("The platform wrote this row. Only an exchange between a customer and the agent can be forked.")
-            }
+            (Author::Platform, _) | (_, Role::Tool) | (Author::Unknown, Role::System) => Some(
+                "The platform wrote this message. Only an exchange between a customer and the agent can be forked.",
+            ),
             (Author::HumanOperator, _) => {
-                Some("A colleague wrote this row, not the agent. Fork at the customer's message above it.")
+                Some("A colleague wrote this message, not the agent. Fork at the customer's message above it.")
             }
             _ => None,
         }

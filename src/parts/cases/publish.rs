@@ -33,7 +33,11 @@ pub fn CasesBeforePublish(agent: Id, draft: DraftIdentity) -> impl IntoView {
             let text = format!("Another revision was deployed since the cases ran on {tested}. {summary}");
             (text, Tone::Warn, "Run the cases")
         } else if summary.regressed() > 0 {
-            (format!("{summary} A case that regressed passes on the deployed revision."), Tone::Bad, "Show the run")
+            let text = match summary.regressed() {
+                1 => "1 case passes today and fails with this draft.".to_owned(),
+                several => format!("{} pass today and fail with this draft.", counted(several, "case")),
+            };
+            (text, Tone::Bad, "Show the run")
         } else {
             (summary.to_string(), if summary.is_all_good() { Tone::Ok } else { Tone::Warn }, "Show the run")
         };

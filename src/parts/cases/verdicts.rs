@@ -1,5 +1,6 @@
 //! Verdicts as words with a colour.
 
+use api::order::InOrder;
 use leptos::prelude::*;
 use model::cases::{Check, CheckResult, Standing, Verdict};
 use widgets::status::{Badge, Tone};
@@ -29,8 +30,7 @@ pub fn StandingBadge(standing: Standing) -> impl IntoView {
 /// Each check with its reason, the unmet ones first. The attempt's own verdict stands above, as a badge.
 #[component]
 pub fn Findings(checks: Vec<Check>, findings: Vec<CheckResult>) -> impl IntoView {
-    let mut lines: Vec<_> = checks.into_iter().zip(findings).collect();
-    lines.sort_by_key(|(_, finding)| std::cmp::Reverse(finding.verdict));
+    let lines = checks.into_iter().zip(findings).in_order_of(|(_, finding)| std::cmp::Reverse(finding.verdict));
     let line = |(check, finding): (Check, CheckResult)| {
         let (word, tone) = match finding.verdict {
             Verdict::Pass => ("Met", Tone::Ok),

@@ -14,6 +14,7 @@ use parts::{attempts::AttemptsField, loaded::LoadFailure};
 use state::{
     agent::use_agent,
     cases::{Preflight, RunRequest, use_cases},
+    forks::Forks,
     navigation::use_navigation,
     queries,
     query::use_query,
@@ -21,6 +22,7 @@ use state::{
 };
 use widgets::{
     button::{Button, CopyButton},
+    disclosure::Disclosure,
     status::{Alert, Notice, Tone},
 };
 
@@ -33,6 +35,7 @@ pub fn RunControls() -> impl IntoView {
     let screen = use_screen();
     let agent = use_agent();
     let session = use_session();
+    let forks = Forks::of(session);
     let all_agents = use_cases();
     let runner = screen.cases.runner;
     let run = screen.paced_run;
@@ -53,7 +56,7 @@ pub fn RunControls() -> impl IntoView {
     let start = move |cases: Vec<Arc<Case>>| {
         if let (Some(attempts), Some(announced)) = (attempts.get_untracked(), untrack(|| screen.versions.data())) {
             let cases = cases.into_iter().map(Arc::unwrap_or_clone).collect();
-            runner.request(RunRequest::Start { cases, attempts_each: attempts, announced: *announced });
+            runner.request(RunRequest::Start { cases, attempts_each: attempts, announced: *announced }, forks);
         }
     };
     let report = move |()| {
@@ -84,7 +87,7 @@ pub fn RunControls() -> impl IntoView {
                     </Button>
                 </Show>
                 <Show when=move || run.read().can_go_on()>
-                    <Button once=true unavailable=is_busy on_click=move || runner.request(RunRequest::GoOn)>
+                    <Button once=true unavailable=is_busy on_click=move || runner.request(RunRequest::GoOn, forks)>
                         "Continue"
                     </Button>
                 </Show>
@@ -110,7 +113,9 @@ pub fn RunControls() -> impl IntoView {
                 </div>
                 <WhyItIsSlow />
             </Show>
-            <p class="note">{REJECTED_WRITES_CAVEAT}</p>
+            <Disclosure summary="Reads run for real, and no write does">
+                <p class="note">{REJECTED_WRITES_CAVEAT}</p>
+            </Disclosure>
             <Obstacles />
             <RoleQuestion />
         </section>

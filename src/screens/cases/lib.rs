@@ -13,5 +13,6 @@ mod screen;
 mod table;
 mod transfer;
 
+pub use controls::RunControls;
 pub use results::OpenedResult;
 pub use screen::CasesScreen;

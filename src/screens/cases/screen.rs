@@ -10,7 +10,7 @@ use model::{
 };
 use parts::{
     cases::{CaseDialog, UnsavedAlert},
-    on_demand::Module,
+    on_demand::{Module, OnDemand},
 };
 use platform::{
     focus::focus,
@@ -27,7 +27,6 @@ use state::{
 use widgets::{button::Button, status::Notice};
 
 use crate::{
-    controls::RunControls,
     detail::OpenCase,
     empty::NoCases,
     finding::{RunFinding, RunNotices},
@@ -71,9 +70,9 @@ impl Screen {
     }
 }
 
-/// `result` holds [`crate::OpenedResult`].
+/// The modules hold [`crate::RunControls`], which needs all the code of forks, and [`crate::OpenedResult`].
 #[component]
-pub fn CasesScreen(result: &'static Module<Arc<Case>>) -> impl IntoView {
+pub fn CasesScreen(controls: &'static Module, result: &'static Module<Arc<Case>>) -> impl IntoView {
     let agent = use_agent();
     agent.set_title(|| "Cases".into());
     let cases = use_cases().of(&agent.id());
@@ -100,7 +99,7 @@ pub fn CasesScreen(result: &'static Module<Arc<Case>>) -> impl IntoView {
             <Show when=move || has_cases.get()>
                 <RunFinding />
                 <RunNotices />
-                <RunControls />
+                <OnDemand module=controls props=() what="the controls" />
             </Show>
             <UnsavedAlert library=cases.library />
             <ImportNotices importer />

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use api::order::InOrder;
 use leptos::prelude::*;
 use model::{
     cases::{Case, CaseRun, Standing, Tally},
@@ -57,9 +58,8 @@ fn rank_of(case: &Case, run: &CaseRun) -> Status {
     if run.result_of(case).is_some_and(|result| run.includes(result)) { Status::Running } else { status_of(case, run) }
 }
 
-pub fn in_table_order(mut cases: Vec<Arc<Case>>, run: &CaseRun) -> Vec<Arc<Case>> {
-    cases.sort_by_cached_key(|case| rank_of(case, run));
-    cases
+pub fn in_table_order(cases: Vec<Arc<Case>>, run: &CaseRun) -> Vec<Arc<Case>> {
+    cases.in_order_of(|case| rank_of(case, run))
 }
 
 #[component]

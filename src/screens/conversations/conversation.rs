@@ -169,7 +169,7 @@ fn PagingNotices(messages: Messages) -> impl IntoView {
     let progress = move || {
         let goal = match messages.reach.get() {
             Reach::Everything => "Loading the rest",
-            _ => "Paging back to the linked message",
+            _ => "Loading back to the linked message",
         };
         let of_total = messages.total().map(|total| format!(" of {}", count(total))).unwrap_or_default();
         format!("{goal}: {} loaded{of_total}", counted(messages.rows.read().len(), "message"))

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use api::runs::Run;
+use api::{order::InOrder, runs::Run};
 use leptos::{html::H2, prelude::*};
 use model::{
     failures::causes::Cause,
@@ -38,9 +38,10 @@ pub fn CauseRuns(cause: Memo<Option<Cause>>, opened_by_reader: RwSignal<u32>) ->
     let total = Memo::new(move |_| cause.read().as_ref().map_or(0, |cause| cause.runs.len()));
     let places = Memo::new(move |_| {
         let list = report.list();
-        let mut places = cause.read().as_ref().map(|cause| cause.runs.clone()).unwrap_or_default();
+        let places = cause.read().as_ref().map(|cause| cause.runs.clone()).unwrap_or_default();
         // Only a run with a customer has a conversation to fork.
-        places.sort_by_key(|place| list.runs.get(*place).is_none_or(|run| run.customers().next().is_none()));
+        let mut places =
+            places.in_order_of(|place| list.runs.get(*place).is_none_or(|run| run.customers().next().is_none()));
         places.truncate(FIRST_ROWS + added_rows.get());
         places
     });

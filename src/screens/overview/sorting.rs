@@ -2,7 +2,7 @@
 
 use std::{cmp::Ordering, sync::Arc};
 
-use api::agents::Agent;
+use api::{agents::Agent, order::InOrder};
 use leptos::prelude::*;
 use model::{
     folding::fold,
@@ -81,10 +81,10 @@ impl Order {
             if self.by == SortBy::Name { None } else { self.by.figure(agent, &*figures.of(&agent.id)?) }
         };
         let found = agents.iter().filter(|agent| self.finds(agent));
-        let mut rows: Vec<_> = found.map(|agent| (figure(agent), fold(agent.name()), agent)).collect();
+        let rows: Vec<_> = found.map(|agent| (figure(agent), fold(agent.name()), agent)).collect();
         let directed =
             |order: Ordering| if self.direction() == Direction::Descending { order.reverse() } else { order };
-        rows.sort_by(|(left, left_name, _), (right, right_name, _)| match (left, right) {
+        let rows = rows.in_order_by(|(left, left_name, _), (right, right_name, _)| match (left, right) {
             (Some((left_rank, left)), Some((right_rank, right))) => {
                 right_rank.cmp(left_rank).then(directed(left.total_cmp(right))).then_with(|| left_name.cmp(right_name))
             }

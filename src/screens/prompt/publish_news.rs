@@ -1,6 +1,6 @@
 //! How publishing is going: in the dialog, or on the page while that is closed.
 
-use api::excerpt::excerpt;
+use api::{excerpt::excerpt, order::InOrder};
 use leptos::prelude::*;
 use model::{
     authoring::{
@@ -50,8 +50,7 @@ pub fn PublishNews(in_dialog: bool) -> impl IntoView {
         let mut lost = publisher.state.with(|state| state.lost.clone());
         lost.retain(|sent| !sent.is_dismissed || (in_dialog && sent.revision().is_none()));
         // Two of them can read the same, and one notice is enough for both.
-        let mut notices: Vec<_> = lost.iter().map(|sent| (sent.revision(), describe(sent))).collect();
-        notices.sort();
+        let mut notices = lost.iter().map(|sent| (sent.revision(), describe(sent))).in_order();
         notices.dedup();
         notices
     };

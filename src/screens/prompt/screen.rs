@@ -1,6 +1,6 @@
 //! The screen's layout, and what its parts share.
 
-use api::agents::Deploy;
+use api::{agents::Deploy, order::InOrder};
 use leptos::prelude::*;
 use model::{
     authoring::view::{PromptVersion, PromptView},
@@ -64,8 +64,8 @@ impl PromptPage {
     /// Highest first.
     pub fn revision_numbers(self) -> Vec<u32> {
         let Some(revisions) = self.agent.revisions.data() else { return Vec::new() };
-        let mut numbers: Vec<u32> = revisions.iter().map(|revision| revision.agent_revision).collect();
-        numbers.sort_unstable_by_key(|number| std::cmp::Reverse(*number));
+        let mut numbers =
+            revisions.iter().map(|revision| revision.agent_revision).in_order_of(|number| std::cmp::Reverse(*number));
         numbers.dedup();
         numbers
     }

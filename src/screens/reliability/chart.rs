@@ -118,25 +118,30 @@ fn MarkingsKey() -> impl IntoView {
     let entries = move || {
         let shown = page.shown()?;
         let any = |marked: fn(&Slot) -> bool| shown.series.slots.iter().any(marked);
+        let partial = format!("Only part of this {} is counted", shown.series.interval.label().to_ascii_lowercase());
         let entries = [
             (
                 any(|slot| slot.summarized),
                 "key-summarized",
-                "Summarized: kept after its runs aged out, so percentiles may be missing",
+                "Fruxon has kept only the totals of these old runs, so p50 and p95 may be missing",
             ),
-            (any(|slot| slot.partial), "key-partial", "Unfinished: the window or the present cuts this bucket"),
+            (any(|slot| slot.partial), "key-partial", partial.as_str()),
             (shown.previous().is_some(), "key-previous", "Faint lines: the previous period"),
-            (any(|slot| slot.failures.runs == 0), "", "A gap means no runs, so no rate or duration"),
+            (any(|slot| slot.failures.runs == 0), "", "A line has a gap where nothing ran"),
             (
                 any(|slot| (1..FEWEST_RUNS_FOR_A_VERDICT).contains(&slot.failures.runs)),
                 "",
-                "Under 30 runs there is no band: the readout has the interval",
+                "With fewer than 30 runs, point at a bar to see how uncertain its rate is",
             ),
-            (has_rate_above_axis(&shown.series), "", "An arrowhead: a rate from few runs, above the axis"),
-            (true, "", "Click a bucket for its failures, or drag to zoom"),
+            (
+                has_rate_above_axis(&shown.series),
+                "",
+                "An arrowhead marks a rate that is off the scale, and comes from only a few runs",
+            ),
+            (true, "", "Click a bar to see its failures, or drag to zoom"),
         ];
         let in_use = entries.into_iter().filter(|(is_shown, ..)| *is_shown);
-        Some(in_use.map(|(_, class, text)| view! { <span class=class>{text}</span> }).collect_view())
+        Some(in_use.map(|(_, class, text)| view! { <span class=class>{text.to_owned()}</span> }).collect_view())
     };
     view! { <div class="chart-key">{entries}</div> }
 }

@@ -69,7 +69,7 @@ pub fn Overlay(chart: Chart, cursor: Cursor, width: Memo<f64>) -> impl IntoView 
             tabindex="0"
             role="application"
             aria-label=format!(
-                "{} by bucket. Arrow keys move, Enter opens the bucket's failures, or its runs if none failed.",
+                "{} over time. Arrow keys move between periods. Enter opens a period's failures, or its runs if none failed.",
                 chart.title(),
             )
             on:pointerdown=move |event| cursor.on_down(chart, &event)

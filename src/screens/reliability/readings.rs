@@ -34,9 +34,9 @@ pub fn reading(measure: Measure, slot: &Slot) -> String {
 
 pub fn bucket_note(slot: &Slot) -> Option<&'static str> {
     match (slot.summarized, slot.partial) {
-        (true, true) => Some("Summarized, unfinished"),
-        (true, false) => Some("Summarized"),
-        (false, true) => Some("Unfinished"),
+        (true, true) => Some("Only totals are kept, and only part is counted"),
+        (true, false) => Some("Only totals are kept"),
+        (false, true) => Some("Only part is counted"),
         (false, false) => None,
     }
 }

@@ -20,7 +20,7 @@ use crate::{
 const PAGE_SIZE: usize = 50;
 /// The bucket, each of [`MEASURES`], and the note.
 const COLUMNS: [Column; 9] = [
-    Column::main("Bucket"),
+    Column::main("Period"),
     Column::number("Runs"),
     Column::number("Errors"),
     Column::number("Error rate"),

@@ -86,7 +86,7 @@ pub fn NoRuns(asked: Memo<Result<RunsView, String>>) -> impl IntoView {
         let advice = match &filters {
             Some(filters) => format!("{looked}The list is filtered by {filters}."),
             None if asked.searched.is_some() => format!("{looked}Try fewer words, or the days before."),
-            None => "This agent has no runs of this origin yet.".into(),
+            None => "This agent has no such runs yet. Filters has the choice between production and test runs.".into(),
         };
         let unfiltered = agent.link(AgentPage::Runs, &query.read().only(&["q", "origin"]));
         let label = if asked.searched.is_some() { "Search without these filters" } else { "Remove the filters" };

@@ -7,6 +7,7 @@ use std::{
 
 use api::{
     ids::{Id, MessageId},
+    order::InOrder,
     wire::Millis,
 };
 use engine::locks::Locks;
@@ -73,9 +74,7 @@ impl Library {
 
     /// In the order of their names.
     pub fn all(self) -> Vec<Arc<Case>> {
-        let mut cases: Vec<_> = self.shelf.read().cases.values().cloned().collect();
-        cases.sort_by_cached_key(|case| (case.name.to_lowercase(), case.id.to_string()));
-        cases
+        self.shelf.read().cases.values().cloned().in_order_of(|case| (case.name.to_lowercase(), case.id.to_string()))
     }
 
     pub fn get(self, id: &Id) -> Option<Arc<Case>> {

@@ -33,7 +33,7 @@ pub struct Runner {
 
 impl Runner {
     pub(super) fn open(session: Session, agent: &Id, library: Library) -> Self {
-        let engine = CaseRunner::open(session.engine(), Forks::of(session).driver(), agent.clone());
+        let engine = CaseRunner::open(session.engine(), agent.clone());
         let runner = Self {
             run: Followed::new(&engine.run),
             preflight: Followed::new(&engine.preflight),
@@ -82,8 +82,8 @@ impl Runner {
         self.run.get().state().versions.are_of(draft) && self.summary().has_results()
     }
 
-    pub fn request(self, request: RunRequest) {
-        self.on_a_click(|engine| engine.request(request));
+    pub fn request(self, request: RunRequest, forks: Forks) {
+        self.on_a_click(|engine| engine.request(request, forks.driver()));
     }
 
     pub fn go_ahead(self) {

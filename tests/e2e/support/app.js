@@ -65,3 +65,19 @@ export async function expectLoaded(scope) {
 /** Waits until the browser has painted what has happened so far. */
 export const nextPaint = (page) =>
   page.evaluate(() => new Promise((resolve) => requestAnimationFrame(() => requestAnimationFrame(resolve))));
+
+export const windowButton = (page) => page.getByRole("button", { name: /^Window:/ });
+
+/** Opens the panel of Window, Filters, Diff or Actions unless it is open, and returns it. */
+export async function popover(page, name) {
+  const opener = page.locator(".popover > button").filter({ hasText: new RegExp(`^${name}`) });
+  if ((await opener.getAttribute("aria-expanded")) === "false") await opener.click();
+  return opener.locator("+ .popover-panel");
+}
+
+export const chooseWindow = async (page, label) => button(await popover(page, "Window"), label).click();
+export const filter = async (page, name) => select(await popover(page, "Filters"), name);
+export const setFilter = async (page, name, value) => (await filter(page, name)).selectOption(value);
+
+/** What the agent did at a row: its actions, and the folded line of its other calls. */
+export const activity = (scope, id) => scope.locator(`[data-row="${id}"] .turn-activity`);

@@ -1,7 +1,18 @@
 // Steps and locators that the fork journeys share.
 
 import { expect } from "@playwright/test";
-import { agentRoute, button, connect, customerMessage, enterDemo, forkAt, forkPanel, link, message } from "./app.js";
+import {
+  agentRoute,
+  button,
+  connect,
+  customerMessage,
+  enterDemo,
+  forkAt,
+  forkPanel,
+  link,
+  message,
+  popover,
+} from "./app.js";
 
 /** Rows of the demo to fork at; demo/README.md says what each one plays. */
 export const rows = {
@@ -153,4 +164,9 @@ export async function advanceUntil(page, locator, stepMs = 2_000) {
     return false;
   };
   await expect.poll(advance, { message: `${locator} shows`, intervals: [100], timeout: 20_000 }).toBe(true);
+}
+
+export async function chooseDiff(page, name) {
+  await radio(await popover(page, "Diff"), name).check();
+  await page.keyboard.press("Escape");
 }

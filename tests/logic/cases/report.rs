@@ -42,7 +42,7 @@ fn the_report_starts_with_the_result_and_lists_the_worst_first() {
     let in_order = [
         "# The draft breaks 1 of 2 cases; 1 passes.\n",
         "played on draft version 3 and deployed revision 6.",
-        "not what it would do in production",
+        "acts differently than it would with a customer",
         "- **Regressed** `Case rw`: Deployed 3 of 3, Draft 0 of 3\n- **Passes** `Case rr`",
         "### Draft, 3 of 3: Fail",
         "```text\nwrong\n```",

@@ -88,3 +88,12 @@ fn checks_come_first_and_marks_count_only_without_them() {
     assert!(verdict(&world, &checks, None).starts_with("The deployed revision passes the checks in 1 of 1."));
     assert!(verdict(&world, &[], None).starts_with("The deployed revision is marked 0 of 1 good."));
 }
+
+#[test]
+fn a_held_write_that_repeats_the_originals_is_named_while_it_waits() {
+    let world = World::ran(&[Write(1)]);
+    assert_eq!(
+        verdict(&world, &[], Some(&[same_refund(&world)])),
+        "The deployed revision asks for “Refund” as the original did, and waits for your answer."
+    );
+}

@@ -58,7 +58,7 @@ fn it_has_consults_with_their_answers_and_every_write_of_every_turn() {
             "Write `crm.refund`: rejected",
             "9007199254740993",
             "1 write asked for, 2 tool calls seen with holding off",
-            "Tools: `crm.refund`, `crm.refund`. Each ran unheld",
+            "Tools: `crm.refund`, `crm.refund`. None waited for approval",
             "Caveat: Writes were not held in this turn.",
         ],
     );

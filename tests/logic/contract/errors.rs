@@ -72,7 +72,7 @@ fn failures_with_no_status_name_their_cause_and_a_next_step() {
     check(ApiError::TooLarge, &["32 MB"]);
     check(ApiError::FrameTooLarge, &["8 MB"]);
     check(ApiError::TooManyPages, &["limit of 200 pages"]);
-    check(ApiError::StalledList, &["may be incomplete", "repeated a page"]);
+    check(ApiError::StalledList, &["may be incomplete", "same page twice"]);
     check(ApiError::UnusableId("..".into()), &["“..”"]);
     check(ApiError::Interrupted, &["reloaded"]);
 }

@@ -63,7 +63,7 @@ fn the_headline_claims_a_cause_only_for_what_was_read() {
 #[test]
 fn a_sample_is_called_one() {
     assert!(coverage(200, 3_000).of_traces().starts_with("Read 200 of 3,000 traces, spread evenly"));
-    assert!(coverage(200, 3_000).of_traces().contains("not scaled up"));
+    assert!(coverage(200, 3_000).of_traces().contains("count only these runs"));
     assert_eq!(coverage(109, 109).of_traces(), "Read 109 of 109 traces.");
     assert!(!Coverage { is_sample_even: false, ..coverage(90, 3_000) }.of_traces().contains("evenly"));
 }
@@ -71,7 +71,7 @@ fn a_sample_is_called_one() {
 #[test]
 fn where_chart_and_list_differ_both_counts_are_given() {
     let said = disagreement(25, 40, true).unwrap();
-    assert!(said.starts_with("The chart counts 40 errors, and 25 failed runs can be listed. Older runs have aged out"));
+    assert!(said.starts_with("The chart counts 40 errors, and 25 failed runs can be listed. Fruxon has kept only"));
     assert!(disagreement(41, 40, false).unwrap().contains("relevance check"));
     assert_eq!(disagreement(40, 40, true), None);
 }

@@ -58,7 +58,7 @@ fn a_day_that_the_server_counts_whole_is_in_one_period_only() {
 
     let (previous, current) = compared(&runs, Interval::Week, noon_to_noon, true, CALENDAR.to);
     assert_eq!((previous.series(), runs_in(&current)), (None, 300));
-    assert!(previous.note(&Utc).unwrap().starts_with("Both periods lie in one bucket"));
+    assert!(previous.note(&Utc).unwrap().starts_with("Both periods fall into one bar"));
 }
 
 #[test]

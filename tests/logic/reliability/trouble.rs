@@ -63,8 +63,8 @@ fn an_outage_today_is_not_hidden_by_a_worse_week_before_on_either_screen_or_in_a
     assert_eq!(traffic.attention(NOW)[0].reason, "25 of the last 32 runs failed");
     for from in [TODAY, NOW - DAY, NOW - 7 * DAY, NOW - 90 * DAY] {
         let sentence = traffic.sentence(from, NOW);
-        assert!(sentence.starts_with("25 of the last 32 runs failed, against "), "{sentence}");
-        assert!(sentence.ends_with("% as a rule."), "{sentence}");
+        assert!(sentence.starts_with("25 of the last 32 runs failed. Usually "), "{sentence}");
+        assert!(sentence.ends_with("% fail."), "{sentence}");
     }
     let [Trouble::Failing { usual: Some(usual), .. }] = traffic.troubles(Scope::production(NOW))[..] else { panic!() };
     assert!((0.01..0.03).contains(&usual.rate().unwrap()), "the incident is no part of the usual rate");
@@ -131,7 +131,7 @@ fn runs_that_take_far_longer_are_trouble_though_none_fails() {
     };
     for since in [NOW - 2 * HOUR, NOW - 3 * DAY, NOW - 9 * DAY] {
         assert_eq!(slow(since, NOW).concerns(), [Concern::Slow]);
-        assert!(slow(since, NOW).sentence(NOW - DAY, NOW).contains("typically took 60.0 s, against "));
+        assert!(slow(since, NOW).sentence(NOW - DAY, NOW).contains("typically took 60.0 s. Usually they take "));
     }
     assert_eq!(slow(NOW - 4 * DAY, NOW - DAY).concerns(), [], "it is over");
 }

@@ -67,7 +67,7 @@ fn a_failed_run_leads_to_the_turn_before_it() {
 #[test]
 fn a_scheduled_run_is_not_given_a_customers_turn() {
     let why = found(&Rig::new(), Setting { trigger: "SCHEDULER", ..USUAL }).unwrap_err();
-    assert!(why.to_string().contains("No customer turn started this run"));
+    assert!(why.to_string().contains("No customer message started this run"));
 }
 
 #[test]

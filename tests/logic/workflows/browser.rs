@@ -61,7 +61,7 @@ impl Browser {
     pub fn load_with(&self, connection: Connection, store: Rc<MemoryStore>) -> Page {
         let tab = self.rig.open_tab(connection, store);
         let forks = ForkDriver::start(tab.engine.clone());
-        Page { runner: CaseRunner::open(tab.engine.clone(), forks.clone(), "support".into()), forks, tab }
+        Page { runner: CaseRunner::open(tab.engine.clone(), "support".into()), forks, tab }
     }
 
     /// Ends the page as a reload or a closing does, and gives what its tab has stored.
@@ -169,7 +169,7 @@ impl Page {
     }
 
     pub fn run(&self, cases: Vec<Case>, attempts_each: u8) {
-        self.runner.request(RunRequest::Start { cases, attempts_each, announced: WITH_DRAFT });
+        self.runner.request(RunRequest::Start { cases, attempts_each, announced: WITH_DRAFT }, self.forks.clone());
     }
 
     pub fn run_two(&self, attempts_each: u8) {

@@ -119,7 +119,10 @@ fn nothing_is_played_on_another_draft_than_the_one_that_is_meant() {
 fn a_draft_that_the_screen_did_not_announce_starts_nothing() {
     let browser = Browser::new(&[]);
     let page = browser.new_tab();
-    page.runner.request(RunRequest::Start { cases: vec![case("a")], attempts_each: 1, announced: DEPLOYED_ONLY });
+    page.runner.request(
+        RunRequest::Start { cases: vec![case("a")], attempts_each: 1, announced: DEPLOYED_ONLY },
+        page.forks.clone(),
+    );
     assert_eq!((browser.finish(&page), page.runner.preflight.get()), (Phase::NotStarted, Preflight::FoundDraft));
 }
 
@@ -220,7 +223,7 @@ fn a_rate_limit_that_does_not_pass_stops_the_run_and_stop_ends_a_wait_at_once() 
     page.run_two(1);
     assert_eq!(browser.finish(&page), Phase::Halted(Halt::Refused(rate_limit("30"))));
 
-    page.runner.request(RunRequest::GoOn);
+    page.runner.request(RunRequest::GoOn, page.forks.clone());
     assert!(browser.rig.pass_until(MINUTE, || page.runner.is_paused.get()));
     page.runner.stop();
     browser.rig.pass(0);
@@ -248,7 +251,7 @@ fn a_reload_halts_a_run_and_cleans_up_and_only_a_click_goes_on() {
     assert_eq!((page.phase(), browser.received("/turns").len()), (Phase::Halted(Halt::Reload), 8));
     browser.check_that_nothing_is_left();
 
-    page.runner.request(RunRequest::GoOn);
+    page.runner.request(RunRequest::GoOn, page.forks.clone());
     assert_eq!((browser.finish(&page), browser.received("/turns").len()), (Phase::Finished, 16));
 }
 

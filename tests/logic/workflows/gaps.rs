@@ -42,7 +42,8 @@ fn a_dropped_stream_reconnects_and_the_reply_shows_once() {
     browser.wait(2);
     assert_eq!((page.states(), page.turn().reply().as_deref()), (vec!["Replied"], Some("Done")));
     assert!(
-        caveats(&page).starts_with("The stream dropped.") && caveats(&page).ends_with("Tool steps may be missing.")
+        caveats(&page).starts_with("The live connection dropped.")
+            && caveats(&page).ends_with("Tool steps may be missing.")
     );
     assert_eq!(browser.received("/turns").len(), 1);
 }

@@ -1,6 +1,7 @@
 //! Whether the latest runs fail more often than is usual for the agent.
 
 use api::{
+    order::InOrder,
     reliability::Window,
     runs::{Run, RunStatus},
     wire::Millis,
@@ -112,7 +113,7 @@ fn worst_ending(parts: &[Part]) -> Option<Trouble> {
         let clear = endings.into_iter().filter(|(chance, ..)| *chance < MOST_LIKELY_BY_CHANCE);
         // An ending that reaches back past an incident that is over would count that incident's errors as today's.
         let mut earliest = 0;
-        for (_, index, usual) in clear.sorted_by(|left, right| left.0.total_cmp(&right.0)) {
+        for (_, index, usual) in clear.in_order_by(|left, right| left.0.total_cmp(&right.0)) {
             let ending = parts.get(index..)?;
             if index >= earliest && !is_over(ending) {
                 return Some(Trouble::Failing { since: ending.first()?.at, latest: total(ending), usual });

@@ -119,7 +119,7 @@ impl Trouble {
     pub fn sentence(self, zone: &dyn Zone) -> String {
         match self {
             Self::Failing { usual: Some(usual), .. } => {
-                format!("{}, against {} as a rule.", self.label(), usual.share())
+                format!("{}. Usually {} fail.", self.label(), usual.share())
             }
             Self::Failing { latest, .. } => format!("{}, which is {}.", self.label(), latest.share()),
             Self::Stopped { since, usual_runs } => format!(
@@ -128,7 +128,7 @@ impl Trouble {
                 counted(usual_runs as usize, "run")
             ),
             Self::Slow { runs, latest_ms, usual_ms, .. } => format!(
-                "Runs are far slower: the last {} typically took {}, against {} as a rule.",
+                "Runs are far slower: the last {} typically took {}. Usually they take {}.",
                 count(runs),
                 duration(latest_ms),
                 duration(usual_ms)

@@ -1,7 +1,7 @@
 //! Whether an agent has stopped. Nights and weekends are silent too, so a silence is set against the same hours of
 //! earlier days.
 
-use api::reliability::Window;
+use api::{order::InOrder, reliability::Window};
 use itertools::Itertools;
 
 use super::Trouble;
@@ -30,7 +30,7 @@ pub fn stopped(history: &Series) -> Option<Trouble> {
     };
     let shifts = ((silence.length() + DAY - 1) / DAY).max(1)..;
     let earlier = shifts.map(|days| silence.shifted(-days * DAY)).take_while(|window| window.from >= began);
-    let earlier = earlier.map(traffic_in).sorted().collect_vec();
+    let earlier = earlier.map(traffic_in).in_order();
     let usual = match earlier.get(earlier.len().saturating_sub(1) / 2) {
         Some(median) => *median,
         // The silence is longer than the time for which the agent is known to have run.

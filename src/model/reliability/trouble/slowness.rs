@@ -1,6 +1,6 @@
 //! Whether the latest runs take far longer than is usual for the agent.
 
-use api::wire::Millis;
+use api::{order::InOrder, wire::Millis};
 use itertools::Itertools;
 
 use super::Trouble;
@@ -63,8 +63,8 @@ fn runs(buckets: &[Timed]) -> u64 {
 /// The typical duration below which this share of the runs lies.
 fn quantile(buckets: &[Timed], share: f64) -> Option<f64> {
     let mut runs_left = runs(buckets) as f64 * share;
-    let mut fastest_first = buckets.iter().sorted_by(|left, right| left.typical_ms.total_cmp(&right.typical_ms));
-    let found = fastest_first.find(|bucket| {
+    let fastest_first = buckets.in_order_by(|left, right| left.typical_ms.total_cmp(&right.typical_ms));
+    let found = fastest_first.into_iter().find(|bucket| {
         runs_left -= bucket.runs as f64;
         runs_left <= 0.0
     });

@@ -67,10 +67,9 @@ pub fn Composer() -> impl IntoView {
     };
     let unheld = move || {
         if panel.forks.read(|machine| machine.attempts_of(panel.id).nth(1).is_some()) {
-            "Holding is off for the next Send: its writes will run without asking. \
-             A continued attempt still holds its own."
+            "The next Send's writes will run without asking you. If you continue an earlier attempt, its writes still wait."
         } else {
-            "Holding is off for the next turn: its writes will run without asking."
+            "The next turn's writes will run without asking you."
         }
     };
     let scripted = if use_config().demo { " In this demo, every reply and tool is scripted." } else { "" };
@@ -156,7 +155,7 @@ fn HoldingSwitch() -> impl IntoView {
         let mut sentences = panel.forks.peek(|machine| machine.earlier_writes(panel.id, None, None));
         sentences.push(
             "The next turn's writes, such as refunds and booking changes, will run at once on real data. \
-             The original run may have made them already. Holding is back on after that turn."
+             The original run may have made them already. After that turn, writes wait for your approval again."
                 .into(),
         );
         let question = Question {

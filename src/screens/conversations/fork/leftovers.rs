@@ -163,9 +163,10 @@ fn describe(settings: Settings, attempt: &Attempt, leftover: Leftover) -> Troubl
             (format!("{subject}'s write may have run"), vec![format!("{tool} (request {request}) {how}.")], None)
         }
         Leftover::Pending { tool, request, error, expires_at, will_be_retried } => {
-            let cause = error.map_or("The server took the rejection, and still lists it as pending.".into(), |error| {
-                refusal(settings, &error, expires_at)
-            });
+            let cause = error
+                .map_or("Fruxon accepted the rejection, but still lists the write as waiting.".into(), |error| {
+                    refusal(settings, &error, expires_at)
+                });
             let title = format!("{subject}'s write may still be in the approval queue");
             let mut sentences = vec![format!("{tool} (request {request})."), cause];
             sentences.extend(will_be_retried.then(|| RETRY.to_owned()));

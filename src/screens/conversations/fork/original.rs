@@ -86,7 +86,7 @@ fn UnknownRun(has_reply: bool) -> impl IntoView {
     let runs = use_agent().link(AgentPage::Runs, &Params::default().with("customer", true));
     view! {
         <div class="inline">
-            <p class="note">"The transcript names no run for this turn, so its tool calls are not known."</p>
+            <p class="note">"No run is recorded for this message, so its tool calls are not known."</p>
             {(!has_reply)
                 .then(|| {
                     view! {

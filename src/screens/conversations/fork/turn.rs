@@ -137,7 +137,7 @@ fn stand(attempt: &Attempt, index: usize) -> Option<Stand> {
     let can_retry = attempt.can_retry();
     Some(match turn.state() {
         _ if !is_last => Stand::Explained(why?),
-        TurnState::Queued { .. } => Stand::Working("Waiting for a sandbox and a free stream…".into()),
+        TurnState::Queued { .. } => Stand::Working("Waiting for its turn to start…".into()),
         TurnState::Posting => Stand::Working("Sending…".into()),
         TurnState::Running if turn.gates.iter().all(|gate| gate.is_settled()) => {
             Stand::Working(activity(attempt, turn))
