@@ -54,9 +54,11 @@ async function once(name, work) {
  * @param {() => WebAssembly.Imports} imports
  */
 async function loadPack(name, imports) {
-  const bytes = await download(new URL(`./pack_${name}.wasm`, import.meta.url));
+  const url = new URL(`./pack_${name}.wasm`, import.meta.url);
+  const bytes = await download(url);
+  // A sign-in gateway or a fallback page answers 200 too.
+  if (bytes[0] !== "{".charCodeAt(0)) throw new Error(`A module could not be fetched: ${url} holds something else.`);
   let end = bytes.indexOf("\n".charCodeAt(0)) + 1;
-  // This fails on a sign-in gateway's page, which also comes with a 200.
   const lengths = JSON.parse(new TextDecoder().decode(bytes.subarray(0, end)));
   const modules = Object.entries(lengths).map(([module, length]) => {
     const code = bytes.subarray(end, (end += length));

@@ -1,6 +1,6 @@
 // What the agent did, as a transcript shows it, and the ways through a list of conversations.
 
-import { agentRoute, connect, message, rowsOf } from "./support/app.js";
+import { activity, agentRoute, button, connect, enterDemo, goTo, message, rowsOf } from "./support/app.js";
 import { expect, test } from "./support/fixtures.js";
 
 const REFUND = "9007199254740996";
@@ -20,7 +20,8 @@ test("a write stands open as a table, and a read stays folded", async ({ page })
   await expect(page.getByRole("region", { name: "Steps" })).toContainText("Write: Issue refund");
 });
 
-test("without the list of tools, no call is taken for a read or a write", async ({ page }) => {
+test("without the list of tools, no call is taken for a read or a write", async ({ page, guard }) => {
+  guard.expectFailedRequests("/tools?");
   await page.goto(`/#${topic("damaged-refund")}`);
   await connect(page, { token: "demo-no-tools" });
   await expect(activity(page, REFUND)).toContainText("Not known whether it writes: Issue refund");

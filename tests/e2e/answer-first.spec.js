@@ -1,8 +1,10 @@
 // What a screen shows before any scrolling.
 
-import { forkPanel, windowButton } from "./support/app.js";
+import { agentRoute, button, enterDemo, forkPanel, link, select, setFilter, windowButton } from "./support/app.js";
+import { cases, finding, runAll, withCases } from "./support/cases.js";
 import { expectDrawn } from "./support/charts.js";
 import { expect, test } from "./support/fixtures.js";
+import { exactText, openFork, rows, send, side } from "./support/fork.js";
 
 const top = async (locator) => (await locator.boundingBox()).y;
 

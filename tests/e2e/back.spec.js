@@ -128,7 +128,7 @@ test("one Try again brings back a conversation's messages, title, customer and e
   await demo.clearFaults();
   await button(page, "Try again").click();
   await expect(heading(page, "Exchange boots that were sent in the wrong size twice")).toBeVisible();
-  await expect(page.locator(".episode").first()).toContainText(/rows above\. \w/);
+  await expect(page.locator(".episode").first()).toContainText(/messages above\. \w/);
   await expect(page.locator(".transcript-head .on-sight")).toHaveText(/^(?!Customer )\w/);
   await expect(page.getByRole("alert")).toHaveCount(0);
 });

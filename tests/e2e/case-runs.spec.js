@@ -40,7 +40,7 @@ test("a run finds the regression, rejects every write and declines every consult
   );
 
   await link(page, "Asks first").click();
-  const draft = page.getByRole("dialog").getByRole("region", { name: "Draft" });
+  const draft = page.getByRole("region", { name: "Asks first" }).getByRole("region", { name: "Draft" });
   await expect(draft).toContainText("The agent asked for");
   await expect(draft).toContainText("not what production would do");
   await page.keyboard.press("Escape");
@@ -188,7 +188,7 @@ test("the Publish dialog warns of a regression, but only for the version that wa
   await runAll(page, 1);
   await expect(caseRow(page, "Asks first")).toContainText("Regressed", LONG);
   await publish();
-  await expect(dialog.getByRole("alert")).toContainText("The draft breaks 1 of 1 case.");
+  await expect(dialog.getByRole("alert")).toContainText("1 case passes today and fails with this draft.");
   await expect(button(dialog, "Publish revision")).toBeEnabled();
 
   await link(dialog, "Show the run").click();

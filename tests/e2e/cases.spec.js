@@ -93,7 +93,7 @@ test("a case is renamed, edited, deleted and brought back", async ({ page }) => 
   await button(page, "Undo").click();
   await page.reload();
   await link(page, "<b>Sixty</b>").click();
-  await expect(dialog).toContainText("Reply lacks “30 days”");
+  await expect(page.getByRole("region", { name: "<b>Sixty</b>" })).toContainText("Reply lacks “30 days”");
 });
 
 test("two tabs each save a case, and both are kept", async ({ page, context }) => {

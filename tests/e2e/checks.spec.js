@@ -116,7 +116,7 @@ for (const [colorScheme, width] of [
     await check();
     await link(page, "Asks first").click();
     await check();
-    await button(page.getByRole("dialog"), "Edit").click();
+    await button(page.getByRole("region", { name: "Asks first" }), "Edit").click();
     await button(page, "Add check").click();
     await check();
   });

@@ -1,6 +1,6 @@
 // Reading the workbench's results: diffs, counts, marks and the report.
 
-import { button, forkPanel } from "./support/app.js";
+import { button, forkPanel, popover } from "./support/app.js";
 import { expect, test } from "./support/fixtures.js";
 import {
   attempt,

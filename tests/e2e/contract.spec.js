@@ -13,7 +13,7 @@ test("the revisions come from the history after a 404", async ({ page, guard }) 
     route.fulfill({ json: { items: [{ agentRevision: 6, comment: "Old" }] } }),
   );
   await enterDemo(page, agentRoute("reliability"));
-  await expect(select(page, "Revision").getByRole("option")).toHaveText(["All", "6: Old"]);
+  await expect(select(page, "Revision").getByRole("option")).toHaveText(["All revisions", "Revision 6: Old"]);
 });
 
 test("an unknown workspace is named as the cause", async ({ page, guard }) => {

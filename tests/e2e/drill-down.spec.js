@@ -1,14 +1,17 @@
 import { HOUR, daysAgo, readApi, requestsFor, rewrite } from "./support/api.js";
 import {
+  activity,
   agentRoute,
   button,
   enterDemo,
   figure,
+  filter,
   forkAt,
   goTo,
   heading,
   link,
   message,
+  popover,
   routeQuery,
   rowsOf,
   select,
@@ -33,6 +36,7 @@ test("a spike leads to its deploy, its failed runs, a customer's turn, and a for
   await expect(deploy(page, "Deploy of revision 5")).toContainText("Load the customer's full order history");
   await expect(deploy(page, "Rollback to revision 4")).toContainText("Lower");
   await expect(deploy(page, "Failed deploy of revision 3")).toContainText("Never went live");
+  await page.getByRole("region", { name: "What changed" }).locator("summary").click();
   await expect(page.getByText("does not prove that the deploy was the cause")).toBeVisible();
   const area = plot(page);
   for (const marker of ["Rev 5", "Back to 4", "Rev 3 failed"]) await expect(area).toContainText(marker);
@@ -80,6 +84,7 @@ test("each side of a deploy links to the runs that it counted", async ({ page })
 
   const window = { from: String(daysAgo(6) + 16 * HOUR), to: String(daysAgo(2) + 10 * HOUR) };
   await expect.poll(() => routeQuery(page)).toMatchObject({ ...window, revision: "4" });
+  await expect(runs(page).first()).toBeVisible();
   await setFilter(page, "Status", "Failed");
   await expect(runs(page)).toHaveCount(failed);
 });

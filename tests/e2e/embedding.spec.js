@@ -172,8 +172,8 @@ test("the host script stops after a few bad tokens, keeps early calls, and destr
   await button(await forkAt(app, 1004), "Send").click();
   await expect.poll(async () => (await demo.log()).openStreams).toBe(1);
 
-  // An idle page downloads the next screen, and the loader logs an error if its frame goes meanwhile.
-  await expect.poll(() => downloads.some((request) => request.url().includes("pack_reliability"))).toBe(true);
+  // The loader logs an error if its frame goes during a download.
+  await expect.poll(() => downloads.some((request) => request.url().includes("pack_workbench"))).toBe(true);
   await Promise.all(downloads.map(async (request) => (await request.response()).finished()));
   await page.evaluate(() => window.retake.destroy());
   await expect(page.locator("iframe")).toHaveCount(0);

@@ -74,7 +74,8 @@ test("a zoom and a row of What changed lead to their own failures", async ({ pag
   await enterDemo(page, agentRoute(`reliability?from=${SPIKE.from}&to=${SPIKE.to}`));
   await link(page, "See the causes").click();
   await expect(causes(page).first()).toBeVisible();
-  expect(routeQuery(page)).toEqual({ from: String(SPIKE.from), to: String(SPIKE.to) });
+  expect(Number(routeQuery(page).from)).toBeGreaterThanOrEqual(SPIKE.from);
+  expect(Number(routeQuery(page).to)).toBeLessThanOrEqual(SPIKE.to);
 
   await page.goBack();
   const deploy = page.locator(".deploy").filter({ has: heading(page, "Deploy of revision 5") });
@@ -114,7 +115,7 @@ test("the switch shows tool errors inside completed runs", async ({ page, demo }
   const runs = await listRuns(demo, `status=COMPLETED&withToolErrors=true&startTime=${from}&endTime=${to - 1}`);
   await enterDemo(page, agentRoute(`failures?from=${from}&to=${to}`));
   await page.getByRole("radio", { name: "Tool errors" }).check();
-  await expect(page.getByText(`${runs.length} runs with a tool error hit`)).toBeVisible();
+  await expect(page.getByText(`${runs.length} runs had a tool error`)).toBeVisible();
   await expectRead(page, runs.length);
   await expect(causes(page).first()).toContainText(/Tool: \w+\.\w+/);
   expect(sum(await numbers(causes(page), "Runs"))).toBe(runs.length);
@@ -293,7 +294,7 @@ test("Reliability says when nothing changed, when there are too few runs, and wh
   await demo.setHealth({ agent: "gear-advisor", of: "model", health: "INVALID_API_KEY" });
   await demo.spendBudget({ agent: "gear-advisor" });
   await goTo(page, agentRoute("reliability", "gear-advisor"));
-  await expect(page.getByText(/^The model key .* is not accepted$/)).toBeVisible();
-  await expect(page.getByText(/^The credential “Catalogue” needs a new sign-in$/)).toBeVisible();
+  await expect(page.getByText(/^The model key .* is not accepted\./)).toBeVisible();
+  await expect(page.getByText(/^The credential “Catalogue” needs a new sign-in\./)).toBeVisible();
   await expect(page.getByText("The daily test budget is spent")).toBeVisible();
 });

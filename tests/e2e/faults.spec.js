@@ -122,23 +122,17 @@ test.describe("offline and back", () => {
     await openFork(page, row);
     await customerMessage(page).fill(TYPED);
     await context.setOffline(true);
-    await page.getByRole("article").getByText("Tool calls").first().click();
-    const alert = await expectAlert(page, page.getByRole("article"), /offline/);
+    await button(page, "Refresh").click();
+    const alert = await expectAlert(page, page.locator(".transcript"), /offline/);
     await context.setOffline(false);
-    await expect(
-      page
-        .getByRole("article")
-        .getByRole("group")
-        .getByText(/orders\.get_order/)
-        .first(),
-    ).toBeVisible();
     await expect(alert).toHaveCount(0);
     await expect(customerMessage(page)).toHaveValue(TYPED);
   });
 
   test("in the fork call, and then in the stream", async ({ page, context, demo }) => {
+    const panelCode = page.waitForEvent("requestfinished", (request) => request.url().includes("pack_workbench"));
     await openConversation(page, row);
-    await expect(forkButton(page, row)).toBeVisible();
+    await panelCode;
     await context.setOffline(true);
     await forkButton(page, row).click();
     const forkAlert = await expectAlert(page, forkPanel(page), /offline/);

@@ -48,7 +48,7 @@ test("ids and arguments above 2^53 keep their digits", async ({ page, demo }) =>
   const [fork] = await received(demo, calls.fork);
   expect(fork.body).toMatch(/"anchorMessageId":9007199254740995[,}]/);
   await send(page);
-  await expect(heldWrites(page)).toContainText('"paymentId": 9007199254741997');
+  await expect(heldWrites(page)).toContainText(/paymentId\s*9007199254741997/);
 });
 
 for (const [name, prefillText, sent] of [

@@ -202,9 +202,18 @@ test("an earlier Publish that ends does not close the dialog of a newer text", a
   await expect(dialog(page).getByLabel("Comment")).toHaveValue("The newer text");
 });
 
-test("Roll back beside a deploy that reads Higher leads to the dialog, and sends nothing", async ({ page, demo }) => {
+test("a deploy that reads Higher offers Roll back only while it is not rolled back", async ({ page, demo }) => {
+  const deploy = page.locator(".deploy").filter({ hasText: "Deploy of revision 5" });
   await enterDemo(page, agentRoute("reliability"));
-  await button(page.locator(".deploy").filter({ hasText: "Deploy of revision 5" }), "Roll back").click();
+  await expect(deploy).toContainText("This deploy was rolled back.");
+  await expect(button(deploy, "Roll back")).toHaveCount(0);
+
+  await page.route(/revisions\/deploys$/, async (route) => {
+    const deploys = await (await route.fetch()).json();
+    await route.fulfill({ json: deploys.filter((one) => one.targetRevision > one.previousRevision) });
+  });
+  await page.reload();
+  await button(deploy, "Roll back").click();
   await expect(heading(dialog(page), "Roll back to revision 4?")).toBeVisible();
   await page.keyboard.press("Escape");
   await expect(button(page, "Roll back")).toBeVisible();

@@ -55,7 +55,7 @@ test.describe("with the clock in hand", () => {
 
     await expect(attempt(page).getByText("was delivered")).toHaveCount(1);
     await expect(attempt(page)).not.toContainText("It was a present");
-    await expect(attempt(page)).toContainText(/The stream dropped\..*Tool steps may be missing\./);
+    await expect(attempt(page)).toContainText(/The live connection dropped\..*Tool steps may be missing\./);
     await expect(attempt(page)).toContainText(/Not seen\s*orders\.get_order/);
     await expectLog(demo, { openStreams: 0 });
   });
@@ -156,7 +156,8 @@ test("another page says that a write is waiting", async ({ page }) => {
   await expect(heldWrites(page)).toBeVisible();
 });
 
-test("a fork stored by version 1 opens whole, and its held write can be answered", async ({ page, demo }) => {
+test("a fork stored by version 1 opens whole, and its held write can be answered", async ({ page, demo, guard }) => {
+  guard.expectFailedRequests("/crm/tools");
   await holdRefund(page);
   // The sample gets this sandbox and this write, so that the server knows them.
   const stored = async () =>

@@ -11,6 +11,7 @@ import {
   goTo,
   heading,
   nextPaint,
+  popover,
   routeQuery,
   rowsOf,
   select,
@@ -325,7 +326,7 @@ test("a comparison puts the previous period beside each total", async ({ page, d
 test("a view that cannot be shown is refused before any request, with a way out", async ({ page, demo }) => {
   await enterDemo(page, reliability("interval=HOUR&from=2001-01-01"));
   const alert = page.getByRole("alert");
-  await expect(alert).toContainText("more than 100,000 slots");
+  await expect(alert).toContainText("more than 100,000 bars");
   await expect(alert).toContainText("Pick a longer interval");
 
   await goTo(page, reliability("interval=MONTH"));

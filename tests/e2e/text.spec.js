@@ -12,7 +12,7 @@ async function openWith(page, rows) {
   const items = rows.map((row, index) => ({ id: String(index + 1), ...row })).toReversed();
   await page.route(MESSAGES, (route) => route.fulfill({ json: { items } }));
   await enterDemo(page, agentRoute("topics/silent"));
-  await expect(message(page, rows.length)).toBeVisible();
+  await expect(page.getByRole("article").first()).toBeVisible();
 }
 
 test("a customer's turn is shown as it was typed", async ({ page }) => {

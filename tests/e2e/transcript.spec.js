@@ -12,7 +12,9 @@ import {
   link,
   message,
   nextPaint,
+  popover,
   rowsOf,
+  setFilter,
 } from "./support/app.js";
 import { expect, test } from "./support/fixtures.js";
 
@@ -56,6 +58,7 @@ test("sandboxes are hidden unless asked for, even a whole page of them", async (
   await expect(page.getByText(/^100 conversations, from 200 read/)).toBeVisible();
   await expect(rows.filter({ hasText: "Sandbox" })).toHaveCount(0);
 
+  await popover(page, "Filters");
   await page.getByRole("checkbox", { name: "Show sandbox conversations" }).check();
   await expect(rows.filter({ hasText: "Sandbox" })).toHaveCount(100);
 });
@@ -74,9 +77,9 @@ test("rows say who wrote them, where episodes begin, and why they cannot be fork
   const fork = button(message(page, 1905), "Fork here");
   await expect(fork).toBeDisabled();
   await fork.press("Enter");
-  await expect(message(page, 1905).getByText("The platform wrote this row")).toBeInViewport({ ratio: 1 });
+  await expect(message(page, 1905).getByText("The platform wrote this message")).toBeInViewport({ ratio: 1 });
   await fork.press("Escape");
-  await expect(message(page, 1905).getByText("The platform wrote this row")).toBeHidden();
+  await expect(message(page, 1905).getByText("The platform wrote this message")).toBeHidden();
 
   await button(page, "Disconnect").click();
   await connect(page, { token: "demo-read-only" });

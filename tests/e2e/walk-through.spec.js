@@ -1,6 +1,6 @@
 // The README's walk-through, step by step.
 
-import { button, enterDemo, expectLoaded, forkAt, heading, link } from "./support/app.js";
+import { button, chooseWindow, enterDemo, expectLoaded, forkAt, heading, link } from "./support/app.js";
 import { addCheck, caseRow, finding, runAll } from "./support/cases.js";
 import { causes } from "./support/failures.js";
 import { expect, test } from "./support/fixtures.js";

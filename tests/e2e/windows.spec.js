@@ -10,6 +10,7 @@ import {
   goTo,
   heading,
   link,
+  popover,
   routeQuery,
   rowsOf,
   windowButton,

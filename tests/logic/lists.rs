@@ -104,7 +104,11 @@ fn failed_runs_stop_at_ten_thousand_and_say_so() {
 #[test]
 fn failed_runs_that_stall_blame_the_api_and_not_the_limit() {
     let list = failed_runs(|_| json!({ "items": [{ "id": 1 }], "nextPageToken": "same", "totalCount": 9 }));
-    assert!(list.shortfall().unwrap().starts_with("Only the latest 1 of 9 runs are counted. The API sent the same page twice"));
+    assert!(
+        list.shortfall()
+            .unwrap()
+            .starts_with("Only the latest 1 of 9 runs are counted. The API sent the same page twice")
+    );
 }
 
 /// The summary after the API's own hits, and after each further search until the answer is whole.

@@ -46,7 +46,11 @@ fn a_search_whose_list_stalls_is_not_called_whole() {
     let all: Vec<Topic> = (0..100).map(|n| topic(n, "Refund", "IDLE", false)).collect();
     let mut found = matches("q=refund", &all[..50]);
     found.scan(&all, Extent::Stalled);
-    assert!(found.summary().starts_with("100 conversations so far, and there may be more. The API sent the same page twice"));
+    assert!(
+        found
+            .summary()
+            .starts_with("100 conversations so far, and there may be more. The API sent the same page twice")
+    );
 }
 
 #[test]

@@ -28,16 +28,17 @@ pub struct Yardstick<'a> {
 impl Yardstick<'_> {
     /// `sides` are those of one Send, with Deployed first.
     pub fn verdict(self, sides: &[(Side, Vec<&Attempt>)]) -> String {
-        let said = |say: &dyn Fn(&[&Attempt], Side) -> Option<String>| {
+        let said = |say: &dyn Fn(&[&Attempt], Side) -> Option<String>, is_named: bool| {
             let each =
                 sides.iter().rev().filter_map(|(side, attempts)| Some((*side, say(attempts, *side)?))).collect_vec();
             match each.as_slice() {
                 [(_, first), (_, second)] if first == second => format!("Each side {first}."),
+                [(_, only)] if is_named && sides.len() == 1 => format!("It {only}."),
                 each => each.iter().map(|(side, words)| format!("{} {words}.", subject(*side))).join(" "),
             }
         };
-        let judged = said(&|attempts, side| self.judged(attempts, side));
-        let acted = said(&|attempts, side| self.acted(attempts, side));
+        let judged = said(&|attempts, side| self.judged(attempts, side), false);
+        let acted = said(&|attempts, side| self.acted(attempts, side), !judged.is_empty());
         [judged, acted].into_iter().filter(|sentence| !sentence.is_empty()).join(" ")
     }
 
@@ -89,7 +90,7 @@ impl Yardstick<'_> {
         let all_actions = comparisons.iter().flat_map(|one| &one.actions).collect_vec();
         let is_complete = self.original.is_some() && comparisons.iter().all(|one| one.is_complete);
         Some(match all_actions.as_slice() {
-            [] if is_complete => "takes no action, like the original".into(),
+            [] if is_complete => "replies with no action, like the original".into(),
             actions if is_complete && actions.iter().all(|action| action.change == ActionChange::Same) => {
                 "asks for the same actions as the original".into()
             }

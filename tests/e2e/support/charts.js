@@ -3,7 +3,7 @@
 import { expect } from "@playwright/test";
 
 /** The part of a chart that takes the pointer and the keys. */
-export const plot = (page, title = "Runs and errors") => page.getByRole("application", { name: `${title} by bucket` });
+export const plot = (page, title = "Runs and errors") => page.getByRole("application", { name: `${title} over time` });
 
 export const canvas = (page, title = "Runs and errors") => page.getByRole("img", { name: `${title} chart` });
 

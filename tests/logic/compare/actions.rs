@@ -68,7 +68,7 @@ fn the_verdict_names_the_draft_first_and_counts_its_attempts() {
     world.click(Click::Choose(FORK, Sides::Both)).click(Click::SetAttempts(FORK, 2)).send().run();
     assert_eq!(
         verdict(&world, &[], Some(&[])),
-        "The draft adds “Refund” in 1 of 2 attempts. The deployed revision takes no action, like the original."
+        "The draft adds “Refund” in 1 of 2 attempts. The deployed revision replies with no action, like the original."
     );
 }
 
@@ -85,7 +85,7 @@ fn checks_come_first_and_marks_count_only_without_them() {
     let mut world = World::ran(&[Reply("You have 60 days")]);
     world.click(Click::Mark(FIRST, Some(Mark::Bad)));
     let checks = [Check::ReplyContains("60 days".into())];
-    assert!(verdict(&world, &checks, None).starts_with("The deployed revision passes the checks in 1 of 1."));
+    assert!(verdict(&world, &checks, None).starts_with("The deployed revision passes the checks in 1 of 1. It replies"));
     assert!(verdict(&world, &[], None).starts_with("The deployed revision is marked 0 of 1 good."));
 }
 
