@@ -24,7 +24,7 @@ test("without the list of tools, no call is taken for a read or a write", async 
   guard.expectFailedRequests("/tools?");
   await page.goto(`/#${topic("damaged-refund")}`);
   await connect(page, { token: "demo-no-tools" });
-  await expect(activity(page, REFUND)).toContainText("Not known whether it writes: Issue refund");
+  await expect(activity(page, REFUND)).toContainText("Not known whether it writes: Get order, Issue refund");
   await expect(actionList(page)).toContainText("it is not known whether a tool writes");
   await expect(page.getByText("No write and no hand-off")).toHaveCount(0);
 });

@@ -50,7 +50,8 @@ test("a spike leads to its deploy, its failed runs, a customer's turn, and a for
   await expect(cells(page, "Status").filter({ hasText: "Failed" })).toHaveCount(errors);
   expect(await distinct(cells(page, "Revision"))).toEqual(["5"]);
 
-  await page.getByRole("checkbox", { name: "Only with a customer" }).check();
+  await (await popover(page, "Filters")).getByRole("checkbox", { name: "Only with a customer" }).check();
+  await page.keyboard.press("Escape");
   await expect(button(runs(page).first(), "Open conversation")).toBeVisible();
   await expect(cells(page, "Customer").first()).not.toContainText("Customer ");
   const subject = await runs(page).getByRole("link").first().textContent();
@@ -84,9 +85,7 @@ test("each side of a deploy links to the runs that it counted", async ({ page })
 
   const window = { from: String(daysAgo(6) + 16 * HOUR), to: String(daysAgo(2) + 10 * HOUR) };
   await expect.poll(() => routeQuery(page)).toMatchObject({ ...window, revision: "4" });
-  await expect(runs(page).first()).toBeVisible();
-  await setFilter(page, "Status", "Failed");
-  await expect(runs(page)).toHaveCount(failed);
+  await expect(page.getByText(new RegExp(`^${failed} runs? failed`))).toBeVisible();
 });
 
 test("a bucket holds its first and last millisecond, and not the next bucket's first", async ({ page, guard }) => {

@@ -79,7 +79,7 @@ test("a zoom and a row of What changed lead to their own failures", async ({ pag
 
   await page.goBack();
   const deploy = page.locator(".deploy").filter({ has: heading(page, "Deploy of revision 5") });
-  await link(deploy, "Causes after").click();
+  await deploy.getByRole("link", { name: /runs failed$/ }).last().click();
   await expect(causes(page)).toHaveCount(2);
   expect(routeQuery(page).revision).toBe("5");
 });

@@ -74,7 +74,7 @@ test("a held write lists the arguments that differ from the original run's", asy
   });
   const write = await holdRefund(page);
   await expect(write).toContainText("with different arguments");
-  await expect(write.getByRole("table").last().getByRole("row")).toHaveText([/^Argument/, "paymentId90071992547419979007199254741996"]);
+  await expect(write.locator(".arguments tr")).toHaveText([/^Argument/, "paymentId90071992547419979007199254741996"]);
 });
 
 test("Reject all answers every held write of the fork", async ({ page, demo }) => {

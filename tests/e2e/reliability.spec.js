@@ -307,7 +307,7 @@ test("Tab from the last chart passes the unseen table, and the page stays still"
   const height = () => page.evaluate(() => document.documentElement.scrollHeight);
   const before = await height();
   await plot(page, "Duration").press("Tab");
-  await expect(page.getByRole("region", { name: "What changed" }).locator(":focus")).toBeInViewport();
+  await expect(page.locator(":focus")).toHaveText("How these figures are counted");
   expect(await height()).toBe(before);
 });
 

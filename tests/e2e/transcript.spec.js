@@ -134,8 +134,8 @@ test("markup is inert text, and only a web link is a link", async ({ page }) => 
   const reply = message(page, 2102);
   await expect(reply.getByRole("strong")).toHaveText("not from us");
   await expect(reply.getByRole("listitem")).toHaveCount(2);
-  await expect(reply.getByRole("link")).toHaveAttribute("href", "https://larkfell.example/help/scams");
-  await expect(reply.getByRole("link")).toHaveAttribute("rel", "noopener noreferrer");
+  await expect(reply.locator(".prose a")).toHaveAttribute("href", "https://larkfell.example/help/scams");
+  await expect(reply.locator(".prose a")).toHaveAttribute("rel", "noopener noreferrer");
   expect(fetched.filter((url) => /secret|\/x$/.test(url))).toEqual([]);
 });
 

@@ -234,5 +234,5 @@ test("an agent with prefetch tools is said to run none of them, once", async ({ 
   await openFork(page, { agent: "billing-help", topic: "charged-twice", message: "3002" });
   await send(page, { each: 2 });
   await expectReplies(page, 2);
-  await expect(page.getByText("runs none of this agent's prefetch tools")).toHaveCount(1);
+  await expect(page.getByText("(its prefetch tools)")).toHaveCount(1);
 });

@@ -5,7 +5,7 @@ use model::{
     format::{count, counted},
     transcript::find::Search,
 };
-use platform::{focus::bring_into_view, keys::on_press};
+use platform::{focus::bring_into_view, keys::on_press, page::after_render};
 use wasm_bindgen::JsCast;
 use web_sys::HtmlInputElement;
 use widgets::{
@@ -35,6 +35,7 @@ impl Finder {
             let is_new = wanted.needle != search.read_untracked().needle;
             if is_new {
                 transcript.needle.set(wanted.needle.clone());
+                make_room();
             }
             if is_new || searched_at != Some(additions) {
                 search.set(wanted);
@@ -80,7 +81,7 @@ impl Finder {
 
 /// On a small screen, this scrolls the headers away.
 fn make_room() {
-    bring_into_view(".find");
+    after_render(|| bring_into_view(".transcript"));
 }
 
 #[component]
@@ -94,7 +95,7 @@ pub fn FindBar() -> impl IntoView {
         }
     });
     view! {
-        <div class="find" role="search" on:keydown=on_key on:input=|_| make_room()>
+        <div class="find" role="search" on:keydown=on_key>
             <SearchBox label="Find in conversation" value=typed on_change=move |text: String| typed.set(text) />
             <Show when=move || !finder.transcript.needle.read().is_empty()>
                 <Matches finder />

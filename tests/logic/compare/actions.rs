@@ -85,7 +85,9 @@ fn checks_come_first_and_marks_count_only_without_them() {
     let mut world = World::ran(&[Reply("You have 60 days")]);
     world.click(Click::Mark(FIRST, Some(Mark::Bad)));
     let checks = [Check::ReplyContains("60 days".into())];
-    assert!(verdict(&world, &checks, None).starts_with("The deployed revision passes the checks in 1 of 1. It replies"));
+    assert!(
+        verdict(&world, &checks, None).starts_with("The deployed revision passes the checks in 1 of 1. It replies")
+    );
     assert!(verdict(&world, &[], None).starts_with("The deployed revision is marked 0 of 1 good."));
 }
 

@@ -19,7 +19,7 @@ use widgets::{
 };
 
 use crate::{
-    transcript::use_transcript,
+    transcript::{Transcript, use_transcript},
     turns::{read_turn, turn_query},
 };
 
@@ -29,7 +29,7 @@ const REST_MS: u32 = 250;
 /// It stands above a run's last reply, or below a customer's turn that has none.
 #[component]
 pub fn TurnActivity(id: MessageId) -> impl IntoView {
-    let messages = use_transcript().messages;
+    let Transcript { messages, turns, .. } = use_transcript();
     let session = use_session();
     let source = Memo::new(move |_| {
         messages.additions_below.track();
@@ -37,9 +37,9 @@ pub fn TurnActivity(id: MessageId) -> impl IntoView {
     });
     move || {
         let source = source.get()?;
-        let is_known = untrack(turn_query(source.clone())).is_some_and(|query| session.cache().peek(&query).is_some());
+        let is_cached = untrack(turn_query(source.clone())).is_some_and(|query| session.cache().peek(&query).is_some());
         Some(view! {
-            <AtRest is_known>
+            <AtRest is_known=move || is_cached || turns.read().contains_key(&id)>
                 <ReadActivity id source=source.clone() />
             </AtRest>
         })
@@ -48,21 +48,17 @@ pub fn TurnActivity(id: MessageId) -> impl IntoView {
 
 /// Builds its children once the row has rested on screen, or at once if what they show `is_known`.
 #[component]
-fn AtRest(is_known: bool, children: ChildrenFn) -> impl IntoView {
-    if is_known {
-        return children();
-    }
+fn AtRest(#[prop(into)] is_known: Signal<bool>, children: ChildrenFn) -> impl IntoView {
     let has_rested = RwSignal::new(false);
     let in_view = RwSignal::new(false);
     StoredValue::new_local(Timeout::new(REST_MS, move || has_rested.set(true)));
-    let was_seen = Memo::new(move |before: Option<&bool>| before == Some(&true) || in_view.get());
-    let content = move || {
+    let was_seen = Memo::new(move |before: Option<&bool>| before == Some(&true) || in_view.get() || is_known.get());
+    move || {
         if was_seen.get() {
             return children();
         }
         has_rested.get().then(|| view! { <OnSight in_view>" "</OnSight> }).into_any()
-    };
-    content.into_any()
+    }
 }
 
 #[component]
