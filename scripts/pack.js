@@ -14,7 +14,8 @@ const LARGEST_REPEATED_BYTES = 64_000;
 const SHOWN_INSIDE = {
   changes: "reliability",
   panel: "transcript",
-  workbench: "panel",
+  results: "panel",
+  workbench: "results",
   running: "cases",
   shipping: "prompt",
 };

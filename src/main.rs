@@ -32,12 +32,13 @@ mod modules {
         }};
     }
 
-    /// Reading a transcript needs none of these, and a first Send needs only the panel.
+    /// Reading a transcript needs none of these, and Fork here needs only the panel.
     fn fork_modules() -> ForkModules {
-        use conversations::{DraftPane, ForkChecksEditor, ForkSide, PromptChanges, SavedCases};
+        use conversations::{DraftPane, ForkChecksEditor, ForkSide, PromptChanges, Results, SavedCases};
 
         ForkModules {
             fork_side: module!(panel, side_entry, (), |()| view! { <ForkSide /> }.into_any()),
+            results: module!(results, results_entry, (), |()| view! { <Results /> }.into_any()),
             saved_cases: module!(workbench, saved_entry, (), |()| view! { <SavedCases /> }.into_any()),
             checks_editor: module!(workbench, checks_entry, (), |()| view! { <ForkChecksEditor /> }.into_any()),
             draft_pane: module!(workbench, pane_entry, (), |()| view! { <DraftPane /> }.into_any()),

@@ -10,6 +10,7 @@ use widgets::status::Tone;
 #[derive(Clone, Copy)]
 pub struct ForkModules {
     pub fork_side: &'static Module,
+    pub results: &'static Module,
     pub saved_cases: &'static Module,
     pub checks_editor: &'static Module,
     pub draft_pane: &'static Module,

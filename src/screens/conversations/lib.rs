@@ -18,7 +18,7 @@ mod turns;
 pub use conversation::ConversationScreen;
 pub use fork::{
     checks::ForkChecksEditor, draft_pane::DraftPane, leftovers::DiscardedForks, notices::ForkBanner,
-    open_forks::OpenForks, prompt_diff::PromptChanges, saved_cases::SavedCases, side::ForkSide,
+    open_forks::OpenForks, prompt_diff::PromptChanges, results::Results, saved_cases::SavedCases, side::ForkSide,
 };
 pub use fork_link::ForkModules;
 pub use list::ConversationsScreen;

@@ -3,15 +3,14 @@
 use api::error::ApiError;
 use leptos::prelude::*;
 use model::{
-    compare::report::{self, Surroundings},
     fork::{Click, ForkId, Opening},
     format::counted,
 };
 use parts::on_demand::OnDemand;
 use platform::keys::on_press;
-use state::{agent::use_agent, navigation::use_navigation, session::use_session, settings::use_settings};
+use state::{agent::use_agent, settings::use_settings};
 use widgets::{
-    button::{Button, CopyButton},
+    button::Button,
     dialog::use_dialogs,
     icon::{Icon, Shape},
     status::{Alert, Skeleton},
@@ -19,11 +18,9 @@ use widgets::{
 
 use super::{
     activity::Activity,
-    anchor_link,
     composer::Composer,
     context::{Panel, use_panel},
     open_forks::discard_question,
-    results::Results,
     show_panel,
 };
 use crate::fork_link::ForkModules;
@@ -53,7 +50,6 @@ pub fn ForkPanel(id: ForkId, #[prop(into)] on_leave: Callback<()>) -> impl IntoV
                 <h2>"Fork"</h2>
                 <Origin opening />
                 <div class="actions">
-                    <ReportButton />
                     <DiscardButton on_hide=hide />
                     <Button class="quiet widen" on_click=move || wide.update(|wide| *wide = !*wide)>
                         {move || if wide.get() { "Narrow" } else { "Widen" }}
@@ -74,7 +70,7 @@ pub fn ForkPanel(id: ForkId, #[prop(into)] on_leave: Callback<()>) -> impl IntoV
                                 <OnDemand module=modules.checks_editor props=() what="the checks" skeleton=false />
                             </div>
                             <div class="results">
-                                <Results />
+                                <OnDemand module=modules.results props=() what="the replies" />
                                 <OnDemand module=modules.prompt_changes props=() what="the prompt's changes" skeleton=false />
                             </div>
                         }
@@ -117,37 +113,6 @@ fn Origin(opening: Memo<Opening>) -> impl IntoView {
         }
     };
     view! { <p class="note">{text}</p> }
-}
-
-#[component]
-fn ReportButton() -> impl IntoView {
-    let panel = use_panel();
-    let session = use_session();
-    let navigation = use_navigation();
-    let report = move || {
-        let link = navigation.shareable(&anchor_link(session, &panel.fork.read_untracked().anchor));
-        let (check_counts, sections) = untrack(|| {
-            panel.with_checks(|checks| {
-                panel.forks.peek(|machine| {
-                    (checks.counts(machine.attempts_of(panel.id)), checks.report(machine.attempts_of(panel.id)))
-                })
-            })
-        });
-        let around = Surroundings {
-            link,
-            original: panel.original.get_untracked(),
-            has_prefetch_tools: panel.has_prefetch_tools.get_untracked(),
-            check_counts,
-            sections,
-        };
-        let fork = panel.fork.read_untracked();
-        panel.forks.peek(|machine| report::markdown(&fork, machine.attempts_of(panel.id), &around))
-    };
-    view! {
-        <Show when=move || panel.forks.read(|machine| machine.attempts_of(panel.id).next().is_some())>
-            <CopyButton label="Copy report" text=report />
-        </Show>
-    }
 }
 
 #[component]

@@ -20,6 +20,7 @@ use super::{
     context::{has_a_reply, use_panel},
     findings::SideCount,
     original::Original,
+    report::ReportButton,
 };
 
 const LONGEST_QUOTE: usize = 400;
@@ -56,9 +57,12 @@ pub fn Results() -> impl IntoView {
         <Show when=move || !all.read().is_empty()>
             <div class="results-head">
                 <SendVerdict members=Memo::new(move |_| all.read().first().cloned().unwrap_or_default()) />
-                <Popover label="Diff options" class="end" summary=|| "Diff">
-                    <Comparing />
-                </Popover>
+                <div class="actions">
+                    <ReportButton />
+                    <Popover label="Diff options" class="end" summary=|| "Diff">
+                        <Comparing />
+                    </Popover>
+                </div>
             </div>
         </Show>
         <div class="comparison">
