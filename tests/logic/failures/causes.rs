@@ -72,7 +72,7 @@ fn a_sample_is_called_one() {
 fn where_chart_and_list_differ_both_counts_are_given() {
     let said = disagreement(25, 40, true).unwrap();
     assert!(said.starts_with("The chart counts 40 errors, and 25 failed runs can be listed. Fruxon has kept only"));
-    assert!(disagreement(41, 40, false).unwrap().contains("relevance check"));
+    assert!(disagreement(41, 40, false).unwrap().contains("chose to ignore"));
     assert_eq!(disagreement(40, 40, true), None);
 }
 
