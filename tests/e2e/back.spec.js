@@ -65,8 +65,10 @@ test.describe("with 300 agents", () => {
 
   test("Back to a sorted overview asks for nothing", async ({ page, demo }) => {
     await enterDemo(page, "/demo/agents?sort=rate");
-    await expect.poll(async () => (await requestsFor(demo, "reliabilityTimeseries")).length).toBeGreaterThan(299);
-    await expect(page.getByText("are loading")).toHaveCount(0);
+    // These are 1,200 requests, which take a busy machine longer than the usual wait.
+    const agentsRead = async () => (await requestsFor(demo, "reliabilityTimeseries")).length;
+    await expect.poll(agentsRead, { timeout: 40_000 }).toBeGreaterThan(299);
+    await expect(page.getByText("not read yet")).toHaveCount(0);
     await expectLoaded(page);
     const place = await scrollTo(page, 6_000);
     await place.target.click();

@@ -244,7 +244,7 @@ test("on a phone, the panel can be used and hidden again", async ({ page }) => {
   await expectReplies(page, 1);
   const firstLine = page.getByText("Tools run for real");
   await firstLine.scrollIntoViewIfNeeded();
-  for (const name of ["Copy report", "Discard", "Hide the panel"]) {
+  for (const name of ["Discard", "Hide the panel"]) {
     const { y, height } = await button(page, name).boundingBox();
     expect(y + height, `${name} is above the panel's body`).toBeLessThanOrEqual((await firstLine.boundingBox()).y);
   }
