@@ -1,6 +1,16 @@
 // What a screen shows before any scrolling.
 
-import { agentRoute, button, enterDemo, forkPanel, link, select, setFilter, windowButton } from "./support/app.js";
+import {
+  agentRoute,
+  button,
+  enterDemo,
+  forkPanel,
+  link,
+  message,
+  select,
+  setFilter,
+  windowButton,
+} from "./support/app.js";
 import { cases, finding, runAll, withCases } from "./support/cases.js";
 import { expectDrawn } from "./support/charts.js";
 import { expect, test } from "./support/fixtures.js";
@@ -36,6 +46,12 @@ test("on a phone on its side, a match is in view while Find is open", async ({ p
   await page.getByRole("searchbox", { name: "Find in conversation" }).fill("30 days");
   await expect(page.locator("mark.current")).toBeInViewport();
   await expect(page.getByRole("searchbox")).toBeInViewport();
+});
+
+test("on a phone, a conversation that goes on opens with its latest message in view", async ({ page }) => {
+  await page.setViewportSize({ width: 390, height: 600 });
+  await enterDemo(page, agentRoute("topics/wrong-return-window"));
+  await expect(message(page, 1006)).toBeInViewport({ ratio: 0.9 });
 });
 
 test("after Send, the verdict and the start of all three sides are on the first screen", async ({ page }) => {

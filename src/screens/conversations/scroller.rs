@@ -256,6 +256,9 @@ impl Scroller {
         if (wanted - offset).abs() >= 0.5 {
             frame.scroll_to_with_x_and_y(0.0, wanted + f64::from(space.offset_top()));
         }
+        if pin.is_some_and(|pin| !matches!(pin, Pin::Spot(_))) {
+            scroll_the_page_for(wanted + f64::from(space.offset_top() - frame.scroll_top()), &space);
+        }
         self.pin.set_value(pin.map(|pin| (pin, Some(frame.scroll_top()))));
         self.last_top.set_value(frame.scroll_top());
     }
@@ -326,6 +329,15 @@ impl Scroller {
                 self.choose_rows();
             });
         }
+    }
+}
+
+/// On a small screen the rows' frame reaches below the window, so the page scrolls the `rest` that the frame cannot.
+fn scroll_the_page_for(rest: f64, space: &HtmlDivElement) {
+    let window_height = window().inner_height().ok().and_then(|height| height.as_f64()).unwrap_or_default();
+    let hidden_below = (space.get_bounding_client_rect().bottom() - window_height).max(0.0);
+    if rest.abs() >= 1.0 {
+        window().scroll_by_with_x_and_y(0.0, rest.min(hidden_below));
     }
 }
 
