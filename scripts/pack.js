@@ -35,8 +35,8 @@ const SCREEN = /^export const __wasm_split_load_(\w+) /gm;
 function packsOf(screen, modules) {
   const around = SHOWN_INSIDE[screen];
   const packs = around ? packsOf(around, modules) : new Map();
-  const packed = new Set([...packs.values()].flat());
-  for (const module of modules.filter((module) => module.screens.includes(screen) && !packed.has(module))) {
+  const brought = new Set([...packs.values()].flat());
+  for (const module of modules.filter((module) => module.screens.includes(screen) && !brought.has(module))) {
     const isShared = module.screens.length > 1 && module.bytes.length > LARGEST_REPEATED_BYTES;
     const pack = isShared ? module.name : screen;
     packs.set(pack, [...(packs.get(pack) ?? []), module]);

@@ -100,3 +100,8 @@ pub fn json(value: &Value) -> Option<String> {
         other => Some(format!("{other:#}")),
     }
 }
+
+pub fn capitalised(text: &str) -> String {
+    let mut letters = text.chars();
+    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
+}

@@ -8,7 +8,10 @@ use api::{
     tools::{ActionType, HAND_OFF, Tool},
 };
 
-use crate::compare::tools::{same_tool, tool_key};
+use crate::{
+    compare::tools::{same_tool, tool_key},
+    format::capitalised,
+};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum ToolKind {
@@ -67,9 +70,7 @@ impl ToolKinds {
         let key = tool_key(tool);
         let own_name = key.split_once('.').map_or(key.as_str(), |(_, name)| name);
         let listed_name = self.listed(tool).and_then(|listed| listed.display_name.clone());
-        let words = excerpt(&listed_name.unwrap_or_else(|| own_name.replace(['_', '-'], " ")));
-        let mut letters = words.chars();
-        letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
+        capitalised(&excerpt(&listed_name.unwrap_or_else(|| own_name.replace(['_', '-'], " "))))
     }
 
     fn listed(&self, tool: &str) -> Option<&Tool> {

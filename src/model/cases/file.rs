@@ -11,6 +11,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::{Case, check_room};
+use crate::format::capitalised;
 
 /// A browser stores about five million characters, and one can take three bytes in a file.
 pub const MOST_FILE_BYTES: usize = 20 * 1024 * 1024;
@@ -70,9 +71,7 @@ pub fn read(bytes: &[u8], agent: &Id) -> Result<Vec<Case>, String> {
 }
 
 fn sentence(error: &serde_json::Error) -> String {
-    let text = excerpt_of(&error.to_string(), LONGEST_MISTAKE);
-    let mut letters = text.chars();
-    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
+    capitalised(&excerpt_of(&error.to_string(), LONGEST_MISTAKE))
 }
 
 fn check_heading(file: &Value, agent: &Id) -> Result<(), String> {

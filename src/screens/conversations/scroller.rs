@@ -1,6 +1,8 @@
 //! Which of a transcript's rows are in the page, and the scroll position that keeps the reader's row still.
 //! Unlike a table, a transcript opens at its end and grows at its start, so it does not use `Windowed`.
 
+mod geometry;
+
 use api::ids::MessageId;
 use leptos::{
     html::Div,
@@ -14,8 +16,10 @@ use platform::{
     keys::{Press, on_press},
     lasting::{Lasting, LastingSignal},
 };
-use web_sys::{Element, HtmlDivElement};
+use web_sys::HtmlDivElement;
 use widgets::lasting_for::LastingFor;
+
+use self::geometry::{depth_in_row, depth_of_mark, id_of, scroll_the_page_for, set_pixels};
 
 /// Older rows are loaded once the reader is this many pixels from the oldest.
 const LOAD_AHEAD: f64 = 1_200.0;
@@ -330,38 +334,4 @@ impl Scroller {
             });
         }
     }
-}
-
-/// On a small screen the rows' frame reaches below the window, so the page scrolls the `rest` that the frame cannot.
-fn scroll_the_page_for(rest: f64, space: &HtmlDivElement) {
-    let window_height = window().inner_height().ok().and_then(|height| height.as_f64()).unwrap_or_default();
-    let hidden_below = (space.get_bounding_client_rect().bottom() - window_height).max(0.0);
-    if rest.abs() >= 1.0 {
-        window().scroll_by_with_x_and_y(0.0, rest.min(hidden_below));
-    }
-}
-
-fn id_of(row: &Element) -> Option<MessageId> {
-    row.get_attribute("data-row")?.parse().ok()
-}
-
-fn depth_in_row(window: &HtmlDivElement, id: MessageId, selector: &str) -> Option<f64> {
-    let row = window.query_selector(&format!("[data-row='{id}']")).ok()??;
-    Some(row.query_selector(selector).ok()??.get_bounding_client_rect().top() - row.get_bounding_client_rect().top())
-}
-
-/// How far below the row's top its current match lies. A wide table that holds it is scrolled sideways to it.
-fn depth_of_mark(window: &HtmlDivElement, id: MessageId) -> Option<f64> {
-    let row = window.query_selector(&format!("[data-row='{id}']")).ok()??;
-    let mark = ["mark.current", "mark"].into_iter().find_map(|mark| row.query_selector(mark).ok()?)?;
-    let place = mark.get_bounding_client_rect();
-    if let Ok(Some(table)) = mark.closest(".wide-table") {
-        let frame = table.get_bounding_client_rect();
-        table.scroll_by_with_x_and_y(place.left() - frame.left() - (frame.width() - place.width()) / 2.0, 0.0);
-    }
-    Some(place.top() - row.get_bounding_client_rect().top())
-}
-
-fn set_pixels(element: &web_sys::HtmlElement, property: &str, pixels: f64) {
-    let _ = element.style().set_property(property, &format!("{pixels}px"));
 }

@@ -7,7 +7,7 @@ use leptos::prelude::*;
 use model::{
     actions::kinds::ToolKinds,
     route::{AgentPage, Params},
-    runs::{trace::tool_uses, turns::TurnRun},
+    runs::turns::TurnRun,
 };
 use parts::{
     loaded::LoadFailure,
@@ -45,10 +45,11 @@ pub fn Original() -> impl IntoView {
         )
     };
     let has_reply = exchange.reply.is_some();
+    let tools = Memo::new(move |_| panel.original.read().tools.clone());
     let calls = move || {
         let Some(id) = exchange.run.clone() else { return Some(view! { <UnknownRun has_reply /> }.into_any()) };
-        let Some(calls) = panel.trace.data()?.as_deref().map(tool_uses) else {
-            return Some(view! { <p class="note">{TRACE_IS_GONE}</p> }.into_any());
+        let Some(calls) = tools.get() else {
+            return panel.trace.data().map(|_| view! { <p class="note">{TRACE_IS_GONE}</p> }.into_any());
         };
         let run = Arc::new(TurnRun {
             id,
