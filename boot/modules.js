@@ -30,6 +30,9 @@ async function download(url) {
     if (!response.ok)
       throw new Error(`A module could not be fetched: the server answered ${response.status} for ${url}.`);
     return new Uint8Array(await new Response(response.body?.pipeThrough(watch)).arrayBuffer());
+  } catch (error) {
+    // An abort in the middle of the body would only read "Failed to fetch".
+    throw stalled.signal.reason ?? error;
   } finally {
     clearTimeout(timer);
   }

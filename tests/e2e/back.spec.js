@@ -33,7 +33,7 @@ const expectAt = ({ target, top }) =>
   expect.poll(async () => Math.abs((await target.boundingBox()).y - top)).toBeLessThanOrEqual(2);
 
 for (const [list, path, reads, noun] of [
-  ["Runs", "runs", "executionRecords?", "runs"],
+  ["Runs", "runs", "executionRecords?origin=PRODUCTION&pageSize", "runs"],
   ["Conversations", "topics", "topics?", "conversations"],
 ]) {
   test(`Back returns to the loaded ${noun} and their place, and asks for none again`, async ({ page, demo }) => {
@@ -45,6 +45,7 @@ for (const [list, path, reads, noun] of [
     await expect(page.getByRole("table", { name: list })).toHaveAttribute("aria-rowcount", "301");
     const place = await scrollTo(page, 9_000);
     const asked = await requestsFor(demo, reads);
+    expect(asked).toHaveLength(3);
 
     await place.target.click();
     await expect(page.getByRole("table", { name: list })).toHaveCount(0);

@@ -1,6 +1,7 @@
 // Reading the workbench's results: diffs, counts, marks and the report.
 
 import { button, forkPanel, popover } from "./support/app.js";
+import { jumpClock } from "./support/clock.js";
 import { expect, test } from "./support/fixtures.js";
 import {
   attempt,
@@ -139,7 +140,7 @@ test("the time to reply leaves out the wait for approval", async ({ page }) => {
   await openFork(page, rows.refund);
   await send(page);
   await expect(button(page, "Approve")).toBeEnabled();
-  await page.clock.fastForward("10:00");
+  await jumpClock(page, "10:00");
   await button(page, "Reject").click();
   await expectReplies(page, 1);
   await attempt(page).getByText("Steps and timings").click();

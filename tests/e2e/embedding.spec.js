@@ -12,6 +12,7 @@ import {
   message,
   nextPaint,
 } from "./support/app.js";
+import { jumpClock } from "./support/clock.js";
 import { startDemo } from "./support/demo.js";
 import { expect, test } from "./support/fixtures.js";
 
@@ -223,7 +224,7 @@ test("a host that never answers is named, and asked again", async ({ page, demo 
   await openSilentHost(page);
   await addFrame(page, appOrigin(demo));
   await expect(retake(page).getByText(WAITING)).toBeVisible();
-  await page.clock.fastForward("00:10");
+  await jumpClock(page, "00:10");
   await expect(retake(page).getByRole("alert")).toContainText("has not sent a token");
   await button(retake(page), "Try again").click();
   await expect.poll(() => page.evaluate(() => window.heard.at(-1))).toEqual({ type: "retake:auth-expired" });

@@ -1,6 +1,7 @@
 // A fault reaches the screen with its cause, and the way on is wired. tests/logic/workflows/faults.rs has the table.
 
 import { button, customerMessage, forkPanel, nextPaint } from "./support/app.js";
+import { jumpClock } from "./support/clock.js";
 import { expect, test } from "./support/fixtures.js";
 import {
   advanceUntil,
@@ -73,7 +74,7 @@ test("a fork call that times out and a turn that is refused are each tried again
   await openConversation(page, row);
   await forkButton(page, row).click();
   await expect.poll(() => received(demo, calls.fork)).toHaveLength(1);
-  await page.clock.fastForward("00:21");
+  await jumpClock(page, "00:21");
   await button(await expectAlert(page, forkPanel(page), /timed out.*20 seconds/), "Try again").click();
 
   await send(page, { text: TYPED });

@@ -77,7 +77,12 @@ test("no fork is made while the page unloads, and every sandbox is closed in the
   await expect.poll(() => received(demo, calls.turn)).toHaveLength(4);
   // The turns end, and so free their streams, while the old page waits for the new one.
   await page.route(`${demo.url}/`, async (route) => {
-    await fetch(`${demo.url}/_demo/finish-slow-tools`, { method: "POST" });
+    // The demo finishes only the tools that have begun, and a turn that has just arrived may not be that far.
+    const finishTools = async () => {
+      await fetch(`${demo.url}/_demo/finish-slow-tools`, { method: "POST" });
+      return (await demo.log()).pendingApprovals;
+    };
+    await expect.poll(finishTools).toHaveLength(4);
     await expectLog(demo, { pendingApprovals: 4, openStreams: 0 });
     await route.continue();
   });

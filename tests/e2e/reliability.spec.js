@@ -19,6 +19,7 @@ import {
   windowButton,
 } from "./support/app.js";
 import { bucketPosition, canvas, countRedraws, expectDrawn, inkedPixels, plot } from "./support/charts.js";
+import { jumpClock } from "./support/clock.js";
 import { expect, test } from "./support/fixtures.js";
 
 const reliability = (query, agent) => agentRoute(`reliability?${query}`, agent);
@@ -406,7 +407,7 @@ test("a window that ends now refreshes each minute, but not in a hidden tab", as
   });
   async function expectNoRefresh() {
     const before = await page.evaluate(() => window.loads);
-    await page.clock.fastForward("05:00");
+    await jumpClock(page, "05:00");
     await nextPaint(page);
     expect(await page.evaluate(() => window.loads)).toBe(before);
   }
@@ -415,7 +416,7 @@ test("a window that ends now refreshes each minute, but not in a hidden tab", as
   await enterDemo(page, reliability("range=24h", "wholesale-desk"));
   await expect(total(page)).toHaveText("1");
   await expectLoaded(page);
-  await page.clock.fastForward("01:05");
+  await jumpClock(page, "01:05");
   await expect(total(page)).toHaveText("2");
 
   await setHidden(true);

@@ -3,6 +3,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { test as base, expect } from "@playwright/test";
 import { daysAgo } from "./api.js";
+import { watchDownloads } from "./clock.js";
 import { startDemo } from "./demo.js";
 import { guardContext } from "./guard.js";
 
@@ -45,6 +46,7 @@ export const test = base.extend({
 
   guard: [
     async ({ context }, use) => {
+      watchDownloads(context);
       const guard = await guardContext(context);
       await use(guard);
       expect(guard.problems(), "errors in the browser").toEqual([]);

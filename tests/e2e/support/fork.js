@@ -13,6 +13,7 @@ import {
   message,
   popover,
 } from "./app.js";
+import { jumpClock } from "./clock.js";
 
 /** Rows of the demo to fork at; demo/README.md says what each one plays. */
 export const rows = {
@@ -160,7 +161,7 @@ export async function rewrite(page, ending, change) {
 export async function advanceUntil(page, locator, stepMs = 2_000) {
   const advance = async () => {
     if (await locator.first().isVisible()) return true;
-    await page.clock.fastForward(stepMs);
+    await jumpClock(page, stepMs);
     return false;
   };
   await expect.poll(advance, { message: `${locator} shows`, intervals: [100], timeout: 20_000 }).toBe(true);
