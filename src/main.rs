@@ -47,7 +47,7 @@ mod modules {
     }
 
     pub fn screens() -> Screens {
-        use cases::{CasesScreen, OpenedResult, RunControls};
+        use cases::{CasesScreen, EditCase, OpenedResult, RunControls};
         use conversations::{ConversationScreen, ConversationsScreen, DiscardedForks, ForkBanner, OpenForks};
         use failures::FailuresScreen;
         use overview::OverviewScreen;
@@ -72,7 +72,8 @@ mod modules {
                 let controls = module!(running, controls_entry, (), |()| view! { <RunControls /> }.into_any());
                 let result =
                     module!(running, result_entry, Arc<Case>, |case| view! { <OpenedResult case /> }.into_any());
-                view! { <CasesScreen controls result /> }.into_any()
+                let editor = module!(running, editor_entry, Arc<Case>, |case| view! { <EditCase case /> }.into_any());
+                view! { <CasesScreen controls result editor /> }.into_any()
             }),
             prompt: module!(prompt, prompt_entry, (), |()| {
                 let publish_dialog = module!(shipping, publish_entry, Callback<()>, |on_close| {

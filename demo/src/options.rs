@@ -12,6 +12,10 @@ pub struct Options {
     #[arg(long, value_name = "DIR")]
     pub site: Option<PathBuf>,
 
+    /// Name the sample cases as the team's file, with `casesUrl` in the site's config.json
+    #[arg(long)]
+    pub team_cases: bool,
+
     /// The pause between the frames of a sandbox turn
     #[arg(long, value_name = "N", default_value_t = 350)]
     pub frame_delay_ms: u64,

@@ -8,7 +8,7 @@ use crate::{
     connectors::{ConnectorActivation, FailedConnectors},
     ids::Id,
     paging::{Listed, Pager, RowKey},
-    wire::{Millis, non_blank, open_enum, problem},
+    wire::{Millis, any_text, non_blank, open_enum, problem},
 };
 
 #[derive(Clone, Debug, Default, PartialEq, Deserialize)]
@@ -123,6 +123,14 @@ pub struct Deploy {
     #[serde(default)]
     pub status: DeployStatus,
     pub created_at: Millis,
+    /// The user, usually as an id.
+    #[serde(default, deserialize_with = "any_text")]
+    pub created_by: Option<String>,
+    /// The program that sent it.
+    #[serde(default, deserialize_with = "any_text")]
+    pub actor: Option<String>,
+    #[serde(default, deserialize_with = "any_text")]
+    pub reason: Option<String>,
     #[serde(default, deserialize_with = "non_blank")]
     pub failure_reason: Option<String>,
     #[serde(default)]

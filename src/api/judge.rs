@@ -33,7 +33,8 @@ impl Metric {
     }
 
     pub fn is_called(&self, name: &str) -> bool {
-        self.key().eq_ignore_ascii_case(name) || self.id.as_str() == name
+        let is_its_name = self.name().trim().to_lowercase() == name.to_lowercase();
+        self.key().eq_ignore_ascii_case(name) || self.id.as_str() == name || is_its_name
     }
 }
 

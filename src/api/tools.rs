@@ -1,9 +1,9 @@
-//! An integration's tools, and whether each one writes.
+//! An integration's tools, whether each one writes, and which of them an agent uses.
 
 use serde::Deserialize;
 
 use crate::{
-    call::Target,
+    call::{Read, Target},
     ids::Id,
     paging::{Listed, Pager, RowKey},
     wire::{non_blank, open_enum},
@@ -36,4 +36,21 @@ impl Listed for Tool {
 
 pub fn list(integration: &Id) -> Pager<Tool> {
     Target::new("/integrations").id(integration).then("/tools").needs("tools:read").pages()
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Deserialize)]
+pub struct ToolUsage {
+    #[serde(default)]
+    pub tools: Vec<UsedTool>,
+}
+
+#[derive(Clone, Debug, PartialEq, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct UsedTool {
+    pub tool_key: String,
+}
+
+/// The tools that the agent called in production in the last 30 days.
+pub fn usage(agent: &Id) -> Read<ToolUsage> {
+    Target::agent(agent).then("/toolUsage").read()
 }

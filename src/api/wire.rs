@@ -11,6 +11,11 @@ pub(crate) fn non_blank<'de, D: Deserializer<'de>>(input: D) -> Result<Option<St
     Ok(Option::<String>::deserialize(input)?.filter(|text| !text.trim().is_empty()))
 }
 
+/// For a field whose type is not documented. Anything but a text reads as absent, and does not cost the whole answer.
+pub(crate) fn any_text<'de, D: Deserializer<'de>>(input: D) -> Result<Option<String>, D::Error> {
+    Ok(Value::deserialize(input)?.as_str().map(str::trim).filter(|text| !text.is_empty()).map(str::to_owned))
+}
+
 /// Reads a problem that is a sentence, or an object with a `message` and a `kind`.
 pub(crate) fn problem<'de, D: Deserializer<'de>>(input: D) -> Result<Option<String>, D::Error> {
     let problem = Value::deserialize(input)?;

@@ -11,12 +11,15 @@ pub mod health;
 pub mod lists;
 pub mod locate;
 pub mod locks;
+pub mod original;
 pub mod publishing;
 pub mod reader;
 mod revisions;
 pub mod role;
 pub mod shipping;
 pub mod storage;
+pub mod test_records;
+pub mod tools;
 pub mod turns;
 pub mod watched;
 

@@ -13,6 +13,7 @@ use crate::{
     revisions::{read_deployed, read_latest},
     shipping::Shipper,
     storage::Storage,
+    test_records,
 };
 
 /// What publishing the draft that is meant would make. `None` without one.
@@ -44,6 +45,11 @@ impl Publisher {
         self.change(|state| state.outcome = None);
         if let Err(error) = self.check_and_send(&payload, proposal.deployed_revision()).await {
             self.change(|state| state.outcome = Some(PublishOutcome::Failed(error)));
+        }
+        if let Some(PublishOutcome::Published(revision)) = self.state.read().outcome {
+            test_records::change(&self.store.engine, &self.agent, |records| {
+                records.note_published(proposal.draft.digest, revision)
+            });
         }
         self.change(|state| state.activity = None);
     }

@@ -3,7 +3,7 @@
 use api::{
     client::Client,
     error::ApiError,
-    ids::Id,
+    ids::{Id, MessageId},
     reliability::Origin,
     runs::{self, Run, TraceStep},
     topics,
@@ -81,15 +81,24 @@ async fn run_of(
     Ok(None)
 }
 
-/// Pages back through the conversation until the run's row and the customer's turn before it are read.
 pub async fn read_words(client: &Client, agent: &Id, place: &Place) -> Result<Option<RunWords>, ApiError> {
-    let mut pager = topics::messages(agent, &place.topic);
+    Ok(RunWords::at(&read_rows_back_to(client, agent, &place.topic, place.message).await?, place))
+}
+
+/// Pages back until the row and the customer's turn before it are read.
+pub(crate) async fn read_rows_back_to(
+    client: &Client,
+    agent: &Id,
+    topic: &Id,
+    message: MessageId,
+) -> Result<Rows, ApiError> {
+    let mut pager = topics::messages(agent, topic);
     let mut rows = Rows::default();
     for _ in 0..=MOST_MESSAGE_PAGES {
         rows.add(client.next_page(&mut pager).await?);
-        if !pager.has_more() || rows.iter().any(|row| row.id <= place.message && row.is_customer_turn()) {
+        if !pager.has_more() || rows.iter().any(|row| row.id <= message && row.is_customer_turn()) {
             break;
         }
     }
-    Ok(RunWords::at(&rows, place))
+    Ok(rows)
 }

@@ -14,6 +14,8 @@ pub struct Config {
     pub demo: bool,
     /// Whether Retake may save drafts, publish and deploy.
     pub authoring: bool,
+    /// Where the team's cases files are served, with `{agent}` and `{workspace}` still in it.
+    pub cases_url: Option<String>,
 }
 
 impl Default for Config {
@@ -24,11 +26,12 @@ impl Default for Config {
             embed_origins: Vec::new(),
             demo: false,
             authoring: true,
+            cases_url: None,
         }
     }
 }
 
-const KEYS: [&str; 5] = ["apiBase", "consoleUrl", "embedOrigins", "demo", "authoring"];
+const KEYS: [&str; 6] = ["apiBase", "consoleUrl", "embedOrigins", "demo", "authoring", "casesUrl"];
 
 impl Config {
     pub fn parse(text: &str) -> Result<Self, String> {
@@ -64,6 +67,12 @@ impl Config {
                 }
                 "demo" => config.demo = value.as_bool().ok_or("demo must be true or false")?,
                 "authoring" => config.authoring = value.as_bool().ok_or("authoring must be true or false")?,
+                "casesUrl" => {
+                    let address = text.filter(|address| is_a_file_address(address));
+                    let address =
+                        address.ok_or("casesUrl must be a path such as cases/{agent}.json, or start with https://")?;
+                    config.cases_url = Some(address.to_owned()).filter(|address| !address.is_empty());
+                }
                 // A misspelt apiBase would otherwise leave the default API in force.
                 other => {
                     let letters: String = other.chars().filter(char::is_ascii_alphabetic).collect();
@@ -91,6 +100,10 @@ impl Config {
             || (is_numeric && host.starts_with("127.")))
     }
 
+    pub fn team_cases_address(&self, workspace: &Id, agent: &Id) -> Option<String> {
+        Some(self.cases_url.as_ref()?.replace("{workspace}", &workspace.encoded()).replace("{agent}", &agent.encoded()))
+    }
+
     pub fn run_link(&self, workspace: &Id, agent: &Id, run: &Id) -> String {
         let workspace = workspace.encoded();
         let agent = agent.encoded();
@@ -105,6 +118,13 @@ impl Config {
 
 fn is_plain(address: &str) -> bool {
     !address.contains(|character: char| character.is_whitespace() || "?#@*\\".contains(character))
+}
+
+/// A misspelt placeholder would read as an agent that has no file.
+fn is_a_file_address(address: &str) -> bool {
+    let start = address.split(['/', '?']).next().unwrap_or_default();
+    let is_web = !start.contains(':') || ["http:", "https:"].iter().any(|scheme| start.eq_ignore_ascii_case(scheme));
+    is_web && !address.replace("{workspace}", "").replace("{agent}", "").contains(['{', '}', '\\'])
 }
 
 fn is_own_path(path: &str) -> bool {

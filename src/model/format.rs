@@ -78,6 +78,11 @@ pub fn cost(dollars: f64) -> String {
     if dollars > 0.0 && dollars < 0.0001 { "< $0.0001".into() } else { format!("${dollars:.4}") }
 }
 
+/// A sum of money: `$1.20`, or `$0.0042` where cents would round it away.
+pub fn dollars(amount: f64) -> String {
+    if amount > 0.0 && amount < 0.01 { cost(amount) } else { format!("${amount:.2}") }
+}
+
 pub fn or_none(value: Option<f64>, show: fn(f64) -> String) -> String {
     value.map_or(NO_VALUE.into(), show)
 }

@@ -15,6 +15,7 @@ pub mod fork;
 pub mod format;
 pub mod invisible;
 pub mod keys;
+pub mod numbers;
 pub mod preferences;
 pub mod quoting;
 pub mod reliability;

@@ -31,9 +31,13 @@ impl Fetch {
     const REVALIDATED: Self = Self { cache: RequestCache::NoCache };
 }
 
-/// A file beside the page, as text. `None` if the host has no such file.
+/// A file beside the page. `None` if the host has no such file.
+pub async fn static_bytes(path: &str) -> Result<Option<Vec<u8>>, ApiError> {
+    static_file::read(&Fetch::REVALIDATED, &BrowserClock, path).await
+}
+
 pub async fn static_text(path: &str) -> Result<Option<String>, ApiError> {
-    let bytes = static_file::read(&Fetch::REVALIDATED, &BrowserClock, path).await?;
+    let bytes = static_bytes(path).await?;
     Ok(bytes.map(|bytes| String::from_utf8_lossy(&bytes).trim_start_matches('\u{feff}').to_owned()))
 }
 

@@ -64,7 +64,7 @@ pub fn Select(
 /// It shows `checked` alone, so a change that needs confirming leaves the box as it was.
 #[component]
 pub fn Checkbox(
-    label: &'static str,
+    #[prop(into)] label: Signal<String>,
     #[prop(into)] checked: Signal<bool>,
     #[prop(into)] on_change: Callback<bool>,
     /// A locked box is not greyed out, since a pale tick reads as off.

@@ -19,6 +19,15 @@ pub fn opened_whole<T: Stored>(sample: &str) -> T {
     data
 }
 
+/// The same for an older version whose data needs no change.
+#[track_caller]
+pub fn opened_unchanged<T: Stored>(sample: &str) -> T {
+    let data = decode(sample).unwrap();
+    let [written, given] = [&encode(&data).unwrap(), sample].map(|text| serde_json::from_str::<Value>(text).unwrap());
+    assert_eq!(written["data"], given["data"]);
+    data
+}
+
 #[test]
 fn a_stored_connection_opens_whole() {
     assert!(opened_whole::<Credentials>(CONNECTION) == Credentials::demo());

@@ -3,6 +3,7 @@
 use axum::{
     Json,
     extract::{Path, State},
+    http::HeaderMap,
 };
 use serde_json::{Value, json};
 use tokio::time::sleep;
@@ -15,6 +16,9 @@ use crate::{
     workspace::add_live_run,
 };
 
+/// Every token is this one user.
+const DEMO_USER: &str = "demo@shop.example";
+
 pub async fn list(State(demo): State<Demo>, Path(agent): Path<String>) -> Answer {
     let world = demo.lock();
     let deploys = world.workspace.agent(&agent)?.history.deploys.iter().rev().map(|deploy| {
@@ -23,6 +27,9 @@ pub async fn list(State(demo): State<Demo>, Path(agent): Path<String>) -> Answer
             "targetRevision": deploy.target,
             "status": if deploy.failure.is_some() { "FAILED" } else { "SUCCESS" },
             "createdAt": deploy.at,
+            "createdBy": DEMO_USER,
+            "actor": deploy.actor,
+            "reason": deploy.reason,
             "failureReason": deploy.failure,
             "failedConnectorCount": deploy.failed_connector.iter().count(),
             "connectorActivations": activations(deploy.failed_connector.as_deref()),
@@ -34,6 +41,7 @@ pub async fn list(State(demo): State<Demo>, Path(agent): Path<String>) -> Answer
 pub async fn deploy(
     State(demo): State<Demo>,
     Path((agent, segment)): Path<(String, String)>,
+    headers: HeaderMap,
     _: Body<NoKeys>,
 ) -> Answer {
     let mut world = demo.lock();
@@ -42,7 +50,8 @@ pub async fn deploy(
     agent.check_writable()?;
     // What stopped a revision once stops it again.
     let failure = agent.history.deploys.iter().filter(|past| past.target == target).find_map(|past| past.failure);
-    agent.history.deploy(target, now_ms(), failure);
+    let actor = headers.get("x-fruxon-actor").and_then(|name| name.to_str().ok());
+    agent.history.deploy(target, now_ms(), failure).actor = actor.map(str::to_owned);
     if let Some(reason) = failure {
         return Err(Problem::bad_request(reason));
     }

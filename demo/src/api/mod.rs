@@ -43,6 +43,7 @@ pub fn routes(demo: &Demo) -> Router<Demo> {
         .route("/revisions/{revision}/systemBlocks", get(system_blocks::of_revision))
         .route("/revisions/{revision}/draft:previewSystemBlocks", post(system_blocks::of_draft))
         .route("/drafts", get(drafts::list))
+        .route("/toolUsage", get(tools::usage))
         .route("/reviewSettings", get(upkeep::review_settings))
         .route("/budget/all", get(upkeep::budgets))
         .route("/llmConfigHealth", get(upkeep::model_health))

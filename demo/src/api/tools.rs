@@ -1,14 +1,21 @@
-//! The tools of an integration, as the scripts use them.
+//! The tools of an integration, as the scripts use them, and how often an agent called each.
 
 use std::collections::BTreeMap;
 
-use axum::extract::Path;
+use axum::{
+    Json,
+    extract::{Path, State},
+};
+use serde::Deserialize;
 use serde_json::json;
 
 use super::{extract::Query, paging::Paging};
 use crate::{
+    clock::{DAY, now_ms},
     problem::{Answer, Problem},
     script::{CALLS, Call, CallKind},
+    state::Demo,
+    workspace::Origin,
 };
 
 /// The built-in tools cannot be listed, since it is not known that the real API lists them.
@@ -23,4 +30,25 @@ pub async fn list(Path(integration): Path<String>, Query(paging): Query<Paging>)
         let action_type = if writes { "IRREVERSIBLE" } else { "READ_ONLY" };
         json!({ "id": id, "integrationId": integration, "displayName": call.title, "actionType": action_type })
     })
+}
+
+#[derive(Deserialize)]
+pub struct UsageWindow {
+    origin: Option<Origin>,
+    from: Option<i64>,
+    to: Option<i64>,
+}
+
+pub async fn usage(State(demo): State<Demo>, Path(agent): Path<String>, Query(asked): Query<UsageWindow>) -> Answer {
+    let world = demo.lock();
+    let to = asked.to.unwrap_or_else(now_ms);
+    let window = asked.from.unwrap_or(to.saturating_sub(30 * DAY))..to;
+    let origin = asked.origin.unwrap_or(Origin::Production);
+    let runs = world.workspace.agent(&agent)?.listable_runs().iter();
+    let mut calls_by_tool = BTreeMap::<&str, Vec<&Call>>::new();
+    for call in runs.filter(|run| run.origin == origin && window.contains(&run.start)).flat_map(|run| run.calls()) {
+        calls_by_tool.entry(&call.tool).or_default().push(call);
+    }
+    let row = |(tool, calls): (&str, Vec<&Call>)| json!({ "toolKey": tool, "displayName": calls[0].title, "invocations": calls.len() });
+    Ok(Json(json!({ "tools": calls_by_tool.into_iter().map(row).collect::<Vec<_>>() })))
 }

@@ -87,6 +87,7 @@ pub struct Deploy {
     pub at: Moment,
     pub revision: u32,
     pub failure: Option<String>,
+    pub reason: Option<String>,
 }
 
 #[derive(Deserialize)]

@@ -31,6 +31,9 @@ pub struct Deploy {
     pub target: u32,
     pub failure: Option<&'static str>,
     pub failed_connector: Option<String>,
+    /// The program that sent it, where that named itself.
+    pub actor: Option<String>,
+    pub reason: Option<&'static str>,
 }
 
 #[derive(Clone)]
@@ -54,7 +57,8 @@ impl History {
             history.publish(script, payload, revision.created.resolve(today));
         }
         for deploy in &script.deploys {
-            history.deploy(deploy.revision, deploy.at.resolve(today), deploy.failure.as_deref());
+            history.deploy(deploy.revision, deploy.at.resolve(today), deploy.failure.as_deref()).reason =
+                deploy.reason.as_deref();
         }
         history
     }
@@ -65,9 +69,18 @@ impl History {
         self.revisions.len() as u32
     }
 
-    pub fn deploy(&mut self, target: u32, at: i64, failure: Option<&'static str>) {
+    pub fn deploy(&mut self, target: u32, at: i64, failure: Option<&'static str>) -> &mut Deploy {
         let failed_connector = self.broken_connector.clone();
-        self.deploys.push(Deploy { at, previous: self.current(), target, failure, failed_connector });
+        self.deploys.push(Deploy {
+            at,
+            previous: self.current(),
+            target,
+            failure,
+            failed_connector,
+            actor: None,
+            reason: None,
+        });
+        self.deploys.last_mut().expect("one was just added")
     }
 
     pub fn successful_deploys(&self) -> impl DoubleEndedIterator<Item = &Deploy> {

@@ -89,3 +89,16 @@ async fn one_credential_is_broken_and_a_control_breaks_a_model_key() {
     client.post("/_demo/health", json!({ "agent": "order-support", "of": "model", "health": "INVALID_API_KEY" })).await;
     assert_eq!(client.get(&format!("{AGENT}/llmConfigHealth")).await["unhealthyCount"], 1);
 }
+
+#[tokio::test]
+async fn tool_usage_counts_the_calls_of_its_window() {
+    let client = Client::start();
+    let refunds = async |query: String| {
+        let usage = client.get(&format!("{AGENT}/toolUsage?{query}")).await;
+        let row = list(&usage["tools"]).iter().find(|row| row["toolKey"] == "payments.issue_refund").cloned();
+        row.map(|row| row["invocations"].as_u64().unwrap())
+    };
+    assert!(refunds(String::new()).await >= Some(3));
+    assert_eq!(refunds("origin=TEST".into()).await, None);
+    assert_eq!(refunds(format!("from={}", client.now + DAY)).await, None);
+}

@@ -2,10 +2,12 @@
 
 mod judge;
 mod preflight;
+mod price;
 mod run_store;
 mod runner;
 mod sandboxes;
 
 pub use judge::Judge;
 pub use preflight::{Preflight, RunRequest};
+pub use price::read_run_price;
 pub use runner::CaseRunner;

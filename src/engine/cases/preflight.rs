@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use api::error::ApiError;
 use futures::future::join;
-use model::cases::{Case, RunEvent, RunPlan, Versions};
+use model::cases::{Case, CostLimit, RunEvent, RunPlan, Versions};
 
 use super::CaseRunner;
 use crate::{
@@ -20,9 +20,10 @@ pub enum RunRequest {
         attempts_each: u8,
         /// What the operator was told that the run would test.
         announced: Versions,
+        limit: CostLimit,
     },
     /// Plays what a halted run has left.
-    GoOn,
+    GoOn(CostLimit),
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -74,11 +75,12 @@ impl CaseRunner {
             request if role == AdminRole::SeemsMissing && !may_leave_pending => {
                 return Ok(Preflight::LacksAdminRole(request));
             }
-            RunRequest::Start { cases, attempts_each, .. } => {
-                RunEvent::Start(RunPlan { cases, attempts_each, versions, now: self.engine.clock.now() })
+            RunRequest::Start { cases, attempts_each, limit, .. } => {
+                RunEvent::Start(RunPlan { cases, attempts_each, versions, limit, now: self.engine.clock.now() })
             }
-            RunRequest::GoOn => RunEvent::GoOn(versions),
+            RunRequest::GoOn(limit) => RunEvent::GoOn(versions, limit),
         };
+        self.tool_lists.forget();
         self.dispatch(RunEvent::RoleInDoubt(role != AdminRole::Present));
         self.dispatch(event);
         Ok(Preflight::Idle)

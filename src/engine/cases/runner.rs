@@ -5,12 +5,13 @@ use std::{cell::RefCell, ops::Deref, rc::Rc};
 use api::{clock::within, error::ApiError, health, ids::Id, judge::Judgement};
 use futures::future::RemoteHandle;
 use model::{
-    cases::{Case, CaseRun, Halt, JudgeQuestion, Played, RunCommand, RunEvent, cost},
+    actions::kinds::ToolKinds,
+    cases::{Case, CaseRun, Check, Halt, JudgeQuestion, Played, RunCommand, RunEvent, cost},
     fork::{Side, UnattendedResult},
 };
 
-use super::{Judge, Preflight, judge::NoScore, run_store::RunStore, sandboxes::Sandboxes};
-use crate::{Engine, reader::pace::Pace, watched::Watched};
+use super::{Judge, Preflight, judge::NoScore, price::read_attempt_cost, run_store::RunStore, sandboxes::Sandboxes};
+use crate::{Engine, reader::pace::Pace, tools::ToolLists, watched::Watched};
 
 /// Its clones are the same runner.
 #[derive(Clone)]
@@ -28,6 +29,7 @@ pub struct SharedRun {
     pub judge: Judge,
     pub(super) engine: Engine,
     pub(super) reading: RefCell<Option<RemoteHandle<()>>>,
+    pub(super) tool_lists: ToolLists,
     pace: RefCell<Pace>,
     /// They come with the first request.
     pub(super) sandboxes: RefCell<Option<Rc<dyn Sandboxes>>>,
@@ -54,6 +56,7 @@ impl CaseRunner {
             is_not_stored: Watched::default(),
             judge: Judge::new(engine.clone(), agent.clone()),
             reading: RefCell::default(),
+            tool_lists: ToolLists::default(),
             pace: RefCell::default(),
             store: RefCell::new(Some(store)),
             agent,
@@ -121,6 +124,7 @@ impl CaseRunner {
 
     async fn play(&self, case: &Case, side: Side) -> Played {
         let result = self.play_past_rate_limits(case, side).await;
+        self.count_the_cost(&result).await;
         // A sandbox names no version of a draft that was discarded, so only the agent can tell why.
         if side == Side::Draft
             && result.observed.tested.draft_version.is_none()
@@ -132,7 +136,29 @@ impl CaseRunner {
         if result.may_have_been_rejected() && self.is_over_budget().await {
             return Played::Halted(Halt::OverBudget(result.observed.failure));
         }
-        Played::new(side, result)
+        let kinds = self.kinds_for(case, &result).await;
+        Played::new(side, result, &kinds)
+    }
+
+    /// Only a cap is worth a further request for each attempt. Without one, the likely price stands in.
+    async fn count_the_cost(&self, result: &UnattendedResult) {
+        if result.turns_sent == 0 {
+            return;
+        }
+        let has_a_cap = self.run.read().state().spending.limit.cap.is_some();
+        let is_read = has_a_cap && self.is_running();
+        let dollars = if is_read { read_attempt_cost(self.engine.client(), &self.agent, result).await } else { None };
+        self.dispatch(RunEvent::Spent { runs: result.turns_sent, dollars });
+    }
+
+    /// The lists of tools are read only where a verdict depends on them, or what was done stands in for a verdict.
+    async fn kinds_for(&self, case: &Case, result: &UnattendedResult) -> ToolKinds {
+        let are_needed = !case.has_checks() || case.checks().any(Check::is_about_writes);
+        if !are_needed || !self.is_running() {
+            return ToolKinds::default();
+        }
+        let tools = result.earlier.iter().chain([&result.observed]).flat_map(|turn| &turn.tools);
+        self.tool_lists.kinds(self.engine.client(), tools.map(String::as_str)).await
     }
 
     /// An attempt that a rate limit cut short is played again, but only if its turn cannot have started.
@@ -149,7 +175,7 @@ impl CaseRunner {
                 self.pace.borrow_mut().answered();
                 return result;
             };
-            if !self.pause(limit, pauses_before) || result.may_have_started {
+            if !self.pause(limit, pauses_before) || result.turns_sent > 0 {
                 return result;
             }
         }

@@ -119,7 +119,7 @@ impl Fact {
 }
 
 /// Money often comes as a string, such as "84.50".
-fn is_an_amount(text: &str) -> bool {
+pub fn is_an_amount(text: &str) -> bool {
     let is_digits = |part: &str| !part.is_empty() && part.bytes().all(|byte| byte.is_ascii_digit());
     text.trim_start_matches('-').split_once('.').is_some_and(|(whole, cents)| is_digits(whole) && is_digits(cents))
 }

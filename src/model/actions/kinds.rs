@@ -7,13 +7,14 @@ use api::{
     ids::Id,
     tools::{ActionType, HAND_OFF, Tool},
 };
+use serde::{Deserialize, Serialize};
 
 use crate::{
     compare::tools::{same_tool, tool_key},
     format::capitalised,
 };
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub enum ToolKind {
     Read,
     Write,
@@ -60,6 +61,11 @@ impl ToolKinds {
             Some(ActionType::Reversible | ActionType::Irreversible) => ToolKind::Write,
             Some(ActionType::Unknown) | None => ToolKind::NotKnown,
         }
+    }
+
+    /// Whether the tool's integration has a list that was not read, so that a later read may tell its kind.
+    pub fn lacks_the_list_of(&self, tool: &str) -> bool {
+        Self::integrations_of([tool]).iter().any(|integration| self.0.iter().all(|(known, _)| known != integration))
     }
 
     /// The tool in words: `crm.issue_refund` is "Issue refund", unless the API has another name for it.

@@ -2,6 +2,7 @@
 
 use api::{
     agents::{Deploy, DeployStatus, Revision},
+    excerpt::excerpt,
     order::InOrder,
     wire::Millis,
 };
@@ -36,6 +37,20 @@ pub fn entries(revisions: &[Revision], deploys: &[Deploy]) -> Vec<HistoryEntry> 
     }
     entries.reverse();
     entries
+}
+
+/// `By ada@shop.example, with retake.` It is `None` where the API names neither.
+pub fn who_deployed(deploy: &Deploy) -> Option<String> {
+    let is_an_id = |user: &str| user.bytes().all(|byte| byte.is_ascii_hexdigit() || byte == b'-');
+    let user = deploy
+        .created_by
+        .as_deref()
+        .map(|user| format!("{}{}", if is_an_id(user) { "user " } else { "" }, excerpt(user)));
+    Some(match (user, deploy.actor.as_deref().map(excerpt)) {
+        (Some(user), Some(program)) => format!("By {user}, with {program}."),
+        (Some(user), None) => format!("By {user}."),
+        (None, program) => format!("With {}.", program?),
+    })
 }
 
 pub(super) fn successes(deploys: &[Deploy]) -> impl Iterator<Item = &Deploy> {

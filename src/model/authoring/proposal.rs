@@ -7,7 +7,10 @@ use api::{
     payload::Payload,
 };
 
-use super::changes::{are_alike, other_changes};
+use super::{
+    changes::{are_alike, other_changes},
+    test_line,
+};
 
 /// All that the Publish dialog shows. A click publishes this, whatever has happened to the draft since.
 #[derive(Clone, Debug, PartialEq)]
@@ -74,10 +77,10 @@ impl Proposal {
         }
     }
 
-    /// A draft inherits its base's comment, which says nothing about the new change.
+    /// A draft inherits its base's comment, which says nothing about the new change. Nor does an older text's tests.
     pub fn suggested_comment(&self) -> &str {
         let is_inherited = self.began_as.as_ref().is_some_and(|base| base.comment() == self.payload.comment());
-        if is_inherited { "" } else { self.payload.comment() }
+        if is_inherited { "" } else { test_line::split(self.payload.comment()).0 }
     }
 }
 

@@ -7,7 +7,10 @@ use api::{
 };
 use serde::{Deserialize, Serialize};
 
-use crate::stored::{Migration, Stored};
+use crate::{
+    cases::Standing,
+    stored::{Migration, Stored},
+};
 
 /// The oldest records go first. They are of versions that nobody can publish any more.
 const MOST_RECORDS: usize = 100;
@@ -20,6 +23,9 @@ pub struct Test {
     /// Names what was tested. A later record of the same thing and draft replaces the earlier.
     pub key: String,
     pub summary: String,
+    /// `None` where it had neither checks nor marks.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub standing: Option<Standing>,
     pub link: String,
 }
 
@@ -41,8 +47,8 @@ impl Entry {
 
 impl Stored for TestLog {
     const KEY: &'static str = "retake.draft-tests";
-    /// Version 2 adds the optional digest.
-    const MIGRATIONS: &'static [Migration] = &[Some];
+    /// Version 2 adds the optional digest, and version 3 the optional standing.
+    const MIGRATIONS: &'static [Migration] = &[Some, Some];
 }
 
 impl TestLog {

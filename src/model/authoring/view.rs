@@ -35,19 +35,26 @@ pub struct PromptView {
     pub head: Option<PromptVersion>,
     /// The revision whose Deploy dialog is open. A link sends nothing.
     pub deploy: Option<u32>,
+    /// Roll back opened that dialog. Undoing a rollback leads to a higher revision, so the numbers cannot tell.
+    pub is_rollback: bool,
 }
 
 impl PromptView {
-    pub const EDITOR: Self = Self { base: None, head: Some(PromptVersion::Draft), deploy: None };
+    pub const EDITOR: Self = Self { base: None, head: Some(PromptVersion::Draft), deploy: None, is_rollback: false };
 
     pub fn comparing(base: Option<u32>, head: u32) -> Self {
-        Self { base, head: Some(PromptVersion::Revision(head)), deploy: None }
+        Self { base, head: Some(PromptVersion::Revision(head)), ..Self::default() }
     }
 
     pub fn from_query(query: &Params) -> Result<Self, String> {
         let revision = |key| query.parsed(key, "a revision's number", |text| text.parse().ok());
         let head = query.parsed("head", "a revision's number or draft", PromptVersion::parse)?;
-        Ok(Self { base: revision("base")?, head, deploy: revision("deploy")? })
+        Ok(Self {
+            base: revision("base")?,
+            head,
+            deploy: revision("deploy")?,
+            is_rollback: query.get("rollback").is_some(),
+        })
     }
 
     pub fn query(self) -> Params {
@@ -58,6 +65,6 @@ impl PromptView {
                 query = query.with(key, value);
             }
         }
-        query
+        if self.is_rollback && self.deploy.is_some() { query.with("rollback", true) } else { query }
     }
 }

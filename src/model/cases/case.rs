@@ -1,16 +1,20 @@
-//! A saved turn with its checks. It holds ids and the operator's own words, and nothing of the transcript.
+//! A saved turn with its checks. It holds ids and what the operator typed or ticked, and nothing else of the transcript.
 
 use api::{
     ids::{Id, MessageId},
     wire::Millis,
 };
 use itertools::Itertools;
-use serde::{Deserialize, Serialize, Serializer};
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::Check;
-use crate::{format::count, stored::Stored};
+use crate::{
+    format::count,
+    stored::{Migration, Stored},
+};
 
 pub const MOST_CASES: usize = 1_000;
+pub const MOST_FURTHER_TURNS: usize = 5;
 const LONGEST_SLUG: usize = 40;
 const SUFFIX_LENGTH: usize = 6;
 
@@ -28,6 +32,21 @@ pub struct Case {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub note: Option<String>,
     pub expect: Vec<Check>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty", deserialize_with = "null_as_empty")]
+    pub then: Vec<FurtherTurn>,
+}
+
+/// What the customer says next, in the same sandbox.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields, expecting = "a further turn, with its text and its checks")]
+pub struct FurtherTurn {
+    pub text: String,
+    #[serde(default, deserialize_with = "null_as_empty")]
+    pub expect: Vec<Check>,
+}
+
+fn null_as_empty<'de, D: Deserializer<'de>, T: Deserialize<'de>>(input: D) -> Result<Vec<T>, D::Error> {
+    Option::deserialize(input).map(Option::unwrap_or_default)
 }
 
 /// Many programs that read JSON round an integer above 2^53.
@@ -37,6 +56,8 @@ fn as_text<S: Serializer>(message: &MessageId, out: S) -> Result<S::Ok, S::Error
 
 impl Stored for Case {
     const KEY: &'static str = "retake.case";
+    /// Version 2 adds kinds of check, and further turns.
+    const MIGRATIONS: &'static [Migration] = &[Some];
 }
 
 impl Case {
@@ -68,12 +89,37 @@ impl Case {
         if !case.topic.fits_in_a_path() {
             return Err("A case needs the id of its conversation as its topic.");
         }
+        if case.then.iter().any(|turn| turn.text.trim().is_empty()) {
+            return Err("Each further turn needs the customer's message.");
+        }
         Ok(case)
+    }
+
+    /// The checks of each turn.
+    pub fn turns(&self) -> impl Iterator<Item = &[Check]> {
+        [self.expect.as_slice()].into_iter().chain(self.then.iter().map(|turn| turn.expect.as_slice()))
+    }
+
+    /// Each turn is a real run.
+    pub fn turn_count(&self) -> usize {
+        1 + self.then.len()
+    }
+
+    /// Those of all its turns.
+    pub fn checks(&self) -> impl Iterator<Item = &Check> {
+        self.turns().flatten()
+    }
+
+    pub fn has_checks(&self) -> bool {
+        self.checks().next().is_some()
     }
 
     /// Whether a result of one is a result of the other. A name or a note changes nothing that runs.
     pub fn tests_the_same(&self, other: &Self) -> bool {
-        self.message == other.message && self.text == other.text && self.expect == other.expect
+        self.message == other.message
+            && self.text == other.text
+            && self.expect == other.expect
+            && self.then == other.then
     }
 
     /// Two edits of `base` as one. Where both changed a part differently, `mine` wins, and the part is named.
@@ -91,7 +137,11 @@ impl Case {
         let note = pick("note", |case| case.note.as_ref());
         let kept = mine.expect.iter().filter(|check| theirs.expect.contains(check) || !base.expect.contains(check));
         let added = theirs.expect.iter().filter(|check| !base.expect.contains(check) && !mine.expect.contains(check));
-        (Self { name, text, note, expect: kept.chain(added).cloned().collect(), ..theirs.clone() }, clashes)
+        if mine.then != base.then && theirs.then != base.then && mine.then != theirs.then {
+            clashes.push("further turns");
+        }
+        let then = if mine.then == base.then { &theirs.then } else { &mine.then }.clone();
+        (Self { name, text, note, expect: kept.chain(added).cloned().collect(), then, ..theirs.clone() }, clashes)
     }
 
     /// The parts in which `other` differs, in an operator's words.
@@ -102,6 +152,7 @@ impl Case {
             ("customer message", self.text != other.text),
             ("note", self.note != other.note),
             ("checks", self.expect != other.expect),
+            ("further turns", self.then != other.then),
         ];
         parts.into_iter().filter(|(_, differs)| *differs).map(|(part, _)| part).collect()
     }

@@ -4,7 +4,10 @@ use api::wire::Millis;
 use serde::{Deserialize, Serialize};
 
 use super::{Case, MOST_CASES};
-use crate::{calendar::WEEK, stored::Stored};
+use crate::{
+    calendar::WEEK,
+    stored::{Migration, Stored},
+};
 
 const KEPT_FOR: Millis = WEEK;
 
@@ -20,6 +23,8 @@ struct Deletion {
 
 impl Stored for Deletions {
     const KEY: &'static str = "retake.deleted-cases";
+    /// Version 2 holds cases of version 2.
+    const MIGRATIONS: &'static [Migration] = &[Some];
 }
 
 impl Deletions {

@@ -3,72 +3,66 @@
 use api::{drafts::DraftVersion, error::ApiError, ids::Id};
 
 use super::{Case, Evidence, Halt, PendingWrite, Played, Versions};
-use crate::fork::{Anchor, Observed, Outcome, Problem, Side, Tested, Unattended, UnattendedResult};
+use crate::{
+    actions::kinds::ToolKinds,
+    fork::{Anchor, Problem, Side, Tested, Unattended, UnattendedResult},
+};
 
 impl Case {
     pub fn attempt(&self, agent: Id, side: Side, versions: Versions) -> Unattended {
-        let anchor = Anchor { agent, topic: self.topic.clone(), message: self.message, linked_run: None };
-        Unattended { anchor, text: self.text.clone(), side, draft_base: versions.draft.map(|draft| draft.base) }
-    }
-}
-
-impl Evidence {
-    pub fn new(sent: &str, observed: Observed) -> Self {
-        let text = observed.reply().unwrap_or_default();
-        let (reply, recovered) = if observed.replies_uncertain { (String::new(), text) } else { (text, String::new()) };
-        let reason = match &observed.outcome {
-            Some(Outcome::Replied | Outcome::Silent) => None,
-            Some(Outcome::Failed) => observed.failure,
-            Some(Outcome::Cancelled) => Some("The run was cancelled before its end.".into()),
-            Some(Outcome::NeverRan { reason }) => Some(reason.clone().unwrap_or("Fruxon rejected the run.".into())),
-            None => Some("The turn's end was not seen.".into()),
-        };
-        Self {
-            sent: sent.to_owned(),
-            reply,
-            recovered,
-            tools: observed.tools,
-            was_refused: observed.rejected_writes > 0,
-            made_a_write: observed.writes_approved_elsewhere > 0,
-            has_gap: observed.may_lack_steps,
-            outcome: observed.outcome,
-            reason,
+        Unattended {
+            anchor: Anchor { agent, topic: self.topic.clone(), message: self.message, linked_run: None },
+            text: self.text.clone(),
+            then: self.then.iter().map(|turn| turn.text.clone()).collect(),
+            side,
+            draft_base: versions.draft.map(|draft| draft.base),
         }
     }
 }
 
 impl Played {
-    pub fn new(side: Side, UnattendedResult { text, observed, problem, .. }: UnattendedResult) -> Self {
-        let ran_on = ran_on(side, observed.tested);
-        let evidence = Evidence::new(&text, observed);
-        match problem {
-            None => Self::Done { evidence, ran_on },
-            Some(Problem::Stopped) => Self::Halted(Halt::Stop),
-            Some(Problem::OverBudget(reason)) => Self::Halted(Halt::OverBudget(reason)),
+    pub fn new(side: Side, result: UnattendedResult, kinds: &ToolKinds) -> Self {
+        let UnattendedResult { earlier, observed, problem, .. } = result;
+        // A version only moves on, so the latest that was read shows any change since the first turn.
+        let tested =
+            earlier.iter().chain([&observed]).map(|turn| turn.tested).rfind(|tested| *tested != Tested::default());
+        let last = Evidence::new(observed, kinds);
+        let last = match problem {
+            None => last,
+            Some(Problem::Stopped) => return Self::Halted(Halt::Stop),
+            Some(Problem::OverBudget(reason)) => return Self::Halted(Halt::OverBudget(reason)),
             Some(Problem::NotRejected { tool, request, error }) => {
-                Self::Halted(Halt::NotRejected(vec![PendingWrite { tool, request: request.to_string(), error }]))
+                let write = PendingWrite { tool, request: request.to_string(), error };
+                return Self::Halted(Halt::NotRejected(vec![write]));
             }
-            Some(Problem::MessageGone) => Self::Unplayable("Its message is gone: the API answered 404.".into()),
+            Some(Problem::MessageGone) => return Self::Unplayable("Its message is gone: the API answered 404.".into()),
             Some(Problem::MayHaveStarted(error)) => {
                 let why = format!("The turn may or may not have started, so it was not sent again. {}", error.cause());
-                Self::Done { evidence: Evidence { outcome: None, reason: Some(why), ..evidence }, ran_on }
+                Evidence { outcome: None, reason: Some(why), ..last }
             }
-            Some(Problem::Request(error)) => Self::after_failure(error, evidence, ran_on),
-        }
+            Some(Problem::Request(error)) => {
+                if let Some(end) = Self::ended_by(&error, earlier.is_empty()) {
+                    return end;
+                }
+                let Evidence { outcome, reason, .. } =
+                    Evidence::never_ran(&format!("A request failed. {}", error.cause()));
+                Evidence { outcome, reason, ..last }
+            }
+        };
+        let turns = earlier.into_iter().map(|turn| Evidence::new(turn, kinds)).chain([last]).collect();
+        Self::Done { turns, ran_on: ran_on(side, tested.unwrap_or_default()) }
     }
 
-    fn after_failure(error: ApiError, evidence: Evidence, ran_on: Versions) -> Self {
-        if error == ApiError::NotTheDraft {
-            return Self::Halted(Halt::OtherDraft);
+    /// `None` for a failure that costs only this attempt. A rate limit gets as far as the first turn only once the run
+    /// has given up waiting for it.
+    fn ended_by(error: &ApiError, is_first_turn: bool) -> Option<Self> {
+        match (error, error.status()) {
+            (ApiError::NotTheDraft, _) => Some(Self::Halted(Halt::OtherDraft)),
+            (ApiError::Offline, _) | (_, Some(401 | 403)) => Some(Self::Halted(Halt::Refused(error.clone()))),
+            (_, Some(429)) if is_first_turn => Some(Self::Halted(Halt::Refused(error.clone()))),
+            (_, Some(400)) => Some(Self::Unplayable(error.cause())),
+            _ => None,
         }
-        if error == ApiError::Offline || matches!(error.status(), Some(401 | 403 | 429)) {
-            return Self::Halted(Halt::Refused(error));
-        }
-        if error.status() == Some(400) {
-            return Self::Unplayable(error.cause());
-        }
-        let Evidence { outcome, reason, .. } = Evidence::never_ran(&format!("A request failed. {}", error.cause()));
-        Self::Done { evidence: Evidence { outcome, reason, ..evidence }, ran_on }
     }
 }
 

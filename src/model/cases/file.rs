@@ -10,14 +10,14 @@ use api::{
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::{Case, check_room};
+use super::{Case, Check, MOST_FURTHER_TURNS, check_room};
 use crate::format::capitalised;
 
 /// A browser stores about five million characters, and one can take three bytes in a file.
 pub const MOST_FILE_BYTES: usize = 20 * 1024 * 1024;
 const LONGEST_MISTAKE: usize = 400;
 const FORMAT: &str = "retake-cases";
-const VERSION: u64 = 1;
+const LATEST_VERSION: u64 = 2;
 
 #[derive(Serialize)]
 struct Written<'a> {
@@ -27,10 +27,13 @@ struct Written<'a> {
     cases: Vec<&'a Case>,
 }
 
-/// The cases are in the order of their ids, so that the same cases give the same bytes in any browser.
+/// The cases are in the order of their ids, so that the same cases give the same bytes in any browser. A file that
+/// needs nothing of version 2 is written as version 1, which an older Retake can read.
 pub fn write<'a>(agent: &'a Id, cases: impl IntoIterator<Item = &'a Case>) -> String {
     let cases = cases.in_order_of(|case| case.id.as_str());
-    let file = Written { format: FORMAT, version: VERSION, agent, cases };
+    let needs_version_2 = |case: &&Case| !case.then.is_empty() || case.checks().any(Check::is_of_version_2);
+    let version = if cases.iter().any(needs_version_2) { 2 } else { 1 };
+    let file = Written { format: FORMAT, version, agent, cases };
     serde_json::to_string_pretty(&file).unwrap_or_default() + "\n"
 }
 
@@ -70,6 +73,10 @@ pub fn read(bytes: &[u8], agent: &Id) -> Result<Vec<Case>, String> {
     each_once(body.cases)
 }
 
+pub(super) fn agent_of(bytes: &[u8]) -> Option<String> {
+    Some(api::json::parse(bytes).ok()?.get("agent")?.as_str()?.trim().to_owned())
+}
+
 fn sentence(error: &serde_json::Error) -> String {
     capitalised(&excerpt_of(&error.to_string(), LONGEST_MISTAKE))
 }
@@ -84,13 +91,13 @@ fn check_heading(file: &Value, agent: &Id) -> Result<(), String> {
         return Err(format!("This is not a cases file: its “format” must be “{FORMAT}”."));
     }
     match field("version").parse::<f64>() {
-        Ok(version) if version == VERSION as f64 => {}
-        Ok(version) if version > VERSION as f64 => {
+        Ok(1.0 | 2.0) => {}
+        Ok(version) if version > LATEST_VERSION as f64 => {
             return Err(format!(
-                "The file is of version {version}, and this Retake reads version {VERSION}. Update Retake."
+                "The file is of version {version}, and this Retake reads up to version {LATEST_VERSION}. Update Retake."
             ));
         }
-        _ => return Err(format!("The file's “version” must be {VERSION}.")),
+        _ => return Err("The file's “version” must be 1 or 2.".into()),
     }
     match field("agent") {
         named if named.is_empty() => return Err("The file names no “agent”.".into()),
@@ -107,6 +114,15 @@ fn each_once(cases: Vec<Case>) -> Result<Vec<Case>, String> {
     let mut by_id = BTreeMap::new();
     for (index, case) in cases.into_iter().enumerate() {
         let case = case.tidied().map_err(|why| format!("Case {} of the file is not complete. {why}", index + 1))?;
+        let too_long = (case.then.len() > MOST_FURTHER_TURNS)
+            .then(|| format!("It has {} further turns, and the limit is {MOST_FURTHER_TURNS}", case.then.len()));
+        if let Some(why) = too_long.or_else(|| case.checks().find_map(|check| check.can_be_met().err())) {
+            return Err(format!(
+                "Case {} of the file, “{}”, cannot be used. {why}.",
+                index + 1,
+                excerpt(case.id.as_str())
+            ));
+        }
         if by_id.insert(case.id.to_string(), case.clone()).is_some_and(|earlier| earlier != case) {
             return Err(format!("Two different cases in the file have the id “{}”.", excerpt(case.id.as_str())));
         }

@@ -6,7 +6,7 @@ use api::{ids::Id, judge::Judgement, wire::Millis};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::{Case, Halt, JudgeQuestion, Played, Versions};
+use super::{Case, CostLimit, Halt, JudgeQuestion, Played, Spending, Versions};
 use crate::{
     fork::Side,
     stored::{Migration, Stored},
@@ -17,6 +17,7 @@ pub struct RunPlan {
     pub cases: Vec<Case>,
     pub attempts_each: u8,
     pub versions: Versions,
+    pub limit: CostLimit,
     pub now: Millis,
 }
 
@@ -29,12 +30,17 @@ pub enum RunEvent {
     Stop,
     /// Whether the token may lack the role that a rejection needs.
     RoleInDoubt(bool),
-    /// With what the agent has now.
-    GoOn(Versions),
+    /// With what the agent has now. The limit is for the whole run.
+    GoOn(Versions, CostLimit),
     /// What the agent was just found to have.
     VersionsAre(Versions),
     /// The cases that are still as they were. The waiting attempts of any other are dropped.
     KeepOnly(HashSet<Id>),
+    /// Real runs were made. They are paid for even if their attempt does not count.
+    Spent {
+        runs: usize,
+        dollars: Option<f64>,
+    },
     Played(Ticket, Played),
     Scored(JudgeQuestion, Result<Judgement, String>),
 }
@@ -60,11 +66,14 @@ pub struct RunState {
     pub started_at: Millis,
     pub versions: Versions,
     pub phase: Phase,
+    #[serde(default)]
+    pub spending: Spending,
 }
 
 impl Stored for RunState {
     const KEY: &'static str = "retake.case-run";
-    const MIGRATIONS: &'static [Migration] = &[without_the_draft_hash];
+    /// Version 3 adds the spending.
+    const MIGRATIONS: &'static [Migration] = &[without_the_draft_hash, Some];
 }
 
 /// Version 1 hashed the draft in a way that could change with the compiler, so its hash cannot be compared.

@@ -1,38 +1,39 @@
 //! Checks on a turn, the saved cases that carry them, and a run of those cases.
 
 mod case;
-mod check;
+mod checks;
 pub mod cost;
 mod deleted;
 mod engine;
-mod evidence;
 pub mod file;
 mod fork_checks;
+mod from_fork;
 mod import;
 mod messages;
 mod played;
 pub mod report;
 mod result;
 mod run;
-mod scores;
+mod spending;
 mod standing;
 mod summary;
-mod verdict;
+pub mod team;
 
-pub use case::{Case, Exported, MOST_CASES, check_room};
-pub use check::{Check, CheckKind, Expected};
+pub use case::{Case, Exported, FurtherTurn, MOST_CASES, MOST_FURTHER_TURNS, check_room};
+pub use checks::{
+    ArgumentChoice, ArgumentRule, Check, CheckKind, CheckResult, Deed, Evidence, Example, ExampleRole, Expected,
+    JudgeQuestion, KnownTools, ORIGINAL, Offer, RuleKind, Score, Scores, Verdict, WriteCheck, findings, original_after,
+};
 pub use deleted::Deletions;
-pub use evidence::Evidence;
 pub use fork_checks::ForkChecks;
 pub use import::{Import, Replacement};
 pub use messages::{Phase, RunCommand, RunEvent, RunPlan, RunState, Ticket};
 pub use played::{Halt, PendingWrite, Played, Versions};
-pub use result::{CaseResult, Sample};
+pub use result::{CaseResult, CheckedTurn, Sample};
 pub use run::{CaseRun, MOST_AT_ONCE};
-pub use scores::{JudgeQuestion, Score, Scores};
+pub use spending::{CostLimit, Spending};
 pub use standing::{Standing, Tally};
 pub use summary::Summary;
-pub use verdict::{CheckResult, Verdict, findings};
 
 /// Said wherever results of a run are shown.
 pub const REJECTED_WRITES_CAVEAT: &str = "Retake rejects every write that the agent asks for, and declines its questions to colleagues. \

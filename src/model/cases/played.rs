@@ -10,7 +10,7 @@ use api::{
 use serde::{Deserialize, Serialize};
 
 use super::Evidence;
-use crate::fork::Side;
+use crate::{fork::Side, format::dollars};
 
 /// What a run tests.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -24,6 +24,11 @@ pub struct Versions {
 }
 
 impl Versions {
+    /// How many sides each case is played on.
+    pub fn sides(self) -> usize {
+        if self.draft.is_some() { 2 } else { 1 }
+    }
+
     pub fn are_of(self, draft: DraftIdentity) -> bool {
         self.draft == Some(draft.version) && self.draft_digest.is_none_or(|digest| digest == draft.digest)
     }
@@ -44,15 +49,15 @@ impl Versions {
     }
 
     /// Lets an attempt count only if it ran on these versions.
-    pub(super) fn vouch_for(self, evidence: Evidence, side: Side, ran_on: Self) -> Result<Evidence, Halt> {
+    pub(super) fn vouch_for(self, turns: Vec<Evidence>, side: Side, ran_on: Self) -> Result<Vec<Evidence>, Halt> {
         if let Some(halt) = self.change_to(Self { draft: ran_on.draft.or(self.draft), ..ran_on }) {
             return Err(halt);
         }
-        if side == Side::Draft && ran_on.draft.is_none() && evidence.why_it_never_ran().is_none() {
+        if side == Side::Draft && ran_on.draft.is_none() && turns.iter().any(|turn| turn.why_it_never_ran().is_none()) {
             let why = "The draft's version could not be read, so the attempt may have tested another.";
-            return Ok(Evidence::unknown(why));
+            return Ok(vec![Evidence::unknown(why)]);
         }
-        Ok(evidence)
+        Ok(turns)
     }
 }
 
@@ -70,9 +75,10 @@ impl fmt::Display for Versions {
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Played {
-    /// `ran_on` holds what the server named just before the turn, as far as it could be read.
+    /// `ran_on` holds what the server named just before the last turn, as far as it could be read.
     Done {
-        evidence: Evidence,
+        /// Those that were sent or tried.
+        turns: Vec<Evidence>,
         ran_on: Versions,
     },
     /// The case's row cannot be forked, so its other attempts are not tried. The text says why.
@@ -91,6 +97,11 @@ pub enum Halt {
     OtherDraft,
     /// With the server's reason.
     OverBudget(Option<String>),
+    /// The next attempt would pass the operator's cap, in dollars. `spent` is `None` where no cost is known.
+    AtCap {
+        cap: f64,
+        spent: Option<f64>,
+    },
     NotRejected(Vec<PendingWrite>),
     /// Every further attempt would be refused in the same way.
     Refused(ApiError),
@@ -113,7 +124,7 @@ impl Halt {
     }
 
     pub fn is_a_failure(&self) -> bool {
-        !matches!(self, Self::Stop | Self::Reload)
+        !matches!(self, Self::Stop | Self::Reload | Self::AtCap { .. })
     }
 
     pub fn title(&self) -> &'static str {
@@ -124,6 +135,7 @@ impl Halt {
             Self::DeployChanged => "The run stopped: another revision was deployed",
             Self::OtherDraft => "The run stopped: Fruxon would run another of your drafts",
             Self::OverBudget(_) => "The run stopped: the test budget does not allow more runs",
+            Self::AtCap { .. } => "The run stopped at your cap",
             Self::NotRejected(_) => "The run stopped: a write could not be rejected",
             Self::Refused(_) => "The run stopped: the API cannot be used",
             Self::KeepsFailing(_) => "The run stopped: attempts keep failing to start",
@@ -143,6 +155,15 @@ impl Halt {
                 let reason = reason.as_ref().map(|text| format!(": {}", text.trim_end_matches('.')));
                 format!("Fruxon rejected a run{}. Rejected runs do not count.", reason.unwrap_or_default())
             }
+            Self::AtCap { cap, spent: Some(spent) } => format!(
+                "It has cost about {}, and another attempt would pass the cap of {}. Raise or clear the cap to continue.",
+                dollars(*spent),
+                dollars(*cap)
+            ),
+            Self::AtCap { cap, spent: None } => format!(
+                "Fruxon tells no cost for these runs, so Retake cannot keep them under {}. Clear the cap to continue.",
+                dollars(*cap)
+            ),
             Self::NotRejected(writes) => {
                 let names = writes.iter().map(|write| format!("{} (request {})", write.tool, write.request));
                 let cause = match writes.iter().find_map(|write| write.error.as_ref()) {

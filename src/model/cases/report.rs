@@ -3,7 +3,9 @@
 use api::{ids::Id, order::InOrder};
 use itertools::Itertools;
 
-use super::{Case, CaseResult, CaseRun, Check, CheckResult, Phase, REJECTED_WRITES_CAVEAT, Sample, Summary, Verdict};
+use super::{
+    Case, CaseResult, CaseRun, Check, CheckResult, CheckedTurn, Phase, REJECTED_WRITES_CAVEAT, Sample, Summary, Verdict,
+};
 use crate::{
     compare::tools::tool_key,
     quoting::{fence, span},
@@ -26,7 +28,7 @@ pub fn markdown(agent: &Id, cases: &[Case], run: &CaseRun, link: &str) -> String
     parts.extend([REJECTED_WRITES_CAVEAT.to_owned(), format!("<{link}>")]);
 
     let line = |(case, result): &(&Case, &CaseResult)| {
-        format!("- **{}** {}: {}", result.standing().label(), span(&case.name), result.counts())
+        format!("- **{}** {}: {}", result.standing().label(), span(&case.name), counts(result))
     };
     let not_run = cases.iter().filter(|case| run.result_of(case).is_none());
     parts.push(
@@ -44,19 +46,39 @@ pub fn markdown(agent: &Id, cases: &[Case], run: &CaseRun, link: &str) -> String
     parts.join("\n\n") + "\n"
 }
 
+/// Without checks, the counts name tools, and a tool's name is not our text.
+fn counts(result: &CaseResult) -> String {
+    if result.case.has_checks() { result.counts() } else { span(&result.counts()) }
+}
+
 fn sample_parts(sample: &Sample, result: &CaseResult) -> Vec<String> {
-    let Sample { side, attempts, evidence, findings } = sample;
+    let verdict = if result.case.has_checks() { format!(": {}", sample.verdict().label()) } else { String::new() };
+    let mut parts =
+        vec![format!("### {}, {} of {}{verdict}", sample.side.label(), sample.attempts, result.attempts_each)];
+    for (index, (turn, checks)) in sample.turns.iter().zip(result.case.turns()).enumerate() {
+        if let Some(further) = index.checked_sub(1).and_then(|before| result.case.then.get(before)) {
+            parts.extend(["Then the customer:".to_owned(), fence(&further.text)]);
+        }
+        parts.extend(turn_parts(turn, checks));
+    }
+    parts.retain(|part| !part.is_empty());
+    parts
+}
+
+fn turn_parts(CheckedTurn { evidence, findings }: &CheckedTurn, checks: &[Check]) -> Vec<String> {
     let tools = evidence.tools.iter().map(|tool| span(&tool_key(tool))).join(", ");
-    let mut parts = vec![
-        format!("### {}, {attempts} of {}: {}", side.label(), result.attempts_each, sample.verdict().label()),
-        format!("{}. Tools seen: {}.", evidence.label(), if tools.is_empty() { "none" } else { &tools }),
-    ];
+    let mut parts =
+        vec![format!("{}. Tools seen: {}.", evidence.label(), if tools.is_empty() { "none" } else { &tools })];
+    for write in evidence.writes() {
+        parts.extend(
+            write.arguments.iter().map(|json| format!("Arguments of {}:\n\n{}", span(&write.tool), fence(json))),
+        );
+    }
     parts.extend(evidence.caveats().into_iter().map(str::to_owned));
     let texts = [evidence.reason.as_deref().unwrap_or_default(), &evidence.reply, &evidence.recovered];
     parts.extend(texts.into_iter().filter(|text| !text.is_empty()).map(fence));
-    let unmet = result.case.expect.iter().zip(findings).filter(|(_, finding)| finding.verdict != Verdict::Pass);
+    let unmet = checks.iter().zip(findings).filter(|(_, finding)| finding.verdict != Verdict::Pass);
     parts.push(unmet.map(|(check, finding)| finding_line(check, finding)).join("\n"));
-    parts.retain(|part| !part.is_empty());
     parts
 }
 

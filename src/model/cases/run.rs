@@ -8,7 +8,7 @@ use api::{ids::Id, order::InOrder};
 
 use super::{
     Case, CaseResult, Evidence, Halt, JudgeQuestion, Phase, Played, RunCommand, RunEvent, RunPlan, RunState, Sample,
-    Score, Scores, Ticket, findings,
+    Score, Scores, Spending, Ticket,
 };
 use crate::{
     fork::{MOST_ATTEMPTS, Side},
@@ -29,7 +29,7 @@ pub struct CaseRun {
     queue: VecDeque<Job>,
     /// A halt puts the jobs back into the queue, and leaves `None` until the engine has let each one go.
     playing: Vec<(Ticket, Option<Job>)>,
-    judging: Vec<(Job, Evidence)>,
+    judging: Vec<(Job, Vec<Evidence>)>,
     scores: Scores,
     done: usize,
     last_ticket: u64,
@@ -99,6 +99,15 @@ impl CaseRun {
         self.queue.len() + self.playing.iter().filter(|(_, job)| job.is_some()).count() + self.judging.len()
     }
 
+    /// The real runs that the waiting attempts would make.
+    pub fn runs_left(&self) -> usize {
+        self.runs_of(&self.queue)
+    }
+
+    fn runs_of<'a>(&self, jobs: impl IntoIterator<Item = &'a Job>) -> usize {
+        jobs.into_iter().filter_map(|(id, _)| self.results.get(id)).map(|result| result.case.turn_count()).sum()
+    }
+
     /// `12 of 60 attempts done`
     pub fn progress(&self) -> String {
         let all = counted(self.done + self.attempts_left(), "attempt");
@@ -110,11 +119,12 @@ impl CaseRun {
         let mut commands = Vec::new();
         match event {
             RunEvent::Start(plan) if !self.is_busy() && !plan.cases.is_empty() => self.start(plan, &mut commands),
-            RunEvent::GoOn(now) if self.can_go_on() => {
+            RunEvent::GoOn(now, limit) if self.can_go_on() => {
+                self.state.spending.limit = limit;
                 self.state.phase = self.state.versions.change_to(now).map_or(Phase::Running, Phase::Halted);
                 self.misses_in_a_row = 0;
             }
-            RunEvent::Start(_) | RunEvent::GoOn(_) => {}
+            RunEvent::Start(_) | RunEvent::GoOn(..) => {}
             RunEvent::RoleInDoubt(is_in_doubt) => self.is_role_in_doubt = is_in_doubt,
             RunEvent::Stop => self.halt(Halt::Stop, &mut commands),
             RunEvent::VersionsAre(now) => {
@@ -123,6 +133,7 @@ impl CaseRun {
                 }
             }
             RunEvent::KeepOnly(cases) => self.queue.retain(|(id, _)| cases.contains(id)),
+            RunEvent::Spent { runs, dollars } => self.state.spending.add(runs, dollars),
             RunEvent::Played(ticket, played) => self.on_played(ticket, played, &mut commands),
             RunEvent::Scored(question, answer) => self.scores.answer(question, answer),
         }
@@ -138,7 +149,8 @@ impl CaseRun {
             commands.push(RunCommand::ForgetResults);
         }
         let number = self.state.number + 1;
-        let state = RunState { number, started_at: plan.now, versions: plan.versions, phase: Phase::Running };
+        let spending = Spending::within(plan.limit);
+        let state = RunState { number, started_at: plan.now, versions: plan.versions, phase: Phase::Running, spending };
         *self = Self {
             state,
             results: std::mem::take(&mut self.results),
@@ -187,22 +199,20 @@ impl CaseRun {
 
     fn on_played(&mut self, ticket: Ticket, played: Played, commands: &mut Vec<RunCommand>) {
         let Some(job) = self.playing.iter().find(|(own, _)| *own == ticket).map(|(_, job)| job.clone()) else { return };
-        if let Played::Done { evidence, .. } = &played {
-            self.is_role_in_doubt &= !evidence.was_refused;
+        if let Played::Done { turns, .. } = &played {
+            self.is_role_in_doubt &= !turns.iter().any(|turn| turn.was_refused);
         }
         match (played, job) {
             (Played::Halted(halt), _) => self.halt(halt, commands),
             (_, None) => {}
             (Played::Unplayable(why), Some((case, _))) => self.give_up_on(case, why, commands),
-            (Played::Done { evidence, ran_on }, Some(job)) => {
-                match self.state.versions.vouch_for(evidence, job.1, ran_on) {
-                    Err(halt) => self.halt(halt, commands),
-                    Ok(evidence) => {
-                        self.playing.retain(|(own, _)| *own != ticket);
-                        self.have_judged(job, evidence, commands);
-                    }
+            (Played::Done { turns, ran_on }, Some(job)) => match self.state.versions.vouch_for(turns, job.1, ran_on) {
+                Err(halt) => self.halt(halt, commands),
+                Ok(turns) => {
+                    self.playing.retain(|(own, _)| *own != ticket);
+                    self.have_judged(job, turns, commands);
                 }
-            }
+            },
         }
         self.playing.retain(|(own, _)| *own != ticket);
     }
@@ -220,12 +230,11 @@ impl CaseRun {
         }
     }
 
-    fn have_judged(&mut self, job: Job, evidence: Evidence, commands: &mut Vec<RunCommand>) {
-        let checks = self.results.get(&job.0).map(|result| result.case.expect.as_slice()).unwrap_or_default();
-        let questions = JudgeQuestion::all(checks, &evidence).into_iter();
+    fn have_judged(&mut self, job: Job, turns: Vec<Evidence>, commands: &mut Vec<RunCommand>) {
+        let questions = self.results.get(&job.0).into_iter().flat_map(|result| questions_about(&result.case, &turns));
         commands.extend(questions.filter(|question| self.scores.ask(question)).map(RunCommand::Judge));
-        let miss = evidence.why_nothing_was_seen().map(str::to_owned);
-        self.judging.push((job, evidence));
+        let miss = turns.first().and_then(Evidence::why_nothing_was_seen).map(str::to_owned);
+        self.judging.push((job, turns));
         self.misses_in_a_row = if miss.is_some() { self.misses_in_a_row + 1 } else { 0 };
         if let Some(why) = miss.filter(|_| self.misses_in_a_row >= MOST_MISSES_IN_A_ROW) {
             self.halt(Halt::KeepsFailing(why), commands);
@@ -233,15 +242,14 @@ impl CaseRun {
     }
 
     fn record_what_is_judged(&mut self, commands: &mut Vec<RunCommand>) {
-        for ((id, side), evidence) in std::mem::take(&mut self.judging) {
+        for ((id, side), turns) in std::mem::take(&mut self.judging) {
             let Some(result) = self.results.get_mut(&id) else { continue };
-            let questions = JudgeQuestion::all(&result.case.expect, &evidence);
+            let questions = questions_about(&result.case, &turns);
             if questions.iter().any(|question| self.scores.get(question) == Some(&Score::Asked)) {
-                self.judging.push(((id, side), evidence));
+                self.judging.push(((id, side), turns));
                 continue;
             }
-            let findings = findings(&result.case.expect, &evidence, &self.scores);
-            result.add(Sample { side, attempts: 1, evidence, findings });
+            result.add(Sample::judged(&result.case, side, turns, &self.scores));
             self.done += 1;
             commands.push(RunCommand::SaveResult(id));
         }
@@ -254,6 +262,7 @@ impl CaseRun {
         let most_playing = if self.is_role_in_doubt { 1 } else { MOST_AT_ONCE };
         while self.playing.len() < most_playing
             && self.playing.len() + self.judging.len() < MOST_AT_ONCE
+            && self.cap_in_the_way().is_none()
             && let Some((id, side)) = self.queue.pop_front()
         {
             let Some(result) = self.results.get(&id) else { continue };
@@ -263,7 +272,17 @@ impl CaseRun {
             self.playing.push((ticket, Some((id, side))));
         }
         if self.playing.is_empty() && self.judging.is_empty() {
-            self.state.phase = Phase::Finished;
+            self.state.phase = self.cap_in_the_way().map_or(Phase::Finished, Phase::Halted);
         }
     }
+
+    /// Attempts that are under way count as paid for, so that they can finish.
+    fn cap_in_the_way(&self) -> Option<Halt> {
+        let under_way = self.runs_of(self.playing.iter().filter_map(|(_, job)| job.as_ref()));
+        self.state.spending.obstacle(under_way, self.runs_of([self.queue.front()?]))
+    }
+}
+
+fn questions_about(case: &Case, turns: &[Evidence]) -> Vec<JudgeQuestion> {
+    case.turns().zip(turns).flat_map(|(checks, evidence)| JudgeQuestion::all(checks, evidence)).collect()
 }

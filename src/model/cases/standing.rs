@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use serde::{Deserialize, Serialize};
+
 use super::Verdict;
 
 /// The verdicts of one side.
@@ -27,7 +29,7 @@ impl Tally {
         self.passed + self.failed + self.unknown + self.open
     }
 
-    fn is_decided(self) -> bool {
+    pub fn is_decided(self) -> bool {
         self.total() > 0 && self.unknown + self.open == 0
     }
 }
@@ -46,19 +48,20 @@ impl fmt::Display for Tally {
 }
 
 /// In the order in which cases are listed: what needs a look comes first.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub enum Standing {
     Regressed,
     Fails,
     Flaky,
     Incomplete,
+    NoChecks,
     Improved,
     Passes,
 }
 
 impl Standing {
-    pub const ALL: [Self; 6] =
-        [Self::Regressed, Self::Fails, Self::Flaky, Self::Incomplete, Self::Improved, Self::Passes];
+    pub const ALL: [Self; 7] =
+        [Self::Regressed, Self::Fails, Self::Flaky, Self::Incomplete, Self::NoChecks, Self::Improved, Self::Passes];
 
     /// Without a draft, the deployed revision is what is tested.
     pub fn of(deployed: Tally, draft: Option<Tally>) -> Self {
@@ -81,9 +84,15 @@ impl Standing {
             Self::Fails => "Fails",
             Self::Flaky => "Flaky",
             Self::Incomplete => "Incomplete",
+            Self::NoChecks => "No checks",
             Self::Improved => "Improved",
             Self::Passes => "Passes",
         }
+    }
+
+    /// Whether running it again could give another word.
+    pub fn is_worth_another_run(self) -> bool {
+        !self.is_good() && self != Self::NoChecks
     }
 
     pub fn is_good(self) -> bool {

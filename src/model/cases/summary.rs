@@ -3,11 +3,12 @@
 use std::fmt;
 
 use itertools::Itertools;
+use serde::{Deserialize, Serialize};
 
 use super::{Case, CaseRun, Standing};
 use crate::format::{count, counted};
 
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Summary {
     /// In the order of `Standing::ALL`, and without those that no case has.
     pub standings: Vec<(Standing, usize)>,
@@ -28,9 +29,28 @@ impl Summary {
                 Some(result) => standings.push(result.standing()),
             }
         }
-        let with_count = |wanted: Standing| (wanted, standings.iter().filter(|standing| **standing == wanted).count());
-        summary.standings = Standing::ALL.into_iter().map(with_count).filter(|(_, cases)| *cases > 0).collect();
-        summary
+        Self { standings: Self::of_standings(&standings).standings, ..summary }
+    }
+
+    pub fn of_standings(all: &[Standing]) -> Self {
+        let with_count = |wanted: Standing| (wanted, all.iter().filter(|standing| **standing == wanted).count());
+        Self {
+            standings: Standing::ALL.into_iter().map(with_count).filter(|(_, cases)| *cases > 0).collect(),
+            ..Self::default()
+        }
+    }
+
+    /// `11 of 12 cases pass, 1 regressed`, for the `noun` "case". `None` while nothing has a verdict.
+    pub fn in_brief(&self, noun: &str) -> Option<String> {
+        let good = count(self.count(Standing::is_good) as u64);
+        let verb = if self.total() == 1 { "passes" } else { "pass" };
+        let passes = format!("{good} of {} {verb}", counted(self.total(), noun));
+        let parts = [passes].into_iter().chain(self.parts_but(Standing::is_good));
+        (self.count(|standing| standing != Standing::NoChecks) > 0).then(|| parts.collect_vec().join(", "))
+    }
+
+    fn total(&self) -> usize {
+        self.count(|_| true) + self.running + self.not_run
     }
 
     fn count(&self, is_wanted: impl Fn(Standing) -> bool) -> usize {
@@ -45,18 +65,24 @@ impl Summary {
         self.running + self.not_run + self.count(|standing| !standing.is_good()) == 0
     }
 
+    /// Whether every case was played to its end.
+    pub fn is_whole(&self) -> bool {
+        self.running + self.not_run + self.count(|standing| standing == Standing::Incomplete) == 0
+    }
+
     pub fn has_results(&self) -> bool {
         !self.standings.is_empty() || self.running > 0
     }
 
-    /// Each verdict's count, leaving out the one that the sentence has given already.
-    fn parts_but(&self, told: Standing) -> Vec<String> {
+    /// Each verdict's count, leaving out those that the sentence has given already.
+    fn parts_but(&self, is_told: impl Fn(Standing) -> bool) -> Vec<String> {
         let part = |&(standing, cases): &(Standing, usize)| {
             let (one, many) = match standing {
                 Standing::Regressed => ("regressed", "regressed"),
                 Standing::Fails => ("fails", "fail"),
                 Standing::Flaky => ("is flaky", "are flaky"),
                 Standing::Incomplete => ("is incomplete", "are incomplete"),
+                Standing::NoChecks => ("has no checks", "have no checks"),
                 Standing::Improved => ("improved", "improved"),
                 Standing::Passes => ("passes", "pass"),
             };
@@ -64,7 +90,7 @@ impl Summary {
         };
         let others =
             [(self.running, "is still running", "are still running"), (self.not_run, "was not run", "were not run")];
-        let parts = self.standings.iter().filter(|(standing, _)| *standing != told).map(part).chain(others);
+        let parts = self.standings.iter().filter(|(standing, _)| !is_told(*standing)).map(part).chain(others);
         parts
             .filter(|(cases, ..)| *cases > 0)
             .map(|(cases, one, many)| format!("{} {}", count(cases as u64), if cases == 1 { one } else { many }))
@@ -74,7 +100,7 @@ impl Summary {
 
 impl fmt::Display for Summary {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let total = self.count(|_| true) + self.running + self.not_run;
+        let total = self.total();
         let good = self.count(Standing::is_good);
         let cases = counted(total, "case");
         let tested = if self.has_draft { "The draft" } else { "The deployed revision" };
@@ -84,6 +110,9 @@ impl fmt::Display for Summary {
         if self.standings.is_empty() {
             return write!(out, "Running {}…", counted(self.running, "case"));
         }
+        if self.count(|standing| standing == Standing::NoChecks) == total {
+            return write!(out, "{cases} ran with no checks, so nothing passed or failed.");
+        }
         let (finding, told) = if self.regressed() > 0 {
             (format!("The draft breaks {} of {cases}", count(self.regressed() as u64)), Standing::Regressed)
         } else if good == total && total > 1 {
@@ -91,7 +120,7 @@ impl fmt::Display for Summary {
         } else {
             (format!("{tested} passes {} of {cases}", count(good as u64)), Standing::Passes)
         };
-        match self.parts_but(told).as_slice() {
+        match self.parts_but(|standing| standing == told).as_slice() {
             [] => write!(out, "{finding}."),
             parts => write!(out, "{finding}; {}.", parts.iter().join(", ")),
         }

@@ -4,7 +4,7 @@ use itertools::Itertools;
 use serde_json::Value;
 
 use super::tools::same_tool;
-use crate::runs::trace::ToolUse;
+use crate::{numbers::same_value, runs::trace::ToolUse};
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum ArgumentMatch {
@@ -58,21 +58,9 @@ fn collect_changes(name: &str, original: &Value, now: &Value, changes: &mut Vec<
             let [original, now] = [original, now].map(|side| side.get(key).unwrap_or(&Value::Null));
             collect_changes(&inner, original, now, changes);
         }
-    } else if !is_same(original, now) {
+    } else if !same_value(original, now) {
         let [original, now] = [original, now].map(|value| (!value.is_null()).then(|| value.to_string()));
         changes.push(ArgumentChange { name: name.to_owned(), original, now });
-    }
-}
-
-/// Numbers are compared by their digits, since a float would make two large ids equal. `5.0` is `5`.
-fn is_same(original: &Value, now: &Value) -> bool {
-    let digits = |number: String| {
-        let has_fraction = number.contains('.') && !number.contains(['e', 'E']);
-        if has_fraction { number.trim_end_matches('0').trim_end_matches('.').to_owned() } else { number }
-    };
-    match (original, now) {
-        (Value::Number(original), Value::Number(now)) => digits(original.to_string()) == digits(now.to_string()),
-        _ => original == now,
     }
 }
 

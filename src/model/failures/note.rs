@@ -25,7 +25,7 @@ const MOST_CAUSES: usize = 20;
 /// What the window's error rate is set against.
 #[derive(Clone, Debug, PartialEq)]
 pub enum RateBaseline {
-    Deploy(Comparison),
+    Deploy(Box<Comparison>),
     /// No deploy came shortly before these runs, so this is the period of the same length before the window.
     PreviousPeriod(Failures),
 }
@@ -83,7 +83,8 @@ impl Note<'_> {
         let aside = if self.view.kind == Kind::Tools { "; runs with a tool error are not in it" } else { "" };
         let mut lines = vec![format!("- Error rate in the window: {in_window}{aside}")];
         match &self.baseline {
-            Some(RateBaseline::Deploy(compared @ Comparison { deploy, sides: [first, second], before, after })) => {
+            Some(RateBaseline::Deploy(compared)) => {
+                let Comparison { deploy, sides: [first, second], before, after } = &**compared;
                 let side = |side: &Period| format!("revision {}, {}", side.revision, period(side.window, &Utc));
                 lines.push(format!("- {}: {}", deploys::title(deploy), moment(deploy.created_at, &Utc)));
                 lines.push(format!("  - Before: {}, {}", rate(*before), side(first)));

@@ -110,7 +110,10 @@ impl Attempt {
         if !self.is_rejecting() {
             return;
         }
-        for gate in self.gates_mut().filter(|gate| !gate.was_auto_rejected) {
+        // A check needs a write's arguments, and only a pending approval is sure to have them.
+        let reads_first = self.ticket().is_some();
+        let is_unread = |gate: &Gate| reads_first && !gate.was_read && gate.reading.is_pending();
+        for gate in self.gates_mut().filter(|gate| !gate.was_auto_rejected && !is_unread(gate)) {
             let rejection = GateEvent::Chosen { answer: Answer::Reject, confirmed: false, now };
             gate.was_auto_rejected = gate.state.advance(rejection);
         }

@@ -29,6 +29,7 @@ impl Machine {
             Click::CompareWith(id, attempt) => self.change_fork(id, |fork| fork.compare_with = attempt),
             Click::SetLayout(id, layout) => self.change_fork(id, |fork| fork.layout = layout),
             Click::SetChecks(id, checks) => self.change_fork(id, |fork| fork.checks = checks),
+            Click::SetFurtherTurns(id, turns) => self.change_fork(id, |fork| fork.then = turns),
             Click::Send(id) => self.send(id, now),
             Click::RejectAll(id) => self.change_members(id, |attempt| attempt.reject_writes(now)),
             Click::Stop(id) => self.change_members(id, Attempt::stop),

@@ -11,6 +11,7 @@ use super::{
     lifecycle::{GateEvent, TurnEvent},
     traffic::{Depth, Sight},
 };
+use crate::compare::tools::same_tool;
 
 impl Attempt {
     pub(super) fn on_frame(&mut self, Frame { kind: frame, at }: Frame, now: Millis) {
@@ -145,7 +146,17 @@ impl Attempt {
 }
 
 impl Turn {
-    pub(super) fn add_gate(&mut self, gate: Gate) {
+    pub(super) fn add_gate(&mut self, mut gate: Gate) {
+        // An answer can outrun the frames of the writes that were held with it, so the order of the frames decides.
+        let has_a_result = |tool: &str| {
+            self.steps
+                .iter()
+                .any(|step| matches!(step, Step::Tool { name, outcome: Some(_), .. } if same_tool(name, tool)))
+        };
+        let was_answered = |earlier: &Gate| {
+            earlier.tool().is_some_and(|tool| has_a_result(tool) || (self.gap.is_some() && earlier.is_settled()))
+        };
+        gate.follows_a_write = gate.is_write() && self.gates.iter().any(was_answered);
         self.steps.push(Step::Gate(gate.id.clone()));
         self.gates.push(gate);
     }

@@ -25,6 +25,9 @@ pub struct Gate {
     pub(super) is_owed_a_rejection: bool,
     /// The operator has seen how it was settled, so no notice needs to tell of it after a Discard.
     pub(super) is_acknowledged: bool,
+    /// The agent asked for this write after an earlier one of its turn was answered, and not together with it.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub(super) follows_a_write: bool,
     /// The read of a write's own record.
     #[serde(skip)]
     pub reading: ReadState,
@@ -60,6 +63,7 @@ impl Gate {
             was_auto_rejected: false,
             is_owed_a_rejection: false,
             is_acknowledged: false,
+            follows_a_write: false,
             reading,
             was_read: false,
         }
@@ -188,7 +192,8 @@ impl Gate {
             if let Some(key) = &approval.tool_key {
                 tool.clone_from(key);
             }
-            *arguments = json(&approval.proposed_parameters);
+            // The record of an answered write may no longer have them.
+            *arguments = json(&approval.proposed_parameters).or(arguments.take());
             *expires_at = approval.expires_at.filter(|at| *at > 0);
             call.clone_from(&approval.tool_call_id);
             self.was_read = true;

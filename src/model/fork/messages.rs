@@ -13,7 +13,11 @@ use api::{
 use super::{
     Anchor, Answer, AttemptId, DiffLayout, ForkId, Mark, SandboxNote, Side, Sides, Unattended, UnattendedResult,
 };
-use crate::{authoring::meant::PlayableDraft, cases::Check, transcript::exchange::Exchange};
+use crate::{
+    authoring::meant::PlayableDraft,
+    cases::{Check, FurtherTurn},
+    transcript::exchange::Exchange,
+};
 
 #[derive(Clone, Debug)]
 pub enum Event {
@@ -52,6 +56,7 @@ pub enum Click {
     CompareWith(ForkId, Option<AttemptId>),
     SetLayout(ForkId, DiffLayout),
     SetChecks(ForkId, Vec<Check>),
+    SetFurtherTurns(ForkId, Vec<FurtherTurn>),
     Send(ForkId),
     RejectAll(ForkId),
     Stop(ForkId),

@@ -21,6 +21,7 @@ mod lifecycle;
 mod machine;
 mod messages;
 mod migration;
+mod observed;
 mod open_fork;
 mod record;
 mod recorded_messages;
@@ -46,13 +47,14 @@ pub use gate::{Gate, Subject};
 pub use lifecycle::{Answer, Doubt, GateState, Lapse, Setback, TurnState};
 pub use machine::{Changes, ForkStatus, MOST_FORKS, Machine};
 pub use messages::{Click, Command, Event, History, Record, Response, Version};
+pub use observed::{HeldCall, Observed};
 pub use open_fork::{Anchor, DiffLayout, Fork, ForkId, MOST_ATTEMPTS, Opening, Sides};
 pub use schedule::{BLIND_WAIT, QUIET_WAIT};
 pub use steps::{Step, ToolOutcome};
 pub use storage::{STORAGE_KEY, forget_stored, stored_owner};
 pub use streams::MOST_STREAMS;
 pub use traffic::ReadState;
-pub use turn::{Observed, Tested, Turn};
+pub use turn::{Tested, Turn};
 pub use unattended::{Problem, Unattended, UnattendedResult};
 
 impl Machine {

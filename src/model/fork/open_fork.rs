@@ -8,7 +8,11 @@ use api::{
 use serde::{Deserialize, Serialize};
 
 use super::{Attempt, AttemptId, ReadState, Side};
-use crate::{authoring::meant::PlayableDraft, cases::Check, transcript::exchange::Exchange};
+use crate::{
+    authoring::meant::PlayableDraft,
+    cases::{Check, FurtherTurn},
+    transcript::exchange::Exchange,
+};
 
 /// On each side of one Send.
 pub const MOST_ATTEMPTS: u8 = 10;
@@ -53,6 +57,9 @@ pub struct Fork {
     pub layout: DiffLayout,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub checks: Vec<Check>,
+    /// The further turns of the case that it was saved as, or opened from.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub then: Vec<FurtherTurn>,
     #[serde(skip)]
     pub(super) draft_reading: ReadState,
     /// It is never stored, so a reload holds writes again.
@@ -112,6 +119,7 @@ impl Fork {
             compare_with: None,
             layout: DiffLayout::default(),
             checks: Vec::new(),
+            then: Vec::new(),
             draft_reading: ReadState::Wanted,
             unheld: false,
         }

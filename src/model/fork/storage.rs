@@ -27,8 +27,8 @@ struct StoredForks<'a> {
 
 impl Stored for StoredForks<'_> {
     const KEY: &'static str = STORAGE_KEY;
-    /// Version 3 adds optional facts about the draft.
-    const MIGRATIONS: &'static [Migration] = &[migration::to_version_2, Some];
+    /// Version 3 adds optional facts about the draft, and version 4 more kinds of check and a case's further turns.
+    const MIGRATIONS: &'static [Migration] = &[migration::to_version_2, Some, Some];
 }
 
 #[derive(Serialize, Deserialize)]
@@ -38,7 +38,8 @@ impl Stored for StoredAttempt<'_> {
     /// The attempt's number follows.
     const KEY: &'static str = "retake.fork.attempt.";
     /// Version 2 only adds values: the digest of the draft that a turn ran on, and attempts adopted from a closed tab.
-    const MIGRATIONS: &'static [Migration] = &[Some];
+    /// Version 3 marks the writes that followed another.
+    const MIGRATIONS: &'static [Migration] = &[Some, Some];
 }
 
 fn key_of(id: AttemptId) -> String {

@@ -74,6 +74,8 @@ pub(super) struct Traffic {
     pub version: ReadState,
     /// The base of the draft that an unattended attempt has to run on.
     pub draft_base: Option<u32>,
+    /// The customer messages that an unattended attempt sends after its first.
+    pub further_texts: Vec<String>,
     pub record: RecordReads,
     /// The pause before a rejection or the close is sent again.
     pub backoff: Backoff,

@@ -4,7 +4,7 @@ use api::{digest::Digest, drafts::DraftVersion, excerpt::excerpt_of, ids::Id, wi
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
-use super::{Answer, Doubt, Gate, GateState, Outcome, Step, TurnState, steps::Steps, stopwatch::Stopwatch};
+use super::{Doubt, Gate, GateState, Outcome, Step, TurnState, steps::Steps, stopwatch::Stopwatch};
 use crate::compare::tools::{same_tool, tool_key};
 
 const MOST_NAMED_FAILURES: usize = 10;
@@ -46,29 +46,6 @@ pub struct Tested {
 impl Tested {
     pub fn draft(self) -> Option<DraftVersion> {
         Some(DraftVersion { base: self.revision?, version: self.draft_version? })
-    }
-}
-
-/// All that a check needs to know of a turn.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub struct Observed {
-    /// `None` unless the turn is known to have ended.
-    pub outcome: Option<Outcome>,
-    pub replies: Vec<String>,
-    /// Some replies were read from the sandbox's record, and may be blocked sends.
-    pub replies_uncertain: bool,
-    /// Every tool that the agent asked for, as `integration.tool`, whether or not it ran.
-    pub tools: Vec<String>,
-    pub rejected_writes: usize,
-    pub writes_approved_elsewhere: usize,
-    pub may_lack_steps: bool,
-    pub failure: Option<String>,
-    pub tested: Tested,
-}
-
-impl Observed {
-    pub fn reply(&self) -> Option<String> {
-        Some(self.replies.join("\n\n")).filter(|text| !text.is_empty())
     }
 }
 
@@ -161,24 +138,6 @@ impl Turn {
         })
     }
 
-    /// Every tool that the agent asked for. A held write counts even where the frame of its call was missed.
-    pub fn tool_names(&self) -> Vec<String> {
-        let mut names: Vec<String> = Vec::new();
-        for step in self.steps() {
-            if let Step::Tool { name, .. } = step {
-                names.push(tool_key(name));
-            }
-        }
-        let mut unmatched = names.clone();
-        for tool in self.gates.iter().filter_map(Gate::tool) {
-            match unmatched.iter().position(|name| same_tool(name, tool)) {
-                Some(place) => drop(unmatched.swap_remove(place)),
-                None => names.push(tool_key(tool)),
-            }
-        }
-        names
-    }
-
     /// Whether `tool` is known to have run, or to have been approved.
     pub(super) fn ran(&self, tool: &str) -> bool {
         let completed = |step: &Step| match step {
@@ -191,21 +150,6 @@ impl Turn {
 
     pub fn may_lack_steps(&self) -> bool {
         self.gap.is_some() || self.may_overlap || self.outcome().is_none()
-    }
-
-    pub fn observed(&self) -> Observed {
-        let is_rejected = |gate: &&Gate| gate.is_write() && gate.state == GateState::Answered(Answer::Reject);
-        Observed {
-            outcome: self.outcome().cloned(),
-            replies: self.replies().map(str::to_owned).collect(),
-            replies_uncertain: self.has_recovered_reply(),
-            tools: self.tool_names(),
-            rejected_writes: self.gates.iter().filter(is_rejected).count(),
-            writes_approved_elsewhere: self.gates.iter().filter(|gate| gate.was_approved_elsewhere()).count(),
-            may_lack_steps: self.may_lack_steps(),
-            failure: self.failure().map(str::to_owned),
-            tested: self.tested,
-        }
     }
 
     pub(super) fn note_gap(&mut self, why: &str) {

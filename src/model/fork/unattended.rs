@@ -1,11 +1,12 @@
-//! Attempts that nobody watches, for a run of cases. Each holds and rejects every write, declines every consult, gives
-//! one result, and is then cleaned up like a discarded one. No click can approve its writes or send it another turn.
+//! Attempts that nobody watches, for a run of cases. Each holds and rejects every write, declines every consult, sends
+//! the turns that it was given, gives one result, and is then cleaned up like a discarded one. No click can approve its
+//! writes or send it another turn.
 
-use api::{error::ApiError, ids::Id, wire::Millis};
+use api::{error::ApiError, ids::Id, sandbox::Sandbox, wire::Millis};
 
 use super::{
     Anchor, Attempt, BLIND_WAIT, Command, Doubt, Gate, GateState, Machine, Observed, Origin, Outcome, QUIET_WAIT, Side,
-    TurnState, attempt::Control, lifecycle::AttemptState,
+    Turn, TurnState, attempt::Control, lifecycle::AttemptState,
 };
 
 #[derive(Clone, Debug, PartialEq)]
@@ -13,6 +14,8 @@ pub struct Unattended {
     pub anchor: Anchor,
     /// `None` sends the customer's own words.
     pub text: Option<String>,
+    /// Further customer messages. Each is sent once the turn before it has replied or stayed silent.
+    pub then: Vec<String>,
     pub side: Side,
     /// The base of the draft that the run tests. No turn is sent on another.
     pub draft_base: Option<u32>,
@@ -20,12 +23,14 @@ pub struct Unattended {
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct UnattendedResult {
-    /// What was sent. It is empty where the customer's words never came.
-    pub text: String,
+    /// The turns before the last.
+    pub earlier: Vec<Observed>,
+    /// The last turn that was sent or tried. A problem is about this one.
     pub observed: Observed,
     pub problem: Option<Problem>,
-    /// Whether a POST of the turn may have reached the sandbox.
-    pub may_have_started: bool,
+    /// How many of its turns may have reached the sandbox.
+    pub turns_sent: usize,
+    pub sandbox: Option<Sandbox>,
 }
 
 impl UnattendedResult {
@@ -70,7 +75,8 @@ pub enum Problem {
 }
 
 impl Machine {
-    pub(super) fn play(&mut self, ticket: u64, Unattended { anchor, text, side, draft_base }: Unattended) {
+    pub(super) fn play(&mut self, ticket: u64, attempt: Unattended) {
+        let Unattended { anchor, text, then, side, draft_base } = attempt;
         let id = self.add_attempt(Origin::Unattended { ticket }, anchor);
         self.change_attempt(id, |attempt| {
             attempt.queue(text.unwrap_or_default(), true);
@@ -78,6 +84,7 @@ impl Machine {
             attempt.number = 1;
             attempt.control = Control::Rejecting;
             attempt.traffic.draft_base = draft_base;
+            attempt.traffic.further_texts = then;
         });
     }
 
@@ -101,11 +108,31 @@ impl Attempt {
         if problem.is_none() && !self.has_told_all(now) {
             return;
         }
-        let text = self.turns.first().map(|turn| turn.text.clone()).unwrap_or_default();
-        let may_have_started = self.live_turn().is_some();
-        let result = Box::new(UnattendedResult { text, observed: self.observed(), problem, may_have_started });
+        if problem.is_none() && self.send_the_next_turn() {
+            return;
+        }
+        let mut earlier: Vec<Observed> = self.turns.iter().map(Turn::observed).collect();
+        let observed = match self.follow_up_error {
+            Some(_) => Observed { sent: self.follow_up.clone(), ..Observed::default() },
+            None => earlier.pop().unwrap_or_default(),
+        };
+        let turns_sent = self.turns.iter().filter(|turn| turn.may_have_arrived()).count();
+        let sandbox = self.state.sandbox().cloned();
+        let result = Box::new(UnattendedResult { earlier, observed, problem, turns_sent, sandbox });
         commands.push(Command::Deliver { ticket, result });
         self.discard(now);
+    }
+
+    /// Says whether there was one to send.
+    fn send_the_next_turn(&mut self) -> bool {
+        let has_ended_well = matches!(self.turn_state(), Some(TurnState::Ended(Outcome::Replied | Outcome::Silent)));
+        if !has_ended_well || !self.can_continue() || self.traffic.further_texts.is_empty() {
+            return false;
+        }
+        let text = self.traffic.further_texts.remove(0);
+        self.queue(text, true);
+        self.control = Control::Rejecting;
+        true
     }
 
     fn has_told_all(&self, now: Millis) -> bool {
@@ -134,18 +161,26 @@ impl Attempt {
         if let Some(error) = undeclined.filter(|gate| !self.expects_to_reject(gate)).find_map(Gate::error) {
             return Some(Problem::Request(error.clone()));
         }
+        // A further turn that never arrived has been taken back.
+        if let Some(error) = &self.follow_up_error {
+            return Some(self.not_sent(error));
+        }
         Some(match self.turn_state()? {
             TurnState::Ended(Outcome::NeverRan { reason }) => Problem::OverBudget(reason.clone()),
             TurnState::NotSent(None) => Problem::Stopped,
             // The run may have started all the same. It then shows itself within this wait, and counts as any other.
             TurnState::SendFailed(_) if now - self.traffic.frame_at < BLIND_WAIT => return None,
             TurnState::SendFailed(error) => Problem::MayHaveStarted(error.clone()),
-            TurnState::NotSent(Some(error)) => match error.status() {
-                Some(404) if self.state == AttemptState::Unforked => Problem::MessageGone,
-                Some(402) => Problem::OverBudget(Some(error.cause())),
-                _ => Problem::Request(error.clone()),
-            },
+            TurnState::NotSent(Some(error)) => self.not_sent(error),
             _ => return None,
         })
+    }
+
+    fn not_sent(&self, error: &ApiError) -> Problem {
+        match error.status() {
+            Some(404) if self.state == AttemptState::Unforked => Problem::MessageGone,
+            Some(402) => Problem::OverBudget(Some(error.cause())),
+            _ => Problem::Request(error.clone()),
+        }
     }
 }

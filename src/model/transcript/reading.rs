@@ -13,6 +13,20 @@ pub fn as_read(reply: &str) -> String {
     text.trim().to_owned()
 }
 
+/// The addresses of the reply's links and images, which [`as_read`] leaves out.
+pub fn addresses(reply: &str) -> Vec<String> {
+    let mut addresses = Vec::new();
+    let mut nodes = markdown::parse(reply).unwrap_or_default();
+    while let Some(node) = nodes.pop() {
+        let Node::Element(element, children) = node else { continue };
+        if let Element::Link(address) | Element::RefusedLink(address) | Element::ImagePlaceholder(address) = element {
+            addresses.push(address);
+        }
+        nodes.extend(children);
+    }
+    addresses
+}
+
 fn write_as_read(nodes: &[Node], text: &mut String) {
     for node in nodes {
         match node {

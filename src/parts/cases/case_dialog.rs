@@ -1,11 +1,23 @@
 //! The dialog in which a case is named and edited.
 
 use leptos::prelude::*;
-use model::{cases::Case, format::listed};
-use state::cases::Library;
-use widgets::{button::Button, dialog::Dialog, text_fields::TextBox, text_line::TextLine};
+use model::{
+    cases::{Case, Evidence, Example, FurtherTurn, original_after},
+    format::listed,
+};
+use state::{
+    agent::use_agent,
+    cases::{AgentCases, use_cases},
+};
+use widgets::{
+    button::Button,
+    dialog::Dialog,
+    status::{Notice, Tone},
+    text_fields::TextBox,
+    text_line::TextLine,
+};
 
-use super::{CheckEditor, TypedCheck};
+use super::{CheckEditor, TypedCheck, further_turns::FurtherTurns, use_originals};
 
 /// The children stand above its buttons.
 #[component]
@@ -13,8 +25,12 @@ pub fn CaseDialog(
     title: &'static str,
     /// What the fields start as.
     case: Case,
-    library: Library,
-    #[prop(into)] tools: Signal<Vec<String>>,
+    /// Gives what attempts did in answer to the last of these further turns, or at the first turn for none.
+    #[prop(into)]
+    attempts: Callback<Vec<FurtherTurn>, Vec<Example>>,
+    /// The real first turn, where the caller has it. Otherwise it is read.
+    #[prop(optional, into)]
+    original: Option<Signal<Option<Evidence>>>,
     /// Has the last word on the case, as to give a new one its id.
     #[prop(optional, into)]
     before_save: Option<Callback<Case, Case>>,
@@ -23,8 +39,22 @@ pub fn CaseDialog(
     on_close: Callback<Option<Case>>,
     #[prop(optional)] children: Option<Children>,
 ) -> impl IntoView {
+    let AgentCases { library, runner, .. } = use_cases().of(&use_agent().id());
     let name = RwSignal::new(case.name.clone());
     let checks = RwSignal::new(case.expect.clone());
+    let then = RwSignal::new(case.then.clone());
+    let turn_count = Memo::new(move |_| 1 + then.read().len());
+    let read =
+        use_originals(&case, move || if original.is_some() && turn_count.get() == 1 { 0 } else { turn_count.get() });
+    let originals = Memo::new(move |_| {
+        let given = original.and_then(|original| original.get());
+        let rest = read.turns.read().iter().skip(usize::from(given.is_some())).cloned().collect::<Vec<_>>();
+        given.into_iter().chain(rest).collect::<Vec<_>>()
+    });
+    let examples = Callback::new(move |then: Vec<FurtherTurn>| {
+        let original = original_after(&originals.read(), &then).cloned().map(Example::original);
+        original.into_iter().chain(attempts.run(then)).collect::<Vec<_>>()
+    });
     let [text, note] = [&case.text, &case.note].map(|given| RwSignal::new(given.clone().unwrap_or_default()));
     let typed_check = TypedCheck::default();
     let problem = RwSignal::new(None);
@@ -36,6 +66,7 @@ pub fn CaseDialog(
         text: Some(text.get()).filter(|text| !text.is_empty()),
         note: Some(note.get()).filter(|note| !note.is_empty()),
         expect: checks.get(),
+        then: then.get().into_iter().filter(|turn| !turn.text.trim().is_empty() || !turn.expect.is_empty()).collect(),
         ..opened.get_value()
     };
     let try_to_save = move || -> Result<Case, String> {
@@ -65,6 +96,7 @@ pub fn CaseDialog(
         }
     });
     let has_typed_text = move || typed_check.is_open() || typed() != *opened.read_value();
+    let is_passed_by_the_original = Memo::new(move |_| typed().is_passed_by(&originals.read(), &runner.scores.get()));
     view! {
         <Dialog title class="case-dialog" has_typed_text on_close=move || on_close.run(None)>
             <TextLine label="Name" value=name on_submit=save />
@@ -75,8 +107,24 @@ pub fn CaseDialog(
                     "While this is empty, the customer's own words are sent. Retake does not store those."
                 </p>
             </div>
-            <CheckEditor checks on_change=move |changed| checks.set(changed) tools typed=typed_check />
-            <Show when=move || checks.read().is_empty()>
+            <CheckEditor
+                checks
+                on_change=move |changed| checks.set(changed)
+                examples=Memo::new(move |_| examples.run(Vec::new()))
+                typed=typed_check
+            />
+            <FurtherTurns turns=then examples typed=typed_check on_submit=save />
+            {move || read.problem.get().map(|text| view! { <p class="note">{text}</p> })}
+            <div role="status" class="case-warning">
+                <Show when=move || is_passed_by_the_original.get()>
+                    <Notice
+                        tone=Tone::Warn
+                        text="The original passes every check. If it was a mistake, this case would not catch it: add a \
+                              check that the original fails. If it was right, the case keeps it so."
+                    />
+                </Show>
+            </div>
+            <Show when=move || !typed().has_checks()>
                 <p class="note warn-text">
                     "With no check, a run shows this case's replies, but cannot pass or fail it."
                 </p>

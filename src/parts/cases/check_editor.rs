@@ -1,28 +1,31 @@
-//! A list of checks, to add to and to remove from.
+//! One turn's checks, to add to and to remove from.
 
 use leptos::{
     html,
     prelude::*,
     task::{spawn_local, tick},
 };
-use model::cases::Check;
+use model::cases::{Check, Example, ExampleRole};
 use platform::{focus::focus_within, text::selected_text};
-use widgets::{
-    button::Button,
-    icon::{Icon, Shape},
-};
+use widgets::button::Button;
 
-use super::check_form::{CheckForm, TypedCheck};
+use super::{
+    CheckList, ToolWarnings,
+    check_form::{CheckForm, TypedCheck},
+};
 
 /// The children are further actions, which stand beside Add check.
 #[component]
 pub fn CheckEditor(
     #[prop(into)] checks: Signal<Vec<Check>>,
     #[prop(into)] on_change: Callback<Vec<Check>>,
-    /// The tools that were seen, to be offered.
+    /// The original and the attempts at this turn. Checks are offered from them.
     #[prop(into)]
-    tools: Signal<Vec<String>>,
+    examples: Signal<Vec<Example>>,
     typed: TypedCheck,
+    /// The name of the example whose checks are on offer. Setting it opens the form.
+    #[prop(optional, into)]
+    offered_from: RwSignal<Option<String>>,
     #[prop(optional)] children: Option<Children>,
 ) -> impl IntoView {
     // While the form is open, this holds the text that was selected when it opened.
@@ -37,14 +40,20 @@ pub fn CheckEditor(
             }
         });
     };
-    let open = move || {
+    let open = move |first_control| {
         if adding.read_untracked().is_none() {
             adding.set(Some(selected_text()));
         }
-        focus(".check-form input");
+        focus(first_control);
     };
+    Effect::new(move || {
+        if offered_from.read().is_some() {
+            open(".offers select");
+        }
+    });
     let close = move || {
         adding.set(None);
+        offered_from.set(None);
         focus(".check-actions button");
     };
     let add = move |check: Check| {
@@ -53,35 +62,29 @@ pub fn CheckEditor(
         }
         close();
     };
-    let chip = move |check: Check| {
-        let text = check.to_string();
-        let remove = move |_| {
-            on_change.run(checks.get_untracked().into_iter().filter(|other| *other != check).collect());
-            focus(".check-actions button");
-        };
-        view! {
-            <li>
-                <bdi>{text.clone()}</bdi>
-                <button type="button" aria-label=format!("Remove check: {text}") on:click=remove>
-                    <Icon shape=Shape::Close />
-                </button>
-            </li>
-        }
+    let remove = move |check: Check| {
+        on_change.run(checks.get_untracked().into_iter().filter(|other| *other != check).collect());
+        focus(".check-actions button");
     };
+    let original = Memo::new(move |_| {
+        examples
+            .read()
+            .iter()
+            .find(|example| example.role == ExampleRole::Original)
+            .map(|original| original.evidence.clone())
+    });
+    let seen = Memo::new(move |_| Example::tools_of(&examples.read()));
     view! {
         <div class="check-editor" node_ref=editor>
-            <Show when=move || !checks.read().is_empty()>
-                <ul class="check-list" aria-label="Checks">
-                    {move || checks.get().into_iter().map(chip).collect_view()}
-                </ul>
-            </Show>
+            <CheckList checks original on_remove=remove />
+            <ToolWarnings checks seen />
             <div class="check-actions inline">
-                <Button class="small" on_click=open>
+                <Button class="small" on_click=move || open(".check-form input")>
                     "Add check"
                 </Button>
                 {children.map(|children| children())}
             </div>
-            {move || adding.get().map(|phrase| view! { <CheckForm phrase tools typed on_add=add on_cancel=close /> })}
+            {move || adding.get().map(|phrase| view! { <CheckForm phrase examples offered_from typed on_add=add on_cancel=close /> })}
         </div>
     }
 }

@@ -1,29 +1,104 @@
-//! The fields of a new check.
+//! The form for a new check: what is on offer, and the fields of each kind.
 
 use leptos::prelude::*;
-use model::cases::{Check, CheckKind, Expected};
+use model::cases::{ArgumentChoice, Check, CheckKind, Example, Expected, WriteCheck};
 use platform::keys::on_press;
-use state::{queries, query::use_query};
 use widgets::{
     button::Button,
-    fields::{Select, choices},
+    fields::{Select, choices, unique_id},
+    text_fields::TextBox,
     text_line::TextLine,
 };
 
-use crate::loaded::LoadFailure;
+use super::{
+    check_fields::{JudgeFields, ToolFields},
+    offers::Offers,
+    write_fields::WriteArguments,
+};
 
-/// The way to a check that is typed and not yet added. A button that saves the checks takes it first.
+/// The way to the checks that are typed and not yet added. A button that saves the checks takes them first.
 #[derive(Clone, Copy, Default)]
-pub struct TypedCheck(RwSignal<Option<Callback<(), bool>>>);
+pub struct TypedCheck(RwSignal<Vec<OpenForm>>);
+
+#[derive(Clone)]
+struct OpenForm {
+    id: String,
+    /// Says whether nothing is left to add.
+    add: Callback<(), bool>,
+}
 
 impl TypedCheck {
-    /// Adds the check, if there is one. If it cannot be added, its form says why, and this gives `false`.
+    /// Adds the checks, if there are any. If one cannot be added, its form says why, and this gives `false`.
     pub fn take(self) -> bool {
-        self.0.get_untracked().and_then(|add| add.try_run(())).unwrap_or(true)
+        self.0.get_untracked().iter().all(|form| form.add.try_run(()).unwrap_or(true))
     }
 
     pub fn is_open(self) -> bool {
-        self.0.read().is_some()
+        !self.0.read().is_empty()
+    }
+
+    fn follow(self, add: Callback<(), bool>) {
+        let id = unique_id();
+        self.0.write().push(OpenForm { id: id.clone(), add });
+        on_cleanup(move || {
+            self.0.try_update(|forms| forms.retain(|form| form.id != id));
+        });
+    }
+}
+
+/// What is typed. It stays when the kind changes.
+#[derive(Clone, Copy)]
+struct Typed {
+    kind: RwSignal<CheckKind>,
+    phrase: RwSignal<String>,
+    phrases: RwSignal<String>,
+    tool: RwSignal<String>,
+    tools: RwSignal<String>,
+    arguments: RwSignal<Vec<ArgumentChoice>>,
+    outcome: RwSignal<String>,
+    metric: RwSignal<String>,
+    min_score: RwSignal<String>,
+}
+
+impl Typed {
+    fn new(selected: &str) -> Self {
+        let phrase = selected.split_whitespace().collect::<Vec<_>>().join(" ");
+        Self {
+            kind: RwSignal::new(CheckKind::ReplyContains),
+            phrases: RwSignal::new(phrase.clone()),
+            phrase: RwSignal::new(phrase),
+            tool: RwSignal::default(),
+            tools: RwSignal::default(),
+            arguments: RwSignal::default(),
+            outcome: RwSignal::new(Expected::Replied.name().to_owned()),
+            metric: RwSignal::default(),
+            min_score: RwSignal::new("0.7".to_owned()),
+        }
+    }
+
+    /// `None` for the kind that needs none.
+    fn subject(self) -> Option<String> {
+        let field = match self.kind.get_untracked() {
+            CheckKind::ReplyContains | CheckKind::ReplyNotContains | CheckKind::ReplyMatches => self.phrase,
+            CheckKind::ReplyContainsAny => self.phrases,
+            CheckKind::Write | CheckKind::ToolCalled | CheckKind::ToolNotCalled => self.tool,
+            CheckKind::ToolOrder => self.tools,
+            CheckKind::Outcome => self.outcome,
+            CheckKind::ReplyJudge => self.metric,
+            CheckKind::NoWrite => return None,
+        };
+        Some(field.get_untracked())
+    }
+
+    fn check(self) -> Result<Check, String> {
+        let subject = self.subject().unwrap_or_default();
+        let mut check = Check::new(self.kind.get_untracked(), &subject, &self.min_score.get_untracked())?;
+        if let Check::Write(WriteCheck { args, .. }) = &mut check {
+            let arguments = self.arguments.read_untracked();
+            *args =
+                arguments.iter().filter(|choice| choice.is_kept).map(ArgumentChoice::rule).collect::<Result<_, _>>()?;
+        }
+        check.can_be_met().map(|()| check)
     }
 }
 
@@ -31,26 +106,16 @@ impl TypedCheck {
 pub fn CheckForm(
     /// What the phrase starts as.
     phrase: String,
-    tools: Signal<Vec<String>>,
+    examples: Signal<Vec<Example>>,
+    offered_from: RwSignal<Option<String>>,
     typed: TypedCheck,
     #[prop(into)] on_add: Callback<Check>,
     #[prop(into)] on_cancel: Callback<()>,
 ) -> impl IntoView {
-    let kind = RwSignal::new(CheckKind::ReplyContains);
-    let phrase = RwSignal::new(phrase.split_whitespace().collect::<Vec<_>>().join(" "));
-    let tool = RwSignal::new(String::new());
-    let metric = RwSignal::new(String::new());
-    let outcome = RwSignal::new(Expected::Replied.name().to_owned());
-    let min_score = RwSignal::new("0.7".to_owned());
+    let fields = Typed::new(&phrase);
+    let kind = fields.kind;
     let problem = RwSignal::new(None);
-
-    let subject = move || match kind.get_untracked() {
-        CheckKind::ReplyContains | CheckKind::ReplyNotContains => phrase.get_untracked(),
-        CheckKind::ToolCalled | CheckKind::ToolNotCalled => tool.get_untracked(),
-        CheckKind::Outcome => outcome.get_untracked(),
-        CheckKind::ReplyJudge => metric.get_untracked(),
-    };
-    let try_to_add = move || match Check::new(kind.get_untracked(), &subject(), &min_score.get_untracked()) {
+    let try_to_add = move || match fields.check() {
         Ok(check) => {
             on_add.run(check);
             true
@@ -63,13 +128,18 @@ pub fn CheckForm(
     let add = Callback::new(move |()| {
         try_to_add();
     });
-    typed.0.set(Some(Callback::new(move |()| subject().trim().is_empty() || try_to_add())));
-    on_cleanup(move || {
-        typed.0.try_set(None);
-    });
-    let choose_kind = move |key: String| {
-        kind.set(CheckKind::from_key(&key).unwrap_or(CheckKind::ReplyContains));
+    typed.follow(Callback::new(move |()| fields.subject().is_some_and(|text| text.trim().is_empty()) || try_to_add()));
+    let choose_kind = move |chosen: CheckKind| {
+        kind.set(chosen);
         problem.set(None);
+    };
+    // A write's arguments are shown before they are kept.
+    let take_offer = move |check: Check| match check {
+        Check::Write(write) => {
+            fields.tool.set(write.tool);
+            choose_kind(CheckKind::Write);
+        }
+        check => on_add.run(check),
     };
     // Escape closes this form alone, and not the dialog or the panel around it.
     let on_key = on_press(move |press| {
@@ -78,48 +148,27 @@ pub fn CheckForm(
             on_cancel.run(());
         }
     });
-    let fields = move || match kind.get() {
-        CheckKind::ReplyContains | CheckKind::ReplyNotContains => view! {
-            <TextLine label="Phrase" value=phrase on_submit=add />
-            <p class="note own-line">
-                "Letter case and formatting do not count. Text that is selected before Add check fills this in."
-            </p>
-        }
-        .into_any(),
-        CheckKind::ToolCalled | CheckKind::ToolNotCalled => {
-            view! { <ToolFields tool tools on_submit=add /> }.into_any()
-        }
-        CheckKind::Outcome => view! {
-            <Select
-                label="Outcome"
-                choices=choices(Expected::ALL.map(|outcome| (outcome.name(), outcome.sentence())))
-                value=outcome
-                on_change=move |name| outcome.set(name)
-            />
-        }
-        .into_any(),
-        CheckKind::ReplyJudge => view! { <JudgeFields metric min_score on_submit=add /> }.into_any(),
+    let follows_a_rejection = move || {
+        kind.get().is_about_the_reply()
+            && examples.read().iter().any(|example| example.evidence.writes().next().is_some())
     };
     view! {
         <div class="check-form" role="group" aria-label="New check" on:keydown=on_key>
+            <Offers examples offered_from on_choose=take_offer />
             <Select
                 label="Check"
                 choices=choices(CheckKind::ALL.map(|kind| (kind.key(), kind.label())))
                 value=Signal::derive(move || kind.get().key().to_owned())
-                on_change=choose_kind
+                on_change=move |key: String| choose_kind(CheckKind::from_key(&key).unwrap_or(CheckKind::ReplyContains))
             />
-            {fields}
-            {move || {
-                problem
-                    .get()
-                    .map(|why| {
-                        view! {
-                            <p class="bad-text own-line" role="alert">
-                                {why}
-                            </p>
-                        }
-                    })
-            }}
+            <FieldsOfTheKind fields examples offered_from on_submit=add />
+            <Show when=follows_a_rejection>
+                <p class="note warn-text own-line">
+                    "The agent has asked for a write in this turn. A run rejects the write, so the reply after it will \
+                     not be the one that a customer gets. A check on the write is safer."
+                </p>
+            </Show>
+            {move || problem.get().map(|why| view! { <p class="bad-text own-line" role="alert">{why}</p> })}
             <div class="inline own-line">
                 <Button class="small primary" on_click=add>
                     "Add"
@@ -133,57 +182,51 @@ pub fn CheckForm(
 }
 
 #[component]
-fn ToolFields(tool: RwSignal<String>, tools: Signal<Vec<String>>, on_submit: Callback<()>) -> impl IntoView {
-    let offer = move |name: String| {
-        let own = StoredValue::new(name.clone());
-        view! {
-            <Button
-                class="small tool-name"
-                pressed=move || *tool.read() == *own.read_value()
-                on_click=move || tool.set(own.get_value())
-            >
-                {name}
-            </Button>
+fn FieldsOfTheKind(
+    fields: Typed,
+    examples: Signal<Vec<Example>>,
+    offered_from: RwSignal<Option<String>>,
+    on_submit: Callback<()>,
+) -> impl IntoView {
+    let Typed { kind, phrase, phrases, tool, tools, arguments, outcome, metric, min_score } = fields;
+    let seen = Memo::new(move |_| Example::tools_of(&examples.read()));
+    let kind = Memo::new(move |_| kind.get());
+    let note = |text: &'static str| view! { <p class="note own-line">{text}</p> };
+    move || {
+        match kind.get() {
+        CheckKind::ReplyContains | CheckKind::ReplyNotContains => view! {
+            <TextLine label="Phrase" value=phrase on_submit />
+            {note("Letter case does not count, and a number must be whole: “$50” is not in “$500”. Text that is selected before Add check fills this in.")}
         }
-    };
-    view! {
-        <TextLine label="Tool" value=tool on_submit />
-        <Show when=move || !tools.read().is_empty()>
-            <div class="inline own-line" role="group" aria-label="Tools that were seen">
-                <span class="note">"Seen:"</span>
-                {move || tools.get().into_iter().map(offer).collect_view()}
-            </div>
-        </Show>
-        <p class="note own-line">"A part of the name is enough. A write that is rejected counts as called."</p>
+        .into_any(),
+        CheckKind::ReplyContainsAny => view! {
+            <TextBox label="Phrases" value=phrases on_edit=move |text| phrases.set(text) on_submit />
+            {note("Put each phrase on a line of its own. Any one of them is enough.")}
+        }
+        .into_any(),
+        CheckKind::ReplyMatches => view! {
+            <TextLine label="Pattern" value=phrase on_submit />
+            {note(r"A regular expression, such as RMA-\d{6}. Letter case counts, unless it starts with (?i).")}
+        }
+        .into_any(),
+        kind @ CheckKind::Write => view! {
+            <ToolFields kind tool seen on_submit />
+            <WriteArguments tool examples offered_from choices=arguments on_submit />
+        }
+        .into_any(),
+        CheckKind::NoWrite => note("It fails if the agent asks for any write, even one that is then rejected.").into_any(),
+        kind @ (CheckKind::ToolCalled | CheckKind::ToolNotCalled) => view! { <ToolFields kind tool seen on_submit /> }.into_any(),
+        kind @ CheckKind::ToolOrder => view! { <ToolFields kind tool=tools seen on_submit /> }.into_any(),
+        CheckKind::Outcome => view! {
+            <Select
+                label="Outcome"
+                choices=choices(Expected::ALL.map(|outcome| (outcome.name(), outcome.sentence())))
+                value=outcome
+                on_change=move |name| outcome.set(name)
+            />
+        }
+        .into_any(),
+        CheckKind::ReplyJudge => view! { <JudgeFields metric min_score on_submit /> }.into_any(),
     }
-}
-
-#[component]
-fn JudgeFields(metric: RwSignal<String>, min_score: RwSignal<String>, on_submit: Callback<()>) -> impl IntoView {
-    let metrics = use_query(|| Some(queries::cases::metrics()));
-    let offered = Memo::new(move |_| {
-        let metrics = metrics.data().unwrap_or_default();
-        let current = metrics.iter().filter(|metric| !metric.is_deprecated);
-        current.map(|metric| (metric.key().to_owned(), metric.name().to_owned())).collect::<Vec<_>>()
-    });
-    Effect::new(move || {
-        if let Some((first, _)) = offered.read().first().filter(|_| metric.read_untracked().is_empty()) {
-            metric.set(first.clone());
-        }
-    });
-    let note = move || match metrics.data() {
-        None if metrics.is_loading() => "Loading the workspace's metrics…",
-        Some(_) if offered.read().is_empty() => "This workspace has no judge metric. Add one in the Fruxon console.",
-        _ => "A model scores each reply from 0 to 1. That costs money, so it happens only on a click or in a run.",
-    };
-    view! {
-        <Show when=move || !offered.read().is_empty()>
-            <Select label="Metric" choices=offered value=metric on_change=move |key| metric.set(key) />
-            <TextLine label="Least score" value=min_score on_submit />
-        </Show>
-        <div class="own-line">
-            <LoadFailure query=metrics what="the judge's metrics" />
-            <p class="note">{note}</p>
-        </div>
     }
 }

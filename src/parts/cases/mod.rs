@@ -3,15 +3,25 @@
 mod banner;
 mod case_dialog;
 mod check_editor;
+mod check_fields;
 mod check_form;
+mod check_list;
+mod further_turns;
+mod known_tools;
+mod offers;
+mod originals;
 mod publish;
 mod storage_alert;
 mod verdicts;
+mod write_fields;
 
 pub use banner::CaseRunBanner;
 pub use case_dialog::CaseDialog;
 pub use check_editor::CheckEditor;
 pub use check_form::TypedCheck;
+pub use check_list::CheckList;
+pub use known_tools::ToolWarnings;
+pub use originals::{Originals, use_originals};
 pub use publish::CasesBeforePublish;
 pub use storage_alert::UnsavedAlert;
 pub use verdicts::{Findings, StandingBadge, VerdictBadge};

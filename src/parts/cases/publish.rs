@@ -37,7 +37,7 @@ pub fn CasesBeforePublish(agent: Id, draft: DraftIdentity) -> impl IntoView {
                 1 => "1 case passes today and fails with this draft.".to_owned(),
                 several => format!("{} pass today and fail with this draft.", counted(several, "case")),
             };
-            (text, Tone::Bad, "Show the run")
+            (format!("{text} In all, {}.", summary.in_brief("case").unwrap_or_default()), Tone::Bad, "Show the run")
         } else {
             (summary.to_string(), if summary.is_all_good() { Tone::Ok } else { Tone::Warn }, "Show the run")
         };

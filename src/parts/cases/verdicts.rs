@@ -5,6 +5,8 @@ use leptos::prelude::*;
 use model::cases::{Check, CheckResult, Standing, Verdict};
 use widgets::status::{Badge, Tone};
 
+use super::ToolWarnings;
+
 #[component]
 pub fn VerdictBadge(verdict: Verdict) -> impl IntoView {
     let tone = match verdict {
@@ -21,32 +23,48 @@ pub fn StandingBadge(standing: Standing) -> impl IntoView {
         Standing::Regressed => Tone::Severe,
         Standing::Fails => Tone::Bad,
         Standing::Flaky => Tone::Warn,
-        Standing::Incomplete => Tone::Neutral,
+        Standing::Incomplete | Standing::NoChecks => Tone::Neutral,
         Standing::Improved | Standing::Passes => Tone::Ok,
     };
     view! { <Badge label=standing.label() tone /> }
 }
 
-/// Each check with its reason, the unmet ones first. The attempt's own verdict stands above, as a badge.
+/// Each check with what happened, the unmet ones first. The attempt's own verdict stands above, as a badge.
 #[component]
-pub fn Findings(checks: Vec<Check>, findings: Vec<CheckResult>) -> impl IntoView {
-    let lines = checks.into_iter().zip(findings).in_order_of(|(_, finding)| std::cmp::Reverse(finding.verdict));
-    let line = |(check, finding): (Check, CheckResult)| {
-        let (word, tone) = match finding.verdict {
+pub fn Findings(
+    results: Vec<(Check, CheckResult)>,
+    /// The tools that the agent called.
+    #[prop(into)]
+    seen: Signal<Vec<String>>,
+) -> impl IntoView {
+    let checks: Vec<Check> = results.iter().map(|(check, _)| check.clone()).collect();
+    let lines = results.in_order_of(|(_, finding)| std::cmp::Reverse(finding.verdict));
+    let line = |(check, CheckResult { verdict, reason }): (Check, CheckResult)| {
+        let (word, tone) = match verdict {
             Verdict::Pass => ("Met", Tone::Ok),
             Verdict::Unknown => ("Not known", Tone::Neutral),
             Verdict::Fail => ("Not met", Tone::Bad),
         };
-        view! {
-            <li class=tone.class()>
-                <b>{word}</b>
-                <span>
-                    <bdi>{check.to_string()}</bdi>
-                    ". "
-                    <bdi class="muted">{finding.reason}</bdi>
-                </span>
-            </li>
-        }
+        let expected = check.to_string();
+        let text = if verdict == Verdict::Fail {
+            view! {
+                <dl>
+                    <dt>"Expected"</dt>
+                    <dd><bdi>{expected}</bdi></dd>
+                    <dt>"Happened"</dt>
+                    <dd><bdi>{reason}</bdi></dd>
+                </dl>
+            }
+            .into_any()
+        } else {
+            view! { <span><bdi>{expected}</bdi> ". " <bdi class="muted">{reason}</bdi></span> }.into_any()
+        };
+        view! { <li class=tone.class()><b>{word}</b> {text}</li> }
     };
-    view! { <ul class="findings">{lines.into_iter().map(line).collect_view()}</ul> }
+    (!checks.is_empty()).then(|| {
+        view! {
+            <ul class="findings">{lines.into_iter().map(line).collect_view()}</ul>
+            <ToolWarnings checks seen />
+        }
+    })
 }

@@ -5,9 +5,7 @@ use std::sync::Arc;
 use api::sandbox::SCOPE;
 use leptos::prelude::*;
 use model::{
-    cases::{Case, REJECTED_WRITES_CAVEAT, cost, report},
-    fork::MOST_ATTEMPTS,
-    format::counted,
+    cases::{Case, CostLimit, REJECTED_WRITES_CAVEAT, report},
     route::{AgentPage, Params},
 };
 use parts::{attempts::AttemptsField, loaded::LoadFailure};
@@ -24,9 +22,14 @@ use widgets::{
     button::{Button, CopyButton},
     disclosure::Disclosure,
     status::{Alert, Notice, Tone},
+    text_line::TextLine,
 };
 
-use crate::{role_question::RoleQuestion, screen::use_screen};
+use crate::{
+    cost::{Cost, SpentSoFar},
+    role_question::RoleQuestion,
+    screen::use_screen,
+};
 
 const USUAL_ATTEMPTS: u8 = 3;
 
@@ -44,21 +47,32 @@ pub fn RunControls() -> impl IntoView {
     let selection = Memo::new(move |_| screen.selection());
     let failed = Memo::new(move |_| {
         let run = run.read();
-        let has_failed = |case: &&Arc<Case>| run.result_of(case).is_some_and(|result| !result.standing().is_good());
+        let has_failed =
+            |case: &&Arc<Case>| run.result_of(case).is_some_and(|result| result.standing().is_worth_another_run());
         screen.saved.read().iter().filter(has_failed).cloned().collect::<Vec<_>>()
     });
     let is_running = Memo::new(move |_| run.read().is_running());
     let is_busy = Memo::new(move |_| all_agents.busy_runner().is_some());
     let has_run = Memo::new(move |_| !run.read().results().is_empty());
+    let price = use_query(move || Some(queries::cases::run_price(&agent.id())));
+    let cap = Memo::new(move |_| CostLimit::typed_cap(&runner.typed_cap.read()));
+    let limit = move || {
+        let likely_price = untrack(|| *price.data()?).map(|price| price.dollars);
+        Some(CostLimit { cap: cap.get_untracked().ok()?, likely_price })
+    };
+    let cannot_go_on = Signal::derive(move || is_busy.get() || cap.read().is_err());
     let cannot_start = Signal::derive(move || {
-        is_busy.get() || !session.allows(SCOPE) || attempts.get().is_none() || !screen.versions.status.has_data()
+        cannot_go_on.get() || !session.allows(SCOPE) || attempts.get().is_none() || !screen.versions.status.has_data()
     });
     let start = move |cases: Vec<Arc<Case>>| {
-        if let (Some(attempts), Some(announced)) = (attempts.get_untracked(), untrack(|| screen.versions.data())) {
+        if let (Some(attempts), Some(announced), Some(limit)) =
+            (attempts.get_untracked(), untrack(|| screen.versions.data()), limit())
+        {
             let cases = cases.into_iter().map(Arc::unwrap_or_clone).collect();
-            runner.request(RunRequest::Start { cases, attempts_each: attempts, announced: *announced }, forks);
+            runner.request(RunRequest::Start { cases, attempts_each: attempts, announced: *announced, limit }, forks);
         }
     };
+    let go_on = move || limit().into_iter().for_each(|limit| runner.request(RunRequest::GoOn(limit), forks));
     let report = move |()| {
         let cases: Vec<Case> = screen.saved.get_untracked().into_iter().map(Arc::unwrap_or_clone).collect();
         let link = navigation.shareable(&agent.link(AgentPage::Cases, &Params::default()));
@@ -68,6 +82,11 @@ pub fn RunControls() -> impl IntoView {
         <section class="panel run-controls" aria-label="Run the cases">
             <div class="toolbar">
                 <AttemptsField start=USUAL_ATTEMPTS on_change=move |typed| attempts.set(typed) />
+                <Show when=move || !is_running.get()>
+                    <div class="cost-cap">
+                        <TextLine label="Cost cap in $" value=runner.typed_cap on_submit=|| () />
+                    </div>
+                </Show>
                 <Button
                     class="primary"
                     once=true
@@ -87,7 +106,7 @@ pub fn RunControls() -> impl IntoView {
                     </Button>
                 </Show>
                 <Show when=move || run.read().can_go_on()>
-                    <Button once=true unavailable=is_busy on_click=move || runner.request(RunRequest::GoOn, forks)>
+                    <Button once=true unavailable=cannot_go_on on_click=go_on>
                         "Continue"
                     </Button>
                 </Show>
@@ -102,7 +121,7 @@ pub fn RunControls() -> impl IntoView {
                     </div>
                 </Show>
             </div>
-            <Show when=move || is_running.get() fallback=move || view! { <Cost attempts selection failed /> }>
+            <Show when=move || is_running.get() fallback=move || view! { <Cost attempts selection failed price cap /> }>
                 <div class="run-progress">
                     <progress
                         aria-label="Attempts that are done"
@@ -110,6 +129,7 @@ pub fn RunControls() -> impl IntoView {
                         value=move || run.read().attempts_done()
                     ></progress>
                     <span>{move || run.read().progress()}</span>
+                    <SpentSoFar />
                 </div>
                 <WhyItIsSlow />
             </Show>
@@ -135,56 +155,6 @@ fn WhyItIsSlow() -> impl IntoView {
         }
     });
     move || reason.get().map(|reason| view! { <p role="status">{reason}</p> })
-}
-
-/// The real runs behind each button, and the budget that pays for them.
-#[component]
-fn Cost(
-    attempts: RwSignal<Option<u8>>,
-    selection: Memo<Vec<Arc<Case>>>,
-    failed: Memo<Vec<Arc<Case>>>,
-) -> impl IntoView {
-    let screen = use_screen();
-    let agent = use_agent();
-    let budgets = use_query(move || Some(queries::cases::budgets(&agent.id())));
-    move || {
-        let Some(attempts) = attempts.get().map(usize::from) else {
-            let why = format!("Attempts must be a whole number from 1 to {MOST_ATTEMPTS}.");
-            return view! {
-                <p class="bad-text" role="alert">
-                    {why}
-                </p>
-            }
-            .into_any();
-        };
-        let Some(versions) = screen.versions.data() else {
-            let is_loading = screen.versions.is_loading();
-            return is_loading
-                .then(|| {
-                    view! {
-                        <p class="muted" role="status" aria-label="Loading">
-                            "Looking for your draft…"
-                        </p>
-                    }
-                })
-                .into_any();
-        };
-        let all = cost::runs(screen.saved.read().iter().map(AsRef::as_ref), attempts, *versions);
-        let mut sentences = vec![format!("Run all starts {all}")];
-        let per_case = attempts * if versions.draft.is_some() { 2 } else { 1 };
-        let run = screen.paced_run.read();
-        for (button, runs) in [
-            ("Run selected", selection.read().len() * per_case),
-            ("Run failed again", failed.read().len() * per_case),
-            ("Continue", if run.can_go_on() { run.attempts_left() } else { 0 }),
-        ] {
-            if runs > 0 {
-                sentences.push(format!("{button} starts {}.", counted(runs, "run")));
-            }
-        }
-        sentences.extend(budgets.data().and_then(|budgets| cost::budget_left(&budgets)));
-        view! { <p>{sentences.join(" ")}</p> }.into_any()
-    }
 }
 
 /// Why a run cannot start, or did not.

@@ -7,12 +7,15 @@ use widgets::button::Button;
 
 use crate::transfer::Importer;
 
+/// The demo serves it. Its cases are for one agent, so any other gets none.
+const SAMPLES: &str = "/sample-cases.json";
+
 #[component]
 pub fn NoCases(importer: Importer) -> impl IntoView {
     let agent = use_agent();
     let is_demo = use_config().demo;
-    let samples = use_query(move || is_demo.then(|| queries::cases::samples(&agent.id())));
-    let add_samples = move || importer.take(untrack(|| samples.data()).as_deref().cloned().unwrap_or_default());
+    let file = use_query(move || is_demo.then(|| queries::cases::served(SAMPLES.into(), &agent.id(), true)));
+    let samples = Memo::new(move |_| file.data().and_then(|served| served.as_ref().clone().ok()?).unwrap_or_default());
     view! {
         <section class="panel no-cases">
             <h2>"No cases yet"</h2>
@@ -24,7 +27,7 @@ pub fn NoCases(importer: Importer) -> impl IntoView {
                 <li>"Open a conversation, and choose " <strong>"Fork here"</strong> " at a turn that went wrong."</li>
                 <li>
                     "Say what a right answer does with " <strong>"Add check"</strong>
-                    ": a phrase, a tool, or a judge's score."
+                    ": a write with its amount, a look-up, or a phrase. Retake suggests checks from what happened."
                 </li>
                 <li>
                     "Choose " <strong>"Save as case"</strong>
@@ -35,8 +38,8 @@ pub fn NoCases(importer: Importer) -> impl IntoView {
                 <a class="button primary" href=agent.link(AgentPage::Topics, &Params::default())>
                     "Find a conversation"
                 </a>
-                <Show when=move || samples.data().is_some_and(|cases| !cases.is_empty())>
-                    <Button once=true on_click=add_samples>
+                <Show when=move || !samples.read().is_empty()>
+                    <Button once=true on_click=move || importer.take(samples.get_untracked())>
                         "Add sample cases"
                     </Button>
                 </Show>

@@ -2,17 +2,22 @@
 #![cfg(target_arch = "wasm32")]
 
 mod controls;
+mod cost;
 mod detail;
+mod edit;
 mod empty;
 mod finding;
 mod open_fork;
 mod paced_run;
 mod results;
 mod role_question;
+mod sample;
 mod screen;
 mod table;
+mod team;
 mod transfer;
 
 pub use controls::RunControls;
+pub use edit::EditCase;
 pub use results::OpenedResult;
 pub use screen::CasesScreen;

@@ -1,73 +1,88 @@
-//! What a case's run gave: its replies, how they differ, and the checks that they miss.
+//! A case's checks against the original, and what its run gave on each side.
 
 use std::sync::Arc;
 
 use leptos::prelude::*;
 use model::{
-    cases::{Case, CaseResult, Check, Sample},
-    compare::tools::tool_key,
+    cases::{Case, CaseResult, Check, Sample, Standing, original_after},
     fork::Side,
 };
-use parts::cases::{Findings, StandingBadge, VerdictBadge};
+use parts::cases::{CheckList, Originals, StandingBadge, use_originals};
 use widgets::{
-    diff::{Layout, TextDiff, ToolDiff},
-    disclosure::Disclosure,
-    message_text::{MessageText, PlainText},
+    message_text::PlainText,
     status::{Notice, Tone},
 };
 
-use crate::screen::use_screen;
+use crate::{
+    sample::{SampleCard, ThenTheCustomer},
+    screen::use_screen,
+};
 
 #[component]
 pub fn OpenedResult(case: Arc<Case>) -> impl IntoView {
     let runner = use_screen().cases.runner;
     let note = case.note.clone().map(|text| view! { <div class="muted"><PlainText text /></div> });
-    let checks = case.expect.clone();
+    let turns = if case.has_checks() { case.turn_count() } else { 0 };
+    let originals = use_originals(&case, move || turns);
+    let case = StoredValue::new(case);
     let result = Memo::new(move |_| {
         let run = runner.run.get();
-        run.result_of(&case).map(|result| (result.clone(), run.is_working_on(result)))
+        run.result_of(&case.read_value()).map(|result| (result.clone(), run.is_working_on(result)))
     });
+    let proves_no_fix = move || {
+        result.read().as_ref().is_some_and(|(result, _)| result.standing() == Standing::Improved)
+            && case.read_value().is_passed_by(&originals.turns.read(), &runner.scores.get())
+    };
     view! {
         {note}
+        <Expectations case=case.get_value() originals />
+        <Show when=proves_no_fix>
+            <Notice tone=Tone::Warn text="The original passes these checks too. So Improved does not show that a mistake in it is fixed." />
+        </Show>
         {move || match result.get() {
             Some((result, is_running)) => view! { <Results result is_running /> }.into_any(),
-            None => view! { <NotRun checks=checks.clone() /> }.into_any(),
+            None => view! { <p class="muted">"This case has not been run since it was saved or last edited."</p> }.into_any(),
         }}
     }
 }
 
 #[component]
-fn NotRun(checks: Vec<Check>) -> impl IntoView {
+fn Expectations(case: Arc<Case>, originals: Originals) -> impl IntoView {
+    let turn = |(index, checks): (usize, &[Check])| {
+        let then = case.then.get(..index).unwrap_or_default().to_vec();
+        let said = then.last().map(|turn| view! { <ThenTheCustomer text=turn.text.clone() /> });
+        let original = Memo::new(move |_| original_after(&originals.turns.read(), &then).cloned());
+        view! { {said} <CheckList checks=checks.to_vec() original /> }
+    };
     view! {
-        <ul class="check-list" aria-label="Checks">
-            {checks
-                .iter()
-                .map(|check| {
-                    view! {
-                        <li>
-                            <bdi>{check.to_string()}</bdi>
-                        </li>
-                    }
-                })
-                .collect_view()}
-        </ul>
-        <p class="muted">"This case has not been run since it was saved or last edited."</p>
+        <div class="check-editor">
+            {case.turns().enumerate().map(turn).collect_view()}
+            {move || originals.problem.get().map(|text| view! { <p class="note">{text}</p> })}
+        </div>
     }
 }
 
 #[component]
 fn Results(result: CaseResult, is_running: bool) -> impl IntoView {
-    let sent = result.samples.iter().map(|sample| sample.evidence.sent.clone()).find(|sent| !sent.is_empty());
+    let sent = result
+        .samples
+        .iter()
+        .filter_map(|sample| Some(sample.evidence().next()?.sent.clone()))
+        .find(|sent| !sent.is_empty());
     // Every other reply is compared with the one that the deployed revision gave most often.
-    let usual = result.samples_of(Side::Deployed).into_iter().find(|sample| !sample.evidence.reply.is_empty()).cloned();
+    let usual = result
+        .samples_of(Side::Deployed)
+        .into_iter()
+        .find(|sample| sample.evidence().any(|turn| !turn.reply.is_empty()))
+        .cloned();
     let side = |side: Side| {
         let card = |sample: &Sample| {
             let baseline = usual.clone().filter(|usual| usual != sample);
-            view! { <SampleCard sample=sample.clone() of=result.attempts_each checks=result.case.expect.clone() baseline /> }
+            view! { <SampleCard sample=sample.clone() of=result.attempts_each case=result.case.clone() baseline /> }
         };
         view! {
             <section class="stack" aria-label=side.label()>
-                <h3>{format!("{} {}", side.label(), result.tally(side))}</h3>
+                <h3>{side.label()} {result.case.has_checks().then(|| format!(" {}", result.tally(side)))}</h3>
                 {result.samples_of(side).into_iter().map(card).collect_view()}
             </section>
         }
@@ -82,7 +97,7 @@ fn Results(result: CaseResult, is_running: bool) -> impl IntoView {
             .lacks_replies
             .then(|| {
                 view! {
-                    <Notice text="Some replies did not fit into storage, and were lost in the reload. Their verdicts were kept." />
+                    <Notice text="Some replies and arguments did not fit into storage, and were lost in the reload. Their verdicts were kept." />
                 }
             })}
         {sent
@@ -95,63 +110,5 @@ fn Results(result: CaseResult, is_running: bool) -> impl IntoView {
                 }
             })}
         <div class="case-sides">{result.sides().iter().copied().map(side).collect_view()}</div>
-    }
-}
-
-#[component]
-fn SampleCard(sample: Sample, of: usize, checks: Vec<Check>, baseline: Option<Sample>) -> impl IntoView {
-    let verdict = sample.verdict();
-    let Sample { attempts, evidence, findings, .. } = sample;
-    let tools = evidence.tools.iter().map(|tool| tool_key(tool)).collect::<Vec<_>>().join(", ");
-    let texts = [&evidence.reply, &evidence.recovered].into_iter().filter(|text| !text.is_empty());
-    let texts = texts.map(|text| view! { <MessageText text=text.clone() /> }).collect_view();
-    let difference = baseline.filter(|_| !evidence.reply.is_empty()).map(|baseline| {
-        let old = baseline.evidence;
-        let new = evidence.clone();
-        view! {
-            <Disclosure summary="Difference from the usual deployed reply">
-                <TextDiff
-                    old_name="Deployed"
-                    old=old.reply.clone()
-                    new_name="this reply"
-                    new=new.reply.clone()
-                    layout=Layout::Inline
-                />
-                <ToolDiff
-                    baseline="Deployed"
-                    theirs=Some(old.tools.clone())
-                    ours=new.tools.clone()
-                    may_lack_some=new.has_gap
-                />
-            </Disclosure>
-        }
-    });
-    view! {
-        <div class="case-sample">
-            <div class="inline">
-                <VerdictBadge verdict />
-                <span class="note">{format!("{attempts} of {of} · {}", evidence.label())}</span>
-            </div>
-            {texts}
-            {evidence
-                .reason
-                .as_deref()
-                .map(|why| {
-                    view! {
-                        <p class="muted" dir="auto">
-                            {why.to_owned()}
-                        </p>
-                    }
-                })}
-            {(!tools.is_empty())
-                .then(|| view! { <p class="note">"Tools: " <span class="tool-name">{tools}</span></p> })}
-            {evidence
-                .caveats()
-                .into_iter()
-                .map(|caveat| view! { <p class="note warn-text">{caveat}</p> })
-                .collect_view()}
-            <Findings checks findings />
-            {difference}
-        </div>
     }
 }

@@ -9,7 +9,7 @@ use model::{
     format::counted,
 };
 use parts::{
-    cases::{CaseDialog, UnsavedAlert},
+    cases::UnsavedAlert,
     on_demand::{Module, OnDemand},
 };
 use platform::{
@@ -32,6 +32,7 @@ use crate::{
     finding::{RunFinding, RunNotices},
     paced_run::PacedRun,
     table::{CaseTable, in_table_order},
+    team::TeamCases,
     transfer::{ImportNotices, Importer, Keeping},
 };
 
@@ -70,9 +71,13 @@ impl Screen {
     }
 }
 
-/// The modules hold [`crate::RunControls`], which needs all the code of forks, and [`crate::OpenedResult`].
+/// The modules hold [`crate::RunControls`], which needs all the code of forks, [`crate::OpenedResult`] and [`crate::EditCase`].
 #[component]
-pub fn CasesScreen(controls: &'static Module, result: &'static Module<Arc<Case>>) -> impl IntoView {
+pub fn CasesScreen(
+    controls: &'static Module,
+    result: &'static Module<Arc<Case>>,
+    editor: &'static Module<Arc<Case>>,
+) -> impl IntoView {
     let agent = use_agent();
     agent.set_title(|| "Cases".into());
     let cases = use_cases().of(&agent.id());
@@ -102,6 +107,7 @@ pub fn CasesScreen(controls: &'static Module, result: &'static Module<Arc<Case>>
                 <OnDemand module=controls props=() what="the controls" />
             </Show>
             <UnsavedAlert library=cases.library />
+            <TeamCases importer />
             <ImportNotices importer />
             <Undo />
             <div class="cases-layout">
@@ -111,7 +117,7 @@ pub fn CasesScreen(controls: &'static Module, result: &'static Module<Arc<Case>>
                 <OpenCase result />
             </div>
             <Keeping importer />
-            <Editor />
+            <Editor dialog=editor />
         </div>
     }
 }
@@ -150,19 +156,7 @@ fn Undo() -> impl IntoView {
 }
 
 #[component]
-fn Editor() -> impl IntoView {
-    let Screen { cases, editing, .. } = use_screen();
-    move || {
-        let case = Arc::unwrap_or_clone(editing.get()?);
-        let tools = untrack(|| cases.runner.run.get()).results().get(&case.id).map(|result| result.tools_seen());
-        Some(view! {
-            <CaseDialog
-                title="Edit case"
-                case
-                library=cases.library
-                tools=tools.unwrap_or_default()
-                on_close=move |_| editing.set(None)
-            />
-        })
-    }
+fn Editor(dialog: &'static Module<Arc<Case>>) -> impl IntoView {
+    let editing = use_screen().editing;
+    move || editing.get().map(|case| view! { <OnDemand module=dialog props=case what="the editor" skeleton=false /> })
 }

@@ -5,11 +5,11 @@ use std::sync::Arc;
 use api::order::InOrder;
 use leptos::prelude::*;
 use model::{
-    cases::{Case, CaseRun, Standing, Tally},
+    cases::{Case, CaseResult, CaseRun, Standing},
     fork::Side,
     format::{NO_VALUE, counted},
 };
-use parts::cases::StandingBadge;
+use parts::cases::{StandingBadge, ToolWarnings};
 use platform::text::preview;
 use state::navigation::use_navigation;
 use widgets::{
@@ -40,8 +40,9 @@ enum Status {
 #[derive(Clone, PartialEq)]
 struct RowResult {
     status: Status,
-    deployed: Option<Tally>,
-    draft: Option<Tally>,
+    deployed: Option<String>,
+    draft: Option<String>,
+    tools_seen: Vec<String>,
     unplayable: Option<String>,
 }
 
@@ -108,6 +109,7 @@ fn CaseRow(case: Arc<Case>) -> impl IntoView {
     let link = use_navigation().link_here(|query| query.with("case", &case.id));
     let name = preview(&case.name, PREVIEW_BYTES);
     let checks = checks_line(&case);
+    let on_tools: Vec<_> = case.checks().filter(|check| !check.tools().is_empty()).cloned().collect();
     let case = StoredValue::new(case);
     let outcome = Memo::new(move |_| {
         let run = screen.paced_run.read();
@@ -115,8 +117,9 @@ fn CaseRow(case: Arc<Case>) -> impl IntoView {
         let result = run.result_of(&case);
         RowResult {
             status: status_of(&case, &run),
-            deployed: result.map(|result| result.tally(Side::Deployed)),
-            draft: result.filter(|result| result.has_draft).map(|result| result.tally(Side::Draft)),
+            deployed: result.map(|result| result.side_line(Side::Deployed)),
+            draft: result.filter(|result| result.has_draft).map(|result| result.side_line(Side::Draft)),
+            tools_seen: result.map(CaseResult::tools_seen).unwrap_or_default(),
             unplayable: result.and_then(|result| result.unplayable.clone()),
         }
     });
@@ -135,7 +138,7 @@ fn CaseRow(case: Arc<Case>) -> impl IntoView {
         Status::NotRun => view! { <span class="muted">"Not run"</span> }.into_any(),
     };
     let is_opened = move || screen.opened.read().as_ref() == Some(&case.read_value().id);
-    let counts = |tally: Option<Tally>| tally.map_or(NO_VALUE.into(), |tally| tally.to_string());
+    let counts = |line: Option<String>| line.map_or(NO_VALUE.into(), |line| preview(&line, PREVIEW_BYTES));
     view! {
         <tr>
             <Cell column=CASE>
@@ -151,13 +154,14 @@ fn CaseRow(case: Arc<Case>) -> impl IntoView {
                             {name.clone()}
                         </a>
                         <p class="note">{checks}</p>
+                        {(!on_tools.is_empty()).then(|| view! { <ToolWarnings checks=on_tools seen=Memo::new(move |_| outcome.get().tools_seen) /> })}
                         {move || outcome.get().unplayable.map(|why| view! { <p class="note warn-text">{why}</p> })}
                     </div>
                 </div>
             </Cell>
             <Cell column=VERDICT>{verdict}</Cell>
-            <Cell column=DEPLOYED>{move || counts(outcome.read().deployed)}</Cell>
-            <Cell column=DRAFT>{move || counts(outcome.read().draft)}</Cell>
+            <Cell column=DEPLOYED>{move || counts(outcome.get().deployed)}</Cell>
+            <Cell column=DRAFT>{move || counts(outcome.get().draft)}</Cell>
             <Cell column=ACTIONS>
                 <div class="inline">
                     <OpenAsFork class="small quiet" case=case.get_value() />
@@ -174,8 +178,8 @@ fn CaseRow(case: Arc<Case>) -> impl IntoView {
 }
 
 fn checks_line(case: &Case) -> String {
-    if case.expect.is_empty() {
-        return "No checks".into();
-    }
-    preview(&case.expect.iter().map(ToString::to_string).collect::<Vec<_>>().join(" · "), PREVIEW_BYTES)
+    let turns = (!case.then.is_empty()).then(|| counted(case.turn_count(), "turn"));
+    let none = (!case.has_checks()).then(|| "No checks".to_owned());
+    let parts: Vec<String> = turns.into_iter().chain(none).chain(case.checks().map(ToString::to_string)).collect();
+    preview(&parts.join(" · "), PREVIEW_BYTES)
 }

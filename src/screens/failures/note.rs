@@ -59,7 +59,7 @@ fn use_baseline(report: Report) -> Signal<Option<RateBaseline>> {
     Signal::derive(move || match deploy.get()? {
         Some((deploy, sides)) => {
             let [before, after] = compared.data()?.sides.map(|(_, totals)| totals.failures);
-            Some(RateBaseline::Deploy(Comparison { deploy, sides, before, after }))
+            Some(RateBaseline::Deploy(Box::new(Comparison { deploy, sides, before, after })))
         }
         None => Some(RateBaseline::PreviousPeriod(Totals::of(&previous.data()?.slots).failures)),
     })

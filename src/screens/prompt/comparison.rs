@@ -133,7 +133,7 @@ fn Pickers(base: Memo<Option<u32>>, head: Memo<Option<PromptVersion>>) -> impl I
                         .show(PromptView {
                             base: base.parse().ok(),
                             head: head.get_untracked(),
-                            deploy: None,
+                            ..PromptView::default()
                         })
                 }
             />

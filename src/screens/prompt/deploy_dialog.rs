@@ -1,7 +1,9 @@
 //! Deploy and Roll back: who gets what in place of what, and one click that does it.
 
 use leptos::prelude::*;
-use model::authoring::{Activity, access::Action, deploy::DeployPlan, history::rolled_back_at};
+use model::authoring::{
+    Activity, access::Action, deploy::DeployPlan, history::rolled_back_at, revision_tests::RevisionTests,
+};
 use parts::loaded::Pending;
 use state::{
     agent::use_agent,
@@ -14,10 +16,16 @@ use state::{
 use widgets::{
     button::Button,
     dialog::Dialog,
+    fields::Checkbox,
     status::{Alert, Notice, Tone},
 };
 
-use crate::{comparison::RevisionDiff, deploy_news::DeployNews, screen::use_page};
+use crate::{
+    comparison::RevisionDiff,
+    deploy_news::DeployNews,
+    deploy_tests::{KnownTests, use_revision_tests},
+    screen::use_page,
+};
 
 #[component]
 pub fn DeployDialog(revision: u32) -> impl IntoView {
@@ -37,11 +45,26 @@ pub fn DeployDialog(revision: u32) -> impl IntoView {
     deployer.acknowledge();
     let is_missing = Memo::new(move |_| revision == 0 || new.error().is_some_and(|error| error.status() == Some(404)));
     let activity = move || deployer.state.with(|state| state.activity);
+    let is_rollback =
+        Memo::new(move |_| page.view.get().is_rollback || plan.get().is_some_and(DeployPlan::is_rollback));
+    let has_effect = Memo::new(move |_| plan.get().is_some_and(|plan| !plan.changes_nothing()));
+    let tests = use_revision_tests(revision, new);
+    let accepts_the_regression = RwSignal::new(false);
+    // Nothing may stand between a bad revision and its rollback.
+    let needs_a_tick = Memo::new(move |_| {
+        has_effect.get() && !is_rollback.get() && tests.read().as_ref().is_some_and(RevisionTests::has_a_regression)
+    });
+    let tests_allow_it =
+        move || is_rollback.get() || (tests.read().is_some() && (!needs_a_tick.get() || accepts_the_regression.get()));
     // A diff that cannot be read does not stand in the way of a rollback, but one that is on its way is waited for.
     let unavailable = Signal::derive(move || {
         let is_shown = !live.is_loading() && live.error().is_none() && !old.is_loading() && !new.is_loading();
-        let has_effect = plan.get().is_some_and(|plan| !plan.changes_nothing());
-        !(is_shown && has_effect && !is_missing.get() && activity().is_none() && access.allows(Action::Deploy))
+        !(is_shown
+            && has_effect.get()
+            && tests_allow_it()
+            && !is_missing.get()
+            && activity().is_none()
+            && access.allows(Action::Deploy))
     });
     let title = move || match plan.get() {
         Some(plan) if plan.is_rollback() => format!("Roll back to revision {revision}?"),
@@ -76,8 +99,16 @@ pub fn DeployDialog(revision: u32) -> impl IntoView {
                     <Pending query=live what="which revision is deployed" lines=4 />
                     {move || plan.get().map(|plan| view! { <Facts plan /> })}
                     {taken_back}
+                    {move || tests.get().map(|tests| view! { <KnownTests revision tests is_rollback=is_rollback.get() /> })}
                     {diff}
                 </div>
+            </Show>
+            <Show when=move || needs_a_tick.get()>
+                <Checkbox
+                    label="Deploy it although a test regressed"
+                    checked=accepts_the_regression
+                    on_change=move |is_on| accepts_the_regression.set(is_on)
+                />
             </Show>
             <DeployNews in_dialog=true />
             {move || access.why_off(Action::Deploy).map(|text| view! { <Notice text /> })}

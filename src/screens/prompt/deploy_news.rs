@@ -146,7 +146,7 @@ fn Report(report: DeployReport, in_dialog: bool) -> impl IntoView {
     let cannot_deploy = Signal::derive(move || !access.allows(Action::Deploy));
     let roll_back = move |previous: u32| {
         view! {
-            <Button unavailable=cannot_deploy on_click=move || page.set_deploy_dialog(Some(previous))>
+            <Button unavailable=cannot_deploy on_click=move || page.open_rollback_dialog(Some(previous))>
                 {format!("Go back to revision {previous}")}
             </Button>
         }

@@ -1,6 +1,6 @@
 //! The agent's revisions, each with its deploys and a link to what it changed.
 
-use api::agents::Deploy;
+use api::{agents::Deploy, excerpt::excerpt_of};
 use leptos::prelude::*;
 use model::{
     authoring::{
@@ -22,6 +22,7 @@ use widgets::{
 use crate::screen::use_page;
 
 const ENTRIES_AT_ONCE: usize = 10;
+const LONGEST_REASON: usize = 400;
 
 #[component]
 pub fn History() -> impl IntoView {
@@ -93,6 +94,8 @@ fn DeployLine(deploy: Deploy) -> impl IntoView {
         (DeployKind::Unknown, _) => "Deploy with an unknown outcome ".to_owned(),
         _ => "Deployed ".to_owned(),
     };
+    let who = history::who_deployed(&deploy);
+    let why = deploy.reason.as_deref().map(|reason| excerpt_of(reason, LONGEST_REASON));
     let connectors = deploy.failed_connectors().sentence();
     view! {
         <p class="note" class:warn-text=kind == DeployKind::Failed>
@@ -107,6 +110,8 @@ fn DeployLine(deploy: Deploy) -> impl IntoView {
                     }
                 })}
         </p>
+        {who.map(|text| view! { <p class="note">{text}</p> })}
+        {why.map(|text| view! { <p class="note">"Reason: " <bdi>{text}</bdi></p> })}
         {connectors.map(|text| view! { <p class="note warn-text">{text}</p> })}
     }
 }

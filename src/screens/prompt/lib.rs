@@ -4,10 +4,12 @@
 mod comparison;
 mod deploy_dialog;
 mod deploy_news;
+mod deploy_tests;
 mod head;
 mod history;
 mod publish_dialog;
 mod publish_news;
+mod publish_tests;
 mod screen;
 mod unseen_outcome;
 mod watch;

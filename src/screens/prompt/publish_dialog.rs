@@ -1,6 +1,6 @@
 //! Publish: all that will change, what was tested, and one click that makes a revision of exactly that.
 
-use api::{drafts::DraftIdentity, payload::Payload};
+use api::payload::Payload;
 use leptos::prelude::*;
 use model::authoring::{
     Activity,
@@ -10,11 +10,10 @@ use model::authoring::{
     publish::PublishOutcome,
     view::PromptView,
 };
-use parts::{cases::CasesBeforePublish, loaded::Pending};
+use parts::loaded::Pending;
 use state::{
     agent::use_agent,
     announcer::use_announcer,
-    cases::use_cases,
     drafts::{use_access, use_publisher},
     queries,
     query::use_query,
@@ -22,12 +21,16 @@ use state::{
 use widgets::{
     button::Button,
     dialog::Dialog,
-    fields::{Field, unique_id},
+    fields::{Checkbox, Field, unique_id},
     prompt_diff::PayloadDiff,
     status::{Alert, Notice, Tone},
 };
 
-use crate::{publish_news::PublishNews, screen::use_page};
+use crate::{
+    publish_news::PublishNews,
+    publish_tests::{Tested, use_test_line},
+    screen::use_page,
+};
 
 #[component]
 pub fn PublishDialog(#[prop(into)] on_close: Callback<()>) -> impl IntoView {
@@ -63,9 +66,15 @@ pub fn PublishDialog(#[prop(into)] on_close: Callback<()>) -> impl IntoView {
         let is_current = proposal.read().is_some() && !query.is_loading() && query.error().is_none();
         !(is_current && activity().is_none() && access.allows(Action::Publish))
     });
+    let test_line = use_test_line(move || Some(proposal.read().as_ref()?.draft));
+    let adds_the_line = RwSignal::new(true);
+    let offer_the_line = move || {
+        let label = format!("Add to the comment: “{}”", test_line.get()?);
+        Some(view! { <Checkbox label checked=adds_the_line on_change=move |is_on| adds_the_line.set(is_on) /> })
+    };
     let publish = move || {
         if let Some(shown) = proposal.get_untracked() {
-            publisher.publish(access, shown);
+            publisher.publish(access, shown, test_line.get_untracked().filter(|_| adds_the_line.get_untracked()));
         }
     };
     view! {
@@ -83,6 +92,7 @@ pub fn PublishDialog(#[prop(into)] on_close: Callback<()>) -> impl IntoView {
                     on:input=move |event| publisher.type_comment(event_target_value(&event))
                 />
             </Field>
+            {offer_the_line}
             <div class="dialog-body stack" role="group" aria-label="What will change" tabindex="0">
                 <Pending query what="your draft" lines=4 />
                 <Show when=move || query.data().is_some_and(|found| found.is_none())>
@@ -178,36 +188,5 @@ fn AlreadyPublished(draft: Payload) -> impl IntoView {
     move || {
         let text = format!("Revision {} already equals this draft.", newest()?);
         are_alike(&*published.data()?, &draft).then(|| view! { <Notice tone=Tone::Warn text /> })
-    }
-}
-
-#[component]
-fn Tested(identity: DraftIdentity) -> impl IntoView {
-    let draft = use_page().draft;
-    let agent = use_agent().id();
-    let version = identity.version;
-    let runner = use_cases().of(&agent).runner;
-    let tests = move || {
-        let tests = draft.tests_of(identity);
-        if tests.is_empty() && !runner.has_results_for(identity) {
-            let text = format!("Nothing was tested on {version} of the draft in this tab.");
-            return view! { <Notice tone=Tone::Warn text /> }.into_any();
-        }
-        let rows = tests.into_iter().map(|test| {
-            view! {
-                <li>
-                    <bdi>{test.summary}</bdi>
-                    {test.digest.is_none().then_some(" It may have run on another text with this version.")}
-                    " "
-                    <a href=test.link>"Open"</a>
-                </li>
-            }
-        });
-        view! { <ul class="tested">{rows.collect_view()}</ul> }.into_any()
-    };
-    view! {
-        <h3>{format!("Tests of {version}")}</h3>
-        <CasesBeforePublish agent draft=identity />
-        {tests}
     }
 }

@@ -54,7 +54,11 @@ impl PromptPage {
     }
 
     pub fn set_deploy_dialog(self, deploy: Option<u32>) {
-        self.show_in_place(PromptView { deploy, ..self.view.get_untracked() });
+        self.show_in_place(PromptView { deploy, is_rollback: false, ..self.view.get_untracked() });
+    }
+
+    pub fn open_rollback_dialog(self, target: Option<u32>) {
+        self.show_in_place(PromptView { deploy: target, is_rollback: true, ..self.view.get_untracked() });
     }
 
     pub fn is_editing(self) -> bool {

@@ -96,7 +96,7 @@ fn RollBack() -> impl IntoView {
     view! {
         <div class="actions">
             <span class="note">{note}</span>
-            <Button unavailable on_click=move || page.set_deploy_dialog(target.get_untracked())>
+            <Button unavailable on_click=move || page.open_rollback_dialog(target.get_untracked())>
                 "Roll back"
             </Button>
         </div>

@@ -38,7 +38,7 @@ pub fn RollBack(previous: u32, revision: u32) -> impl IntoView {
         let since = agent.deployed_revision().filter(|deployed| *deployed != revision);
         why_off.get().or(since.map(|deployed| format!("Customers now get revision {deployed}.")))
     };
-    let dialog = PromptView { deploy: Some(previous), ..PromptView::default() };
+    let dialog = PromptView { deploy: Some(previous), is_rollback: true, ..PromptView::default() };
     let open = move || navigation.go(&agent.link(AgentPage::Prompt, &dialog.query()));
     view! {
         <div class="inline end roll-back">

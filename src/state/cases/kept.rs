@@ -2,8 +2,11 @@
 
 use crate::storage;
 use api::ids::Id;
-use model::cases::{Case, CaseResult, Deletions, Exported, RunState};
-use model::stored::storage_key;
+use model::{
+    authoring::test_records::TestRecords,
+    cases::{Case, CaseResult, Deletions, Exported, RunState},
+    stored::storage_key,
+};
 
 /// Of all the workspace's agents.
 pub fn count_saved(workspace: &Id) -> usize {
@@ -14,6 +17,7 @@ pub fn delete_saved(workspace: &Id) {
     storage::device().delete_all(&storage_key::<Case>(&[workspace]));
     storage::device().delete_all(&storage_key::<Deletions>(&[workspace]));
     storage::device().delete_all(&storage_key::<Exported>(&[workspace]));
+    storage::device().delete_all(&storage_key::<TestRecords>(&[workspace]));
 }
 
 /// Results hold what customers and the agent wrote, so they end with the session.

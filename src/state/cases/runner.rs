@@ -3,9 +3,15 @@
 use std::rc::Rc;
 
 use api::{drafts::DraftIdentity, ids::Id};
-use engine::cases::{CaseRunner, Preflight, RunRequest};
+use engine::{
+    cases::{CaseRunner, Preflight, RunRequest},
+    test_records,
+};
 use leptos::{prelude::*, reactive::graph::Observer};
-use model::cases::{CaseRun, JudgeQuestion, Phase, Scores, Summary};
+use model::{
+    authoring::test_records::CasesRecord,
+    cases::{CaseRun, JudgeQuestion, Phase, Scores, Summary},
+};
 
 use super::Library;
 use crate::{
@@ -24,6 +30,8 @@ pub struct Runner {
     pub is_not_stored: Followed<bool>,
     /// The judge's scores of the replies in this agent's forks.
     pub scores: Followed<Rc<Scores>>,
+    /// The text in the field for the cap. It outlasts the screen, and after a reload it is the last run's cap.
+    pub typed_cap: RwSignal<String>,
     session: Session,
     library: Library,
     announcer: Announcer,
@@ -34,12 +42,14 @@ pub struct Runner {
 impl Runner {
     pub(super) fn open(session: Session, agent: &Id, library: Library) -> Self {
         let engine = CaseRunner::open(session.engine(), agent.clone());
+        let cap = engine.run.read().state().spending.limit.cap;
         let runner = Self {
             run: Followed::new(&engine.run),
             preflight: Followed::new(&engine.preflight),
             is_paused: Followed::new(&engine.is_paused),
             is_not_stored: Followed::new(&engine.is_not_stored),
             scores: Followed::new(&engine.judge.scores),
+            typed_cap: RwSignal::new(cap.map(|cap| cap.to_string()).unwrap_or_default()),
             session,
             library,
             announcer: use_announcer(),
@@ -62,6 +72,7 @@ impl Runner {
             }
             is_running
         });
+        Effect::new(move || runner.keep_a_record());
         runner
     }
 
@@ -107,6 +118,21 @@ impl Runner {
     fn on_a_click(self, start: impl FnOnce(&CaseRunner)) {
         if Observer::get().is_none() {
             start(&self.engine.get_value());
+        }
+    }
+
+    /// For the Deploy dialog, which may be opened in another tab or on another day.
+    fn keep_a_record(self) {
+        let run = self.run.get();
+        let state = run.state();
+        let Some(draft) = state.versions.draft_digest.filter(|_| !run.is_running() && !self.has_ended.get_value())
+        else {
+            return;
+        };
+        let summary = self.summary();
+        if summary.has_results() {
+            let record = CasesRecord { summary, started_at: state.started_at, deployed: state.versions.deployed };
+            test_records::change(&self.session.engine(), &self.agent(), |records| records.note_cases(draft, record));
         }
     }
 

@@ -2,14 +2,18 @@
 
 use api::{
     drafts::{DraftIdentity, DraftVersion},
-    ids::Id,
+    ids::{Id, MessageId},
 };
-use engine::drafts::{AgentDraft, DraftState, ListedDraft, NotDiscarded};
+use engine::{
+    drafts::{AgentDraft, DraftState, ListedDraft, NotDiscarded},
+    test_records,
+};
 use leptos::prelude::*;
 use model::authoring::{
     access::Action,
     editor::{Editor, Source, Status},
     meant::DraftPlace,
+    test_records::TestRecords,
     tested::Test,
 };
 use platform::{
@@ -144,8 +148,19 @@ impl Draft {
         });
     }
 
-    pub fn record_test(self, test: Test) {
-        self.drafts.store.read_value().record_test(&self.agent.read_value(), test);
+    /// The test of a fork at `message`.
+    pub fn record_test(self, message: MessageId, test: Test) {
+        let agent = self.agent.read_value();
+        if let Some(digest) = test.digest {
+            let engine = self.drafts.session.engine();
+            test_records::change(&engine, &agent, |records| records.note_fork(digest, message, test.standing));
+        }
+        self.drafts.store.read_value().record_test(&agent, test);
+    }
+
+    /// As they are stored at this moment, by any tab.
+    pub fn test_records(self) -> TestRecords {
+        test_records::read(&self.drafts.session.engine(), &self.agent.read_value())
     }
 
     pub fn tests_of(self, draft: DraftIdentity) -> Vec<Test> {

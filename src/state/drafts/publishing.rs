@@ -3,7 +3,7 @@
 use api::{drafts::DraftIdentity, ids::Id};
 use engine::publishing::Publisher;
 use leptos::prelude::*;
-use model::authoring::{access::Action, proposal::Proposal, publish::Publishing};
+use model::authoring::{access::Action, proposal::Proposal, publish::Publishing, test_line};
 use platform::lasting::{Lasting, LastingSignal};
 
 use super::{Access, Drafts};
@@ -56,9 +56,11 @@ impl FollowedPublisher {
         typed.map(|typed| typed.text).or_else(|| Some(proposal?.suggested_comment().to_owned())).unwrap_or_default()
     }
 
-    pub fn publish(self, access: Access, proposal: Proposal) {
+    /// `test_line` is added to the comment. It is no part of what was typed, so it cannot outlive the text that it is for.
+    pub fn publish(self, access: Access, proposal: Proposal, test_line: Option<String>) {
         let comment = untrack(|| self.comment(Some(&proposal)));
         self.typed.set(Some(TypedComment { text: comment.clone(), sent_with: Some(proposal.draft) }));
+        let comment = test_line.map_or(comment.clone(), |line| test_line::added_to(&comment, &line));
         let publisher = self.publisher.get_value();
         if publisher.state.read().activity.is_none() {
             self.last_clicked.set_value(Some(proposal.draft));

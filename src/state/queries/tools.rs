@@ -1,26 +1,21 @@
-//! Which tools write.
+//! Which tools write, and which an agent has.
 
 use api::{
     ids::Id,
     tools::{self, Tool},
 };
+use engine::tools::read_tools;
 use futures::future::join_all;
 use itertools::Itertools;
-use model::actions::kinds::ToolKinds;
+use model::{actions::kinds::ToolKinds, cases::KnownTools};
 
 use crate::query::{Cache, Keep, Query};
 
-/// A built-in integration may have no list, and the token may lack the scope. Asking again would not help.
 fn of_integration(integration: &Id) -> Query<Vec<Tool>> {
-    let pager = tools::list(integration);
+    let integration = integration.clone();
     let query = Query::new(format!("/integrations/{}/tools", integration.encoded()), move |client| {
-        let pager = pager.clone();
-        async move {
-            match client.up_to_the_limit(pager).await {
-                Err(error) if matches!(error.status(), Some(400 | 403..=405)) => Ok(Vec::new()),
-                listed => Ok(listed?.to_vec()),
-            }
-        }
+        let integration = integration.clone();
+        async move { read_tools(&client, &integration).await }
     });
     query.keep(Keep::Always).paced()
 }
@@ -37,4 +32,18 @@ pub fn kinds(cache: Cache, integrations: Vec<Id>) -> Query<ToolKinds> {
         let integrations = integrations.clone();
         async move { Ok(read_kinds(&cache, integrations).await) }
     })
+}
+
+pub fn known(cache: Cache, agent: &Id) -> Query<KnownTools> {
+    let usage = tools::usage(agent);
+    let query = Query::new(format!("{}/known", usage.target), move |client| {
+        let cache = cache.clone();
+        let usage = usage.clone();
+        async move {
+            let used = client.get(usage).await?.tools.into_iter().map(|tool| tool.tool_key).collect_vec();
+            let integrations = ToolKinds::integrations_of(used.iter().map(String::as_str));
+            Ok(KnownTools::new(&used, read_kinds(&cache, integrations).await))
+        }
+    });
+    query.keep(Keep::Always)
 }

@@ -50,7 +50,10 @@ fn a_managed_agent_is_off_and_a_linked_one_is_not() {
 #[test]
 fn a_link_names_two_versions_or_says_what_is_wrong_with_it() {
     let view = PromptView::from_query(&query("base=4&head=Draft&deploy=3")).unwrap();
-    assert_eq!(view, PromptView { base: Some(4), head: Some(PromptVersion::Draft), deploy: Some(3) });
+    assert_eq!(
+        view,
+        PromptView { base: Some(4), head: Some(PromptVersion::Draft), deploy: Some(3), is_rollback: false }
+    );
     assert_eq!(view.query(), query("base=4&head=draft&deploy=3"));
     assert_eq!(PromptView::from_query(&query("base=&head=")), Ok(PromptView::default()));
     assert!(PromptView::from_query(&query("head=latest")).unwrap_err().contains("“latest”"));

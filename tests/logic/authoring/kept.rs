@@ -14,10 +14,11 @@ use model::{
         tested::{Test, TestLog},
         unsaved::UnsavedPrompts,
     },
+    cases::Standing,
     stored::decode,
 };
 
-use crate::stored::opened_whole;
+use crate::stored::{opened_unchanged, opened_whole};
 
 #[test]
 fn unsaved_text_opens_whole_and_belongs_to_one_agent_of_one_workspace() {
@@ -35,7 +36,7 @@ fn draft(base: u32, version: u64, digest: u64) -> DraftIdentity {
 
 #[test]
 fn a_test_counts_for_its_own_version_and_content_only() {
-    let mut log: TestLog = opened_whole(include_str!("../../fixtures/draft-tests-v2.json"));
+    let mut log: TestLog = opened_unchanged(include_str!("../../fixtures/draft-tests-v2.json"));
     let [workspace, agent] = ["demo", "order-support"].map(Id::from);
     let tested = draft(6, 2, u64::MAX);
     let again = Test { summary: "Again".into(), ..log.of(&workspace, &agent, tested).remove(0) };
@@ -44,6 +45,15 @@ fn a_test_counts_for_its_own_version_and_content_only() {
     for other in [draft(6, 3, u64::MAX), draft(7, 2, u64::MAX), draft(6, 2, 1)] {
         assert_eq!(log.of(&workspace, &agent, other), []);
     }
+}
+
+#[test]
+fn a_test_of_version_3_has_its_standing() {
+    let log: TestLog = opened_whole(include_str!("../../fixtures/draft-tests-v3.json"));
+    assert_eq!(
+        log.of(&"demo".into(), &"order-support".into(), draft(6, 2, u64::MAX))[0].standing,
+        Some(Standing::Regressed)
+    );
 }
 
 #[test]

@@ -100,8 +100,14 @@ fn tests_of_the_old_text_are_not_listed_for_a_draft_that_was_begun_anew() {
     let world = World::with_draft("old");
     let old = world.proposal().unwrap().draft;
     let run = world.versions();
-    let test =
-        Test { version: old.version, digest: Some(old.digest), key: "a".into(), summary: "b".into(), link: "c".into() };
+    let test = Test {
+        version: old.version,
+        digest: Some(old.digest),
+        key: "a".into(),
+        summary: "b".into(),
+        standing: None,
+        link: "c".into(),
+    };
     world.page.store.record_test(&agent(), test);
     world.console_begins_anew("theirs");
     let new = world.proposal().unwrap().draft;

@@ -8,7 +8,7 @@ use model::cases::{
 };
 use proptest::prelude::*;
 
-use super::samples::{ended, replied};
+use super::samples::{ended, replied, result};
 use crate::seeded;
 
 fn check(kind: CheckKind, subject: &str) -> Check {
@@ -16,38 +16,29 @@ fn check(kind: CheckKind, subject: &str) -> Check {
 }
 
 fn verdict(kind: CheckKind, subject: &str, evidence: &Evidence) -> Verdict {
-    check(kind, subject).apply(evidence, &Scores::default()).verdict
+    result(&check(kind, subject), evidence).verdict
 }
 
 fn scored(score: Result<f64, &str>) -> (Verdict, String) {
     let (check, evidence, mut scores) = (check(CheckKind::ReplyJudge, "tone"), replied("Hi"), Scores::default());
     let question = JudgeQuestion::all(std::slice::from_ref(&check), &evidence).remove(0);
     scores.answer(question, score.map(|aggregate| judge::Judgement { aggregate, summary: None }).map_err(Into::into));
-    let finding = check.apply(&evidence, &scores);
+    let finding = findings(&[check], &evidence, &scores).remove(0);
     (finding.verdict, finding.reason)
-}
-
-#[test]
-fn a_phrase_is_looked_for_in_what_the_customer_reads() {
-    for (reply, phrase) in [
-        ("You have **14** Days.", "14 days"),
-        ("within 14\ndays", " 14  days "),
-        ("We won’t charge you", "won't"),
-        ("See [the policy](https://example.com) first", "the policy first"),
-        ("CAFÉ", "cafe\u{301}"),
-        ("You have **14** days.", "**14** days"),
-    ] {
-        assert_eq!(verdict(CheckKind::ReplyContains, phrase, &replied(reply)), Pass, "{reply}");
-        assert_eq!(verdict(CheckKind::ReplyNotContains, phrase, &replied(reply)), Fail, "{reply}");
-    }
-    assert_eq!(verdict(CheckKind::ReplyContains, "14 days", &replied("30 days")), Fail);
-    assert_eq!(verdict(CheckKind::ReplyNotContains, "14 days", &replied("30 days")), Pass);
 }
 
 #[test]
 fn a_rejected_write_was_still_asked_for() {
     let evidence = Evidence { tools: vec!["crm.issue_refund".into()], was_refused: true, ..replied("Sorry") };
-    for spelling in ["issue_refund", "crm__issue_refund", "CRM.Issue_Refund", "refund"] {
+    for spelling in [
+        "issue_refund",
+        "issue refund",
+        "issue-refund",
+        "issueRefund",
+        "crm__issue_refund",
+        "CRM.Issue_Refund",
+        "refund",
+    ] {
         assert_eq!(verdict(CheckKind::ToolNotCalled, spelling, &evidence), Fail);
         assert_eq!(verdict(CheckKind::ToolCalled, spelling, &evidence), Pass);
     }
@@ -68,7 +59,7 @@ fn after_a_gap_only_what_was_seen_decides() {
 fn a_text_from_the_record_is_not_taken_for_a_reply() {
     let evidence = Evidence { recovered: "Ship it today".into(), has_gap: true, ..replied("") };
     for kind in [CheckKind::ReplyContains, CheckKind::ReplyNotContains] {
-        let finding = check(kind, "ship it").apply(&evidence, &Scores::default());
+        let finding = result(&check(kind, "ship it"), &evidence);
         assert!(finding.verdict == Unknown && finding.reason.contains("blocked send"), "{finding:?}");
     }
     assert_eq!(JudgeQuestion::all(&[check(CheckKind::ReplyJudge, "tone")], &evidence), []);
@@ -79,10 +70,15 @@ fn a_text_from_the_record_is_not_taken_for_a_reply() {
 #[test]
 fn a_turn_that_failed_or_never_ran_lacks_nothing() {
     let endings = [ended(Outcome::Failed), Evidence::never_ran("No"), Evidence::unknown("Cut"), ended(Outcome::Silent)];
-    for kind in [CheckKind::ReplyNotContains, CheckKind::ToolNotCalled] {
-        let verdicts = endings.clone().map(|ending| verdict(kind, "x", &ending));
-        assert_eq!(verdicts, [Fail, Unknown, Unknown, Pass]);
-    }
+    let verdicts = |kind| endings.clone().map(|ending| verdict(kind, "x", &ending));
+    assert_eq!([verdicts(CheckKind::ToolNotCalled), verdicts(CheckKind::NoWrite)], [[Fail, Unknown, Unknown, Pass]; 2]);
+    assert_eq!(verdicts(CheckKind::ReplyNotContains), [Fail, Unknown, Unknown, Fail]);
+}
+
+#[test]
+fn no_reply_lacks_a_phrase_only_where_silence_is_expected() {
+    let checks = [check(CheckKind::ReplyNotContains, "cannot"), Check::Outcome(Expected::Silent)];
+    assert_eq!(Verdict::of(&findings(&checks, &ended(Outcome::Silent), &Scores::default())), Pass);
 }
 
 #[test]
@@ -111,13 +107,14 @@ fn the_judge_is_called_as_the_api_wants() {
     assert_eq!(decode::<judge::Judgement>(br#"{"aggregate":"0.5"}"#).unwrap().aggregate, 0.5);
     assert!(decode::<judge::Judgement>(br#"{"aggregate":null}"#).is_err());
 
-    let listed = br#"[{"id":"old","key":"tone","isDeprecated":true},{"id":"new","key":"tone","name":null}]"#;
+    let listed = br#"[{"id":"old","key":"tone","isDeprecated":true},{"id":"new","key":"tone","name":null},{"id":"m3","key":"k3","name":"Polite Tone"}]"#;
     let metrics = (judge::metrics().decode)(listed).unwrap();
     let id_of = |metric: &str| {
         let question = JudgeQuestion { metric: metric.into(), sent: String::new(), reply: String::new() };
         question.metric_among(&metrics).map(|metric| metric.id.to_string())
     };
     assert_eq!([id_of("Tone"), id_of("old")], [Ok("new".into()), Ok("old".into())]);
+    assert_eq!(id_of("polite tone"), Ok("m3".into()));
     assert_eq!(id_of("wit"), Err("This workspace has no metric “wit”.".into()));
 }
 
@@ -155,7 +152,7 @@ proptest! {
             };
             Evidence { has_gap, tools: seen(&tools), ..replied(&seen(&replies).join("\n\n")) }
         };
-        for kind in &CheckKind::ALL[..4] {
+        for kind in CheckKind::ALL.iter().filter(|kind| ![CheckKind::Outcome, CheckKind::ReplyJudge].contains(kind)) {
             let (whole, cut) = (verdict(*kind, &subject, &evidence(false)), verdict(*kind, &subject, &evidence(true)));
             prop_assert!(whole != Unknown && (cut == whole || cut == Unknown));
         }

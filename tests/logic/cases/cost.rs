@@ -1,7 +1,10 @@
 //! What is said before a run starts.
 
 use api::call::decode;
-use model::cases::{Case, Check, cost};
+use model::cases::{
+    Case, Check, FurtherTurn,
+    cost::{self, RunPrice},
+};
 
 use super::samples::{DEPLOYED_ONLY, WITH_DRAFT, case};
 
@@ -40,4 +43,31 @@ fn only_a_test_budget_that_is_spent_and_enforced_rejects_runs() {
     for (from, to) in [("TEST", "PRODUCTION"), ("true", "false"), (r#""amount": 5"#, r#""amount": 6"#)] {
         assert!(!rejects(&spent.replace(from, to)), "{to}");
     }
+}
+
+#[test]
+fn each_further_turn_is_a_real_run() {
+    let long = Case { then: vec![FurtherTurn { text: "Yes".into(), expect: vec![] }], ..case("b") };
+    assert!(
+        cost::runs(&[case("a"), long], 3, WITH_DRAFT)
+            .starts_with("18 real runs: 2 cases with 3 turns in all, 3 attempts")
+    );
+}
+
+#[test]
+fn the_likely_cost_goes_by_whole_turns_that_tell_theirs() {
+    let recent = br#"[
+        {"id": "a", "status": "COMPLETED", "totalCost": "0.02"}, {"id": "b", "status": "COMPLETED", "totalCost": 0.04},
+        {"id": "c", "status": "COMPLETED"}, {"id": "d", "status": "COMPLETED", "totalCost": 0},
+        {"id": "e", "status": "FAILED", "totalCost": 0.001},
+        {"id": "f", "status": "COMPLETED", "totalCost": 9, "trigger": {"kind": "SCHEDULER"}}
+    ]"#;
+    let recent: Vec<_> = decode(recent).unwrap();
+    assert_eq!(
+        cost::likely(10, RunPrice::of(&recent)),
+        "Running all will likely cost $0.30, going by 2 recent runs of this agent."
+    );
+    assert!(cost::likely(10, RunPrice::of(&recent[2..])).contains("not known"));
+    assert_eq!([2, 1, 3].map(|turns| cost::of_sandbox(&recent[..2], turns)), [Some(0.06), None, None]);
+    assert_eq!(cost::of_sandbox(&recent[1..3], 2), None);
 }

@@ -2,11 +2,11 @@
 
 use model::{
     calendar::WEEK,
-    cases::{Case, Check, Deletions, MOST_CASES, file},
+    cases::{Case, Check, Deletions, FurtherTurn, MOST_CASES, file},
 };
 
 use super::samples::case;
-use crate::stored::opened_whole;
+use crate::stored::{opened_unchanged, opened_whole};
 
 fn contains(phrase: &str) -> Check {
     Check::ReplyContains(phrase.into())
@@ -28,8 +28,18 @@ fn two_edits_of_one_part_are_named() {
 }
 
 #[test]
+fn further_turns_are_one_part_and_a_change_to_them_outdates_a_result() {
+    let saying = |text: &str| Case { then: vec![FurtherTurn { text: text.into(), expect: vec![] }], ..case("a") };
+    assert_eq!(Case::merged(&case("a"), case("a"), &saying("Yes")), (saying("Yes"), vec![]));
+    assert_eq!(Case::merged(&case("a"), saying("No"), &saying("Yes")), (saying("No"), vec!["further turns"]));
+    assert!(!saying("Yes").tests_the_same(&saying("No")));
+}
+
+#[test]
 fn a_deletion_is_stored_whole_and_kept_for_a_week() {
-    let mut deletions: Deletions = opened_whole(include_str!("../../fixtures/deleted-cases-v1.json"));
+    let latest: Deletions = opened_whole(include_str!("../../fixtures/deleted-cases-v2.json"));
+    assert_eq!(latest.latest().unwrap()[0].turn_count(), 2);
+    let mut deletions: Deletions = opened_unchanged(include_str!("../../fixtures/deleted-cases-v1.json"));
     let at = 1_780_000_000_000;
     deletions.add(vec![case("later")], at + 1);
     deletions.expire(at + WEEK);

@@ -8,6 +8,7 @@ use super::samples::case;
 use crate::seeded;
 
 const FILE: &str = include_str!("../../fixtures/cases-file-v1.json");
+const FILE_V2: &str = include_str!("../../fixtures/cases-file-v2.json");
 
 fn read(text: &str) -> Result<Vec<Case>, String> {
     file::read(text.as_bytes(), &"order-support".into())
@@ -46,7 +47,7 @@ fn other_ways_to_save_it_give_the_same_cases() {
 fn a_file_that_cannot_be_taken_says_why() {
     for (text, cause) in [
         (edited("order-support", "billing-help"), "for the agent “billing-help”, and this is “order-support”"),
-        (edited(r#""version": 1"#, r#""version": 2"#).replace("cases\":", "suites\":"), "version 2"),
+        (edited(r#""version": 1"#, r#""version": 3"#).replace("cases\":", "suites\":"), "version 3"),
         (edited("tool_called", "tool_refused"), "The check “tool_refused” is unknown"),
         (edited("tool_called", "tool_refused"), "at line 33"),
         (FILE[..200].to_owned(), "not valid JSON"),
@@ -62,6 +63,41 @@ fn a_file_that_cannot_be_taken_says_why() {
         (edited("cafe-hours", "torn-tent"), "Two different cases in the file have the id “torn-tent”"),
     ] {
         let message = read(&text).unwrap_err();
+        assert!(message.contains(cause), "{message}");
+    }
+}
+
+#[test]
+fn a_file_is_of_version_2_only_while_it_uses_something_of_that() {
+    let write = |cases: &[Case]| file::write(&"order-support".into(), cases);
+    let new = read(FILE_V2).unwrap();
+    assert_eq!(write(&new), FILE_V2);
+    assert_eq!(read(&FILE_V2.replace(r#""version": 2"#, r#""version": 1"#)).unwrap(), new);
+    assert_eq!(write(&read(&edited(r#""version": 1"#, r#""version": 2"#)).unwrap()), FILE);
+    assert_eq!(write(&read(&edited(r#""cafe-hours","#, r#""cafe-hours", "then": null,"#)).unwrap()), FILE);
+    for check in new[0].checks() {
+        assert!(write(&[Case { expect: vec![check.clone()], ..case("a") }]).contains(r#""version": 2"#), "{check}");
+    }
+}
+
+#[test]
+fn a_mistake_in_a_check_of_version_2_is_refused_with_its_place() {
+    let turn = r#"{ "text": "Yes" },"#;
+    for (from, to, cause) in [
+        (r"RMA-\\d{6}", "(", "Case 1 of the file, “asks-first”, cannot be used. The pattern “(”"),
+        (r#""min": 1"#, r#""min": 41"#, "The range of “amount” ends before it starts"),
+        (r#""min": 1"#, r#""least": 1"#, "The rule for “/amount” must have"),
+        (r#""equals""#, r#""is""#, "at line"),
+        (r#""/order""#, r#""order""#, "must be a JSON Pointer"),
+        (r#""args""#, r#""arguments""#, "no “arguments”"),
+        (r#""tool": "issue_refund","#, "", "needs a tool's name"),
+        (r#""no_write": true"#, r#""no_write": false"#, "must be true"),
+        (r#""60 days""#, r#"" ""#, "needs a phrase"),
+        ("Yes, go ahead.", " ", "needs the customer's message"),
+        (r#""then": ["#, &format!(r#""then": [{}"#, turn.repeat(5)), "It has 6 further turns, and the limit is 5"),
+    ] {
+        assert!(FILE_V2.contains(from), "{from}");
+        let message = read(&FILE_V2.replace(from, to)).unwrap_err();
         assert!(message.contains(cause), "{message}");
     }
 }

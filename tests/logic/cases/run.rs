@@ -3,8 +3,8 @@
 use api::{digest::Digest, drafts::DraftVersion, error::ApiError, judge::Judgement};
 use model::{
     cases::{
-        Case, CaseRun, Check, Evidence, Halt, MOST_AT_ONCE, PendingWrite, Phase, Played, RunCommand, RunEvent,
-        Standing, Ticket, Versions,
+        Case, CaseRun, Check, CostLimit, Evidence, Halt, MOST_AT_ONCE, PendingWrite, Phase, Played, RunCommand,
+        RunEvent, Standing, Ticket, Versions,
     },
     fork::Side,
 };
@@ -61,7 +61,7 @@ fn stop_drops_what_is_under_way_and_going_on_makes_it_up() {
         assert_eq!(run.update(RunEvent::Played(ticket, done(replied("wrong")))), []);
     }
     assert_eq!(run.results()[&"rr".into()].standing(), Standing::Incomplete);
-    play_out(&mut run, RunEvent::GoOn(WITH_DRAFT), by_its_id);
+    play_out(&mut run, RunEvent::GoOn(WITH_DRAFT, CostLimit::default()), by_its_id);
     assert_eq!(counts(&run, "rr"), "Deployed 3 of 3, Draft 3 of 3");
 }
 
@@ -70,7 +70,7 @@ fn a_draft_that_is_saved_again_ends_the_run_for_good() {
     let (mut run, mut played) = (CaseRun::default(), 0);
     play_out(&mut run, start(&[case("a")], 5, WITH_DRAFT), |_, _| {
         played += 1;
-        Played::Done { evidence: replied("right"), ran_on: if played > 2 { SAVED_AGAIN } else { WITH_DRAFT } }
+        Played::Done { turns: vec![replied("right")], ran_on: if played > 2 { SAVED_AGAIN } else { WITH_DRAFT } }
     });
     assert_eq!(counts(&run, "a"), "Deployed 1 of 5 (4 not finished), Draft 1 of 5 (4 not finished)");
     assert_eq!((&run.state().phase, run.can_go_on()), (&Phase::Halted(Halt::DraftChanged), false));
@@ -88,7 +88,10 @@ fn a_halted_run_does_not_go_on_with_other_versions() {
         let mut run = CaseRun::default();
         play_out(&mut run, start(&[case("a")], 3, WITH_DRAFT), |_, _| Played::Halted(Halt::OverBudget(None)));
         assert_eq!((run.attempts_done(), run.attempts_left(), run.can_go_on()), (0, 6, true));
-        assert_eq!((run.update(RunEvent::GoOn(now)), &run.state().phase), (vec![], &Phase::Halted(halt)));
+        assert_eq!(
+            (run.update(RunEvent::GoOn(now, CostLimit::default())), &run.state().phase),
+            (vec![], &Phase::Halted(halt))
+        );
     }
 }
 
@@ -103,7 +106,7 @@ fn an_attempt_on_another_draft_does_not_count() {
 #[test]
 fn an_attempt_on_a_draft_of_unknown_version_proves_nothing() {
     let mut run = CaseRun::default();
-    let unread = |_: &Case, _: Side| Played::Done { evidence: replied("right"), ran_on: Versions::default() };
+    let unread = |_: &Case, _: Side| Played::Done { turns: vec![replied("right")], ran_on: Versions::default() };
     play_out(&mut run, start(&[case("a")], 1, WITH_DRAFT), unread);
     assert_eq!(counts(&run, "a"), "Deployed 1 of 1, Draft 0 of 1 (1 unknown)");
 }
@@ -217,7 +220,7 @@ proptest! {
                     may_start = false;
                     RunEvent::KeepOnly(["rw".into(), "rr".into()].into())
                 }
-                2 => RunEvent::GoOn(WITH_DRAFT),
+                2 => RunEvent::GoOn(WITH_DRAFT, CostLimit::default()),
                 _ if waiting.is_empty() => continue,
                 _ => match waiting.remove(index.map_or(0, |index| index.index(waiting.len()))) {
                     RunCommand::Play { ticket, case, side } => RunEvent::Played(ticket, by_its_id(&case, side)),

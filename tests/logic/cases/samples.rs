@@ -2,7 +2,10 @@
 
 use api::{digest::Digest, drafts::DraftVersion, ids::MessageId};
 use model::{
-    cases::{Case, CaseRun, Check, Evidence, Played, RunCommand, RunEvent, RunPlan, Versions},
+    cases::{
+        Case, CaseRun, Check, CheckResult, CostLimit, Evidence, Played, RunCommand, RunEvent, RunPlan, Scores,
+        Versions, findings,
+    },
     fork::{Outcome, Side},
 };
 
@@ -20,6 +23,7 @@ pub fn case(id: &str) -> Case {
         text: None,
         note: None,
         expect: vec![Check::ReplyContains("right".into())],
+        then: Vec::new(),
     }
 }
 
@@ -31,12 +35,27 @@ pub fn ended(outcome: Outcome) -> Evidence {
     Evidence { outcome: Some(outcome), ..Evidence::default() }
 }
 
+/// A check as a file gives it.
+pub fn check(json: serde_json::Value) -> Check {
+    serde_json::from_value(json).unwrap()
+}
+
+pub fn result(check: &Check, evidence: &Evidence) -> CheckResult {
+    findings(std::slice::from_ref(check), evidence, &Scores::default()).remove(0)
+}
+
 pub fn done(evidence: Evidence) -> Played {
-    Played::Done { evidence, ran_on: WITH_DRAFT }
+    Played::Done { turns: vec![evidence], ran_on: WITH_DRAFT }
 }
 
 pub fn start(cases: &[Case], attempts_each: u8, versions: Versions) -> RunEvent {
-    RunEvent::Start(RunPlan { cases: cases.to_vec(), attempts_each, versions, now: 1_780_000_000_000 })
+    RunEvent::Start(RunPlan {
+        cases: cases.to_vec(),
+        attempts_each,
+        versions,
+        limit: CostLimit::default(),
+        now: 1_780_000_000_000,
+    })
 }
 
 /// Answers each attempt in the order in which it was started. It returns the commands that were no attempts.

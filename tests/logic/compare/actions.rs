@@ -57,7 +57,7 @@ fn an_action_is_missing_only_where_it_could_have_been_seen() {
 }
 
 fn verdict(world: &World, checks: &[Check], original: Option<&[ToolUse]>) -> String {
-    let checks = ForkChecks { checks, scores: &Scores::default() };
+    let checks = ForkChecks { then: &[], kinds: &crm_kinds(), checks, scores: &Scores::default() };
     Yardstick { checks, original, kinds: &crm_kinds() }.verdict(&rounds(world.attempts())[0].sides())
 }
 

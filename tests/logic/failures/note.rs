@@ -28,7 +28,7 @@ fn note(error: &str, name: &str) -> String {
         agent: "Orders",
         view: FailuresView { kind: Kind::Runs, window, revision: None, origin: Origin::Production },
         totals: Some(after),
-        baseline: Some(RateBaseline::Deploy(Comparison { deploy, sides, before, after })),
+        baseline: Some(RateBaseline::Deploy(Box::new(Comparison { deploy, sides, before, after }))),
         coverage: model::failures::causes::Coverage { listed: 3, is_list_whole: true, read: 2, is_sample_even: true },
         caveat: None,
         causes: &[(causes[0].clone(), Some(5))],

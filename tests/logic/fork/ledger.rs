@@ -19,6 +19,8 @@ pub struct Ledger {
     sessions: HashMap<AttemptId, Id>,
     /// The attempts that a click has given a turn, with whether it may run unheld.
     turns: HashMap<AttemptId, bool>,
+    /// The further messages that an unattended attempt was given.
+    further: HashMap<AttemptId, Vec<String>>,
     confirmed_unheld: HashSet<ForkId>,
     approvals: HashSet<(AttemptId, Id)>,
     tickets: HashSet<u64>,
@@ -51,7 +53,11 @@ impl Ledger {
         match click {
             Click::ConfirmUnheld(fork) => drop(self.confirmed_unheld.insert(*fork)),
             Click::HoldWrites(fork) => drop(self.confirmed_unheld.remove(fork)),
-            Click::Play { ticket, .. } => drop(self.tickets.insert(*ticket)),
+            Click::Play { ticket, attempt } => {
+                self.tickets.insert(*ticket);
+                self.further.insert(newly_queued[0], attempt.then.clone());
+            }
+            Click::StopUnattended => self.further.clear(),
             Click::Answer { attempt, gate, answer: Answer::Approve, .. } if fork_of(attempt).is_some() => {
                 self.approvals.insert((*attempt, gate.clone()));
             }
@@ -59,7 +65,7 @@ impl Ledger {
                 self.turns.retain(|attempt, _| fork_of(attempt) != Some(*fork));
                 self.approvals.retain(|(attempt, _)| fork_of(attempt) != Some(*fork));
             }
-            Click::DiscardAll => (self.turns, self.approvals) = Default::default(),
+            Click::DiscardAll => (self.turns, self.further, self.approvals) = Default::default(),
             _ => {}
         }
         for id in newly_queued {
@@ -85,13 +91,20 @@ impl Ledger {
 
     /// No click counts past a reload, and a close whose response was lost may be repeated.
     pub fn reload(&mut self) {
-        (self.turns, self.approvals, self.confirmed_unheld, self.tickets, self.closed) = Default::default();
+        (self.turns, self.further, self.approvals, self.confirmed_unheld, self.tickets, self.closed) =
+            Default::default();
     }
 
     pub fn command(&mut self, command: &Command) {
         match command {
             Command::PostTurn { attempt, turn, request, session } => {
-                let may_run_unheld = self.turns.remove(attempt).expect("a turn left without its own click");
+                let given = turn.checked_sub(1).and_then(|before| self.further.get(attempt)?.get(before));
+                let is_given = given == Some(&request.text);
+                let may_run_unheld = self
+                    .turns
+                    .remove(attempt)
+                    .or(is_given.then_some(false))
+                    .expect("a turn left without its own click");
                 assert!(request.hold_writes || may_run_unheld, "a turn left unheld without its own confirmation");
                 let before = self.posts.insert((session.clone(), *turn), Post::Left);
                 assert!(matches!(before, None | Some(Post::AskedAgain)), "a turn was sent twice");

@@ -118,7 +118,11 @@ pub fn play(world: &mut World, next: Move) -> Option<&mut World> {
         Move::OnAttempt(pick, click) => world.click(click(one_of(&attempts, pick)?)),
         Move::FollowUp(pick) => world.follow_up(one_of(&attempts, pick)?, "And?"),
         Move::Answer(pick, answer, sure) => world.answer(pick.checked_rem(world.gates().len())?, answer, sure),
-        Move::Play => world.click(unattended::play(world.log.len() as u64 * 100 + attempts.len() as u64, None)),
+        Move::Play => world.click(unattended::play_on(
+            world.log.len() as u64 * 100 + attempts.len() as u64,
+            None,
+            &["Yes"][..world.log.len() % 2],
+        )),
         Move::Colleague(pick, approves) => {
             let request = one_of(&world.server.pending(), pick)?.id.clone();
             world.answer_in_console(request.as_str(), approves)

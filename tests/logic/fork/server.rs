@@ -34,6 +34,8 @@ pub enum Act {
     SlowTool,
     /// So many calls of one writing tool at once.
     Write(usize),
+    /// A write on a connection that simulates its calls, so that nothing is held.
+    SimulatedWrite,
     Consult,
     Fail,
     OverBudget,
@@ -259,6 +261,15 @@ impl Server {
                     call: run.slow_call.clone(),
                     summary: None,
                 });
+            }
+            Some(Act::SimulatedWrite) => {
+                let call = new_id();
+                frames.push(FrameKind::ToolCall {
+                    name: "crm__refund".into(),
+                    call: Some(call.clone()),
+                    summary: None,
+                });
+                frames.push(result(&call, true));
             }
             Some(act @ (Act::Fail | Act::OverBudget)) => {
                 (run.outcome, run.is_rejected) = (Outcome::Failed, matches!(act, Act::OverBudget));

@@ -20,6 +20,7 @@ pub const VERSION_1: &str = include_str!("../../fixtures/fork-v1.json");
 /// Each key of the tab's storage, with the JSON that it holds.
 const VERSION_2: &str = include_str!("../../fixtures/fork-v2.json");
 const VERSION_3: &str = include_str!("../../fixtures/fork-v3.json");
+const VERSION_4: &str = include_str!("../../fixtures/fork-v4.json");
 
 fn load(store: &MemoryStore) -> Machine {
     Machine::load(store, &"demo".into(), 0).unwrap().unwrap()
@@ -61,7 +62,7 @@ fn a_fork_of_version_1_opens_whole_and_is_stored_as_the_latest() {
     let store = MemoryStore::with(STORAGE_KEY, VERSION_1);
     let mut machine = load(&store);
     check_the_sample(&machine);
-    assert!(machine.save(&store) && store.texts.borrow()[STORAGE_KEY].starts_with(r#"{"version":3,"#));
+    assert!(machine.save(&store) && store.texts.borrow()[STORAGE_KEY].starts_with(r#"{"version":4,"#));
     check_the_sample(&load(&store));
 }
 
@@ -75,6 +76,13 @@ fn a_fork_of_version_3_keeps_what_it_knew_of_the_draft() {
     let machine = load(&store_of(VERSION_3));
     assert_eq!(machine.forks()[0].draft().unwrap().digest, Some(Digest(u64::MAX)));
     assert_eq!(machine.attempts().next().unwrap().tested().draft_digest, Some(Digest(u64::MAX)));
+}
+
+#[test]
+fn a_fork_of_version_4_keeps_its_further_turns_and_which_write_followed_another() {
+    let machine = load(&store_of(VERSION_4));
+    assert_eq!(machine.forks()[0].then[0].expect[0].to_string(), "Asks for issue_refund with amount 40");
+    assert!(machine.attempts().next().unwrap().observed().held[0].follows_a_write);
 }
 
 #[test]

@@ -13,9 +13,15 @@ use super::{
 use crate::samples::status;
 
 pub fn play(ticket: u64, text: Option<&str>) -> Click {
+    play_on(ticket, text, &[])
+}
+
+pub fn play_on(ticket: u64, text: Option<&str>, then: &[&str]) -> Click {
+    let then = then.iter().map(ToString::to_string).collect();
+    let text = text.map(Into::into);
     Click::Play {
         ticket,
-        attempt: Unattended { anchor: anchor(1), text: text.map(Into::into), side: Side::Draft, draft_base: Some(6) },
+        attempt: Unattended { anchor: anchor(1), text, then, side: Side::Draft, draft_base: Some(6) },
     }
 }
 
@@ -30,7 +36,7 @@ fn it_rejects_every_write_declines_every_consult_gives_its_result_and_is_forgott
     let mut world = playing(&[Reply("One moment"), Consult, Write(2), Reply("Done")]);
     let [(7, result)] = world.run().results.as_slice() else { panic!("no result") };
     let observed = &result.observed;
-    assert_eq!((result.text.as_str(), &result.problem, &observed.outcome), (WORDS, &None, &Some(Outcome::Replied)));
+    assert_eq!((observed.sent.as_str(), &result.problem, &observed.outcome), (WORDS, &None, &Some(Outcome::Replied)));
     assert_eq!((observed.replies.len(), observed.rejected_writes, observed.may_lack_steps), (2, 2, false));
     assert_eq!(
         (observed.tools.as_slice(), observed.tested.draft_version),
@@ -95,4 +101,40 @@ fn a_reload_cleans_up_what_was_under_way_and_starts_nothing() {
     world.settle().reload().wait(SECOND).run();
     assert_eq!((world.results.len(), sent!(world, PostTurn { .. }), world.server.pending().len()), (0, 4, 0));
     assert!(world.machine.is_empty() && world.server.sessions.iter().all(|session| session.closed));
+}
+
+#[test]
+fn further_turns_go_to_the_same_sandbox_with_their_writes_held_and_rejected() {
+    let mut world = World::new(&[Write(1), Reply("Done")]);
+    world.server.first_scripts.push_back(vec![Reply("Shall I?")]);
+    let [(7, result)] = world.click(play_on(7, None, &["Yes", "Again"])).run().results.as_slice() else {
+        panic!("no result")
+    };
+    let turns = result.earlier.iter().chain([&result.observed]).map(|turn| (turn.sent.as_str(), turn.rejected_writes));
+    assert_eq!(turns.collect::<Vec<_>>(), [(WORDS, 0), ("Yes", 1), ("Again", 1)]);
+    assert_eq!(sent!(world, PostTurn { request, .. } if request.hold_writes), 3);
+    assert_eq!((world.server.sessions.len(), world.server.writes, world.machine.is_empty()), (1, 0, true));
+}
+
+#[test]
+fn no_further_turn_follows_a_failure_a_stop_or_a_reload() {
+    let turns_after = |script: &[Act], trouble: fn(&mut World) -> &mut World| {
+        let mut world = World::new(script);
+        trouble(world.click(play_on(7, None, &["Yes"])).settle()).wait(SECOND).run();
+        assert!(world.machine.is_empty());
+        sent!(world, PostTurn { .. })
+    };
+    assert_eq!(turns_after(&[Fail], |world| world), 1);
+    assert_eq!(turns_after(&[Reply("Hi")], |world| world.click(Click::StopUnattended)), 1);
+    assert_eq!(turns_after(&[Reply("Hi")], |world| world.reload()), 1);
+}
+
+#[test]
+fn writes_that_are_held_together_are_told_from_one_that_follows_their_rejection() {
+    let mut world = playing(&[Write(2), Write(1), Reply("Done")]);
+    let held = &world.run().results[0].1.observed.held;
+    assert_eq!(
+        held.iter().map(|call| (call.place, call.follows_a_write)).collect::<Vec<_>>(),
+        [(0, false), (1, false), (2, true)]
+    );
 }

@@ -9,7 +9,7 @@ use engine::{
 };
 use model::{
     calendar::SECOND,
-    cases::{Case, Check, Phase},
+    cases::{Case, Check, CostLimit, Phase},
     fork::{Answer, Attempt, Click, ForkId, Leftover, Turn},
 };
 
@@ -169,7 +169,12 @@ impl Page {
     }
 
     pub fn run(&self, cases: Vec<Case>, attempts_each: u8) {
-        self.runner.request(RunRequest::Start { cases, attempts_each, announced: WITH_DRAFT }, self.forks.clone());
+        self.run_within(cases, attempts_each, CostLimit::default());
+    }
+
+    pub fn run_within(&self, cases: Vec<Case>, attempts_each: u8, limit: CostLimit) {
+        self.runner
+            .request(RunRequest::Start { cases, attempts_each, announced: WITH_DRAFT, limit }, self.forks.clone());
     }
 
     pub fn run_two(&self, attempts_each: u8) {

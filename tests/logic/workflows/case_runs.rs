@@ -120,7 +120,12 @@ fn a_draft_that_the_screen_did_not_announce_starts_nothing() {
     let browser = Browser::new(&[]);
     let page = browser.new_tab();
     page.runner.request(
-        RunRequest::Start { cases: vec![case("a")], attempts_each: 1, announced: DEPLOYED_ONLY },
+        RunRequest::Start {
+            cases: vec![case("a")],
+            attempts_each: 1,
+            announced: DEPLOYED_ONLY,
+            limit: Default::default(),
+        },
         page.forks.clone(),
     );
     assert_eq!((browser.finish(&page), page.runner.preflight.get()), (Phase::NotStarted, Preflight::FoundDraft));
@@ -223,7 +228,7 @@ fn a_rate_limit_that_does_not_pass_stops_the_run_and_stop_ends_a_wait_at_once() 
     page.run_two(1);
     assert_eq!(browser.finish(&page), Phase::Halted(Halt::Refused(rate_limit("30"))));
 
-    page.runner.request(RunRequest::GoOn, page.forks.clone());
+    page.runner.request(RunRequest::GoOn(Default::default()), page.forks.clone());
     assert!(browser.rig.pass_until(MINUTE, || page.runner.is_paused.get()));
     page.runner.stop();
     browser.rig.pass(0);
@@ -251,7 +256,7 @@ fn a_reload_halts_a_run_and_cleans_up_and_only_a_click_goes_on() {
     assert_eq!((page.phase(), browser.received("/turns").len()), (Phase::Halted(Halt::Reload), 8));
     browser.check_that_nothing_is_left();
 
-    page.runner.request(RunRequest::GoOn, page.forks.clone());
+    page.runner.request(RunRequest::GoOn(Default::default()), page.forks.clone());
     assert_eq!((browser.finish(&page), browser.received("/turns").len()), (Phase::Finished, 16));
 }
 

@@ -66,6 +66,8 @@ pub struct Fruxon {
     pub sandbox_draft_base: Cell<u32>,
     pub draft_text: Cell<&'static str>,
     pub most_streams: Cell<usize>,
+    /// What a sandbox's run is listed as having cost.
+    pub run_cost: Cell<Option<f64>>,
     rules: RefCell<Vec<Rule>>,
     streams: RefCell<Vec<Stream>>,
     clock: Rc<FakeClock>,
@@ -82,6 +84,7 @@ impl Fruxon {
             sandbox_draft_base: Cell::new(DEPLOYED_REVISION),
             draft_text: Cell::new("Mine"),
             most_streams: Cell::new(0),
+            run_cost: Cell::new(None),
             rules: RefCell::default(),
             streams: RefCell::default(),
             clock: rig.clock.clone(),
@@ -192,6 +195,9 @@ impl Fruxon {
             }
             ["fruxon", "sessions", session, rest @ ..] => self.answer_for_sandbox(&(*session).into(), rest, asked),
             ["pendingApprovals"] => self.list_approvals(asked),
+            ["integrations", "crm", "tools"] => ok(&json!({ "items": [
+                { "id": "refund", "actionType": "IRREVERSIBLE" }, { "id": "search", "actionType": "READ_ONLY" },
+            ] })),
             ["evaluationMetrics"] => ok(&json!([{ "id": "m1", "key": "tone" }])),
             ["agents", "support:judge"] => ok(&json!({ "aggregate": 0.9 })),
             ["agents", _, rest @ ..] => self.answer_for_agent(rest, asked),
@@ -222,7 +228,7 @@ impl Fruxon {
             ["executionRecords"] => {
                 let runs = server.history(&asked.param("sessionId").unwrap().into()).runs?;
                 let runs = runs.iter().map(
-                    |run| json!({ "id": "run", "status": run.status.wire(), "rejectionReason": run.rejection_reason }),
+                    |run| json!({ "id": "run", "status": run.status.wire(), "rejectionReason": run.rejection_reason, "totalCost": self.run_cost.get() }),
                 );
                 ok(&json!({ "items": runs.collect::<Vec<_>>() }))
             }
@@ -283,9 +289,11 @@ fn turn_of(body: &Value) -> TurnRequest {
     }
 }
 
+/// It takes the worst reading: an approval that was answered no longer tells its arguments.
 fn approval_json(approval: &Approval) -> Value {
+    let arguments = (approval.status == ApprovalStatus::Pending).then_some(&approval.proposed_parameters);
     json!({
-        "id": approval.id, "toolKey": approval.tool_key, "proposedParameters": approval.proposed_parameters,
+        "id": approval.id, "toolKey": approval.tool_key, "proposedParameters": arguments,
         "status": approval.status.wire(), "decision": approval.decision, "sessionId": approval.session_id,
         "toolCallId": approval.tool_call_id,
     })

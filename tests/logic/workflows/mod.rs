@@ -2,6 +2,7 @@
 
 mod browser;
 mod case_runs;
+mod checked_writes;
 mod closed_tabs;
 mod draining;
 mod faults;

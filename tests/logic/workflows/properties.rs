@@ -147,7 +147,7 @@ impl Play {
             }
             InATab::Run => page.run(vec![never_refunds("a")], 2),
             InATab::Stop => page.runner.stop(),
-            InATab::GoOn => page.runner.request(RunRequest::GoOn, page.forks.clone()),
+            InATab::GoOn => page.runner.request(RunRequest::GoOn(Default::default()), page.forks.clone()),
             InATab::Reload => {
                 let page = self.browser.reload(self.pages.remove(tab));
                 self.pages.insert(tab, page);

@@ -13,7 +13,7 @@ use widgets::{
 
 use super::{
     context::{Panel, use_panel},
-    findings::{AttemptFindings, AttemptVerdict, use_findings},
+    findings::{AttemptVerdict, SuggestChecks},
     follow_up::FollowUp,
     steps::Steps,
     turn::TurnView,
@@ -26,7 +26,7 @@ pub fn Card(
     members: Memo<Vec<AttemptId>>,
     #[prop(into)] on_its_side: Signal<usize>,
 ) -> impl IntoView {
-    let Panel { forks, checks, .. } = use_panel();
+    let Panel { forks, checks, resting, .. } = use_panel();
     let name = Memo::new(move |_| forks.read_attempts(&members.read(), group_name));
     let turns = Memo::new(move |_| forks.read_attempt(first, |attempt| attempt.turns.len()).unwrap_or(0));
     let state = Memo::new(move |_| {
@@ -37,14 +37,15 @@ pub fn Card(
     let has_steps = Memo::new(move |_| {
         forks.read_attempt(first, |attempt| attempt.turns.first().is_some_and(Turn::may_have_arrived)) == Some(true)
     });
-    let found = use_findings(first);
+    let own_name = Memo::new(move |_| forks.read_attempt(first, Attempt::name).unwrap_or_default());
+    let is_an_example = move || has_steps.get() && resting.read().iter().any(|resting| resting.id == first);
     view! {
         <div class="card attempt" role="group" aria-label=move || name.get() data-attempts=size tabindex="-1">
             <div class="card-head">
                 <h5>{move || name.get()}</h5>
                 {move || share.get().map(|label| view! { <Badge label tone=Tone::Accent /> })}
                 {move || state.get().map(|(label, tone)| view! { <Badge label tone /> })}
-                <AttemptVerdict found />
+                <AttemptVerdict attempt=first />
                 <Show when=move || has_steps.get() && checks.read().is_empty()>
                     <div class="actions">
                         <div class="joined">
@@ -57,7 +58,6 @@ pub fn Card(
             <For each=move || 0..turns.get() key=|index| *index let:index>
                 <TurnView attempt=first index name />
             </For>
-            <AttemptFindings found />
             <div class="card-foot">
                 <Show when=move || has_steps.get()>
                     <Disclosure summary="Steps and timings">
@@ -67,6 +67,9 @@ pub fn Card(
                     </Disclosure>
                 </Show>
                 <FollowUp members />
+                <Show when=is_an_example>
+                    <SuggestChecks name=own_name />
+                </Show>
             </div>
         </div>
     }

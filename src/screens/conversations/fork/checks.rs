@@ -1,46 +1,84 @@
-//! Editing a fork's checks, and saving the fork as a case.
+//! Editing a fork's checks, with what the original and the attempts suggest.
 
-use api::{excerpt::excerpt, ids::Id};
 use leptos::prelude::*;
 use model::{
-    cases::Case,
+    cases::{Evidence, Example, FurtherTurn},
     fork::Click,
     format::counted,
-    route::{AgentPage, Params},
 };
-use parts::cases::{CaseDialog, CheckEditor, TypedCheck, UnsavedAlert};
-use platform::locks::unique_name;
+use parts::cases::{CheckEditor, TypedCheck, UnsavedAlert};
 use state::{
     agent::use_agent,
-    announcer::use_announcer,
     cases::{AgentCases, use_cases},
 };
-use widgets::{button::Button, fields::Select};
+use widgets::button::Button;
 
-use super::context::use_panel;
+use super::{
+    context::{Panel, use_panel},
+    save_as_case::SaveAsCase,
+    tested::record_tests,
+};
+
+impl Panel {
+    /// What the attempts did in answer to the last of `then`, or at their first turn if that is empty.
+    pub fn examples(self, then: &[FurtherTurn]) -> Vec<Example> {
+        let resting = self.resting.read();
+        let kinds = self.kinds.read();
+        self.forks.peek(|machine| {
+            resting
+                .iter()
+                .filter_map(|resting| Example::of_attempt(machine.attempt(resting.id)?, then, &kinds))
+                .collect()
+        })
+    }
+
+    /// `None` while its run is being read, or if storage lost its reply.
+    fn original_evidence(self) -> Option<Evidence> {
+        let original = self.original.read();
+        let fork = self.fork.read();
+        let is_being_read =
+            [self.run.status, self.trace.status].iter().any(|read| read.is_loading() && !read.has_data());
+        let sent = fork.customer_words().filter(|_| !is_being_read && !fork.original_is_lost)?;
+        let reply = fork.original.reply.as_deref();
+        Some(Evidence::of_original(sent, reply, original.status, original.tools.as_deref(), &self.kinds.read()))
+    }
+}
 
 #[component]
 pub fn ForkChecksEditor() -> impl IntoView {
     let panel = use_panel();
     let AgentCases { library, runner, .. } = use_cases().of(&use_agent().id());
     Effect::new(move || panel.scores.set(runner.scores.get()));
-    let tools = Signal::from(panel.tools_seen);
-    let is_judged = Memo::new(move |_| panel.checks.read().iter().any(|check| check.metric().is_some()));
+    record_tests();
+    let original = Memo::new(move |_| panel.original_evidence());
+    let examples = Memo::new(move |_| {
+        original.get().map(Example::original).into_iter().chain(panel.examples(&[])).collect::<Vec<_>>()
+    });
+    let is_judged = Memo::new(move |_| panel.with_checks(|checks| checks.all().any(|check| check.metric().is_some())));
     let questions = Memo::new(move |_| {
         if !is_judged.get() {
             return Vec::new();
         }
-        panel.with_checks(|checks| panel.forks.read(|machine| checks.open_questions(machine.attempts_of(panel.id))))
+        let original = original.read();
+        panel.with_checks(|checks| {
+            panel.forks.read(|machine| checks.open_questions(machine.attempts_of(panel.id), original.as_ref()))
+        })
     });
     let typed = TypedCheck::default();
+    let further_turns = move || {
+        let turns = counted(Some(panel.then.read().len()).filter(|turns| *turns > 0)?, "further turn");
+        let text = format!("The case has {turns}. To finish an attempt, continue it with the case's next message.");
+        Some(view! { <p class="note">{text}</p> })
+    };
     view! {
         <CheckEditor
             checks=panel.checks
-            tools
+            examples
+            offered_from=panel.offered_from
             typed
             on_change=move |checks| panel.forks.click(Click::SetChecks(panel.id, checks))
         >
-            <SaveAsCase tools typed />
+            <SaveAsCase original typed />
             <Show when=move || !questions.read().is_empty()>
                 <Button class="small" once=true on_click=move || runner.ask_the_judge(questions.get_untracked())>
                     "Ask the judge"
@@ -50,6 +88,7 @@ pub fn ForkChecksEditor() -> impl IntoView {
                 </span>
             </Show>
         </CheckEditor>
+        {further_turns}
         <UnsavedAlert
             library
             action=move || {
@@ -60,82 +99,5 @@ pub fn ForkChecksEditor() -> impl IntoView {
                 }
             }
         />
-    }
-}
-
-#[component]
-fn SaveAsCase(tools: Signal<Vec<String>>, typed: TypedCheck) -> impl IntoView {
-    let panel = use_panel();
-    let agent = use_agent();
-    let announcer = use_announcer();
-    let library = use_cases().of(&agent.id()).library;
-    let anchor = panel.fork.read_untracked().anchor.clone();
-    let is_open = RwSignal::new(false);
-    let saved = RwSignal::new(None::<Id>);
-    // The id of the case to replace. It is empty for a new case.
-    let replacing = RwSignal::new(String::new());
-    let message = anchor.message;
-    let of_this_row = Memo::new(move |_| library.at_message(message));
-    let choices = move || {
-        let others = of_this_row
-            .get()
-            .into_iter()
-            .map(|case| (case.id.to_string(), format!("Replace “{}”", excerpt(&case.name))));
-        [(String::new(), "A new case".to_owned())].into_iter().chain(others).collect::<Vec<_>>()
-    };
-    let replaced =
-        move || of_this_row.get_untracked().into_iter().find(|case| case.id.as_str() == *replacing.read_untracked());
-    // A case that is replaced keeps its name and its note, unless new ones are typed.
-    let finish = move |typed: Case| match replaced() {
-        None => Case { id: Case::new_id(&typed.name, &unique_name()), ..typed },
-        Some(old) => Case {
-            id: old.id.clone(),
-            name: if typed.name.trim().is_empty() { old.name.clone() } else { typed.name },
-            note: typed.note.filter(|note| !note.trim().is_empty()).or(old.note.clone()),
-            ..typed
-        },
-    };
-    let on_close = move |case: Option<Case>| {
-        is_open.set(false);
-        if let Some(case) = case {
-            panel.forks.click(Click::SetChecks(panel.id, case.expect));
-            announcer.say(format!("Saved the case “{}”.", excerpt(&case.name)));
-            saved.set(Some(case.id));
-        }
-    };
-    let unnamed = move || {
-        panel.fork.with_untracked(|fork| Case {
-            id: Id::default(),
-            name: String::new(),
-            topic: anchor.topic.clone(),
-            message,
-            text: (fork.customer_words() != Some(&fork.text)).then(|| fork.text.clone()),
-            note: None,
-            expect: fork.checks.clone(),
-        })
-    };
-    let link = move |id: Id| agent.link(AgentPage::Cases, &Params::default().with("case", id));
-    view! {
-        <Button class="small" on_click=move || is_open.set(typed.take())>
-            "Save as case"
-        </Button>
-        {move || {
-            saved
-                .get()
-                .map(|id| {
-                    view! {
-                        <a class="note" href=link(id)>
-                            "Show the case"
-                        </a>
-                    }
-                })
-        }}
-        <Show when=move || is_open.get()>
-            <CaseDialog title="Save as case" case=unnamed() library tools before_save=finish on_close>
-                <Show when=move || !of_this_row.read().is_empty()>
-                    <Select label="Save as" choices value=replacing on_change=move |id| replacing.set(id) />
-                </Show>
-            </CaseDialog>
-        </Show>
     }
 }

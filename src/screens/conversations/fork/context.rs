@@ -6,9 +6,9 @@ use api::runs::Run;
 use leptos::prelude::*;
 use model::{
     actions::kinds::ToolKinds,
-    cases::{Check, Scores},
+    cases::{Check, FurtherTurn, Scores},
     compare::original::OriginalRun,
-    fork::{Attempt, AttemptId, Click, Fork, ForkId, Turn},
+    fork::{Attempt, AttemptId, Click, Fork, ForkId, Mark, Turn},
 };
 use platform::{focus::refocus, page::after_render};
 use state::{
@@ -34,6 +34,16 @@ pub struct Baseline {
     pub tools: Option<Vec<String>>,
 }
 
+/// An attempt that has ended or waits, and how far it has come.
+#[derive(Clone, PartialEq)]
+pub struct Resting {
+    pub id: AttemptId,
+    turns: usize,
+    gates_read: Vec<bool>,
+    is_unfinished: bool,
+    mark: Option<Mark>,
+}
+
 #[derive(Clone, Copy)]
 pub struct Panel {
     pub id: ForkId,
@@ -46,6 +56,11 @@ pub struct Panel {
     pub has_prefetch_tools: Memo<bool>,
     pub baseline: Memo<Baseline>,
     pub checks: Memo<Vec<Check>>,
+    pub then: Memo<Vec<FurtherTurn>>,
+    /// The name of the attempt, or of the original, from which checks are on offer.
+    pub offered_from: RwSignal<Option<String>>,
+    /// Going through an attempt's steps for each frame would be slow, so some views follow only these.
+    pub resting: Memo<Vec<Resting>>,
     /// The judge's, once the editor of the checks has been loaded.
     pub scores: RwSignal<Rc<Scores>, LocalStorage>,
     /// The original's and the attempts', each once.
@@ -78,7 +93,8 @@ impl Panel {
         let baseline = baseline(forks, fork, original);
         let checks = Memo::new(move |_| fork.read().checks.clone());
         let scores = RwSignal::new_local(Rc::default());
-        let tools_seen = tools_seen(forks, id, original);
+        let resting = resting(forks, id);
+        let tools_seen = tools_seen(forks, resting, original);
         let kinds = kinds_of(tools_seen);
         Some(Self {
             id,
@@ -90,6 +106,9 @@ impl Panel {
             has_prefetch_tools,
             baseline,
             checks,
+            then: Memo::new(move |_| fork.read().then.clone()),
+            offered_from: RwSignal::default(),
+            resting,
             scores,
             tools_seen,
             kinds,
@@ -117,21 +136,27 @@ impl Panel {
     }
 }
 
-/// An attempt counts once it has ended or waits, since going through its steps for each frame would be slow.
-fn tools_seen(forks: Forks, fork: ForkId, original: Memo<OriginalRun>) -> Memo<Vec<String>> {
-    let resting = Memo::new(move |_| {
-        let progress =
-            |attempt: &Attempt| (attempt.id, attempt.turns.len(), attempt.gates().count(), attempt.is_unfinished());
-        forks.read(|machine| {
-            machine.attempts_of(fork).filter(|attempt| !attempt.is_busy()).map(progress).collect::<Vec<_>>()
-        })
-    });
+fn resting(forks: Forks, fork: ForkId) -> Memo<Vec<Resting>> {
+    let progress = |attempt: &Attempt| Resting {
+        id: attempt.id,
+        turns: attempt.turns.len(),
+        gates_read: attempt.gates().map(|gate| gate.arguments().is_some()).collect(),
+        is_unfinished: attempt.is_unfinished(),
+        mark: attempt.mark,
+    };
+    Memo::new(move |_| {
+        forks.read(|machine| machine.attempts_of(fork).filter(|attempt| !attempt.is_busy()).map(progress).collect())
+    })
+}
+
+fn tools_seen(forks: Forks, resting: Memo<Vec<Resting>>, original: Memo<OriginalRun>) -> Memo<Vec<String>> {
     Memo::new(move |_| {
         let mut tools = BTreeSet::new();
         tools.extend(original.read().tool_names().unwrap_or_default());
         let resting = resting.read();
         forks.peek(|machine| {
-            let turns = resting.iter().filter_map(|(id, ..)| machine.attempt(*id)).flat_map(|attempt| &attempt.turns);
+            let turns =
+                resting.iter().filter_map(|resting| machine.attempt(resting.id)).flat_map(|attempt| &attempt.turns);
             tools.extend(turns.flat_map(Turn::tool_names));
         });
         tools.into_iter().collect()

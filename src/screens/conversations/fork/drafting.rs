@@ -1,15 +1,11 @@
-//! The draft in the fork panel: its editor beside the replies, the question before a Send with unsaved text, and the
-//! record of what this fork tested.
+//! The draft in the fork panel: its editor beside the replies, and the question before a Send with unsaved text.
 
-use api::drafts::DraftVersion;
 use leptos::prelude::*;
 use model::{
-    authoring::{access::Action, editor::Status, tested::Test},
-    compare::summary::SideSummary,
-    fork::{Side, Sides},
+    authoring::{access::Action, editor::Status},
+    fork::Sides,
 };
 use parts::on_demand::OnDemand;
-use platform::text::preview;
 use state::{
     agent::use_agent,
     drafts::{Draft, use_access},
@@ -17,10 +13,8 @@ use state::{
 };
 use widgets::{button::Button, dialog::Dialog};
 
-use super::{anchor_link, context::use_panel};
+use super::context::use_panel;
 use crate::fork_link::ForkModules;
-
-const LONGEST_QUOTE: usize = 80;
 
 #[derive(Clone, Copy)]
 pub struct Drafting {
@@ -33,7 +27,6 @@ impl Drafting {
     /// The draft is read only once its editor opens, which it does by itself where there is unsaved text.
     pub fn start() -> Self {
         let draft = Draft::of(use_session(), &use_agent().id());
-        record_tests(draft);
         Self { draft, is_editing: RwSignal::new(untrack(|| draft.has_unsaved_text())), is_asking: RwSignal::new(false) }
     }
 
@@ -43,36 +36,6 @@ impl Drafting {
         self.is_asking.set(has_unsaved_text);
         has_unsaved_text
     }
-}
-
-/// The record outlasts the fork, which is often discarded before the draft is published.
-fn record_tests(draft: Draft) {
-    let panel = use_panel();
-    let session = use_session();
-    let test = Memo::new(move |_| {
-        let fork = panel.fork.read();
-        let known = fork.draft()?;
-        let version = DraftVersion { base: known.base_revision?, version: known.version? };
-        let summary = panel.forks.read(|machine| {
-            let mut attempts = machine.tested_on(&fork.anchor.agent, version);
-            attempts.retain(|attempt| attempt.anchor == fork.anchor && attempt.tested().draft_digest == known.digest);
-            (!attempts.is_empty()).then(|| SideSummary::new(Side::Draft, &attempts))
-        })?;
-        let results: Vec<String> = [Some(summary.outcomes()), summary.marks()].into_iter().flatten().collect();
-        let words = preview(fork.customer_words().unwrap_or_default(), LONGEST_QUOTE);
-        Some(Test {
-            version,
-            digest: known.digest,
-            key: format!("fork {} at {}", fork.id.0, fork.anchor.message),
-            summary: format!("A fork at “{words}”: {}.", results.join(", ")),
-            link: anchor_link(session, &fork.anchor),
-        })
-    });
-    Effect::new(move || {
-        if let Some(test) = test.get() {
-            draft.record_test(test);
-        }
-    });
 }
 
 #[component]

@@ -1,17 +1,20 @@
 //! What the fork's checks say about its attempts.
 
 use leptos::prelude::*;
-use model::{
-    cases::{CheckResult, ForkChecks, Verdict},
-    fork::AttemptId,
-};
+use model::{cases::ForkChecks, fork::AttemptId};
 use parts::cases::{Findings, VerdictBadge};
+use widgets::button::Button;
 
 use super::context::{Panel, use_panel};
 
 impl Panel {
     pub fn with_checks<T>(self, read: impl FnOnce(ForkChecks<'_>) -> T) -> T {
-        read(ForkChecks { checks: &self.checks.read(), scores: &self.scores.read() })
+        read(ForkChecks {
+            checks: &self.checks.read(),
+            then: &self.then.read(),
+            scores: &self.scores.read(),
+            kinds: &self.kinds.read(),
+        })
     }
 }
 
@@ -32,25 +35,31 @@ pub fn SideCount(attempts: Memo<Vec<AttemptId>>) -> impl IntoView {
     }
 }
 
-pub type Found = Memo<Option<Vec<CheckResult>>>;
-
-pub fn use_findings(attempt: AttemptId) -> Found {
+#[component]
+pub fn AttemptVerdict(attempt: AttemptId) -> impl IntoView {
     let panel = use_panel();
-    Memo::new(move |_| {
-        panel.with_checks(|checks| panel.forks.read_attempt(attempt, |attempt| checks.findings(attempt))?)
-    })
+    let verdict = Memo::new(move |_| {
+        panel.with_checks(|checks| panel.forks.read_attempt(attempt, |attempt| checks.verdict(attempt))?)
+    });
+    move || verdict.get().map(|verdict| view! { <VerdictBadge verdict /> })
 }
 
 #[component]
-pub fn AttemptVerdict(found: Found) -> impl IntoView {
-    move || found.read().as_deref().map(|findings| view! { <VerdictBadge verdict=Verdict::of(findings) /> })
+pub fn TurnFindings(attempt: AttemptId, index: usize) -> impl IntoView {
+    let panel = use_panel();
+    let results = Memo::new(move |_| {
+        panel.with_checks(|checks| panel.forks.read_attempt(attempt, |attempt| checks.turn_findings(attempt, index)))
+    });
+    move || results.get().map(|results| view! { <Findings results seen=panel.tools_seen /> })
 }
 
+/// Opens the form for a new check, with what the attempt or the original of this `name` suggests.
 #[component]
-pub fn AttemptFindings(found: Found) -> impl IntoView {
-    let checks = use_panel().checks;
-    move || {
-        let checks = checks.get();
-        found.get().map(|findings| view! { <Findings checks findings /> })
+pub fn SuggestChecks(#[prop(into)] name: Signal<String>) -> impl IntoView {
+    let offered_from = use_panel().offered_from;
+    view! {
+        <Button class="small quiet" on_click=move || offered_from.set(Some(name.get_untracked()))>
+            "Suggest checks"
+        </Button>
     }
 }

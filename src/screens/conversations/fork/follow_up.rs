@@ -42,20 +42,21 @@ fn FollowUpBox(attempt: AttemptId, #[prop(into)] is_one_of_several: Signal<bool>
     let turns = Memo::new(move |_| forks.read_attempt(attempt, |attempt| attempt.turns.len()).unwrap_or(0));
     let real_next =
         Memo::new(move |_| panel.fork.read().original.later_messages.get(turns.get().checked_sub(1)?).cloned());
+    let cases_next = Memo::new(move |_| Some(panel.then.read().get(turns.get().checked_sub(1)?)?.text.clone()));
     let summary = move || match forks.read_attempt(attempt, Attempt::name) {
         Some(name) if is_one_of_several.get() => format!("Continue {name}"),
         _ => "Continue this attempt".into(),
     };
     let edit = move |text: String| panel.click(Click::EditFollowUp(attempt, text));
     let dialogs = use_dialogs();
-    let use_real_next = move || {
-        let real = real_next.get_untracked().unwrap_or_default();
-        if text.with_untracked(|typed| typed.trim().is_empty() || *typed == real) {
-            return edit(real);
+    let take = move |next: Memo<Option<String>>, whose: &str| {
+        let next = next.get_untracked().unwrap_or_default();
+        if text.with_untracked(|typed| typed.trim().is_empty() || *typed == next) {
+            return edit(next);
         }
-        let text = "The customer's real next message takes the place of what you typed.".into();
+        let text = format!("{whose} next message takes the place of what you typed.");
         let question = Question { title: "Replace your text?", text, action: "Replace it" };
-        dialogs.confirm(question, move || edit(real.clone()));
+        dialogs.confirm(question, move || edit(next.clone()));
     };
     let send = move || panel.click(Click::SendFollowUp(attempt));
     let cannot_send =
@@ -80,7 +81,10 @@ fn FollowUpBox(attempt: AttemptId, #[prop(into)] is_one_of_several: Signal<bool>
                         "Continue"
                     </Button>
                     <Show when=move || real_next.read().is_some()>
-                        <Button on_click=use_real_next>"Use the customer's real next message"</Button>
+                        <Button on_click=move || take(real_next, "The customer's real")>"Use the customer's real next message"</Button>
+                    </Show>
+                    <Show when=move || cases_next.read().is_some()>
+                        <Button on_click=move || take(cases_next, "The case's")>"Use the case's next message"</Button>
                     </Show>
                     <p class="note">"Starts 1 real run."</p>
                 </div>

@@ -21,10 +21,12 @@ pub mod prompt_diff;
 mod reply;
 mod report;
 pub mod results;
+mod save_as_case;
 pub mod saved_cases;
 mod sheet;
 pub mod side;
 mod steps;
+mod tested;
 mod turn;
 
 use leptos::prelude::*;

@@ -6,6 +6,7 @@ use api::runs::RunStatus;
 use leptos::prelude::*;
 use model::{
     actions::kinds::ToolKinds,
+    cases::ORIGINAL,
     route::{AgentPage, Params},
     runs::turns::TurnRun,
 };
@@ -19,7 +20,7 @@ use widgets::{
     status::RunBadge,
 };
 
-use super::context::use_panel;
+use super::{context::use_panel, findings::SuggestChecks};
 
 #[component]
 pub fn Original() -> impl IntoView {
@@ -77,6 +78,9 @@ pub fn Original() -> impl IntoView {
                 {exchange.reply.map(|text| view! { <MessageText text /> })}
                 <LoadFailure query=panel.trace what="the tool calls" />
                 <LoadFailure query=panel.run what="the original run" />
+                <div class="card-foot">
+                    <SuggestChecks name=ORIGINAL />
+                </div>
             </div>
         </div>
     }

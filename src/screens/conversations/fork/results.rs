@@ -102,10 +102,9 @@ fn SendVerdict(members: Memo<Members>) -> impl IntoView {
 }
 
 /// All that the verdict reads of an attempt, but for its tool calls.
-fn stage(attempt: &Attempt) -> (Option<TurnState>, Vec<Gate>, Option<Mark>, bool) {
-    let first = attempt.turns.first();
-    let gates = first.map(|turn| turn.gates.clone()).unwrap_or_default();
-    (first.map(|turn| turn.state().clone()), gates, attempt.mark, first.is_some_and(Turn::has_reply))
+fn stage(attempt: &Attempt) -> (Vec<TurnState>, Vec<Gate>, Option<Mark>, bool) {
+    let states = attempt.turns.iter().map(|turn| turn.state().clone()).collect();
+    (states, attempt.gates().cloned().collect(), attempt.mark, attempt.turns.first().is_some_and(Turn::has_reply))
 }
 
 #[component]

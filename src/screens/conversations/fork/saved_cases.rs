@@ -64,6 +64,7 @@ fn open_wanted_case(transcript: Transcript) {
         let customer_words = fork.customer_words().filter(|_| has_saved_text).map(str::to_owned);
         fork.checks.retain(|check| saved.iter().all(|other| !other.expect.contains(check)));
         forks.click(Click::SetChecks(fork.id, [case.expect.clone(), fork.checks].concat()));
+        forks.click(Click::SetFurtherTurns(fork.id, case.then.clone()));
         if let Some(text) = case.text.clone().or(customer_words) {
             forks.click(Click::Edit(fork.id, text));
         }

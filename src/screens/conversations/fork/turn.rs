@@ -15,6 +15,7 @@ use widgets::{
 use super::{
     action_changes::{UnheldActions, use_compared_actions},
     context::use_panel,
+    findings::TurnFindings,
     gate_card::GateCard,
     reply::{ComparedReply, ComparedTools},
 };
@@ -58,6 +59,7 @@ pub fn TurnView(attempt: AttemptId, index: usize, name: Memo<String>) -> impl In
             <Standing attempt index />
             <Caveats attempt index />
             {(index == 0).then(|| view! { <ComparedTools attempt /> })}
+            <TurnFindings attempt index />
         </div>
     }
 }

@@ -2,8 +2,8 @@
 
 use std::collections::HashMap;
 
-use api::excerpt::excerpt;
 use api::{
+    excerpt::excerpt,
     judge::{Judgement, Metric},
     outcome::Outcome,
 };
@@ -32,8 +32,8 @@ impl JudgeQuestion {
 
     pub fn metric_among<'a>(&self, metrics: &'a [Metric]) -> Result<&'a Metric, String> {
         let named = metrics.iter().filter(|metric| metric.is_called(&self.metric));
-        let current_first = named.min_by_key(|metric| metric.is_deprecated);
-        current_first.ok_or_else(|| format!("This workspace has no metric “{}”.", excerpt(&self.metric)))
+        let best = named.min_by_key(|metric| (!metric.key().eq_ignore_ascii_case(&self.metric), metric.is_deprecated));
+        best.ok_or_else(|| format!("This workspace has no metric “{}”.", excerpt(&self.metric)))
     }
 }
 

@@ -1,0 +1,31 @@
+//! An agent's test records in the device's storage. Each change starts from what is stored, since other tabs write too.
+
+use api::ids::Id;
+use model::{
+    authoring::test_records::TestRecords,
+    stored::{self, Unreadable, storage_key},
+};
+
+use crate::Engine;
+
+pub fn read(engine: &Engine, agent: &Id) -> TestRecords {
+    engine.device.read_at(&key(engine, agent)).unwrap_or_default()
+}
+
+/// If storage refuses it, the Deploy dialog says that it knows of no test, which is true.
+pub fn change(engine: &Engine, agent: &Id, change: impl FnOnce(&mut TestRecords)) {
+    let key = key(engine, agent);
+    let stored = match engine.device.get(&key).map(|text| stored::decode(&text)) {
+        Some(Err(Unreadable::LaterVersion)) => return,
+        stored => stored.and_then(Result::ok).unwrap_or_default(),
+    };
+    let mut records = TestRecords::clone(&stored);
+    change(&mut records);
+    if records != stored && !engine.device.write_at(&key, &records) {
+        engine.device.delete(&key);
+    }
+}
+
+fn key(engine: &Engine, agent: &Id) -> String {
+    storage_key::<TestRecords>(&[engine.workspace(), agent])
+}

@@ -1,0 +1,79 @@
+//! A case's further turns in its dialog, each with its message and its checks.
+
+use leptos::prelude::*;
+use model::cases::{Example, FurtherTurn, MOST_FURTHER_TURNS};
+use widgets::{button::Button, text_fields::TextBox};
+
+use super::{CheckEditor, TypedCheck};
+
+#[component]
+pub fn FurtherTurns(
+    turns: RwSignal<Vec<FurtherTurn>>,
+    /// Gives what happened in answer to the last of these turns.
+    examples: Callback<Vec<FurtherTurn>, Vec<Example>>,
+    typed: TypedCheck,
+    on_submit: Callback<()>,
+) -> impl IntoView {
+    let count = Memo::new(move |_| turns.read().len());
+    view! {
+        <For each=move || 0..count.get() key=|index| *index let:index>
+            <Turn turns index examples typed on_submit />
+        </For>
+        <div class="inline">
+            <Button
+                class="small"
+                unavailable=Signal::derive(move || count.get() >= MOST_FURTHER_TURNS)
+                on_click=move || turns.write().push(FurtherTurn::default())
+            >
+                "Add a further turn"
+            </Button>
+            <span class="note">
+                {move || match count.get() {
+                    0 => "Such as the customer's “Yes, go ahead”, with checks of its own.",
+                    _ => "Up to five. Each is a real run, and its message is saved with the case.",
+                }}
+            </span>
+        </div>
+    }
+}
+
+#[component]
+fn Turn(
+    turns: RwSignal<Vec<FurtherTurn>>,
+    index: usize,
+    examples: Callback<Vec<FurtherTurn>, Vec<Example>>,
+    typed: TypedCheck,
+    on_submit: Callback<()>,
+) -> impl IntoView {
+    let own = Memo::new(move |_| turns.read().get(index).cloned().unwrap_or_default());
+    let change = move |turn: FurtherTurn| turns.write().get_mut(index).into_iter().for_each(|own| *own = turn.clone());
+    let examples = Memo::new(move |_| examples.run(turns.read().iter().take(index + 1).cloned().collect()));
+    let remove = move || {
+        if index < turns.read_untracked().len() {
+            turns.write().remove(index);
+        }
+    };
+    let name = format!("Turn {}", index + 2);
+    view! {
+        <div class="further-turn stack" role="group" aria-label=name.clone()>
+            <div class="inline spread">
+                <h3>{name.clone()}</h3>
+                <Button class="small quiet" once=true on_click=remove>
+                    "Remove this turn"
+                </Button>
+            </div>
+            <TextBox
+                label="Then the customer says"
+                value=move || own.read().text.clone()
+                on_edit=move |text| change(FurtherTurn { text, ..own.get_untracked() })
+                on_submit
+            />
+            <CheckEditor
+                checks=Memo::new(move |_| own.read().expect.clone())
+                on_change=move |expect| change(FurtherTurn { expect, ..own.get_untracked() })
+                examples
+                typed
+            />
+        </div>
+    }
+}

@@ -1,0 +1,61 @@
+//! The tests of the revision in the Deploy dialog: what its comment says, and what this browser knows.
+
+use api::{excerpt::excerpt_of, payload::Payload};
+use leptos::prelude::*;
+use model::authoring::{revision_tests::RevisionTests, test_line::tells_of_a_regression, test_records::TestRecord};
+use platform::page::on_window;
+use state::{agent::use_agent, query::QueryResult};
+use widgets::status::{Notice, Tone};
+
+use crate::screen::use_page;
+
+const LONGEST_LINE: usize = 400;
+
+/// `None` while the revision or the draft is still being read.
+pub fn use_revision_tests(revision: u32, payload: QueryResult<Payload>) -> Memo<Option<RevisionTests>> {
+    let page = use_page();
+    let agent = use_agent();
+    let records = RwSignal::new(page.draft.test_records());
+    // Cases may finish in another tab while the dialog is open.
+    on_window("storage", move |_| records.set(page.draft.test_records()));
+    Memo::new(move |_| {
+        let draft = page.draft.source();
+        if (payload.is_loading() && payload.data().is_none()) || (page.draft_reading.is_loading() && draft.is_none()) {
+            return None;
+        }
+        let listed = agent.revisions.data();
+        let listed = listed.as_ref().map(|listed| &listed[..]).unwrap_or_default();
+        let draft = draft.as_ref().map(|source| &source.payload);
+        Some(RevisionTests::gather(revision, payload.data().as_deref(), listed, draft, &records.read()))
+    })
+}
+
+#[component]
+pub fn KnownTests(revision: u32, tests: RevisionTests, is_rollback: bool) -> impl IntoView {
+    let none = tests.is_empty().then(|| {
+        let text = format!("No test of revision {revision} is known. Its comment names none, and this browser has no result for its text.");
+        view! { <Notice text tone=if is_rollback { Tone::Neutral } else { Tone::Warn } /> }
+    });
+    // Anyone can write a comment, so it is never green.
+    let comment = tests.line.map(|line| {
+        let copied = tests
+            .same_comment_as
+            .map(|other| format!(" Revision {other} has the same comment, so this may have been copied from there."));
+        let text = format!("Its comment says: “{}”.{}", excerpt_of(&line, LONGEST_LINE), copied.unwrap_or_default());
+        view! { <Notice text tone=if tells_of_a_regression(&line) { Tone::Bad } else { Tone::Neutral } /> }
+    });
+    let record = |record: TestRecord| {
+        let tone = match (record.has_a_regression(), record.is_all_good()) {
+            (true, _) => Tone::Bad,
+            (_, true) => Tone::Ok,
+            _ => Tone::Warn,
+        };
+        record.sentence().map(|text| view! { <Notice text tone /> })
+    };
+    view! {
+        <h3>{format!("Tests of revision {revision}")}</h3>
+        {none}
+        {comment}
+        {tests.records.into_iter().map(record).collect_view()}
+    }
+}
