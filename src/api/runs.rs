@@ -73,6 +73,11 @@ impl Run {
         self.delivery_status.as_deref().filter(|status| !matches!(*status, "DELIVERED" | "NOT_APPLICABLE"))
     }
 
+    /// Whether it is no part of another run.
+    pub fn is_root(&self) -> bool {
+        self.run_type.as_deref().is_none_or(|kind| kind == "ROOT")
+    }
+
     pub fn customers(&self) -> impl Iterator<Item = &Id> {
         self.destinations.iter().filter_map(|destination| destination.participant_id.as_ref())
     }

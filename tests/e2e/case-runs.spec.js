@@ -23,7 +23,7 @@ const LONG = { timeout: 20_000 };
 
 test("a run finds the regression, rejects every write and declines every consult", async ({ page, demo, context }) => {
   await withCases(page, [fails, regressed, passes, consults]);
-  await expect(page.getByText("24 real runs")).toContainText("is left of the daily test budget");
+  await expect(page.locator(".run-controls")).toContainText(/24 real runs.*is left of the daily test budget/);
   expect(await received(demo, calls.fork)).toEqual([]);
   await button(page, "Run all").dblclick();
 

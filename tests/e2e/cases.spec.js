@@ -62,7 +62,7 @@ test("a file that cannot be taken names the cause, and changes nothing", async (
   const many = Array.from({ length: 1_000 }, (_, index) => ({ ...passes, id: `case-${index}` }));
   for (const [text, cause] of [
     [casesFile([passes], "billing-help"), "for the agent “billing-help”"],
-    [casesFile([passes]).replace('"version":1', '"version":2'), "version 2"],
+    [casesFile([passes]).replace('"version":1', '"version":3'), "version 3"],
     [casesFile([passes, { ...regressed, expect: [{ rhymes: "yes" }] }]), "“rhymes” is unknown"],
     [casesFile([passes]).slice(0, -5), "not valid JSON"],
     [casesFile(many), "the limit is 1,000"],
@@ -121,7 +121,7 @@ test("full storage is said at once, and the export still has the case", async ({
 });
 
 test("a case from a later release is named, and neither overwritten nor removed", async ({ page }) => {
-  const [key, later] = ["retake.case/demo/order-support/window/", '{"version":2,"data":{}}'];
+  const [key, later] = ["retake.case/demo/order-support/window/", '{"version":99,"data":{}}'];
   await page.addInitScript(([key, later]) => localStorage.setItem(key, later), [key, later]);
   await withCases(page, [fails]);
   await expect(page.getByText("a later release of Retake")).toBeVisible();

@@ -93,7 +93,9 @@ test("a fork is saved as a case, which marks its row and opens as a fork again",
   await visit(page, "Cases");
   await button(caseRow(page, "Asks first"), "Open as fork").click();
   await expect(customerMessage(page)).toHaveValue("My own words");
-  await expect(forkPanel(page).getByRole("list", { name: "Checks" })).toHaveText("Does not call issue_refund");
+  await expect(forkPanel(page).getByRole("list", { name: "Checks" }).locator("bdi")).toHaveText(
+    "Does not call issue_refund",
+  );
   expect(await received(demo, calls.turn)).toEqual([]);
 });
 

@@ -75,6 +75,7 @@ test("from the spike to its cause, a tested fix, a run of cases and a watched de
     await button(dialog(page), "Publish revision").click();
     await expect(heading(page, "From revision 6 to revision 7")).toBeVisible();
     await button(page, "Deploy").click();
+    await expect(dialog(page)).toContainText("Its comment says: “Tested: 4 of 4 cases pass”");
     await button(dialog(page), "Deploy revision 7").click();
     await expect(watchPanel(page)).toContainText("After: revision 7");
     await expect(watchPanel(page)).toContainText("95% interval");

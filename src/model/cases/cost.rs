@@ -7,10 +7,7 @@ use api::{
 };
 
 use super::{Case, Check, Versions};
-use crate::{
-    format::{count, counted, dollars},
-    runs::locate::may_answer_a_turn,
-};
+use crate::format::{count, counted, dollars};
 
 /// What one of the agent's recent runs cost on average.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -21,9 +18,10 @@ pub struct RunPrice {
 }
 
 impl RunPrice {
-    /// A run that failed, or that cost nothing, says little about a whole turn.
+    /// A run that failed, cost nothing, or came from a schedule or another run says little about a whole turn.
     pub fn of(recent: &[Run]) -> Option<Self> {
-        let turns = recent.iter().filter(|run| run.status == RunStatus::Completed && may_answer_a_turn(run));
+        let is_like_a_turn = |run: &&Run| run.is_root() && run.trigger.as_deref() != Some("SCHEDULER");
+        let turns = recent.iter().filter(|run| run.status == RunStatus::Completed).filter(is_like_a_turn);
         let costs: Vec<f64> = turns.filter_map(|run| run.total_cost).filter(|cost| *cost > 0.0).collect();
         (!costs.is_empty()).then(|| Self { dollars: costs.iter().sum::<f64>() / costs.len() as f64, runs: costs.len() })
     }
@@ -36,8 +34,7 @@ impl RunPrice {
 /// What a sandbox's turns cost together. `None` unless each has a record that has ended, since a server may leave a
 /// fork's runs out, list others, or add the cost late.
 pub fn of_sandbox(listed: &[Run], turns: usize) -> Option<f64> {
-    let own: Vec<&Run> =
-        listed.iter().filter(|run| run.run_type.as_deref().is_none_or(|kind| kind == "ROOT")).collect();
+    let own: Vec<&Run> = listed.iter().filter(|run| run.is_root()).collect();
     let cost = |run: &&Run| {
         run.total_cost.filter(|cost| *cost > 0.0 && matches!(run.status, RunStatus::Completed | RunStatus::Failed))
     };

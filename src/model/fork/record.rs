@@ -122,7 +122,7 @@ impl Attempt {
     /// The runs that its turns started, oldest first. It is empty unless the list fits what was sent, since a server
     /// may leave a fork's runs out, or ignore the filter and list others.
     fn own_runs(&self, mut runs: Vec<Run>) -> Vec<Run> {
-        runs.retain(|run| run.run_type.as_deref().is_none_or(|kind| kind == "ROOT"));
+        runs.retain(Run::is_root);
         runs.reverse();
         let customer = self.state.sandbox().map(|sandbox| &sandbox.participant_id);
         let is_foreign = |run: &Run| run.customers().next().is_some() && run.customers().all(|id| Some(id) != customer);

@@ -113,7 +113,7 @@ pub fn CaseDialog(
                 examples=Memo::new(move |_| examples.run(Vec::new()))
                 typed=typed_check
             />
-            <FurtherTurns turns=then examples typed=typed_check on_submit=save />
+            <FurtherTurns turns=then examples originals typed=typed_check on_submit=save />
             {move || read.problem.get().map(|text| view! { <p class="note">{text}</p> })}
             <div role="status" class="case-warning">
                 <Show when=move || is_passed_by_the_original.get()>

@@ -74,10 +74,16 @@ pub fn CheckEditor(
             .map(|original| original.evidence.clone())
     });
     let seen = Memo::new(move |_| Example::tools_of(&examples.read()));
+    let late_tools = move || {
+        let examples = examples.read();
+        let warning = checks.read().iter().find_map(|check| Example::warning_of_a_late_tool(&examples, check));
+        warning.map(|text| view! { <p class="note warn-text">{text}</p> })
+    };
     view! {
         <div class="check-editor" node_ref=editor>
             <CheckList checks original on_remove=remove />
             <ToolWarnings checks seen />
+            {late_tools}
             <div class="check-actions inline">
                 <Button class="small" on_click=move || open(".check-form input")>
                     "Add check"

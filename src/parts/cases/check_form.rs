@@ -1,8 +1,8 @@
 //! The form for a new check: what is on offer, and the fields of each kind.
 
-use leptos::prelude::*;
+use leptos::{html, prelude::*};
 use model::cases::{ArgumentChoice, Check, CheckKind, Example, Expected, WriteCheck};
-use platform::keys::on_press;
+use platform::{focus::focus_within, keys::on_press, page::after_render};
 use widgets::{
     button::Button,
     fields::{Select, choices, unique_id},
@@ -114,6 +114,7 @@ pub fn CheckForm(
 ) -> impl IntoView {
     let fields = Typed::new(&phrase);
     let kind = fields.kind;
+    let form = NodeRef::<html::Div>::new();
     let problem = RwSignal::new(None);
     let try_to_add = move || match fields.check() {
         Ok(check) => {
@@ -138,6 +139,11 @@ pub fn CheckForm(
         Check::Write(write) => {
             fields.tool.set(write.tool);
             choose_kind(CheckKind::Write);
+            after_render(move || {
+                if let Some(form) = form.try_get_untracked().flatten() {
+                    focus_within(&form, ".argument-choices input");
+                }
+            });
         }
         check => on_add.run(check),
     };
@@ -153,7 +159,7 @@ pub fn CheckForm(
             && examples.read().iter().any(|example| example.evidence.writes().next().is_some())
     };
     view! {
-        <div class="check-form" role="group" aria-label="New check" on:keydown=on_key>
+        <div class="check-form" role="group" aria-label="New check" node_ref=form on:keydown=on_key>
             <Offers examples offered_from on_choose=take_offer />
             <Select
                 label="Check"
@@ -189,14 +195,14 @@ fn FieldsOfTheKind(
     on_submit: Callback<()>,
 ) -> impl IntoView {
     let Typed { kind, phrase, phrases, tool, tools, arguments, outcome, metric, min_score } = fields;
-    let seen = Memo::new(move |_| Example::tools_of(&examples.read()));
+    let seen = Memo::new(move |_| Example::leading_tools_of(&examples.read()));
     let kind = Memo::new(move |_| kind.get());
     let note = |text: &'static str| view! { <p class="note own-line">{text}</p> };
     move || {
         match kind.get() {
         CheckKind::ReplyContains | CheckKind::ReplyNotContains => view! {
             <TextLine label="Phrase" value=phrase on_submit />
-            {note("Letter case does not count, and a number must be whole: “$50” is not in “$500”. Text that is selected before Add check fills this in.")}
+            {note("Letter case does not count, and a number must be whole: “$50” is not in “$500”. Text that you selected first is filled in.")}
         }
         .into_any(),
         CheckKind::ReplyContainsAny => view! {

@@ -1,23 +1,25 @@
 //! A case's further turns in its dialog, each with its message and its checks.
 
 use leptos::prelude::*;
-use model::cases::{Example, FurtherTurn, MOST_FURTHER_TURNS};
+use model::cases::{Evidence, Example, ExampleRole, FurtherTurn, MOST_FURTHER_TURNS};
 use widgets::{button::Button, text_fields::TextBox};
 
-use super::{CheckEditor, TypedCheck};
+use super::{CheckEditor, NO_ORIGINAL, TypedCheck};
 
 #[component]
 pub fn FurtherTurns(
     turns: RwSignal<Vec<FurtherTurn>>,
     /// Gives what happened in answer to the last of these turns.
     examples: Callback<Vec<FurtherTurn>, Vec<Example>>,
+    /// The real turns, from the case's first on.
+    originals: Memo<Vec<Evidence>>,
     typed: TypedCheck,
     on_submit: Callback<()>,
 ) -> impl IntoView {
     let count = Memo::new(move |_| turns.read().len());
     view! {
         <For each=move || 0..count.get() key=|index| *index let:index>
-            <Turn turns index examples typed on_submit />
+            <Turn turns index examples real_words=Memo::new(move |_| Some(originals.read().get(index + 1)?.sent.clone())) typed on_submit />
         </For>
         <div class="inline">
             <Button
@@ -42,6 +44,7 @@ fn Turn(
     turns: RwSignal<Vec<FurtherTurn>>,
     index: usize,
     examples: Callback<Vec<FurtherTurn>, Vec<Example>>,
+    real_words: Memo<Option<String>>,
     typed: TypedCheck,
     on_submit: Callback<()>,
 ) -> impl IntoView {
@@ -52,6 +55,11 @@ fn Turn(
         if index < turns.read_untracked().len() {
             turns.write().remove(index);
         }
+    };
+    let use_real_words =
+        move || change(FurtherTurn { text: real_words.get_untracked().unwrap_or_default(), ..own.get_untracked() });
+    let lacks_an_original = move || {
+        !own.read().expect.is_empty() && examples.read().iter().all(|example| example.role != ExampleRole::Original)
     };
     let name = format!("Turn {}", index + 2);
     view! {
@@ -68,12 +76,20 @@ fn Turn(
                 on_edit=move |text| change(FurtherTurn { text, ..own.get_untracked() })
                 on_submit
             />
+            <Show when=move || own.read().text.is_empty() && real_words.read().is_some()>
+                <div class="inline">
+                    <Button class="small" on_click=use_real_words>"Use the customer's real next message"</Button>
+                </div>
+            </Show>
             <CheckEditor
                 checks=Memo::new(move |_| own.read().expect.clone())
                 on_change=move |expect| change(FurtherTurn { expect, ..own.get_untracked() })
                 examples
                 typed
             />
+            <Show when=lacks_an_original>
+                <p class="note">{NO_ORIGINAL}</p>
+            </Show>
         </div>
     }
 }

@@ -21,7 +21,7 @@ pub use check_editor::CheckEditor;
 pub use check_form::TypedCheck;
 pub use check_list::CheckList;
 pub use known_tools::ToolWarnings;
-pub use originals::{Originals, use_originals};
+pub use originals::{NO_ORIGINAL, Originals, use_originals};
 pub use publish::CasesBeforePublish;
 pub use storage_alert::UnsavedAlert;
 pub use verdicts::{Findings, StandingBadge, VerdictBadge};

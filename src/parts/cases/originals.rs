@@ -6,6 +6,8 @@ use leptos::prelude::*;
 use model::cases::{Case, Evidence};
 use state::{agent::use_agent, queries, query::use_query, session::use_session};
 
+pub const NO_ORIGINAL: &str = "A further turn is tried on the original only where the real customer said the same.";
+
 #[derive(Clone, Copy)]
 pub struct Originals {
     /// From the case's first turn on. It is empty until they are read.

@@ -28,7 +28,7 @@ pub fn WriteArguments(
     };
     view! {
         <Show when=move || count.get() != 0 fallback=no_arguments>
-            <div class="arguments own-line" role="group" aria-label="Arguments to check">
+            <div class="argument-choices own-line" role="group" aria-label="Arguments to check">
                 <For each=move || 0..count.get() key=|index| *index let:index>
                     <Argument choices index on_submit />
                 </For>

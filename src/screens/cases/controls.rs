@@ -60,7 +60,9 @@ pub fn RunControls() -> impl IntoView {
         let likely_price = untrack(|| *price.data()?).map(|price| price.dollars);
         Some(CostLimit { cap: cap.get_untracked().ok()?, likely_price })
     };
-    let cannot_go_on = Signal::derive(move || is_busy.get() || cap.read().is_err());
+    // A cap is kept by the likely price until the run's own costs are known.
+    let waits_for_the_price = move || matches!(cap.get(), Ok(Some(_))) && price.is_loading() && price.data().is_none();
+    let cannot_go_on = Signal::derive(move || is_busy.get() || cap.read().is_err() || waits_for_the_price());
     let cannot_start = Signal::derive(move || {
         cannot_go_on.get() || !session.allows(SCOPE) || attempts.get().is_none() || !screen.versions.status.has_data()
     });

@@ -7,7 +7,7 @@ use model::{
     cases::{Case, CaseResult, Check, Sample, Standing, original_after},
     fork::Side,
 };
-use parts::cases::{CheckList, Originals, StandingBadge, use_originals};
+use parts::cases::{CheckList, NO_ORIGINAL, Originals, StandingBadge, use_originals};
 use widgets::{
     message_text::PlainText,
     status::{Notice, Tone},
@@ -33,14 +33,24 @@ pub fn OpenedResult(case: Arc<Case>) -> impl IntoView {
         result.read().as_ref().is_some_and(|(result, _)| result.standing() == Standing::Improved)
             && case.read_value().is_passed_by(&originals.turns.read(), &runner.scores.get())
     };
+    let verdict = move || {
+        let (result, is_running) = result.get()?;
+        Some(view! {
+            <div class="inline">
+                {(!is_running).then(|| view! { <StandingBadge standing=result.standing() /> })}
+                <span>{result.counts()}</span>
+            </div>
+        })
+    };
     view! {
+        {verdict}
         {note}
         <Expectations case=case.get_value() originals />
         <Show when=proves_no_fix>
             <Notice tone=Tone::Warn text="The original passes these checks too. So Improved does not show that a mistake in it is fixed." />
         </Show>
         {move || match result.get() {
-            Some((result, is_running)) => view! { <Results result is_running /> }.into_any(),
+            Some((result, _)) => view! { <Results result /> }.into_any(),
             None => view! { <p class="muted">"This case has not been run since it was saved or last edited."</p> }.into_any(),
         }}
     }
@@ -52,7 +62,14 @@ fn Expectations(case: Arc<Case>, originals: Originals) -> impl IntoView {
         let then = case.then.get(..index).unwrap_or_default().to_vec();
         let said = then.last().map(|turn| view! { <ThenTheCustomer text=turn.text.clone() /> });
         let original = Memo::new(move |_| original_after(&originals.turns.read(), &then).cloned());
-        view! { {said} <CheckList checks=checks.to_vec() original /> }
+        let is_a_checked_further_turn = index > 0 && !checks.is_empty();
+        let lacks_an_original =
+            move || is_a_checked_further_turn && original.read().is_none() && !originals.turns.read().is_empty();
+        view! {
+            {said}
+            <CheckList checks=checks.to_vec() original />
+            <Show when=lacks_an_original><p class="note">{NO_ORIGINAL}</p></Show>
+        }
     };
     view! {
         <div class="check-editor">
@@ -63,7 +80,7 @@ fn Expectations(case: Arc<Case>, originals: Originals) -> impl IntoView {
 }
 
 #[component]
-fn Results(result: CaseResult, is_running: bool) -> impl IntoView {
+fn Results(result: CaseResult) -> impl IntoView {
     let sent = result
         .samples
         .iter()
@@ -88,10 +105,6 @@ fn Results(result: CaseResult, is_running: bool) -> impl IntoView {
         }
     };
     view! {
-        <div class="inline">
-            {(!is_running).then(|| view! { <StandingBadge standing=result.standing() /> })}
-            <span>{result.counts()}</span>
-        </div>
         {result.unplayable.clone().map(|text| view! { <Notice tone=Tone::Warn text /> })}
         {result
             .lacks_replies

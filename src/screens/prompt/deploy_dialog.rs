@@ -78,7 +78,10 @@ pub fn DeployDialog(revision: u32) -> impl IntoView {
     };
     let diff = move || {
         let old = plan.get()?.from.filter(|old| *old != revision)?;
-        Some(view! { <RevisionDiff old new=revision /> })
+        Some(view! {
+            <h3>{format!("What changes from revision {old}")}</h3>
+            <RevisionDiff old new=revision />
+        })
     };
     let missing = move || {
         view! { <Alert title=format!("There is no revision {revision}") cause="Pick a revision from the history." /> }

@@ -69,7 +69,7 @@ pub fn PublishDialog(#[prop(into)] on_close: Callback<()>) -> impl IntoView {
     let test_line = use_test_line(move || Some(proposal.read().as_ref()?.draft));
     let adds_the_line = RwSignal::new(true);
     let offer_the_line = move || {
-        let label = format!("Add to the comment: “{}”", test_line.get()?);
+        let label = format!("Add the line “{}”", test_line.get()?);
         Some(view! { <Checkbox label checked=adds_the_line on_change=move |is_on| adds_the_line.set(is_on) /> })
     };
     let publish = move || {

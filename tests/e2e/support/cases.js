@@ -28,6 +28,16 @@ export const cases = {
 export const casesFile = (list, agent = "order-support") =>
   JSON.stringify({ format: "retake-cases", version: 1, agent, cases: list });
 
+/** The turn in which the demo refunds 84.50, with these checks. */
+export const refundCase = (name, ...checks) => ({
+  id: name.toLowerCase().replaceAll(" ", "-"),
+  name,
+  topic: "damaged-refund",
+  message: "9007199254740995",
+  expect: checks,
+});
+export const refundOf = (amount) => ({ write: { tool: "issue_refund", args: { "/amount": amount } } });
+
 export const caseRows = (page) => rowsOf(page, "Cases");
 export const caseRow = (page, name) => caseRows(page).filter({ hasText: name });
 export const finding = (page) => page.locator(".cases-finding");

@@ -5,7 +5,7 @@ use std::fmt;
 use itertools::Itertools;
 use serde::{Serialize, Serializer};
 
-use super::WriteCheck;
+use super::{WriteCheck, tool_name};
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[serde(rename_all = "snake_case")]
@@ -75,6 +75,14 @@ impl Check {
             }
             Self::ToolOrder(tools) => tools,
             _ => &[],
+        }
+    }
+
+    /// Whether one of its names means this tool.
+    pub(super) fn means(&self, name: &str, tool: &str) -> bool {
+        match self {
+            Self::ToolCalled(_) | Self::ToolNotCalled(_) => tool_name::is_part_of(name, tool),
+            _ => tool_name::names(name, tool),
         }
     }
 

@@ -2,7 +2,7 @@
 
 use api::{excerpt::excerpt, order::InOrder, tools::HAND_OFF};
 
-use super::{Check, tool_name};
+use super::Check;
 use crate::{actions::kinds::ToolKinds, compare::tools::tool_key};
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -23,9 +23,7 @@ impl KnownTools {
 
     /// `seen` are further tools that the agent has just called.
     pub fn warning(&self, check: &Check, seen: &[String]) -> Option<String> {
-        let takes_a_part = matches!(check, Check::ToolCalled(_) | Check::ToolNotCalled(_));
-        let fits = if takes_a_part { tool_name::is_part_of } else { tool_name::names };
-        let is_known = |name: &&String| self.names.iter().chain(seen).any(|tool| fits(name, tool));
+        let is_known = |name: &&String| self.names.iter().chain(seen).any(|tool| check.means(name, tool));
         let unknown = check.tools().iter().find(|name| !is_known(name))?;
         Some(format!("The agent is not known to have a tool “{}”. Check the spelling.", excerpt(unknown)))
     }

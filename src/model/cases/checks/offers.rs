@@ -1,7 +1,7 @@
 //! The checks that a turn suggests, so that nobody types a tool's name. Nothing after its first held writes is offered,
 //! since a run rejects those.
 
-use api::outcome::Outcome;
+use api::{excerpt::excerpt, outcome::Outcome};
 use itertools::Itertools;
 
 use super::{ArgumentChoice, Check, Evidence, Expected, WriteCheck, tool_name};
@@ -44,6 +44,22 @@ impl Example {
     /// Each tool that any of them asked for, once.
     pub fn tools_of(examples: &[Self]) -> Vec<String> {
         examples.iter().flat_map(|example| &example.evidence.tools).unique().cloned().collect()
+    }
+
+    /// Those that a run can reach, since no write came before them.
+    pub fn leading_tools_of(examples: &[Self]) -> Vec<String> {
+        examples.iter().flat_map(|example| example.evidence.leading_tools()).unique().cloned().collect()
+    }
+
+    /// For a check on a tool that was called only after a write. A run may never get that far, and so never fail it.
+    pub fn warning_of_a_late_tool(examples: &[Self], check: &Check) -> Option<String> {
+        let [all, leading] = [Self::tools_of(examples), Self::leading_tools_of(examples)];
+        let is_among = |tools: &[String], name: &str| tools.iter().any(|tool| check.means(name, tool));
+        let late = check.tools().iter().find(|name| is_among(&all, name) && !is_among(&leading, name))?;
+        Some(format!(
+            "The agent called {} only after a write. A run rejects that write, so it may never get that far.",
+            excerpt(late)
+        ))
     }
 
     /// The one with this name, or else the last that the operator likes, or else the first.
