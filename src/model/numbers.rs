@@ -13,9 +13,7 @@ pub fn with_plain_numbers(text: &str) -> String {
     while let Some((before, from_digit)) =
         rest.find(|letter: char| letter.is_ascii_digit()).and_then(|at| rest.split_at_checked(at))
     {
-        let run = from_digit.bytes().tuple_windows().position(|(byte, next)| !goes_on(byte, next));
-        let length =
-            run.unwrap_or(from_digit.len() - usize::from(!from_digit.ends_with(|last: char| last.is_ascii_digit())));
+        let length = (0..).take_while(|at| from_digit.as_bytes().get(*at..).is_some_and(goes_on)).count();
         let Some((number, after)) = from_digit.split_at_checked(length) else { break };
         plain.push_str(before);
         plain.push_str(&plain_number(number).unwrap_or_else(|| number.to_owned()));
@@ -24,9 +22,9 @@ pub fn with_plain_numbers(text: &str) -> String {
     plain + rest
 }
 
-/// Whether `byte` belongs to the number before it.
-fn goes_on(byte: u8, next: u8) -> bool {
-    byte.is_ascii_digit() || (matches!(byte, b'.' | b',') && next.is_ascii_digit())
+/// Whether the first of these bytes belongs to the number before it.
+fn goes_on(rest: &[u8]) -> bool {
+    matches!(rest, [b'0'..=b'9', ..] | [b'.' | b',', b'0'..=b'9', ..])
 }
 
 /// One or two digits after the last mark are a fraction, and groups of three are thousands. `1.200` could be either.

@@ -38,6 +38,8 @@ test("the original's write is offered with its numbers alone, and a changed amou
   await checkbox(panel, "currency").check();
   await select(panel, "Rule for amount").selectOption("is between");
   await textbox(panel, "Greatest value of amount").fill("€40");
+  await textbox(panel, "Tool").fill("issue_refun");
+  await textbox(panel, "Tool").fill("issue_refund");
   await button(panel, "Add").click();
   await expect(panel.getByRole("alert")).toHaveText("The range of “amount” ends before it starts.");
   await textbox(panel, "Least value of amount").fill("1");
@@ -49,7 +51,7 @@ test("the original's write is offered with its numbers alone, and a changed amou
   await button(heldWrites(page), "Reject").click();
   await expect(side(page, "Deployed").locator(".findings dd")).toHaveText([
     /amount from 1 to 40/,
-    /with amount “84.50”/,
+    /with amount 84\.50/,
   ]);
 
   await button(panel, "Save as case").click();
@@ -112,8 +114,8 @@ test("a continued fork is saved with its further turn, which a run plays in the 
   await checkbox(second, "paymentId").uncheck();
   await button(dialog(page), "Save case").click();
   await expect(attempt(page).locator(".findings li")).toHaveText([
-    /^MetAsks for no write/,
-    /^MetAsks for .* with amount “84.50”/,
+    /^MetDoes not write anything/,
+    /^MetAsks for .* with amount 84\.50/,
   ]);
 
   await visit(page, "Cases");
@@ -140,7 +142,13 @@ test("a misspelt tool gets a warning when it is typed, and beside its result", a
   await expect(caseRow(page, "Spaced")).not.toContainText("not known to have");
 
   await button(caseRow(page, "Spaced"), "Edit").click();
+  await button(dialog(page), "Add a further turn").click();
+  await expect(textbox(dialog(page), "Then the customer says")).toBeFocused();
+  await button(dialog(page), "Remove this turn").click();
   await button(dialog(page), "Add check").click();
+  await textbox(dialog(page), "Phrase").fill("Half typed");
+  await button(dialog(page), "Must not write anything").click();
+  await expect(textbox(dialog(page), "Phrase")).toHaveValue("Half typed");
   await select(dialog(page), "Check").selectOption({ label: "Tool is called" });
   await textbox(dialog(page), "Tool").fill("isue_refund");
   await expect(dialog(page)).toContainText(warning);

@@ -73,6 +73,10 @@ impl TestRecords {
         self.0.iter().filter(is_of_it).filter(|record| record.sentence().is_some()).cloned().collect()
     }
 
+    pub fn of_draft(&self, draft: Digest) -> Option<&TestRecord> {
+        self.0.iter().find(|record| record.draft == draft)
+    }
+
     fn change(&mut self, draft: Digest, change: impl FnOnce(&mut TestRecord)) {
         let known = self.0.iter().position(|record| record.draft == draft).map(|place| self.0.remove(place));
         let mut record = known.unwrap_or(TestRecord { draft, revisions: Vec::new(), cases: None, forks: Vec::new() });
@@ -88,6 +92,19 @@ impl TestRecord {
     fn summaries(&self) -> (Option<&Summary>, Summary) {
         let forks: Vec<Standing> = self.forks.iter().map(|(_, standing)| *standing).collect();
         (self.cases.as_ref().map(|cases| &cases.summary), Summary::of_standings(&forks))
+    }
+
+    /// The results that a comment tells: this tab's `cases` and `forks`, unless the record has what they lack. An
+    /// unfinished run, or one of a few cases, must not hide a regression from a colleague.
+    pub fn completing(&self, cases: Option<Summary>, forks: Summary) -> (Option<Summary>, Summary) {
+        let (known_cases, known_forks) = self.summaries();
+        let fuller = |own: Summary, known: Summary| {
+            if !own.has_results() || known.regressed() > own.regressed() { known } else { own }
+        };
+        (
+            known_cases.map(|known| fuller(cases.clone().unwrap_or_default(), known.clone())).or(cases),
+            fuller(forks, known_forks),
+        )
     }
 
     pub fn has_a_regression(&self) -> bool {

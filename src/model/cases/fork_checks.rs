@@ -73,12 +73,14 @@ impl<'a> ForkChecks<'a> {
         (!self.is_empty() && tally.total() > 0).then_some(tally)
     }
 
-    /// How the `draft`'s attempts did, in words and as a standing. The checks judge them, or else the operator's marks.
-    /// They are held against those among `all` that the same Sends started on the deployed revision.
-    pub fn of_the_draft(self, draft: &[&Attempt], all: &[&Attempt]) -> (String, Option<Standing>) {
-        let is_beside_it =
-            |other: &&Attempt| other.side == Side::Deployed && draft.iter().any(|own| own.round == other.round);
-        let deployed = all.iter().copied().filter(is_beside_it).collect_vec();
+    /// How the draft did in the attempts that have `ended`, in words and as a standing. The checks judge them, or else
+    /// the operator's marks. The other attempts of the same Sends count too, so one that still waits is no pass.
+    pub fn of_the_draft(self, ended: &[&Attempt], all: &[&Attempt]) -> (String, Option<Standing>) {
+        let of_the_same_sends = all.iter().copied().filter(|other| ended.iter().any(|own| own.round == other.round));
+        let (deployed, others): (Vec<_>, Vec<_>) = of_the_same_sends.partition(|other| other.side == Side::Deployed);
+        let unfinished =
+            others.into_iter().filter(|other| other.turns.first().is_some_and(|turn| turn.outcome().is_none()));
+        let draft = &ended.iter().copied().chain(unfinished).collect_vec();
         let summary = SideSummary::new(Side::Draft, draft);
         let words = match (self.tally(draft), self.tally(&deployed)) {
             (Some(own), Some(other)) => {

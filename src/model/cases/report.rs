@@ -4,14 +4,16 @@ use api::{ids::Id, order::InOrder};
 use itertools::Itertools;
 
 use super::{
-    Case, CaseResult, CaseRun, Check, CheckResult, CheckedTurn, Phase, REJECTED_WRITES_CAVEAT, Sample, Summary, Verdict,
+    Case, CaseResult, CaseRun, Check, CheckResult, CheckedTurn, KnownTools, Phase, REJECTED_WRITES_CAVEAT, Sample,
+    Summary, Verdict,
 };
 use crate::{
     compare::tools::tool_key,
     quoting::{fence, span},
 };
 
-pub fn markdown(agent: &Id, cases: &[Case], run: &CaseRun, link: &str) -> String {
+/// `known` is `None` where the agent's tools were not read.
+pub fn markdown(agent: &Id, cases: &[Case], run: &CaseRun, known: Option<&KnownTools>, link: &str) -> String {
     let state = run.state();
     let mut parts = vec![
         format!("# {}", Summary::of(cases, run)),
@@ -28,7 +30,10 @@ pub fn markdown(agent: &Id, cases: &[Case], run: &CaseRun, link: &str) -> String
     parts.extend([REJECTED_WRITES_CAVEAT.to_owned(), format!("<{link}>")]);
 
     let line = |(case, result): &(&Case, &CaseResult)| {
-        format!("- **{}** {}: {}", result.standing().label(), span(&case.name), counts(result))
+        let warning =
+            known.and_then(|known| case.checks().find_map(|check| known.warning(check, &result.tools_seen())));
+        let warning = warning.map(|warning| format!(". {}", span(&warning))).unwrap_or_default();
+        format!("- **{}** {}: {}{warning}", result.standing().label(), span(&case.name), counts(result))
     };
     let not_run = cases.iter().filter(|case| run.result_of(case).is_none());
     parts.push(

@@ -113,6 +113,9 @@ impl fmt::Display for Summary {
         if self.count(|standing| standing == Standing::NoChecks) == total {
             return write!(out, "{cases} ran with no checks, so nothing passed or failed.");
         }
+        if self.count(|standing| !matches!(standing, Standing::Incomplete | Standing::NoChecks)) == 0 {
+            return write!(out, "No case has passed or failed; {}.", self.parts_but(|_| false).join(", "));
+        }
         let (finding, told) = if self.regressed() > 0 {
             (format!("The draft breaks {} of {cases}", count(self.regressed() as u64)), Standing::Regressed)
         } else if good == total && total > 1 {

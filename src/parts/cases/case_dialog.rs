@@ -124,7 +124,7 @@ pub fn CaseDialog(
                     />
                 </Show>
             </div>
-            <Show when=move || !typed().has_checks()>
+            <Show when=move || !typed().has_checks() && !typed_check.is_open()>
                 <p class="note warn-text">
                     "With no check, a run shows this case's replies, but cannot pass or fail it."
                 </p>

@@ -60,7 +60,6 @@ pub fn CheckEditor(
         if !checks.read_untracked().contains(&check) {
             on_change.run([checks.get_untracked(), vec![check]].concat());
         }
-        close();
     };
     let remove = move |check: Check| {
         on_change.run(checks.get_untracked().into_iter().filter(|other| *other != check).collect());
@@ -90,7 +89,7 @@ pub fn CheckEditor(
                 </Button>
                 {children.map(|children| children())}
             </div>
-            {move || adding.get().map(|phrase| view! { <CheckForm phrase examples offered_from typed on_add=add on_cancel=close /> })}
+            {move || adding.get().map(|phrase| view! { <CheckForm phrase examples offered_from typed on_add=add on_close=close /> })}
         </div>
     }
 }

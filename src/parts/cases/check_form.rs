@@ -13,7 +13,7 @@ use widgets::{
 use super::{
     check_fields::{JudgeFields, ToolFields},
     offers::Offers,
-    write_fields::WriteArguments,
+    write_fields::{ArgumentEdits, WriteArguments},
 };
 
 /// The way to the checks that are typed and not yet added. A button that saves the checks takes them first.
@@ -54,7 +54,7 @@ struct Typed {
     phrases: RwSignal<String>,
     tool: RwSignal<String>,
     tools: RwSignal<String>,
-    arguments: RwSignal<Vec<ArgumentChoice>>,
+    arguments: ArgumentEdits,
     outcome: RwSignal<String>,
     metric: RwSignal<String>,
     min_score: RwSignal<String>,
@@ -69,7 +69,7 @@ impl Typed {
             phrase: RwSignal::new(phrase),
             tool: RwSignal::default(),
             tools: RwSignal::default(),
-            arguments: RwSignal::default(),
+            arguments: ArgumentEdits::default(),
             outcome: RwSignal::new(Expected::Replied.name().to_owned()),
             metric: RwSignal::default(),
             min_score: RwSignal::new("0.7".to_owned()),
@@ -90,11 +90,15 @@ impl Typed {
         Some(field.get_untracked())
     }
 
+    fn has_text(self) -> bool {
+        [self.phrase, self.phrases, self.tool, self.tools].iter().any(|field| !field.read_untracked().trim().is_empty())
+    }
+
     fn check(self) -> Result<Check, String> {
         let subject = self.subject().unwrap_or_default();
         let mut check = Check::new(self.kind.get_untracked(), &subject, &self.min_score.get_untracked())?;
         if let Check::Write(WriteCheck { args, .. }) = &mut check {
-            let arguments = self.arguments.read_untracked();
+            let arguments = self.arguments.choices.read_untracked();
             *args =
                 arguments.iter().filter(|choice| choice.is_kept).map(ArgumentChoice::rule).collect::<Result<_, _>>()?;
         }
@@ -110,7 +114,7 @@ pub fn CheckForm(
     offered_from: RwSignal<Option<String>>,
     typed: TypedCheck,
     #[prop(into)] on_add: Callback<Check>,
-    #[prop(into)] on_cancel: Callback<()>,
+    #[prop(into)] on_close: Callback<()>,
 ) -> impl IntoView {
     let fields = Typed::new(&phrase);
     let kind = fields.kind;
@@ -119,6 +123,7 @@ pub fn CheckForm(
     let try_to_add = move || match fields.check() {
         Ok(check) => {
             on_add.run(check);
+            on_close.run(());
             true
         }
         Err(why) => {
@@ -145,13 +150,18 @@ pub fn CheckForm(
                 }
             });
         }
-        check => on_add.run(check),
+        check => {
+            on_add.run(check);
+            if !fields.has_text() {
+                on_close.run(());
+            }
+        }
     };
     // Escape closes this form alone, and not the dialog or the panel around it.
     let on_key = on_press(move |press| {
         if press.name() == "Escape" {
             press.take_alone();
-            on_cancel.run(());
+            on_close.run(());
         }
     });
     let follows_a_rejection = move || {
@@ -179,7 +189,7 @@ pub fn CheckForm(
                 <Button class="small primary" on_click=add>
                     "Add"
                 </Button>
-                <Button class="small" on_click=on_cancel>
+                <Button class="small" on_click=on_close>
                     "Cancel"
                 </Button>
             </div>
@@ -202,7 +212,7 @@ fn FieldsOfTheKind(
         match kind.get() {
         CheckKind::ReplyContains | CheckKind::ReplyNotContains => view! {
             <TextLine label="Phrase" value=phrase on_submit />
-            {note("Letter case does not count, and a number must be whole: “$50” is not in “$500”. Text that you selected first is filled in.")}
+            {note("Letter case does not count, and a number must match in full: “$50” is not in “$500”. Text that you selected first is filled in.")}
         }
         .into_any(),
         CheckKind::ReplyContainsAny => view! {
@@ -217,7 +227,7 @@ fn FieldsOfTheKind(
         .into_any(),
         kind @ CheckKind::Write => view! {
             <ToolFields kind tool seen on_submit />
-            <WriteArguments tool examples offered_from choices=arguments on_submit />
+            <WriteArguments tool examples offered_from edits=arguments on_submit />
         }
         .into_any(),
         CheckKind::NoWrite => note("It fails if the agent asks for any write, even one that is then rejected.").into_any(),

@@ -2,6 +2,7 @@
 
 use leptos::prelude::*;
 use model::cases::{Evidence, Example, ExampleRole, FurtherTurn, MOST_FURTHER_TURNS};
+use platform::{focus::focus, page::after_render};
 use widgets::{button::Button, text_fields::TextBox};
 
 use super::{CheckEditor, NO_ORIGINAL, TypedCheck};
@@ -17,6 +18,10 @@ pub fn FurtherTurns(
     on_submit: Callback<()>,
 ) -> impl IntoView {
     let count = Memo::new(move |_| turns.read().len());
+    let add = move || {
+        turns.write().push(FurtherTurn::default());
+        after_render(|| focus(".further-turn:not(:has(+ .further-turn)) textarea"));
+    };
     view! {
         <For each=move || 0..count.get() key=|index| *index let:index>
             <Turn turns index examples real_words=Memo::new(move |_| Some(originals.read().get(index + 1)?.sent.clone())) typed on_submit />
@@ -25,7 +30,7 @@ pub fn FurtherTurns(
             <Button
                 class="small"
                 unavailable=Signal::derive(move || count.get() >= MOST_FURTHER_TURNS)
-                on_click=move || turns.write().push(FurtherTurn::default())
+                on_click=add
             >
                 "Add a further turn"
             </Button>

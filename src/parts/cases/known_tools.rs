@@ -9,7 +9,7 @@ use state::{
     session::use_session,
 };
 
-pub(super) fn use_known_tools(is_wanted: impl Fn() -> bool + 'static) -> QueryResult<KnownTools> {
+pub fn use_known_tools(is_wanted: impl Fn() -> bool + 'static) -> QueryResult<KnownTools> {
     let agent = use_agent();
     let session = use_session();
     use_query(move || is_wanted().then(|| queries::tools::known(session.cache(), &agent.id())))

@@ -20,7 +20,7 @@ pub use case_dialog::CaseDialog;
 pub use check_editor::CheckEditor;
 pub use check_form::TypedCheck;
 pub use check_list::CheckList;
-pub use known_tools::ToolWarnings;
+pub use known_tools::{ToolWarnings, use_known_tools};
 pub use originals::{NO_ORIGINAL, Originals, use_originals};
 pub use publish::CasesBeforePublish;
 pub use storage_alert::UnsavedAlert;

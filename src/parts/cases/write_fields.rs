@@ -5,21 +5,44 @@ use model::cases::{ArgumentChoice, Example, RuleKind};
 use platform::keys::on_press;
 use widgets::fields::Checkbox;
 
-/// Keeps `choices` at the arguments of `tool`: those of the chosen example, or else of another that has any.
+type Choices = Vec<ArgumentChoice>;
+
+/// What the operator has ticked and typed. A slip in the tool's name must neither lose that nor tick a number again.
+#[derive(Clone, Copy, Default)]
+pub struct ArgumentEdits {
+    pub choices: RwSignal<Choices>,
+    /// What `choices` began as.
+    offered: StoredValue<Choices>,
+    /// Each earlier offer, with what had been made of it.
+    earlier: StoredValue<Vec<(Choices, Choices)>>,
+}
+
+impl ArgumentEdits {
+    fn switch_to(self, offered: Choices) {
+        let mut earlier = self.earlier.write_value();
+        earlier.push((self.offered.get_value(), self.choices.get_untracked()));
+        let edited = earlier.iter().rfind(|(known, _)| *known == offered).map(|(_, edited)| edited.clone());
+        self.choices.set(edited.unwrap_or_else(|| offered.clone()));
+        self.offered.set_value(offered);
+    }
+}
+
+/// Keeps `edits` at the arguments of `tool`: those of the chosen example, or else of another that has any.
 #[component]
 pub fn WriteArguments(
     tool: RwSignal<String>,
     examples: Signal<Vec<Example>>,
     offered_from: RwSignal<Option<String>>,
-    choices: RwSignal<Vec<ArgumentChoice>>,
+    edits: ArgumentEdits,
     on_submit: Callback<()>,
 ) -> impl IntoView {
+    let choices = edits.choices;
     let seen = Memo::new(move |_| {
         let examples = examples.read();
         let in_order = Example::chosen(&examples, offered_from.read().as_deref()).into_iter().chain(examples.iter());
         in_order.map(|example| example.arguments_of(&tool.read())).find(|found| !found.is_empty()).unwrap_or_default()
     });
-    Effect::new(move || choices.set(seen.get()));
+    Effect::new(move || edits.switch_to(seen.get()));
     let count = Memo::new(move |_| choices.read().len());
     let no_arguments = move || {
         (!tool.read().trim().is_empty()).then(|| {
@@ -42,7 +65,7 @@ pub fn WriteArguments(
 }
 
 #[component]
-fn Argument(choices: RwSignal<Vec<ArgumentChoice>>, index: usize, on_submit: Callback<()>) -> impl IntoView {
+fn Argument(choices: RwSignal<Choices>, index: usize, on_submit: Callback<()>) -> impl IntoView {
     let own = Memo::new(move |last: Option<&Option<ArgumentChoice>>| {
         choices.read().get(index).cloned().or(last.cloned().flatten())
     });

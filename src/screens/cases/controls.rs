@@ -8,7 +8,7 @@ use model::{
     cases::{Case, CostLimit, REJECTED_WRITES_CAVEAT, report},
     route::{AgentPage, Params},
 };
-use parts::{attempts::AttemptsField, loaded::LoadFailure};
+use parts::{attempts::AttemptsField, cases::use_known_tools, loaded::LoadFailure};
 use state::{
     agent::use_agent,
     cases::{Preflight, RunRequest, use_cases},
@@ -75,10 +75,13 @@ pub fn RunControls() -> impl IntoView {
         }
     };
     let go_on = move || limit().into_iter().for_each(|limit| runner.request(RunRequest::GoOn(limit), forks));
+    let known = use_known_tools(move || {
+        screen.saved.read().iter().flat_map(|case| case.checks()).any(|check| !check.tools().is_empty())
+    });
     let report = move |()| {
         let cases: Vec<Case> = screen.saved.get_untracked().into_iter().map(Arc::unwrap_or_clone).collect();
         let link = navigation.shareable(&agent.link(AgentPage::Cases, &Params::default()));
-        report::markdown(&agent.id(), &cases, &untrack(|| runner.run.get()), &link)
+        report::markdown(&agent.id(), &cases, &untrack(|| runner.run.get()), untrack(|| known.data()).as_deref(), &link)
     };
     view! {
         <section class="panel run-controls" aria-label="Run the cases">

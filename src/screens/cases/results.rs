@@ -33,6 +33,13 @@ pub fn OpenedResult(case: Arc<Case>) -> impl IntoView {
         result.read().as_ref().is_some_and(|(result, _)| result.standing() == Standing::Improved)
             && case.read_value().is_passed_by(&originals.turns.read(), &runner.scores.get())
     };
+    let sent = Memo::new(move |_| {
+        let result = result.read();
+        let first_turns = result.as_ref()?.0.samples.iter().filter_map(|sample| sample.evidence().next());
+        first_turns.map(|turn| turn.sent.clone()).find(|sent| !sent.is_empty())
+    });
+    let customer_message =
+        move || sent.get().map(|text| view! { <div><p class="note">"Customer message"</p><PlainText text /></div> });
     let verdict = move || {
         let (result, is_running) = result.get()?;
         Some(view! {
@@ -45,6 +52,7 @@ pub fn OpenedResult(case: Arc<Case>) -> impl IntoView {
     view! {
         {verdict}
         {note}
+        {customer_message}
         <Expectations case=case.get_value() originals />
         <Show when=proves_no_fix>
             <Notice tone=Tone::Warn text="The original passes these checks too. So Improved does not show that a mistake in it is fixed." />
@@ -81,11 +89,6 @@ fn Expectations(case: Arc<Case>, originals: Originals) -> impl IntoView {
 
 #[component]
 fn Results(result: CaseResult) -> impl IntoView {
-    let sent = result
-        .samples
-        .iter()
-        .filter_map(|sample| Some(sample.evidence().next()?.sent.clone()))
-        .find(|sent| !sent.is_empty());
     // Every other reply is compared with the one that the deployed revision gave most often.
     let usual = result
         .samples_of(Side::Deployed)
@@ -111,15 +114,6 @@ fn Results(result: CaseResult) -> impl IntoView {
             .then(|| {
                 view! {
                     <Notice text="Some replies and arguments did not fit into storage, and were lost in the reload. Their verdicts were kept." />
-                }
-            })}
-        {sent
-            .map(|sent| {
-                view! {
-                    <div>
-                        <p class="note">"Customer message"</p>
-                        <PlainText text=sent />
-                    </div>
                 }
             })}
         <div class="case-sides">{result.sides().iter().copied().map(side).collect_view()}</div>

@@ -4,6 +4,7 @@ use leptos::prelude::*;
 use model::{
     cases::{Case, Check, CheckedTurn, Deed, Evidence, Sample},
     compare::tools::tool_key,
+    format::counted,
 };
 use parts::cases::{Findings, VerdictBadge};
 use platform::text::preview;
@@ -35,7 +36,7 @@ pub fn SampleCard(sample: Sample, of: usize, case: Case, baseline: Option<Sample
         <div class="case-sample">
             <div class="inline">
                 {case.has_checks().then(|| view! { <VerdictBadge verdict=sample.verdict() /> })}
-                <span class="note">{format!("{} of {of} · {}", sample.attempts, outcomes.join(", "))}</span>
+                <span class="note">{format!("{} of {} · {}", sample.attempts, counted(of, "attempt"), outcomes.join(", then "))}</span>
             </div>
             {sample.turns.iter().zip(case.turns()).enumerate().map(turn).collect_view()}
         </div>
@@ -65,10 +66,10 @@ fn TurnResult(turn: CheckedTurn, checks: Vec<Check>, baseline: Option<Evidence>)
     let baseline = baseline.filter(|old| !old.reply.is_empty() && !evidence.reply.is_empty());
     view! {
         {writes}
+        {caveats}
         {texts}
         {evidence.reason.clone().map(|why| view! { <p class="muted" dir="auto">{why}</p> })}
         {(!tools.is_empty()).then(|| view! { <p class="note">"Tools: " <span class="tool-name">{tools}</span></p> })}
-        {caveats}
         <Findings results=checks.into_iter().zip(findings).collect() seen=evidence.tools.clone() />
         {baseline.map(|old| view! { <Difference old new=evidence /> })}
     }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use api::order::InOrder;
 use leptos::prelude::*;
 use model::{
-    cases::{Case, CaseResult, CaseRun, Standing},
+    cases::{Case, CaseResult, CaseRun, Check, Standing},
     fork::Side,
     format::{NO_VALUE, counted},
 };
@@ -178,8 +178,10 @@ fn CaseRow(case: Arc<Case>) -> impl IntoView {
 }
 
 fn checks_line(case: &Case) -> String {
-    let turns = (!case.then.is_empty()).then(|| counted(case.turn_count(), "turn"));
-    let none = (!case.has_checks()).then(|| "No checks".to_owned());
-    let parts: Vec<String> = turns.into_iter().chain(none).chain(case.checks().map(ToString::to_string)).collect();
-    preview(&parts.join(" · "), PREVIEW_BYTES)
+    let of_turn = |(checks, number): (&[Check], usize)| {
+        let checks: Vec<String> = checks.iter().map(ToString::to_string).collect();
+        let checks = if checks.is_empty() { "No checks".into() } else { checks.join(" · ") };
+        if case.then.is_empty() { checks } else { format!("Turn {number}: {checks}.") }
+    };
+    preview(&case.turns().zip(1..).map(of_turn).collect::<Vec<_>>().join(" "), PREVIEW_BYTES)
 }

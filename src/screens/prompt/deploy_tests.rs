@@ -2,7 +2,11 @@
 
 use api::{excerpt::excerpt_of, payload::Payload};
 use leptos::prelude::*;
-use model::authoring::{revision_tests::RevisionTests, test_line::tells_of_a_regression, test_records::TestRecord};
+use model::authoring::{
+    revision_tests::RevisionTests,
+    test_line::tells_of_a_regression,
+    test_records::{TestRecord, TestRecords},
+};
 use platform::page::on_window;
 use state::{agent::use_agent, query::QueryResult};
 use widgets::status::{Notice, Tone};
@@ -11,13 +15,19 @@ use crate::screen::use_page;
 
 const LONGEST_LINE: usize = 400;
 
+/// It follows other tabs, where cases may finish while a dialog is open.
+pub fn use_test_records() -> ReadSignal<TestRecords> {
+    let draft = use_page().draft;
+    let (records, set_records) = signal(draft.test_records());
+    on_window("storage", move |_| set_records.set(draft.test_records()));
+    records
+}
+
 /// `None` while the revision or the draft is still being read.
 pub fn use_revision_tests(revision: u32, payload: QueryResult<Payload>) -> Memo<Option<RevisionTests>> {
     let page = use_page();
     let agent = use_agent();
-    let records = RwSignal::new(page.draft.test_records());
-    // Cases may finish in another tab while the dialog is open.
-    on_window("storage", move |_| records.set(page.draft.test_records()));
+    let records = use_test_records();
     Memo::new(move |_| {
         let draft = page.draft.source();
         if (payload.is_loading() && payload.data().is_none()) || (page.draft_reading.is_loading() && draft.is_none()) {

@@ -21,14 +21,14 @@ use state::{
 use widgets::{
     button::Button,
     dialog::Dialog,
-    fields::{Checkbox, Field, unique_id},
+    fields::{Field, unique_id},
     prompt_diff::PayloadDiff,
     status::{Alert, Notice, Tone},
 };
 
 use crate::{
     publish_news::PublishNews,
-    publish_tests::{Tested, use_test_line},
+    publish_tests::{LineOffer, Tested, use_test_line},
     screen::use_page,
 };
 
@@ -68,13 +68,13 @@ pub fn PublishDialog(#[prop(into)] on_close: Callback<()>) -> impl IntoView {
     });
     let test_line = use_test_line(move || Some(proposal.read().as_ref()?.draft));
     let adds_the_line = RwSignal::new(true);
-    let offer_the_line = move || {
-        let label = format!("Add the line “{}”", test_line.get()?);
-        Some(view! { <Checkbox label checked=adds_the_line on_change=move |is_on| adds_the_line.set(is_on) /> })
-    };
     let publish = move || {
         if let Some(shown) = proposal.get_untracked() {
-            publisher.publish(access, shown, test_line.get_untracked().filter(|_| adds_the_line.get_untracked()));
+            publisher.publish(
+                access,
+                shown,
+                test_line.get_untracked().filter(|_| adds_the_line.get_untracked()).map(|line| line.text),
+            );
         }
     };
     view! {
@@ -92,7 +92,7 @@ pub fn PublishDialog(#[prop(into)] on_close: Callback<()>) -> impl IntoView {
                     on:input=move |event| publisher.type_comment(event_target_value(&event))
                 />
             </Field>
-            {offer_the_line}
+            {move || test_line.get().map(|line| view! { <LineOffer line adds=adds_the_line /> })}
             <div class="dialog-body stack" role="group" aria-label="What will change" tabindex="0">
                 <Pending query what="your draft" lines=4 />
                 <Show when=move || query.data().is_some_and(|found| found.is_none())>

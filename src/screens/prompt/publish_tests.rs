@@ -1,29 +1,71 @@
-//! What the forks and cases of this tab found on the very text that is to be published.
+//! What the forks and cases found on the very text that is to be published.
 
 use api::drafts::DraftIdentity;
 use leptos::prelude::*;
 use model::{
-    authoring::{test_line, tested::Test},
+    authoring::{publish::PublishOutcome, test_line, tested::Test},
     cases::{Standing, Summary},
 };
 use parts::cases::{CasesBeforePublish, StandingBadge};
-use state::{agent::use_agent, cases::use_cases};
-use widgets::status::{Notice, Tone};
+use state::{agent::use_agent, cases::use_cases, drafts::use_publisher};
+use widgets::{
+    fields::Checkbox,
+    status::{Notice, Tone},
+};
 
-use crate::screen::use_page;
+use crate::{deploy_tests::use_test_records, screen::use_page};
+
+/// The line for the comment.
+#[derive(Clone, PartialEq)]
+pub struct TestLine {
+    pub text: String,
+    /// It tells of results that this tab does not show.
+    pub is_from_elsewhere: bool,
+}
 
 /// A result whose text is not known, as an earlier release stored them, does not count.
-pub fn use_test_line(identity: impl Fn() -> Option<DraftIdentity> + Send + Sync + 'static) -> Memo<Option<String>> {
+pub fn use_test_line(identity: impl Fn() -> Option<DraftIdentity> + Send + Sync + 'static) -> Memo<Option<TestLine>> {
     let draft = use_page().draft;
     let runner = use_cases().of(&use_agent().id()).runner;
+    let records = use_test_records();
     Memo::new(move |_| {
         let identity = identity()?;
         let ran_on_it = runner.has_results_for(identity) && runner.run.get().state().versions.draft_digest.is_some();
+        let cases = ran_on_it.then(|| runner.summary());
         let tests = draft.tests_of(identity);
         let forks: Vec<Standing> =
             tests.iter().filter(|test| test.digest.is_some()).filter_map(|test| test.standing).collect();
-        test_line::line(ran_on_it.then(|| runner.summary()).as_ref(), &Summary::of_standings(&forks))
+        let forks = Summary::of_standings(&forks);
+        let own = test_line::line(cases.as_ref(), &forks);
+        let (cases, forks) = match records.read().of_draft(identity.digest) {
+            Some(record) => record.completing(cases, forks),
+            None => (cases, forks),
+        };
+        let text = test_line::line(cases.as_ref(), &forks)?;
+        Some(TestLine { is_from_elsewhere: own.as_ref() != Some(&text), text })
     })
+}
+
+/// `adds` says whether the line goes into the comment.
+#[component]
+pub fn LineOffer(line: TestLine, adds: RwSignal<bool>) -> impl IntoView {
+    let publisher = use_publisher();
+    let was_refused = move || {
+        publisher
+            .state
+            .with(|state| matches!(&state.outcome, Some(PublishOutcome::Failed(error)) if error.status() == Some(400)))
+    };
+    view! {
+        <div>
+            <Checkbox label=format!("Add the line “{}”", line.text) checked=adds on_change=move |is_on| adds.set(is_on) />
+            {line.is_from_elsewhere.then(|| view! {
+                <p class="note">"It includes what an earlier run, or another tab, found on this very text."</p>
+            })}
+            <Show when=move || was_refused() && adds.get()>
+                <p class="note">"If the comment is too long, note that this line counts as part of it."</p>
+            </Show>
+        </div>
+    }
 }
 
 #[component]
@@ -54,7 +96,7 @@ pub fn Tested(identity: DraftIdentity) -> impl IntoView {
             .into_any()
     };
     view! {
-        <h3>{format!("Tests of {version}")}</h3>
+        <h3>{format!("Tests of draft {version}")}</h3>
         <CasesBeforePublish agent draft=identity />
         {tests}
     }

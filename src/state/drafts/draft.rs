@@ -1,6 +1,7 @@
 //! One agent's draft. It outlives its views, so the Prompt screen and the fork panel edit the same text.
 
 use api::{
+    digest::Digest,
     drafts::{DraftIdentity, DraftVersion},
     ids::{Id, MessageId},
 };
@@ -148,10 +149,14 @@ impl Draft {
         });
     }
 
-    /// The test of a fork at `message`.
+    /// The test of a fork at `message`. A fork that never had checks takes back nothing that an earlier one found.
     pub fn record_test(self, message: MessageId, test: Test) {
         let agent = self.agent.read_value();
-        if let Some(digest) = test.digest {
+        let had_a_standing = |digest: Digest| {
+            let earlier = untrack(|| self.tests_of(DraftIdentity { version: test.version, digest }));
+            earlier.iter().any(|earlier| earlier.key == test.key && earlier.standing.is_some())
+        };
+        if let Some(digest) = test.digest.filter(|digest| test.standing.is_some() || had_a_standing(*digest)) {
             let engine = self.drafts.session.engine();
             test_records::change(&engine, &agent, |records| records.note_fork(digest, message, test.standing));
         }

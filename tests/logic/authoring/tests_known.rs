@@ -78,6 +78,19 @@ fn only_a_later_run_that_is_whole_makes_a_regression_forgotten() {
 }
 
 #[test]
+fn an_unfinished_run_hides_no_regression_from_the_comment() {
+    let mut records = TestRecords::default();
+    records.note_cases(Digest(1), run(&[Regressed, Passes], 1));
+    let line = |own: Option<&[Standing]>| {
+        let record = records.of_draft(Digest(1)).unwrap();
+        let (cases, forks) = record.completing(own.map(Summary::of_standings), Summary::default());
+        test_line::line(cases.as_ref(), &forks).unwrap()
+    };
+    assert_eq!([line(None), line(Some(&[Incomplete; 2]))], ["Tested: 1 of 2 cases pass, 1 regressed"; 2]);
+    assert_eq!(line(Some(&[Regressed; 2])), "Tested: 0 of 2 cases pass, 2 regressed");
+}
+
+#[test]
 fn only_tests_of_the_revisions_very_text_count() {
     let revision = payload("New", "Shorter");
     let is_known = |tested: &Payload, draft: Option<&Payload>| {

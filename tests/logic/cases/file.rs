@@ -75,6 +75,9 @@ fn a_file_is_of_version_2_only_while_it_uses_something_of_that() {
     assert_eq!(read(&FILE_V2.replace(r#""version": 2"#, r#""version": 1"#)).unwrap(), new);
     assert_eq!(write(&read(&edited(r#""version": 1"#, r#""version": 2"#)).unwrap()), FILE);
     assert_eq!(write(&read(&edited(r#""cafe-hours","#, r#""cafe-hours", "then": null,"#)).unwrap()), FILE);
+    let mut sorted: serde_json::Value = serde_json::from_str(FILE_V2).unwrap();
+    sorted.sort_all_objects();
+    assert_eq!(read(&sorted.to_string()).unwrap(), new);
     for check in new[0].checks() {
         assert!(write(&[Case { expect: vec![check.clone()], ..case("a") }]).contains(r#""version": 2"#), "{check}");
     }

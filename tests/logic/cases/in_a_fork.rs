@@ -81,3 +81,15 @@ fn a_draft_that_fails_its_check_is_recorded_as_that_and_not_as_having_replied() 
     let draft = world.attempts().find(|attempt| attempt.side == Side::Draft).unwrap().id;
     assert_eq!(record(world.click(Click::Mark(draft, Some(Mark::Bad))), &[]).1, Some(Standing::Fails));
 }
+
+#[test]
+fn a_draft_with_an_attempt_that_still_holds_a_write_is_not_recorded_as_passing() {
+    let mut world = World::forked(&[Reply("Shall I?")]);
+    world.server.first_scripts.push_back(vec![Write(1)]);
+    world.click(Click::Choose(FORK, Sides::Draft)).click(Click::SetAttempts(FORK, 2)).send().run();
+    let all: Vec<&Attempt> = world.attempts().collect();
+    let ended: Vec<&Attempt> = all.iter().copied().filter(|attempt| !attempt.is_unfinished()).collect();
+    let checks = ForkChecks { checks: &[Check::NO_WRITE], then: &[], scores: &Scores::default(), kinds: &crm_kinds() };
+    let words = "the draft passes the checks in 1 of 2 (1 not finished)";
+    assert_eq!(checks.of_the_draft(&ended, &all), (words.into(), Some(Standing::Incomplete)));
+}

@@ -38,7 +38,12 @@ fn the_original_offers_both_ways_and_nothing_after_its_first_write() {
     ];
     assert_eq!(
         offered(&Example::original(original("Hi", Some("Done"), Some(&calls)))),
-        ["Does not call crm.refund", "Asks for crm.refund", "Asks for no write", "Calls crm.search, then crm.refund"]
+        [
+            "Does not call crm.refund",
+            "Asks for crm.refund",
+            "Does not write anything",
+            "Calls crm.search, then crm.refund"
+        ]
     );
     let examples = [Example::original(original("Hi", Some("Done"), Some(&calls)))];
     let warns = |tool: &str| Example::warning_of_a_late_tool(&examples, &Check::ToolNotCalled(tool.into())).is_some();

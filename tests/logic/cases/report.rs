@@ -1,8 +1,9 @@
 //! The sentence above a run, and its report.
 
-use model::cases::{Case, CaseRun, Summary, report};
+use model::cases::{Case, CaseRun, Check, Halt, KnownTools, Played, Summary, report};
 
 use super::samples::{DEPLOYED_ONLY, WITH_DRAFT, by_its_id, case, done, play_out, replied, start};
+use crate::samples::crm_kinds;
 
 fn ran(ids: &[&str]) -> (Vec<Case>, CaseRun) {
     let (cases, mut run): (Vec<_>, _) = (ids.iter().map(|id| case(id)).collect(), CaseRun::default());
@@ -23,6 +24,8 @@ fn one_sentence_sums_up_a_run() {
     }
     let (cases, mut run) = ([case("rr"), case("rw")], CaseRun::default());
     assert_eq!(Summary::of(&cases, &run).to_string(), "2 cases, not run yet.");
+    play_out(&mut run, start(&cases, 1, WITH_DRAFT), |_, _| Played::Halted(Halt::Stop));
+    assert_eq!(Summary::of(&cases, &run).to_string(), "No case has passed or failed; 2 are incomplete.");
     play_out(&mut run, start(&cases, 1, DEPLOYED_ONLY), by_its_id);
     assert_eq!(Summary::of(&cases, &run).to_string(), "The deployed revision passes all 2 cases.");
 }
@@ -38,7 +41,7 @@ fn a_case_that_is_new_or_was_changed_counts_as_not_run() {
 #[test]
 fn the_report_starts_with_the_result_and_lists_the_worst_first() {
     let (cases, run) = ran(&["rr", "rw"]);
-    let text = report::markdown(&"shop".into(), &cases, &run, "http://localhost/#/x");
+    let text = report::markdown(&"shop".into(), &cases, &run, None, "http://localhost/#/x");
     let in_order = [
         "# The draft breaks 1 of 2 cases; 1 passes.\n",
         "played on draft version 3 and deployed revision 6.",
@@ -56,7 +59,17 @@ fn the_report_starts_with_the_result_and_lists_the_worst_first() {
 fn names_and_replies_stay_text_in_a_report() {
     let (cases, mut run) = ([Case { name: "`![x](/y)\n# z".into(), ..case("a") }], CaseRun::default());
     play_out(&mut run, start(&cases, 1, WITH_DRAFT), |_, _| done(replied("```\n![x](/y)")));
-    let text = report::markdown(&"shop".into(), &cases, &run, "http://localhost/");
+    let text = report::markdown(&"shop".into(), &cases, &run, None, "http://localhost/");
     let is_image = |event| matches!(event, pulldown_cmark::Event::Start(pulldown_cmark::Tag::Image { .. }));
     assert!(text.contains("![x]") && !pulldown_cmark::Parser::new(&text).any(is_image), "{text}");
+}
+
+#[test]
+fn a_misspelt_tool_is_named_beside_its_pass() {
+    let cases = [Case { expect: vec![Check::ToolNotCalled("refnd".into())], ..case("rr") }];
+    let mut run = CaseRun::default();
+    play_out(&mut run, start(&cases, 1, WITH_DRAFT), by_its_id);
+    let text =
+        report::markdown(&"shop".into(), &cases, &run, Some(&KnownTools::new(&[], crm_kinds())), "http://localhost/");
+    assert!(text.contains("Draft 1 of 1. `The agent is not known to have a tool “refnd”."), "{text}");
 }

@@ -43,6 +43,6 @@ fn a_case_without_checks_says_what_each_side_did() {
     assert_eq!(result.standing().label(), "No checks");
     assert_eq!(result.counts(), "Deployed: Replied (2 of 2), Draft: Asked for crm.refund (2 of 2)");
     assert_eq!(Summary::of(&cases, &run).to_string(), "1 case ran with no checks, so nothing passed or failed.");
-    let text = report::markdown(&"shop".into(), &cases, &run, "http://localhost/");
+    let text = report::markdown(&"shop".into(), &cases, &run, None, "http://localhost/");
     assert!(text.contains(r#"{"amount": 40}"#) && !text.contains("Incomplete") && !text.contains("Unknown"), "{text}");
 }

@@ -99,8 +99,13 @@ fn a_write_that_a_colleague_approves_during_a_run_is_named_at_the_top_of_the_rep
     browser.rig.pass_until(MINUTE, || browser.api.pending() > 0);
     browser.api.server.borrow_mut().respond(&"g1".into(), true).unwrap();
     browser.finish(&page);
-    let text =
-        report::markdown(&"support".into(), &[never_refunds("a"), never_refunds("b")], &page.runner.run.read(), "");
+    let text = report::markdown(
+        &"support".into(),
+        &[never_refunds("a"), never_refunds("b")],
+        &page.runner.run.read(),
+        None,
+        "",
+    );
     let (top, _) = text.split_once("- **").unwrap();
     assert!(top.contains("**A write ran** in `Case a`") && !top.contains("Case b"), "{text}");
 }

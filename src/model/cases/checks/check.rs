@@ -108,7 +108,7 @@ impl fmt::Display for Check {
             Self::ToolNotCalled(tool) => write!(out, "Does not call {tool}"),
             Self::ToolOrder(tools) => write!(out, "Calls {}", tools.iter().join(", then ")),
             Self::Write(write) => write.fmt(out),
-            Self::NoWrite(()) => out.write_str("Asks for no write"),
+            Self::NoWrite(()) => out.write_str("Does not write anything"),
             Self::Outcome(outcome) => out.write_str(outcome.sentence()),
             Self::ReplyJudge { metric, min_score } => write!(out, "Scores at least {min_score} for {metric}"),
         }

@@ -8,16 +8,26 @@ use serde::{Serialize, Serializer};
 use serde_json::{Map, Number, Value};
 
 use crate::{
+    actions::facts::is_an_amount,
     format::listed,
     numbers::{decimal, same_value},
 };
 
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, Serialize)]
 pub struct WriteCheck {
     pub tool: String,
     /// Each rule with the JSON Pointer of its argument.
     #[serde(skip_serializing_if = "Vec::is_empty", serialize_with = "as_object")]
     pub args: Vec<(String, ArgumentRule)>,
+}
+
+/// A formatter that sorts a file's keys has changed no check.
+impl PartialEq for WriteCheck {
+    fn eq(&self, other: &Self) -> bool {
+        self.tool == other.tool
+            && self.args.len() == other.args.len()
+            && self.args.iter().all(|own| other.args.contains(own))
+    }
 }
 
 fn as_object<S: Serializer>(args: &[(String, ArgumentRule)], out: S) -> Result<S::Ok, S::Error> {
@@ -152,7 +162,11 @@ pub(super) fn argument_name(pointer: &str) -> String {
 }
 
 fn shown(value: &Value) -> String {
-    value.as_str().map_or_else(|| excerpt(&value.to_string()), |text| format!("“{}”", excerpt(text)))
+    match value.as_str() {
+        Some(amount) if is_an_amount(amount) => excerpt(amount),
+        Some(text) => format!("“{}”", excerpt(text)),
+        None => excerpt(&value.to_string()),
+    }
 }
 
 impl fmt::Display for ArgumentRule {

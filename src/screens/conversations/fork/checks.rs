@@ -65,10 +65,17 @@ pub fn ForkChecksEditor() -> impl IntoView {
         })
     });
     let typed = TypedCheck::default();
+    let was_continued = Memo::new(move |_| panel.resting.read().iter().any(|resting| resting.turns > 1));
     let further_turns = move || {
         let turns = counted(Some(panel.then.read().len()).filter(|turns| *turns > 0)?, "further turn");
         let text = format!("The case has {turns}. To finish an attempt, continue it with the case's next message.");
-        Some(view! { <p class="note">{text}</p> })
+        let leave_out = move || panel.click(Click::SetFurtherTurns(panel.id, Vec::new()));
+        Some(view! {
+            <div class="inline">
+                <p class="note">{text}</p>
+                <Button class="small quiet" on_click=leave_out>"Check only the first turn"</Button>
+            </div>
+        })
     };
     view! {
         <CheckEditor
@@ -89,6 +96,9 @@ pub fn ForkChecksEditor() -> impl IntoView {
             </Show>
         </CheckEditor>
         {further_turns}
+        <Show when=move || was_continued.get() && panel.then.read().is_empty()>
+            <p class="note">"These checks are on the first turn. Save as case lets you check each further turn too."</p>
+        </Show>
         <UnsavedAlert
             library
             action=move || {

@@ -38,7 +38,7 @@ pub struct Baseline {
 #[derive(Clone, PartialEq)]
 pub struct Resting {
     pub id: AttemptId,
-    turns: usize,
+    pub turns: usize,
     gates_read: Vec<bool>,
     is_unfinished: bool,
     mark: Option<Mark>,
