@@ -55,7 +55,7 @@ async fn judge(client: &Client, metric: &Value, reply: &str) -> f64 {
     verdict["aggregate"].as_f64().unwrap()
 }
 
-/// The ids of the sample cases that fail a check.
+/// The ids of the sample cases that fail a check of their first turn.
 async fn failing_samples(client: &Client, options: Value) -> Vec<String> {
     let mut failing = Vec::new();
     for case in list(&client.get("/sample-cases.json").await["cases"]) {
@@ -70,6 +70,7 @@ async fn failing_samples(client: &Client, options: Value) -> Vec<String> {
                 "reply_not_contains" => !reply.contains(text(value)),
                 "tool_called" => tools.contains(text(value)),
                 "tool_not_called" => !tools.contains(text(value)),
+                "no_write" => frames.texts("PENDING_APPROVAL").is_empty(),
                 "outcome" => frames.texts("TURN_COMPLETE") == [text(value)],
                 _ => judge(client, &value["metric"], &reply).await >= value["min_score"].as_f64().unwrap(),
             };
