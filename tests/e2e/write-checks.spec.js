@@ -74,15 +74,17 @@ test("a check that the mistake passes gets a warning at Save, and an attempt off
 }) => {
   await demo.mendDraft();
   await openFork(page, rows.wrongAnswer);
+  await send(page, { side: "Draft" });
+  await button(attempt(page, "Draft 1"), "Good").click();
+  await button(attempt(page, "Draft 1"), "Suggest checks").click();
+  await expect(select(page, "Suggestions from")).toHaveValue("Draft 1");
   await addCheck(forkPanel(page), "Reply contains", { Phrase: "jacket" });
   await expect(checks(forkPanel(page))).toContainText("Original passes");
-  await send(page, { side: "Draft" });
   await expect(side(page, "Draft").locator(".check-count")).toHaveText("1 of 1");
   await button(page, "Save as case").click();
   await expect(dialog(page)).toContainText("The original passes every check");
 
   await button(dialog(page), "Add check").click();
-  await select(dialog(page), "Suggestions from").selectOption("Draft 1");
   await dialog(page)
     .getByRole("button", { name: /^Must call .*policy/i })
     .click();

@@ -39,9 +39,7 @@ impl Yardstick<'_> {
         };
         let judged = said(&|attempts, side| self.judged(attempts, side), false);
         let acted = said(&|attempts, side| self.acted(attempts, side), !judged.is_empty());
-        let was_continued = sides.iter().flat_map(|(_, attempts)| attempts).any(|attempt| attempt.turns.len() > 1);
-        let scope = if was_continued { "Only the first turn is compared with the original." } else { "" };
-        [judged, acted, scope.into()].into_iter().filter(|sentence| !sentence.is_empty()).join(" ")
+        [judged, acted].into_iter().filter(|sentence| !sentence.is_empty()).join(" ")
     }
 
     fn judged(self, attempts: &[&Attempt], side: Side) -> Option<String> {

@@ -38,7 +38,13 @@ pub fn Card(
         forks.read_attempt(first, |attempt| attempt.turns.first().is_some_and(Turn::may_have_arrived)) == Some(true)
     });
     let own_name = Memo::new(move |_| forks.read_attempt(first, Attempt::name).unwrap_or_default());
-    let is_an_example = move || has_steps.get() && resting.read().iter().any(|resting| resting.id == first);
+    // Good and Bad come first, and give way to the checks once there are some.
+    let suggests_checks = move || {
+        let resting = resting.read();
+        let own = resting.iter().find(|resting| resting.id == first);
+        has_steps.get() && own.is_some_and(|own| own.mark == Some(Mark::Good) || !checks.read().is_empty())
+    };
+    let was_continued = move || turns.get() > 1 && resting.read().iter().any(|resting| resting.id == first);
     view! {
         <div class="card attempt" role="group" aria-label=move || name.get() data-attempts=size tabindex="-1">
             <div class="card-head">
@@ -58,6 +64,11 @@ pub fn Card(
             <For each=move || 0..turns.get() key=|index| *index let:index>
                 <TurnView attempt=first index name />
             </For>
+            <Show when=was_continued>
+                <p class="note">
+                    "Only the first turn is compared with the original. Save as case lets you check further turns."
+                </p>
+            </Show>
             <div class="card-foot">
                 <Show when=move || has_steps.get()>
                     <Disclosure summary="Steps and timings">
@@ -67,7 +78,7 @@ pub fn Card(
                     </Disclosure>
                 </Show>
                 <FollowUp members />
-                <Show when=is_an_example>
+                <Show when=suggests_checks>
                     <SuggestChecks name=own_name />
                 </Show>
             </div>

@@ -65,7 +65,6 @@ pub fn ForkChecksEditor() -> impl IntoView {
         })
     });
     let typed = TypedCheck::default();
-    let was_continued = Memo::new(move |_| panel.resting.read().iter().any(|resting| resting.turns > 1));
     let further_turns = move || {
         let turns = counted(Some(panel.then.read().len()).filter(|turns| *turns > 0)?, "further turn");
         let text = format!("The case has {turns}. To finish an attempt, continue it with the case's next message.");
@@ -96,9 +95,6 @@ pub fn ForkChecksEditor() -> impl IntoView {
             </Show>
         </CheckEditor>
         {further_turns}
-        <Show when=move || was_continued.get() && panel.then.read().is_empty()>
-            <p class="note">"These checks are on the first turn. Save as case lets you check each further turn too."</p>
-        </Show>
         <UnsavedAlert
             library
             action=move || {

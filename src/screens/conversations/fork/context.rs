@@ -38,10 +38,10 @@ pub struct Baseline {
 #[derive(Clone, PartialEq)]
 pub struct Resting {
     pub id: AttemptId,
-    pub turns: usize,
+    turns: usize,
     gates_read: Vec<bool>,
     is_unfinished: bool,
-    mark: Option<Mark>,
+    pub mark: Option<Mark>,
 }
 
 #[derive(Clone, Copy)]
