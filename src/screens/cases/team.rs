@@ -73,7 +73,7 @@ fn Difference(importer: Importer, team: Vec<Case>) -> impl IntoView {
     view! {
         {notice}
         <Show when=move || saved.read().is_empty() && !names.read_value().is_empty()>
-            <ul class="differing" aria-label="The team's cases">
+            <ul class="panel team-cases" aria-label="The team's cases">
                 {names.get_value().into_iter().map(|name| view! { <li><bdi>{name}</bdi></li> }).collect_view()}
             </ul>
         </Show>

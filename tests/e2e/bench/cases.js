@@ -21,6 +21,7 @@ const withImported = (count, measure, kinds = KINDS) =>
 
 /** In seconds, from the click until the run has finished. */
 async function timeRun(page) {
+  await page.locator(".run-cost").waitFor();
   await page.evaluate(() => {
     const controls = document.querySelector(".run-controls");
     window.timed = new Promise((resolve) => {

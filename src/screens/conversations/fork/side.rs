@@ -3,7 +3,7 @@
 use api::ids::{Id, MessageId};
 use leptos::prelude::*;
 use model::{
-    fork::{Anchor, Fork, ForkStatus},
+    fork::{Anchor, Fork, ForkStatus, Opening},
     route::{AgentPage, Page},
     transcript::exchange::Exchange,
 };
@@ -51,12 +51,20 @@ pub fn ForkSide() -> impl IntoView {
             untrack(|| open_fork(transcript, forks, agent.id(), message));
         }
     });
+    // On HTTP/1.1, this download would take the connections that the fork's own request needs.
+    let may_load_cases = Memo::new(move |before: Option<&bool>| {
+        let is_forking = |fork: &Fork| fork.opening == Opening::Forking;
+        before == Some(&true)
+            || (link.wanted.read().is_none() && !forks.read(|machine| machine.forks().iter().any(is_forking)))
+    });
     view! {
         <For each=move || shown_fork.get() key=Clone::clone let((id, row, _))>
             <ForkPanel id on_leave=move || transcript.focus_row(row, ".fork-here") />
         </For>
         <div class="floating-notice">
-            <OnDemand module=modules.saved_cases props=() what="your saved cases" skeleton=false />
+            <Show when=move || may_load_cases.get()>
+                <OnDemand module=modules.saved_cases props=() what="your saved cases" skeleton=false />
+            </Show>
         </div>
     }
 }
