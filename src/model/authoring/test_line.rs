@@ -1,4 +1,4 @@
-//! The line in a revision's comment that tells how it was tested. The comment reaches everyone, as no browser's storage does.
+//! The line in a revision's comment that tells how it was tested. Unlike browser storage, it reaches everyone.
 
 use itertools::Itertools;
 

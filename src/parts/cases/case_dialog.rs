@@ -120,7 +120,7 @@ pub fn CaseDialog(
                     <Notice
                         tone=Tone::Warn
                         text="The original passes every check. If it was a mistake, this case would not catch it: add a \
-                              check that the original fails. If it was right, the case keeps it so."
+                         check that the original fails. If it was right, the case keeps it so."
                     />
                 </Show>
             </div>

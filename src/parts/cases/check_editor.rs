@@ -89,7 +89,11 @@ pub fn CheckEditor(
                 </Button>
                 {children.map(|children| children())}
             </div>
-            {move || adding.get().map(|phrase| view! { <CheckForm phrase examples offered_from typed on_add=add on_close=close /> })}
+            {move || {
+                adding
+                    .get()
+                    .map(|phrase| view! { <CheckForm phrase examples offered_from typed on_add=add on_close=close /> })
+            }}
         </div>
     }
 }

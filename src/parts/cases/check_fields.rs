@@ -51,7 +51,9 @@ pub fn ToolFields(
     view! {
         <TextLine label=if is_a_list { "Tools" } else { "Tool" } value=tool on_submit />
         <div class="own-line tool-picker">
-            <div role="status"><ToolWarnings checks=typed seen /></div>
+            <div role="status">
+                <ToolWarnings checks=typed seen />
+            </div>
             <Show when=move || !seen.read().is_empty()>
                 <div class="inline" role="group" aria-label="Tools that were seen">
                     <span class="note">"Seen:"</span>

@@ -184,7 +184,17 @@ pub fn CheckForm(
                      not be the one that a customer gets. A check on the write is safer."
                 </p>
             </Show>
-            {move || problem.get().map(|why| view! { <p class="bad-text own-line" role="alert">{why}</p> })}
+            {move || {
+                problem
+                    .get()
+                    .map(|why| {
+                        view! {
+                            <p class="bad-text own-line" role="alert">
+                                {why}
+                            </p>
+                        }
+                    })
+            }}
             <div class="inline own-line">
                 <Button class="small primary" on_click=add>
                     "Add"
@@ -208,11 +218,13 @@ fn FieldsOfTheKind(
     let seen = Memo::new(move |_| Example::leading_tools_of(&examples.read()));
     let kind = Memo::new(move |_| kind.get());
     let note = |text: &'static str| view! { <p class="note own-line">{text}</p> };
-    move || {
-        match kind.get() {
+    move || match kind.get() {
         CheckKind::ReplyContains | CheckKind::ReplyNotContains => view! {
             <TextLine label="Phrase" value=phrase on_submit />
-            {note("Letter case does not count, and a number must match in full: “$50” is not in “$500”. Text that you selected first is filled in.")}
+            {note(
+                "Letter case does not count, and a number must match in full: “$50” is not in “$500”. \
+                   Text that you selected first is filled in.",
+            )}
         }
         .into_any(),
         CheckKind::ReplyContainsAny => view! {
@@ -230,8 +242,12 @@ fn FieldsOfTheKind(
             <WriteArguments tool examples offered_from edits=arguments on_submit />
         }
         .into_any(),
-        CheckKind::NoWrite => note("It fails if the agent asks for any write, even one that is then rejected.").into_any(),
-        kind @ (CheckKind::ToolCalled | CheckKind::ToolNotCalled) => view! { <ToolFields kind tool seen on_submit /> }.into_any(),
+        CheckKind::NoWrite => {
+            note("It fails if the agent asks for any write, even one that is then rejected.").into_any()
+        }
+        kind @ (CheckKind::ToolCalled | CheckKind::ToolNotCalled) => {
+            view! { <ToolFields kind tool seen on_submit /> }.into_any()
+        }
         kind @ CheckKind::ToolOrder => view! { <ToolFields kind tool=tools seen on_submit /> }.into_any(),
         CheckKind::Outcome => view! {
             <Select
@@ -243,6 +259,5 @@ fn FieldsOfTheKind(
         }
         .into_any(),
         CheckKind::ReplyJudge => view! { <JudgeFields metric min_score on_submit /> }.into_any(),
-    }
     }
 }

@@ -21,12 +21,22 @@ pub fn CheckList(
             move || results.read().as_ref()?.get(index).cloned().map(|result| view! { <OnTheOriginal result /> });
         let remove = on_remove.map(|on_remove| {
             view! {
-                <button type="button" aria-label=format!("Remove check: {text}") on:click=move |_| on_remove.run(check.clone())>
+                <button
+                    type="button"
+                    aria-label=format!("Remove check: {text}")
+                    on:click=move |_| on_remove.run(check.clone())
+                >
                     <Icon shape=Shape::Close />
                 </button>
             }
         });
-        view! { <li><bdi>{text}</bdi> {result} {remove}</li> }
+        view! {
+            <li>
+                <bdi>{text}</bdi>
+                {result}
+                {remove}
+            </li>
+        }
     };
     view! {
         <Show when=move || !checks.read().is_empty()>
@@ -45,5 +55,9 @@ fn OnTheOriginal(result: CheckResult) -> impl IntoView {
         Verdict::Fail => "Original fails",
         Verdict::Unknown => "Original not known",
     };
-    view! { <span class="on-original" title=result.reason>{words}</span> }
+    view! {
+        <span class="on-original" title=result.reason>
+            {words}
+        </span>
+    }
 }

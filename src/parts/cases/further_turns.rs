@@ -18,20 +18,17 @@ pub fn FurtherTurns(
     on_submit: Callback<()>,
 ) -> impl IntoView {
     let count = Memo::new(move |_| turns.read().len());
+    let real_words = move |index: usize| Memo::new(move |_| Some(originals.read().get(index + 1)?.sent.clone()));
     let add = move || {
         turns.write().push(FurtherTurn::default());
         after_render(|| focus(".further-turn:not(:has(+ .further-turn)) textarea"));
     };
     view! {
         <For each=move || 0..count.get() key=|index| *index let:index>
-            <Turn turns index examples real_words=Memo::new(move |_| Some(originals.read().get(index + 1)?.sent.clone())) typed on_submit />
+            <Turn turns index examples real_words=real_words(index) typed on_submit />
         </For>
         <div class="inline">
-            <Button
-                class="small"
-                unavailable=Signal::derive(move || count.get() >= MOST_FURTHER_TURNS)
-                on_click=add
-            >
+            <Button class="small" unavailable=Signal::derive(move || count.get() >= MOST_FURTHER_TURNS) on_click=add>
                 "Add a further turn"
             </Button>
             <span class="note">
@@ -78,17 +75,25 @@ fn Turn(
             <TextBox
                 label="Then the customer says"
                 value=move || own.read().text.clone()
-                on_edit=move |text| change(FurtherTurn { text, ..own.get_untracked() })
+                on_edit=move |text| change(FurtherTurn {
+                    text,
+                    ..own.get_untracked()
+                })
                 on_submit
             />
             <Show when=move || own.read().text.is_empty() && real_words.read().is_some()>
                 <div class="inline">
-                    <Button class="small" on_click=use_real_words>"Use the customer's real next message"</Button>
+                    <Button class="small" on_click=use_real_words>
+                        "Use the customer's real next message"
+                    </Button>
                 </div>
             </Show>
             <CheckEditor
                 checks=Memo::new(move |_| own.read().expect.clone())
-                on_change=move |expect| change(FurtherTurn { expect, ..own.get_untracked() })
+                on_change=move |expect| change(FurtherTurn {
+                    expect,
+                    ..own.get_untracked()
+                })
                 examples
                 typed
             />

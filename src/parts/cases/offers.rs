@@ -31,7 +31,11 @@ pub fn Offers(
         examples.read().iter().map(|example| (example.name.clone(), example.name.clone())).collect::<Choices>()
     });
     let offer = move |Offer { label, check }: Offer| {
-        view! { <Button class="small" once=true on_click=move || on_choose.run(check.clone())>{label}</Button> }
+        view! {
+            <Button class="small" once=true on_click=move || on_choose.run(check.clone())>
+                {label}
+            </Button>
+        }
     };
     let note = move || {
         let evidence = &chosen.get()?.evidence;

@@ -50,16 +50,32 @@ pub fn Findings(
             view! {
                 <dl>
                     <dt>"Expected"</dt>
-                    <dd><bdi>{expected}</bdi></dd>
+                    <dd>
+                        <bdi>{expected}</bdi>
+                    </dd>
                     <dt>"Happened"</dt>
-                    <dd><bdi>{reason}</bdi></dd>
+                    <dd>
+                        <bdi>{reason}</bdi>
+                    </dd>
                 </dl>
             }
             .into_any()
         } else {
-            view! { <span><bdi>{expected}</bdi> ". " <bdi class="muted">{reason}</bdi></span> }.into_any()
+            view! {
+                <span>
+                    <bdi>{expected}</bdi>
+                    ". "
+                    <bdi class="muted">{reason}</bdi>
+                </span>
+            }
+            .into_any()
         };
-        view! { <li class=tone.class()><b>{word}</b> {text}</li> }
+        view! {
+            <li class=tone.class()>
+                <b>{word}</b>
+                {text}
+            </li>
+        }
     };
     (!checks.is_empty()).then(|| {
         view! {

@@ -113,8 +113,15 @@ fn Argument(choices: RwSignal<Choices>, index: usize, on_submit: Callback<()>) -
         }
     };
     view! {
-        <Checkbox label=Signal::derive(name) checked=is_kept on_change=move |is_kept| change(&|choice| choice.is_kept = is_kept) />
-        <Show when=move || is_kept.get() fallback=move || view! { <bdi class="muted seen">{move || read(|choice| choice.text.clone())}</bdi> }>
+        <Checkbox
+            label=Signal::derive(name)
+            checked=is_kept
+            on_change=move |is_kept| change(&|choice| choice.is_kept = is_kept)
+        />
+        <Show
+            when=move || is_kept.get()
+            fallback=move || view! { <bdi class="muted seen">{move || read(|choice| choice.text.clone())}</bdi> }
+        >
             <div class="rule">
                 <select aria-label=move || format!("Rule for {}", name()) on:change=choose_kind>
                     {RuleKind::ALL.map(option)}

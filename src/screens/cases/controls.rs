@@ -177,7 +177,7 @@ fn Obstacles() -> impl IntoView {
             <Alert
                 title="The run did not start"
                 cause="You now have a draft, so each case is played on both sides. That doubles the runs. \
-                       Start it again to go ahead."
+                 Start it again to go ahead."
             />
         }),
     };

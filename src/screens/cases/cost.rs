@@ -66,7 +66,14 @@ pub fn Cost(
         }
         cap.map(|cap| format!("Run all will likely stop at your cap of {}, before its end.", dollars(cap)))
     };
-    let mistake = |why: String| view! { <p class="bad-text" role="alert">{why}</p> }.into_any();
+    let mistake = |why: String| {
+        view! {
+            <p class="bad-text" role="alert">
+                {why}
+            </p>
+        }
+        .into_any()
+    };
     move || {
         let Some(attempts) = attempts.get().map(usize::from) else {
             return mistake(format!("Attempts must be a whole number from 1 to {MOST_ATTEMPTS}."));
@@ -75,8 +82,13 @@ pub fn Cost(
             return mistake(why.into());
         }
         let Some(versions) = screen.versions.data() else {
-            let looking =
-                || view! { <p class="muted" role="status" aria-label="Loading">"Looking for your draft…"</p> };
+            let looking = || {
+                view! {
+                    <p class="muted" role="status" aria-label="Loading">
+                        "Looking for your draft…"
+                    </p>
+                }
+            };
             return screen.versions.is_loading().then(looking).into_any();
         };
         let runs = runs_of(&screen.saved.read(), attempts, *versions);

@@ -14,5 +14,12 @@ pub fn EditCase(case: Arc<Case>) -> impl IntoView {
     let result = untrack(|| screen.cases.runner.run.get()).results().get(&case.id).cloned();
     let attempts =
         move |then: Vec<FurtherTurn>| result.as_ref().map(|result| result.examples(&then)).unwrap_or_default();
-    view! { <CaseDialog title="Edit case" case=Arc::unwrap_or_clone(case) attempts on_close=move |_| screen.editing.set(None) /> }
+    view! {
+        <CaseDialog
+            title="Edit case"
+            case=Arc::unwrap_or_clone(case)
+            attempts
+            on_close=move |_| screen.editing.set(None)
+        />
+    }
 }

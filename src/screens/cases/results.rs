@@ -21,7 +21,13 @@ use crate::{
 #[component]
 pub fn OpenedResult(case: Arc<Case>) -> impl IntoView {
     let runner = use_screen().cases.runner;
-    let note = case.note.clone().map(|text| view! { <div class="muted"><PlainText text /></div> });
+    let note = case.note.clone().map(|text| {
+        view! {
+            <div class="muted">
+                <PlainText text />
+            </div>
+        }
+    });
     let turns = if case.has_checks() { case.turn_count() } else { 0 };
     let originals = use_originals(&case, move || turns);
     let case = StoredValue::new(case);
@@ -38,8 +44,16 @@ pub fn OpenedResult(case: Arc<Case>) -> impl IntoView {
         let first_turns = result.as_ref()?.0.samples.iter().filter_map(|sample| sample.evidence().next());
         first_turns.map(|turn| turn.sent.clone()).find(|sent| !sent.is_empty())
     });
-    let customer_message =
-        move || sent.get().map(|text| view! { <div><p class="note">"Customer message"</p><PlainText text /></div> });
+    let customer_message = move || {
+        sent.get().map(|text| {
+            view! {
+                <div>
+                    <p class="note">"Customer message"</p>
+                    <PlainText text />
+                </div>
+            }
+        })
+    };
     let verdict = move || {
         let (result, is_running) = result.get()?;
         Some(view! {
@@ -55,11 +69,18 @@ pub fn OpenedResult(case: Arc<Case>) -> impl IntoView {
         {customer_message}
         <Expectations case=case.get_value() originals />
         <Show when=proves_no_fix>
-            <Notice tone=Tone::Warn text="The original passes these checks too. So Improved does not show that a mistake in it is fixed." />
+            <Notice
+                tone=Tone::Warn
+                text="The original passes these checks too. \
+                So Improved does not show that a mistake in it is fixed."
+            />
         </Show>
         {move || match result.get() {
             Some((result, _)) => view! { <Results result /> }.into_any(),
-            None => view! { <p class="muted">"This case has not been run since it was saved or last edited."</p> }.into_any(),
+            None => {
+                view! { <p class="muted">"This case has not been run since it was saved or last edited."</p> }
+                    .into_any()
+            }
         }}
     }
 }
@@ -76,7 +97,9 @@ fn Expectations(case: Arc<Case>, originals: Originals) -> impl IntoView {
         view! {
             {said}
             <CheckList checks=checks.to_vec() original />
-            <Show when=lacks_an_original><p class="note">{NO_ORIGINAL}</p></Show>
+            <Show when=lacks_an_original>
+                <p class="note">{NO_ORIGINAL}</p>
+            </Show>
         }
     };
     view! {
@@ -113,7 +136,8 @@ fn Results(result: CaseResult) -> impl IntoView {
             .lacks_replies
             .then(|| {
                 view! {
-                    <Notice text="Some replies and arguments did not fit into storage, and were lost in the reload. Their verdicts were kept." />
+                    <Notice text="Some replies and arguments did not fit into storage, and were lost in the reload. \
+                    Their verdicts were kept." />
                 }
             })}
         <div class="case-sides">{result.sides().iter().copied().map(side).collect_view()}</div>

@@ -36,7 +36,9 @@ pub fn SampleCard(sample: Sample, of: usize, case: Case, baseline: Option<Sample
         <div class="case-sample">
             <div class="inline">
                 {case.has_checks().then(|| view! { <VerdictBadge verdict=sample.verdict() /> })}
-                <span class="note">{format!("{} of {} · {}", sample.attempts, counted(of, "attempt"), outcomes.join(", then "))}</span>
+                <span class="note">
+                    {format!("{} of {} · {}", sample.attempts, counted(of, "attempt"), outcomes.join(", then "))}
+                </span>
             </div>
             {sample.turns.iter().zip(case.turns()).enumerate().map(turn).collect_view()}
         </div>
@@ -48,7 +50,9 @@ pub fn ThenTheCustomer(text: String) -> impl IntoView {
     view! {
         <p class="answered">
             <span class="muted">"Then the customer"</span>
-            <span class="quote" dir="auto">{preview(&text, LONGEST_QUOTE)}</span>
+            <span class="quote" dir="auto">
+                {preview(&text, LONGEST_QUOTE)}
+            </span>
         </p>
     }
 }
@@ -68,7 +72,16 @@ fn TurnResult(turn: CheckedTurn, checks: Vec<Check>, baseline: Option<Evidence>)
         {writes}
         {caveats}
         {texts}
-        {evidence.reason.clone().map(|why| view! { <p class="muted" dir="auto">{why}</p> })}
+        {evidence
+            .reason
+            .clone()
+            .map(|why| {
+                view! {
+                    <p class="muted" dir="auto">
+                        {why}
+                    </p>
+                }
+            })}
         {(!tools.is_empty()).then(|| view! { <p class="note">"Tools: " <span class="tool-name">{tools}</span></p> })}
         <Findings results=checks.into_iter().zip(findings).collect() seen=evidence.tools.clone() />
         {baseline.map(|old| view! { <Difference old new=evidence /> })}
@@ -96,8 +109,19 @@ fn Write(write: Deed) -> impl IntoView {
 fn Difference(old: Evidence, new: Evidence) -> impl IntoView {
     view! {
         <Disclosure summary="Difference from the usual deployed reply">
-            <TextDiff old_name="Deployed" old=old.reply.clone() new_name="this reply" new=new.reply.clone() layout=Layout::Inline />
-            <ToolDiff baseline="Deployed" theirs=Some(old.tools.clone()) ours=new.tools.clone() may_lack_some=new.has_gap />
+            <TextDiff
+                old_name="Deployed"
+                old=old.reply.clone()
+                new_name="this reply"
+                new=new.reply.clone()
+                layout=Layout::Inline
+            />
+            <ToolDiff
+                baseline="Deployed"
+                theirs=Some(old.tools.clone())
+                ours=new.tools.clone()
+                may_lack_some=new.has_gap
+            />
         </Disclosure>
     }
 }

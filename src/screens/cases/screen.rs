@@ -71,7 +71,8 @@ impl Screen {
     }
 }
 
-/// The modules hold [`crate::RunControls`], which needs all the code of forks, [`crate::OpenedResult`] and [`crate::EditCase`].
+/// The modules hold [`crate::RunControls`], which needs all the code of forks, [`crate::OpenedResult`]
+/// and [`crate::EditCase`].
 #[component]
 pub fn CasesScreen(
     controls: &'static Module,

@@ -154,7 +154,12 @@ fn CaseRow(case: Arc<Case>) -> impl IntoView {
                             {name.clone()}
                         </a>
                         <p class="note">{checks}</p>
-                        {(!on_tools.is_empty()).then(|| view! { <ToolWarnings checks=on_tools seen=Memo::new(move |_| outcome.get().tools_seen) /> })}
+                        {(!on_tools.is_empty())
+                            .then(|| {
+                                view! {
+                                    <ToolWarnings checks=on_tools seen=Memo::new(move |_| outcome.get().tools_seen) />
+                                }
+                            })}
                         {move || outcome.get().unplayable.map(|why| view! { <p class="note warn-text">{why}</p> })}
                     </div>
                 </div>

@@ -66,15 +66,34 @@ fn Difference(importer: Importer, team: Vec<Case>) -> impl IntoView {
                 .into_any();
         };
         let import = difference.is_worth_an_import().then(|| {
-            view! { <Button class="small" once=true on_click=move || importer.take(team.get_value())>"Get the team's cases"</Button> }
+            view! {
+                <Button class="small" once=true on_click=move || importer.take(team.get_value())>
+                    "Get the team's cases"
+                </Button>
+            }
         });
-        view! { <Notice tone=Tone::Accent text>{import}</Notice> }.into_any()
+        view! {
+            <Notice tone=Tone::Accent text>
+                {import}
+            </Notice>
+        }
+        .into_any()
     };
     view! {
         {notice}
         <Show when=move || saved.read().is_empty() && !names.read_value().is_empty()>
             <ul class="panel team-cases" aria-label="The team's cases">
-                {names.get_value().into_iter().map(|name| view! { <li><bdi>{name}</bdi></li> }).collect_view()}
+                {names
+                    .get_value()
+                    .into_iter()
+                    .map(|name| {
+                        view! {
+                            <li>
+                                <bdi>{name}</bdi>
+                            </li>
+                        }
+                    })
+                    .collect_view()}
             </ul>
         </Show>
     }

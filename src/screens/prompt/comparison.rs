@@ -117,11 +117,10 @@ fn Pickers(base: Memo<Option<u32>>, head: Memo<Option<PromptVersion>>) -> impl I
                 choices=Signal::derive(move || revisions_after(Some(("draft", "Your draft"))))
                 value=Signal::derive(move || head.get().map(|head| head.to_string()).unwrap_or_default())
                 on_change=move |head: String| {
-                    page
-                        .show(PromptView {
-                            head: PromptVersion::parse(&head),
-                            ..page.view.get_untracked()
-                        })
+                    page.show(PromptView {
+                        head: PromptVersion::parse(&head),
+                        ..page.view.get_untracked()
+                    })
                 }
             />
             <Select
@@ -129,12 +128,11 @@ fn Pickers(base: Memo<Option<u32>>, head: Memo<Option<PromptVersion>>) -> impl I
                 choices=Signal::derive(move || revisions_after(Some(("", "Nothing")).filter(|_| !page.is_editing())))
                 value=Signal::derive(move || base.get().map(|base| base.to_string()).unwrap_or_default())
                 on_change=move |base: String| {
-                    page
-                        .show(PromptView {
-                            base: base.parse().ok(),
-                            head: head.get_untracked(),
-                            ..PromptView::default()
-                        })
+                    page.show(PromptView {
+                        base: base.parse().ok(),
+                        head: head.get_untracked(),
+                        ..PromptView::default()
+                    })
                 }
             />
         </div>

@@ -102,7 +102,9 @@ pub fn DeployDialog(revision: u32) -> impl IntoView {
                     <Pending query=live what="which revision is deployed" lines=4 />
                     {move || plan.get().map(|plan| view! { <Facts plan /> })}
                     {taken_back}
-                    {move || tests.get().map(|tests| view! { <KnownTests revision tests is_rollback=is_rollback.get() /> })}
+                    {move || {
+                        tests.get().map(|tests| view! { <KnownTests revision tests is_rollback=is_rollback.get() /> })
+                    }}
                     {diff}
                 </div>
             </Show>

@@ -84,7 +84,13 @@ pub fn DeployNews(in_dialog: bool) -> impl IntoView {
                 Activity::Sending => "Deploying… This can take two minutes while the agent's connectors start.",
                 Activity::Looking => "Checking…",
             };
-            Some(view! { <p class="note" role="status">{text}</p> })
+            Some(
+                view! {
+                    <p class="note" role="status">
+                        {text}
+                    </p>
+                },
+            )
         }}
     }
 }
@@ -151,7 +157,11 @@ fn Report(report: DeployReport, in_dialog: bool) -> impl IntoView {
             </Button>
         }
     };
-    Some(view! { <Alert title cause>{back_to.map(roll_back)}</Alert> })
+    Some(view! {
+        <Alert title cause>
+            {back_to.map(roll_back)}
+        </Alert>
+    })
 }
 
 fn named(revision: Option<u32>) -> String {

@@ -43,7 +43,10 @@ pub fn use_revision_tests(revision: u32, payload: QueryResult<Payload>) -> Memo<
 #[component]
 pub fn KnownTests(revision: u32, tests: RevisionTests, is_rollback: bool) -> impl IntoView {
     let none = tests.is_empty().then(|| {
-        let text = format!("No test of revision {revision} is known. Its comment names none, and this browser has no result for its text.");
+        let text = format!(
+            "No test of revision {revision} is known. \
+             Its comment names none, and this browser has no result for its text."
+        );
         view! { <Notice text tone=if is_rollback { Tone::Neutral } else { Tone::Warn } /> }
     });
     // Anyone can write a comment, so it is never green.

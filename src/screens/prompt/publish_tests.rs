@@ -57,10 +57,18 @@ pub fn LineOffer(line: TestLine, adds: RwSignal<bool>) -> impl IntoView {
     };
     view! {
         <div>
-            <Checkbox label=format!("Add the line “{}”", line.text) checked=adds on_change=move |is_on| adds.set(is_on) />
-            {line.is_from_elsewhere.then(|| view! {
-                <p class="note">"It includes what an earlier run, or another tab, found on this very text."</p>
-            })}
+            <Checkbox
+                label=format!("Add the line “{}”", line.text)
+                checked=adds
+                on_change=move |is_on| adds.set(is_on)
+            />
+            {line
+                .is_from_elsewhere
+                .then(|| {
+                    view! {
+                        <p class="note">"It includes what an earlier run, or another tab, found on this very text."</p>
+                    }
+                })}
             <Show when=move || was_refused() && adds.get()>
                 <p class="note">"If the comment is too long, note that this line counts as part of it."</p>
             </Show>
@@ -77,10 +85,15 @@ pub fn Tested(identity: DraftIdentity) -> impl IntoView {
     let row = |test: Test| {
         view! {
             <li>
-                {test.standing.map(|standing| view! { <StandingBadge standing /> " " })}
-                <bdi>{test.summary}</bdi>
-                {test.digest.is_none().then_some(" It may have run on another text with this version.")}
-                " "
+                {test
+                    .standing
+                    .map(|standing| {
+                        view! {
+                            <StandingBadge standing />
+                            " "
+                        }
+                    })} <bdi>{test.summary}</bdi>
+                {test.digest.is_none().then_some(" It may have run on another text with this version.")} " "
                 <a href=test.link>"Open"</a>
             </li>
         }

@@ -42,7 +42,10 @@ pub fn RollBack(previous: u32, revision: u32) -> impl IntoView {
     let open = move || navigation.go(&agent.link(AgentPage::Prompt, &dialog.query()));
     view! {
         <div class="inline end roll-back">
-            <Show when=move || !is_undone() fallback=|| view! { <span class="note">"This deploy was rolled back."</span> }>
+            <Show
+                when=move || !is_undone()
+                fallback=|| view! { <span class="note">"This deploy was rolled back."</span> }
+            >
                 <span class="note">{note}</span>
                 <Button class="small" unavailable=Signal::derive(move || why_off.read().is_some()) on_click=open>
                     "Roll back"

@@ -72,7 +72,9 @@ pub fn ForkChecksEditor() -> impl IntoView {
         Some(view! {
             <div class="inline">
                 <p class="note">{text}</p>
-                <Button class="small quiet" on_click=leave_out>"Check only the first turn"</Button>
+                <Button class="small quiet" on_click=leave_out>
+                    "Check only the first turn"
+                </Button>
             </div>
         })
     };

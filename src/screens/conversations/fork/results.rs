@@ -124,22 +124,22 @@ fn Comparing() -> impl IntoView {
         offers_original.then(|| (String::new(), "Original".into())).into_iter().chain(attempts).collect::<Choices>()
     });
     view! {
-            <div class="stack">
-                <Select
-                    label="Compare with"
-                    choices=baselines
-                    value=move || panel.baseline.read().attempt.map(|id| id.0.to_string()).unwrap_or_default()
-                    on_change=move |id: String| {
-                        panel.click(Click::CompareWith(panel.id, id.parse().ok().map(AttemptId)))
-                    }
-                />
-                <RadioGroup legend="Diff">
-                    <LayoutRadio label="New words" layout=DiffLayout::Changes />
-                    <LayoutRadio label="Inline" layout=DiffLayout::Inline />
-                    <LayoutRadio label="Side by side" layout=DiffLayout::SideBySide />
-                    <LayoutRadio label="No diff" layout=DiffLayout::NoDiff />
-                </RadioGroup>
-            </div>
+        <div class="stack">
+            <Select
+                label="Compare with"
+                choices=baselines
+                value=move || panel.baseline.read().attempt.map(|id| id.0.to_string()).unwrap_or_default()
+                on_change=move |id: String| {
+                    panel.click(Click::CompareWith(panel.id, id.parse().ok().map(AttemptId)))
+                }
+            />
+            <RadioGroup legend="Diff">
+                <LayoutRadio label="New words" layout=DiffLayout::Changes />
+                <LayoutRadio label="Inline" layout=DiffLayout::Inline />
+                <LayoutRadio label="Side by side" layout=DiffLayout::SideBySide />
+                <LayoutRadio label="No diff" layout=DiffLayout::NoDiff />
+            </RadioGroup>
+        </div>
     }
 }
 

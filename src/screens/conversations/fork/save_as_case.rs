@@ -91,7 +91,9 @@ pub fn SaveAsCase(original: Memo<Option<Evidence>>, typed: TypedCheck) -> impl I
         <Show when=move || is_open.get()>
             <CaseDialog title="Save as case" case=unnamed() original attempts before_save=finish on_close>
                 <Show when=is_cut>
-                    <p class="note warn-text">"The fork went on for longer. A case keeps only its first five further turns."</p>
+                    <p class="note warn-text">
+                        "The fork went on for longer. A case keeps only its first five further turns."
+                    </p>
                 </Show>
                 <Show when=move || !of_this_row.read().is_empty()>
                     <Select label="Save as" choices value=replacing on_change=move |id| replacing.set(id) />
