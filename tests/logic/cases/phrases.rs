@@ -106,8 +106,21 @@ fn a_pattern_is_tried_on_the_words_and_the_addresses_and_never_backtracks() {
 
 #[test]
 fn a_pattern_that_is_broken_or_huge_is_refused() {
-    for pattern in ["(", r"(?=a)", r"(a)\1", r"\p{L}", "(a{100}){100}", &"a".repeat(501)] {
+    for pattern in [
+        "(",
+        r"(?=a)",
+        r"(a)\1",
+        r"\p{L}",
+        "(a{100}){100}",
+        "(a{100}[)]){100}",
+        "a{1,2001}",
+        "a{99999999999}{99999999999}",
+        &"a".repeat(501),
+    ] {
         assert!(Check::new(CheckKind::ReplyMatches, pattern, "").unwrap_err().contains("pattern"), "{pattern}");
+    }
+    for pattern in ["a{2000}", r"\d{16}.{0,500}\w{0,500}", r"\u{2014}[{(]{3}\{9999"] {
+        assert_eq!(Check::new(CheckKind::ReplyMatches, pattern, "").map(drop), Ok(()), "{pattern}");
     }
 }
 
