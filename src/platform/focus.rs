@@ -31,8 +31,17 @@ pub fn refocus(element: Option<Element>) {
 
 /// Scrolls it as near to the top as the content below it allows.
 pub fn bring_into_view(selector: &str) {
+    scroll_into_view(selector, ScrollLogicalPosition::Start);
+}
+
+/// Scrolls no further than is needed. Focusing does that too, but not for an element that has the focus already.
+pub fn keep_in_view(selector: &str) {
+    scroll_into_view(selector, ScrollLogicalPosition::Nearest);
+}
+
+fn scroll_into_view(selector: &str, position: ScrollLogicalPosition) {
     let options = ScrollIntoViewOptions::new();
-    options.set_block(ScrollLogicalPosition::Start);
+    options.set_block(position);
     document()
         .query_selector(selector)
         .ok()

@@ -1,7 +1,20 @@
 // The reader keeps their rows, their place and their focus.
 
 import { readApi, requestsFor, rewrite } from "./support/api.js";
-import { agentRoute, button, connect, enterDemo, forkAt, forkPanel, goTo, link, message, routeQuery, rowsOf } from "./support/app.js";
+import {
+  agentRoute,
+  button,
+  connect,
+  enterDemo,
+  forkAt,
+  forkPanel,
+  goTo,
+  link,
+  message,
+  nextPaint,
+  routeQuery,
+  rowsOf,
+} from "./support/app.js";
 import { expect, test } from "./support/fixtures.js";
 import { visit } from "./support/fork.js";
 
@@ -30,7 +43,11 @@ test.describe("in a long conversation", () => {
   });
 });
 
-test("Load more focuses the first new row, Back the row that was opened, and a new token keeps them all", async ({ page, demo, guard }) => {
+test("Load more focuses the first new row, Back the row that was opened, and a new token keeps them all", async ({
+  page,
+  demo,
+  guard,
+}) => {
   guard.expectFailedRequests("/v1/");
   await page.goto(`/#${agentRoute("runs")}`);
   await connect(page, { token: "demo-session-1" });
@@ -60,6 +77,24 @@ test("Next page starts at the table's top, and Copy link keeps the page", async 
   await expect(first).toBeInViewport();
   await button(page, "Copy link").click();
   expect(await page.evaluate(() => navigator.clipboard.readText())).toContain("page=3");
+});
+
+test("on a phone, the forked row is in view again after the sheet, although the page had to scroll to it", async ({
+  page,
+}) => {
+  await page.setViewportSize({ width: 390, height: 600 });
+  await enterDemo(page, agentRoute("topics/damaged-refund?message=9007199254740996"));
+  const forkHere = button(message(page, "9007199254740996"), "Fork here");
+  await expect(page.getByRole("group", { name: "Write: Issue refund" })).toBeVisible();
+  for (const close of [() => button(page, "Hide the panel").click(), () => page.goBack()]) {
+    await forkAt(page, "9007199254740996");
+    await expect.poll(() => routeQuery(page)).toHaveProperty("sheet");
+    await close();
+    await expect.poll(() => routeQuery(page)).not.toHaveProperty("sheet");
+    await nextPaint(page);
+    await nextPaint(page);
+    await expect(forkHere).toBeInViewport();
+  }
 });
 
 test("on a phone, Back closes the fork's sheet and stays in the conversation", async ({ page }) => {
@@ -110,7 +145,10 @@ test("the turn that opened an escalation is shown above it, and can be forked", 
   await expect(page.getByRole("alert")).toHaveCount(0);
 });
 
-test("a search of runs opens a run by its id, and offers to drop the filters that hide a match", async ({ page, demo }) => {
+test("a search of runs opens a run by its id, and offers to drop the filters that hide a match", async ({
+  page,
+  demo,
+}) => {
   const [run] = (await readApi(demo, "agents/order-support/executionRecords?pageSize=1")).items;
   const search = page.getByRole("searchbox", { name: "Search runs" });
   await enterDemo(page, agentRoute("runs?revision=5&range=1h"));

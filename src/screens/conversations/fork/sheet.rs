@@ -1,7 +1,11 @@
 //! The fork panel where it covers the transcript: as a sheet on a narrow screen, or widened.
 
 use leptos::prelude::*;
-use platform::{history, page::media_matches};
+use platform::{
+    history,
+    page::{media_matches, next_frame},
+    task::Latest,
+};
 use state::{forks::Forks, navigation::use_navigation};
 
 /// The same condition as in `fork.css`.
@@ -18,12 +22,15 @@ pub fn uncover_transcript(forks: Forks) {
 }
 
 /// A sheet looks like a page, so Back has to close it. For that, opening it adds a step to the history.
-pub fn close_with_back(forks: Forks, is_shown: Memo<bool>) {
+///
+/// A page under a sheet cannot scroll, so Back puts it at its top. `on_return` is told after that, to show the row again.
+pub fn close_with_back(forks: Forks, is_shown: Memo<bool>, on_return: impl Fn() + Copy + 'static) {
     let navigation = use_navigation();
     let query = navigation.page_query();
     let page = navigation.route.read_untracked().page.clone();
     let is_sheet = Memo::new(move |_| is_shown.get() && media_matches(IS_NARROW));
     let own_step = StoredValue::new(None::<u64>);
+    let returning = Latest::default();
     let entry = move || navigation.visit.get_untracked().entry;
     Effect::new(move |before: Option<(bool, bool)>| {
         let is_sheet = is_sheet.get();
@@ -38,6 +45,13 @@ pub fn close_with_back(forks: Forks, is_shown: Memo<bool>) {
                 own_step.set_value(Some(entry()));
             }
             (Some((true, true)), false, true) if own_step.get_value() == Some(entry()) => history::back(),
+            (Some((true, _) | (_, true)), false, false) if own_step.get_value() > Some(entry()) => {
+                returning.run(async move {
+                    next_frame().await;
+                    next_frame().await;
+                    on_return();
+                });
+            }
             (Some((false, false)), false, true) => forks.panel_open.set(true),
             _ => {}
         }

@@ -8,6 +8,7 @@ use model::{
     transcript::exchange::Exchange,
 };
 use parts::on_demand::OnDemand;
+use platform::focus::keep_in_view;
 use state::{
     agent::use_agent,
     forks::{Forks, use_forks},
@@ -42,7 +43,17 @@ pub fn ForkSide() -> impl IntoView {
     let shown_fork = Memo::new(move |_| own_fork.get().filter(|_| forks.panel_open.get()));
     let is_shown = Memo::new(move |_| shown_fork.read().is_some());
     Effect::new(move || link.is_panel_shown.set(is_shown.get()));
-    close_with_back(forks, is_shown);
+    // It outlasts a fork that is discarded.
+    let last_row = StoredValue::new(None);
+    Effect::new(move || {
+        if let Some((_, row, _)) = shown_fork.get() {
+            last_row.set_value(Some(row));
+        }
+    });
+    close_with_back(forks, is_shown, move || {
+        keep_in_view(".fork-here:focus");
+        last_row.get_value().into_iter().for_each(|row| transcript.focus_row(row, ".fork-here"));
+    });
     follow_link(transcript, forks, move || Some(own_fork.get_untracked()?.1));
     show_badges(transcript, forks, agent.id());
     Effect::new(move || {
