@@ -183,6 +183,10 @@ test("the whole job works by keyboard alone, and its news is announced", async (
   await page.keyboard.type("demo");
   await page.keyboard.press("Tab");
   await page.keyboard.type("demo\n");
+  // The rows move as the agents' figures arrive, and a row that moves loses the focus.
+  await expect(link(page, "Order support")).toBeVisible();
+  await expectLoaded(page);
+  await expect(page.getByRole("main")).toContainText(/needs? attention/);
   await activate(link(page, "Order support"));
   await expect(page.getByRole("main")).toBeFocused();
   await tabTo(plot(page));
