@@ -115,7 +115,7 @@ impl Attempt {
         }
     }
 
-    fn sent_turns(&self) -> impl Iterator<Item = &Turn> {
+    pub(super) fn sent_turns(&self) -> impl Iterator<Item = &Turn> {
         self.turns.iter().filter(|turn| turn.may_have_arrived())
     }
 

@@ -116,7 +116,7 @@ impl Attempt {
             Some(_) => Observed { sent: self.follow_up.clone(), ..Observed::default() },
             None => earlier.pop().unwrap_or_default(),
         };
-        let turns_sent = self.turns.iter().filter(|turn| turn.may_have_arrived()).count();
+        let turns_sent = self.sent_turns().count();
         let sandbox = self.state.sandbox().cloned();
         let result = Box::new(UnattendedResult { earlier, observed, problem, turns_sent, sandbox });
         commands.push(Command::Deliver { ticket, result });

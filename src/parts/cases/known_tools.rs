@@ -30,11 +30,5 @@ pub fn ToolWarnings(
         warnings.dedup();
         warnings
     });
-    move || {
-        warnings
-            .get()
-            .into_iter()
-            .map(|text| view! { <p class="note warn-text tool-warning">{text}</p> })
-            .collect_view()
-    }
+    move || warnings.get().into_iter().map(|text| view! { <p class="note warn-text">{text}</p> }).collect_view()
 }

@@ -105,9 +105,11 @@ pub fn PromptScreen(publish_dialog: &'static Module<Callback<()>>) -> impl IntoV
     view! {
         <div class="page">
             {move || parsed.get().err().map(|cause| view! { <Alert title="This link cannot be followed" cause /> })}
-            <Head publish_dialog /> <Show when=move || page.view.get().deploy.is_none()>
+            <Head publish_dialog />
+            <Show when=move || page.view.get().deploy.is_none()>
                 <DeployNewsOnPage />
-            </Show> <div class="prompt-layout">
+            </Show>
+            <div class="prompt-layout">
                 <div class="prompt-main">
                     <Show when=move || !page.is_editing() && !is_comparing()>
                         <WatchPanel />
@@ -118,7 +120,8 @@ pub fn PromptScreen(publish_dialog: &'static Module<Callback<()>>) -> impl IntoV
                     </Show>
                 </div>
                 <History />
-            </div> <For each=move || page.view.get().deploy key=|revision| *revision let:revision>
+            </div>
+            <For each=move || page.view.get().deploy key=|revision| *revision let:revision>
                 <DeployDialog revision />
             </For>
         </div>

@@ -74,15 +74,16 @@ fn FollowUpBox(attempt: AttemptId, #[prop(into)] is_one_of_several: Signal<bool>
     view! {
         <Disclosure summary open=RwSignal::new(is_in_use)>
             <div class="stack">
-                {refusal} <TextBox label="Next message" value=text on_edit=edit on_submit=send /> <div class="inline">
+                {refusal}
+                <TextBox label="Next message" value=text on_edit=edit on_submit=send />
+                <div class="inline">
                     <Button class="primary" once=true unavailable=cannot_send on_click=send>
                         "Continue"
                     </Button>
                     <Show when=move || real_next.read().is_some()>
-                        <Button on_click=move || take(
-                            real_next,
-                            "The customer's real",
-                        )>"Use the customer's real next message"</Button>
+                        <Button on_click=move || take(real_next, "The customer's real")>
+                            "Use the customer's real next message"
+                        </Button>
                     </Show>
                     <Show when=move || cases_next.read().is_some()>
                         <Button on_click=move || take(cases_next, "The case's")>"Use the case's next message"</Button>

@@ -73,9 +73,12 @@ pub fn Original() -> impl IntoView {
                 <p class="note">"What really happened"</p>
             </div>
             <div class="card turn">
-                {calls} {outcome} {exchange.reply.map(|text| view! { <MessageText text /> })}
+                {calls}
+                {outcome}
+                {exchange.reply.map(|text| view! { <MessageText text /> })}
                 <LoadFailure query=panel.trace what="the tool calls" />
-                <LoadFailure query=panel.run what="the original run" /> <div class="card-foot">
+                <LoadFailure query=panel.run what="the original run" />
+                <div class="card-foot">
                     <SuggestChecks name=ORIGINAL />
                 </div>
             </div>

@@ -48,11 +48,18 @@ pub fn TurnView(attempt: AttemptId, index: usize, name: Memo<String>) -> impl In
     });
     view! {
         <div class="turn">
-            {quote} <For each=gates key=Clone::clone let:id>
+            {quote}
+            <For each=gates key=Clone::clone let:id>
                 <GateCard attempt id compared />
-            </For> {compared.map(|compared| view! { <UnheldActions compared /> })} <FailedCalls attempt index /> {words}
-            <Mishaps attempt index /> <Standing attempt index /> <Caveats attempt index />
-            {(index == 0).then(|| view! { <ComparedTools attempt /> })} <TurnFindings attempt index />
+            </For>
+            {compared.map(|compared| view! { <UnheldActions compared /> })}
+            <FailedCalls attempt index />
+            {words}
+            <Mishaps attempt index />
+            <Standing attempt index />
+            <Caveats attempt index />
+            {(index == 0).then(|| view! { <ComparedTools attempt /> })}
+            <TurnFindings attempt index />
         </div>
     }
 }
