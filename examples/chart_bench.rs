@@ -10,7 +10,7 @@ mod exports {
         chart::plot::{Chart, Plot},
         reliability::series::Series,
     };
-    use reliability::paint::draw;
+    use parts::chart::paint::draw;
     use wasm_bindgen::prelude::*;
     use web_sys::HtmlCanvasElement;
 

@@ -34,7 +34,9 @@ mod modules {
 
     /// Reading a transcript needs none of these, and Fork here needs only the panel.
     fn fork_modules() -> ForkModules {
-        use conversations::{DraftPane, ForkChecksEditor, ForkSide, PromptChanges, Results, SavedCases};
+        use conversations::{
+            DraftPane, ForkChecksEditor, ForkSide, PromptChanges, Results, ReviewerFindings, SavedCases,
+        };
 
         ForkModules {
             fork_side: module!(panel, side_entry, (), |()| view! { <ForkSide /> }.into_any()),
@@ -43,6 +45,7 @@ mod modules {
             checks_editor: module!(workbench, checks_entry, (), |()| view! { <ForkChecksEditor /> }.into_any()),
             draft_pane: module!(workbench, pane_entry, (), |()| view! { <DraftPane /> }.into_any()),
             prompt_changes: module!(workbench, blocks_entry, (), |()| view! { <PromptChanges /> }.into_any()),
+            reviewer_findings: module!(workbench, findings_entry, (), |()| view! { <ReviewerFindings /> }.into_any()),
         }
     }
 
@@ -52,14 +55,16 @@ mod modules {
         use failures::FailuresScreen;
         use overview::OverviewScreen;
         use prompt::{PromptScreen, PublishDialog};
-        use reliability::{ReliabilityScreen, WhatChanged};
+        use reliability::{ReliabilityScreen, SlotTable, WhatChanged};
+        use review::ReviewScreen;
         use runs::{RunScreen, RunsScreen};
 
         Screens {
             overview: module!(overview, overview_entry, (), |()| view! { <OverviewScreen /> }.into_any()),
             reliability: module!(reliability, reliability_entry, (), |()| {
                 let changes = module!(changes, changes_entry, (), |()| view! { <WhatChanged /> }.into_any());
-                view! { <ReliabilityScreen changes /> }.into_any()
+                let table = module!(changes, table_entry, (), |()| view! { <SlotTable /> }.into_any());
+                view! { <ReliabilityScreen changes table /> }.into_any()
             }),
             // Each module adds to the first download, so the two small lists share one.
             runs: module!(lists, runs_entry, (), |()| view! { <RunsScreen /> }.into_any()),
@@ -82,6 +87,7 @@ mod modules {
                 view! { <PromptScreen publish_dialog /> }.into_any()
             }),
             failures: module!(failures, failures_entry, (), |()| view! { <FailuresScreen /> }.into_any()),
+            review: module!(review, review_entry, (), |()| view! { <ReviewScreen /> }.into_any()),
             fork_banner: module!(forks, banner_entry, (), |()| view! { <ForkBanner /> }.into_any()),
             open_forks: module!(forks, open_forks_entry, (), |()| view! { <OpenForks /> }.into_any()),
             discarded_forks: module!(forks, discarded_entry, (), |()| view! { <DiscardedForks /> }.into_any()),

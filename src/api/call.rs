@@ -46,6 +46,11 @@ impl Target {
         self
     }
 
+    /// For a key that may be repeated.
+    pub(crate) fn with_each(self, key: &'static str, values: &[impl Display]) -> Self {
+        values.iter().fold(self, |target, value| target.with(key, value))
+    }
+
     pub(crate) fn needs(self, scope: &'static str) -> Self {
         Self { scope: Some(scope), ..self }
     }

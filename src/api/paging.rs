@@ -8,7 +8,10 @@ use std::{
     sync::Arc,
 };
 
-use serde::{Deserialize, de::DeserializeOwned};
+use serde::{
+    Deserialize,
+    de::{DeserializeOwned, IgnoredAny},
+};
 
 use crate::{
     call::{Read, Target},
@@ -29,6 +32,14 @@ pub struct ListPage<T> {
     #[serde(default, deserialize_with = "non_blank")]
     pub next_page_token: Option<String>,
     pub total_count: Option<u64>,
+}
+
+impl<T> ListPage<T> {
+    /// The length of the list whose first page this is. `None` where the server does not tell it.
+    pub fn list_length(&self) -> Option<u64> {
+        let is_the_only_page = self.next_page_token.is_none() || self.items.is_empty();
+        self.total_count.filter(|total| *total > 0).or(is_the_only_page.then_some(self.items.len() as u64))
+    }
 }
 
 /// How much of a list has been read. Only a whole list shows that a row does not exist.
@@ -107,6 +118,11 @@ impl<T: Listed> Pager<T> {
         let token = self.passed.last().map(|page| &page.next_token);
         let target = self.target.clone().with("pageSize", PAGE_SIZE).with_some("pageToken", token);
         self.has_more().then(|| target.read())
+    }
+
+    /// The smallest page, for its [`ListPage::list_length`].
+    pub fn count(&self) -> Read<ListPage<IgnoredAny>> {
+        self.target.clone().with("pageSize", 1).read()
     }
 
     pub fn accept(&mut self, page: ListPage<T>) -> Vec<T> {

@@ -7,7 +7,7 @@ use crate::{
     call::{Read, Target},
     ids::{self, Id},
     paging::{Listed, Pager, RowKey},
-    reliability::Origin,
+    reliability::{Origin, Window},
     wire::{Millis, kind, non_blank, open_enum},
 };
 
@@ -94,6 +94,13 @@ pub struct RunFilter {
     pub min_duration_ms: Option<u32>,
 }
 
+impl RunFilter {
+    /// Runs of any status and duration.
+    pub fn within(window: Window, revision: Option<u32>, origin: Origin) -> Self {
+        Self { status: None, revision, origin, from: Some(window.from), to: Some(window.to), min_duration_ms: None }
+    }
+}
+
 fn runs_of(agent: &Id) -> Target {
     Target::agent(agent).then("/executionRecords").needs("executions:read")
 }
@@ -114,8 +121,20 @@ pub fn list(agent: &Id, filter: RunFilter) -> Pager<Run> {
     filtered(agent, filter).pages()
 }
 
-pub fn with_tool_errors(agent: &Id, filter: RunFilter) -> Pager<Run> {
-    filtered(agent, filter).with("withToolErrors", true).pages()
+/// Runs in which one of `tools` failed, or any tool if that is empty.
+pub fn with_tool_errors(agent: &Id, filter: RunFilter, tools: &[String]) -> Pager<Run> {
+    filtered(agent, filter).with("withToolErrors", true).with_each("tools", tools).pages()
+}
+
+/// Runs that called one of `tools`, or all runs if that is empty. A run shows here about a minute late.
+pub fn calling(agent: &Id, filter: RunFilter, tools: &[String]) -> Pager<Run> {
+    filtered(agent, filter).with_each("tools", tools).pages()
+}
+
+/// Like [`calling`], but only runs that a customer's message started.
+pub fn turns_calling(agent: &Id, filter: RunFilter, tools: &[String]) -> Pager<Run> {
+    let turns = filtered(agent, filter).with_each("triggerType", &["CONNECTOR", "TOPIC_TURN"]).with("runType", "ROOT");
+    turns.with_each("tools", tools).pages()
 }
 
 pub fn of_customer(agent: &Id, filter: RunFilter, customer: &Id) -> Pager<Run> {

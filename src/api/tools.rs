@@ -6,6 +6,7 @@ use crate::{
     call::{Read, Target},
     ids::Id,
     paging::{Listed, Pager, RowKey},
+    reliability::{Origin, Window},
     wire::{non_blank, open_enum},
 };
 
@@ -48,9 +49,18 @@ pub struct ToolUsage {
 #[serde(rename_all = "camelCase")]
 pub struct UsedTool {
     pub tool_key: String,
+    #[serde(default)]
+    pub invocations: u64,
+    /// How many of the calls failed.
+    pub errors: Option<u64>,
 }
 
 /// The tools that the agent called in production in the last 30 days.
 pub fn usage(agent: &Id) -> Read<ToolUsage> {
     Target::agent(agent).then("/toolUsage").read()
+}
+
+/// It counts all revisions together.
+pub fn usage_within(agent: &Id, window: Window, origin: Origin) -> Read<ToolUsage> {
+    usage(agent).target.with("origin", origin.wire()).with("from", window.from).with("to", window.to).read()
 }

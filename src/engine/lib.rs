@@ -2,6 +2,7 @@
 //! through [`watched::Watched`] values.
 
 pub mod authoring_store;
+pub mod behaviour;
 pub mod cases;
 mod connections;
 pub mod deploying;
@@ -14,6 +15,8 @@ pub mod locks;
 pub mod original;
 pub mod publishing;
 pub mod reader;
+pub mod review_item;
+pub mod review_marks;
 mod revisions;
 pub mod role;
 pub mod shipping;

@@ -4,10 +4,10 @@ use api::{
     client::Client,
     error::ApiError,
     ids::Id,
-    paging::Extent,
+    paging::{Extent, Pager},
     reliability::Origin,
     runs::{self, Run},
-    topics,
+    topics::{self, Message},
 };
 use model::runs::locate::{Locator, MOST_MESSAGE_PAGES, MOST_TOPIC_PAGES, NoPlace, Place, origin_filter};
 
@@ -26,6 +26,19 @@ pub async fn locate_in(
     run: &Run,
     origin: Origin,
 ) -> Result<Result<Place, NoPlace>, ApiError> {
+    search(client, agent, run, origin, &mut |_, _, _| ()).await
+}
+
+/// Hears each page of messages that a search reads, with its conversation and the way to the pages before it.
+pub(crate) type OnPage<'a> = &'a mut dyn FnMut(&Id, &[Message], &Pager<Message>);
+
+pub(crate) async fn search(
+    client: &Client,
+    agent: &Id,
+    run: &Run,
+    origin: Origin,
+    on_page: OnPage<'_>,
+) -> Result<Result<Place, NoPlace>, ApiError> {
     let mut locator = Locator::new(run, origin);
     let mut searched = if run.customers().count() > MOST_CUSTOMERS { Extent::Cut } else { Extent::Whole };
     let mut known = Vec::new();
@@ -42,7 +55,9 @@ pub async fn locate_in(
         let mut may_hold_more = !locator.is_certain();
         while may_hold_more && pages_left > 0 && pager.has_more() {
             pages_left -= 1;
-            may_hold_more = locator.look(&topic, client.next_page(&mut pager).await?);
+            let page = client.next_page(&mut pager).await?;
+            on_page(&topic, &page, &pager);
+            may_hold_more = locator.look(&topic, page);
         }
         if may_hold_more {
             searched = searched.and(pager.extent());

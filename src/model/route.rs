@@ -34,6 +34,7 @@ pub enum AgentPage {
     Topics,
     Topic(Id),
     Failures,
+    Review,
     Prompt,
     Cases,
 }
@@ -59,6 +60,7 @@ impl Route {
                 ["topics", topic] => Some(AgentPage::Topic((*topic).into())),
                 ["cases"] => Some(AgentPage::Cases),
                 ["prompt"] => Some(AgentPage::Prompt),
+                ["review"] => Some(AgentPage::Review),
                 ["failures"] => Some(AgentPage::Failures),
                 _ => None,
             }
@@ -79,6 +81,7 @@ pub fn link(workspace: &Id, page: &Page, query: &Params) -> String {
                 AgentPage::Cases => "cases".into(),
                 AgentPage::Prompt => "prompt".into(),
                 AgentPage::Failures => "failures".into(),
+                AgentPage::Review => "review".into(),
                 AgentPage::Runs => "runs".into(),
                 AgentPage::Run(run) => format!("runs/{}", run.encoded()),
                 AgentPage::Topics => "topics".into(),

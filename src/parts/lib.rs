@@ -2,7 +2,9 @@
 #![cfg(target_arch = "wasm32")]
 
 pub mod attempts;
+pub mod behaviour;
 pub mod cases;
+pub mod chart;
 pub mod customer;
 pub mod filters;
 pub mod listing;
@@ -11,5 +13,6 @@ pub mod moment;
 pub mod on_demand;
 pub mod open_conversation;
 pub mod prompt_editor;
+pub mod reviewer;
 pub mod tool_calls;
 pub mod window;

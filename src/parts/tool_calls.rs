@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use leptos::prelude::*;
-use model::runs::turns::TurnRun;
+use model::{compare::tools::same_tool, runs::turns::TurnRun};
 use widgets::{
     disclosure::Disclosure,
     tool_call::{ActionCall, FoldedCall},
@@ -27,16 +27,21 @@ pub fn RunCalls(
     /// For a narrow column, where the actions' results would push the reply out of view.
     #[prop(optional)]
     brief: bool,
+    /// A tool whose calls are laid open although it is not known to be an action.
+    #[prop(optional_no_strip)]
+    laid_open_too: Option<String>,
 ) -> impl IntoView {
+    let is_picked = |tool: &str| laid_open_too.as_ref().is_some_and(|picked| same_tool(picked, tool));
+    let open_calls = run.calls().filter(|(_, call)| run.kinds.kind(&call.name).is_action() || is_picked(&call.name));
     let found_at = move |place: usize| {
         Signal::derive(move || found.get().filter(|(at, _)| *at == place).map(|(_, needle)| needle))
     };
-    let laid_open: Vec<usize> = run.actions().map(|(place, _)| place).take(MOST_OPEN_ACTIONS).collect();
+    let laid_open: Vec<usize> = open_calls.clone().map(|(place, _)| place).take(MOST_OPEN_ACTIONS).collect();
     let folded: Vec<usize> = run.calls().map(|(place, _)| place).filter(|place| !laid_open.contains(place)).collect();
-    let more_actions = run.actions().count() - laid_open.len();
+    let more_actions = open_calls.clone().count() - laid_open.len();
     let summary = [run.other_calls_line(), (more_actions > 0).then(|| format!("{more_actions} more actions"))];
     let summary = summary.into_iter().flatten().collect::<Vec<_>>().join(" · ");
-    let actions = run.actions().take(MOST_OPEN_ACTIONS).map(|(place, call)| {
+    let actions = open_calls.take(MOST_OPEN_ACTIONS).map(|(place, call)| {
         view! {
             <div data-call=place.to_string() tabindex="-1">
                 <ActionCall

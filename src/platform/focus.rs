@@ -4,7 +4,10 @@ use leptos::prelude::document;
 use wasm_bindgen::JsCast;
 use web_sys::{Element, FocusOptions, HtmlElement, ScrollIntoViewOptions, ScrollLogicalPosition};
 
-use crate::page::next_frame;
+use crate::{
+    history::{scroll_position, scroll_to},
+    page::{after_render, next_frame},
+};
 
 /// A long list builds a row only once the page is scrolled near it.
 const MOST_FRAMES_TO_APPEAR: usize = 40;
@@ -97,4 +100,15 @@ fn focus_in_place(element: &HtmlElement) {
     let options = FocusOptions::new();
     options.set_prevent_scroll(true);
     let _ = element.focus_with_options(&options);
+}
+
+/// Keeps an element where it is on screen while rows above it come or go. Not every browser does that by itself.
+pub fn hold_still(selector: String) {
+    let top = move || Some(document().query_selector(&selector).ok()??.get_bounding_client_rect().top());
+    let before = top();
+    after_render(move || {
+        if let Some((before, after)) = before.zip(top()) {
+            scroll_to(scroll_position() + after - before);
+        }
+    });
 }

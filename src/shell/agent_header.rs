@@ -9,9 +9,10 @@ use platform::frame::is_framed;
 use state::{agent::use_agent, config::use_config, navigation::use_navigation, session::use_session};
 use widgets::status::{Badge, Tone};
 
-const TABS: [(&str, AgentPage); 6] = [
+const TABS: [(&str, AgentPage); 7] = [
     ("Reliability", AgentPage::Reliability),
     ("Failures", AgentPage::Failures),
+    ("Review", AgentPage::Review),
     ("Runs", AgentPage::Runs),
     ("Conversations", AgentPage::Topics),
     ("Prompt", AgentPage::Prompt),
@@ -32,7 +33,9 @@ pub fn AgentHeader(page: Memo<AgentPage>) -> impl IntoView {
         let route = navigation.route.read();
         match route.page {
             Page::Agent(_, AgentPage::Run(_) | AgentPage::Topic(_)) => last.cloned().unwrap_or_default(),
-            Page::Agent(_, AgentPage::Reliability | AgentPage::Failures) => view::carried(&route.query),
+            Page::Agent(_, AgentPage::Reliability | AgentPage::Failures | AgentPage::Review) => {
+                view::carried(&route.query)
+            }
             _ => route.query.only(&Params::SHARED_KEYS),
         }
     });

@@ -105,6 +105,7 @@ fn Screen(page: Page) -> impl IntoView {
         Page::Agent(_, AgentPage::Cases) => plain(screens.cases),
         Page::Agent(_, AgentPage::Prompt) => plain(screens.prompt),
         Page::Agent(_, AgentPage::Failures) => plain(screens.failures),
+        Page::Agent(_, AgentPage::Review) => plain(screens.review),
         Page::Agent(_, AgentPage::Runs) => plain(screens.runs),
         Page::Agent(_, AgentPage::Run(run)) => of_one(screens.run, run),
         Page::Agent(_, AgentPage::Topics) => plain(screens.conversations),

@@ -75,6 +75,7 @@ async fn load(screens: Screens, page: &Page) {
         Page::Agent(_, AgentPage::Cases) => screens.cases.load().await,
         Page::Agent(_, AgentPage::Prompt) => screens.prompt.load().await,
         Page::Agent(_, AgentPage::Failures) => screens.failures.load().await,
+        Page::Agent(_, AgentPage::Review) => screens.review.load().await,
         Page::Agent(_, AgentPage::Runs) => screens.runs.load().await,
         Page::Agent(_, AgentPage::Run(_)) => screens.run.load().await,
         Page::Agent(_, AgentPage::Topics) => screens.conversations.load().await,

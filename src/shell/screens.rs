@@ -15,6 +15,7 @@ pub struct Screens {
     pub cases: &'static Module,
     pub prompt: &'static Module,
     pub failures: &'static Module,
+    pub review: &'static Module,
     pub fork_banner: &'static Module,
     pub open_forks: &'static Module,
     pub discarded_forks: &'static Module,

@@ -5,7 +5,7 @@ use model::{
     chart::plot::{Chart, Plot},
     reliability::series::Series,
 };
-use reliability::paint::draw;
+use parts::chart::paint::draw;
 use wasm_bindgen::JsCast;
 use wasm_bindgen_test::wasm_bindgen_test;
 use web_sys::{CanvasRenderingContext2d, HtmlCanvasElement};

@@ -7,10 +7,12 @@ mod deploys;
 mod drafts;
 pub mod extract;
 mod fork;
+mod hand_offs;
 mod judge;
 pub mod paging;
 mod participants;
 mod reliability;
+mod reviewer;
 mod revisions;
 mod runs;
 mod sessions;
@@ -23,7 +25,10 @@ mod upkeep;
 
 use axum::{
     Router,
+    extract::{OriginalUri, Request, State},
+    handler::Handler,
     middleware::{from_fn, from_fn_with_state},
+    response::Response,
     routing::{get, post},
 };
 
@@ -33,7 +38,7 @@ use crate::{problem::Problem, state::Demo};
 
 pub fn routes(demo: &Demo) -> Router<Demo> {
     let agent = Router::new()
-        .route("/", get(agents::get).post(judge::judge))
+        .route("/", get(agents::get).post(act_on_agent))
         .route("/history", get(revisions::history))
         .route("/revisions", get(revisions::list).post(revisions::publish))
         .route("/revisions/deploys", get(deploys::list))
@@ -44,7 +49,11 @@ pub fn routes(demo: &Demo) -> Router<Demo> {
         .route("/revisions/{revision}/draft:previewSystemBlocks", post(system_blocks::of_draft))
         .route("/drafts", get(drafts::list))
         .route("/toolUsage", get(tools::usage))
-        .route("/reviewSettings", get(upkeep::review_settings))
+        .route("/reviewSettings", get(reviewer::settings))
+        .route("/recommendations", get(reviewer::cards))
+        .route("/recommendations/{card}", get(reviewer::card))
+        .route("/conversationReview", get(reviewer::of_conversation))
+        .route("/conversationTimeseries", get(hand_offs::timeseries))
         .route("/budget/all", get(upkeep::budgets))
         .route("/llmConfigHealth", get(upkeep::model_health))
         .route("/credentialHealth", get(upkeep::credential_health))
@@ -68,6 +77,7 @@ pub fn routes(demo: &Demo) -> Router<Demo> {
     let workspace = Router::new()
         .route("/auth/health", get(auth::health))
         .route("/agents", get(agents::list))
+        .route("/consoleHandoffs", get(hand_offs::list))
         .route("/evaluationMetrics", get(judge::metrics))
         .route("/integrations/{integration}/tools", get(tools::list))
         .route("/participants", get(participants::list))
@@ -80,4 +90,12 @@ pub fn routes(demo: &Demo) -> Router<Demo> {
         .fallback(async || Problem::not_found("The endpoint"))
         .layer(from_fn(auth::authorize))
         .layer(from_fn_with_state(demo.clone(), auth::authenticate))
+}
+
+/// The router cannot match on the verb that ends a segment, as in `agents/order-support:review`.
+async fn act_on_agent(State(demo): State<Demo>, request: Request) -> Response {
+    match request.extensions().get::<OriginalUri>().is_some_and(|uri| uri.path().ends_with(":review")) {
+        true => reviewer::review.call(request, demo).await,
+        false => judge::judge.call(request, demo).await,
+    }
 }

@@ -1,5 +1,7 @@
 //! The reliability series, counted from the runs on each request.
 
+use std::ops::Range;
+
 use axum::{
     Json,
     extract::{Path, State},
@@ -23,9 +25,27 @@ pub struct SeriesQuery {
     origin: Option<Origin>,
 }
 
+impl SeriesQuery {
+    /// The interval with its length, and the window.
+    pub fn resolved(&self) -> Answer<(Interval, i64, Range<i64>)> {
+        let to = self.to.unwrap_or_else(now_ms);
+        let from = self.from.unwrap_or(to.saturating_sub(30 * DAY));
+        if from >= to {
+            return Err(Problem::invalid_field("from", "must be before to"));
+        }
+        let interval = self.interval.unwrap_or(Interval::Day);
+        let step = match interval {
+            Interval::Hour => HOUR,
+            Interval::Day => DAY,
+            Interval::Week => WEEK,
+        };
+        Ok((interval, step, from..to))
+    }
+}
+
 #[derive(Clone, Copy, Deserialize, Serialize)]
 #[serde(rename_all = "SCREAMING_SNAKE_CASE")]
-enum Interval {
+pub enum Interval {
     Hour,
     #[serde(alias = "UNSPECIFIED")]
     Day,
@@ -41,18 +61,7 @@ pub async fn timeseries(
     let agent = world.workspace.agent(&agent)?;
     let revision = if revision == "*" { None } else { Some(agent.history.number(&revision)?) };
     let origin = query.origin.unwrap_or(Origin::Production);
-    let to = query.to.unwrap_or_else(now_ms);
-    let from = query.from.unwrap_or(to.saturating_sub(30 * DAY));
-    if from >= to {
-        return Err(Problem::invalid_field("from", "must be before to"));
-    }
-    let interval = query.interval.unwrap_or(Interval::Day);
-    let step = match interval {
-        Interval::Hour => HOUR,
-        Interval::Day => DAY,
-        Interval::Week => WEEK,
-    };
-
+    let (interval, step, Range { start: from, end: to }) = query.resolved()?;
     let (first, end) = match demo.quirks.whole_buckets {
         true => (floor_to(from, step), floor_to(to - 1, step).saturating_add(step)),
         false => (from, to),

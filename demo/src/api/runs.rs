@@ -10,7 +10,7 @@ use uuid::Uuid;
 
 use super::{extract::Query, paging::Paging};
 use crate::{
-    clock::{DAY, now_ms},
+    clock::{DAY, MINUTE, now_ms},
     problem::{Answer, Problem},
     script::{EntryKind, summarize},
     state::Demo,
@@ -33,6 +33,7 @@ pub struct Filter {
     participant_id: Vec<Uuid>,
     trigger_type: Vec<Trigger>,
     run_type: Vec<RunType>,
+    tools: Vec<String>,
     with_tool_errors: bool,
     query: String,
 }
@@ -70,6 +71,17 @@ impl Filter {
             || (run.status != Status::Failed && (has_query(run.input()) || run.output().is_some_and(has_query)))
     }
 
+    /// As in the real API, the filter by tool learns of a run a minute late.
+    fn admits_the_tools_of(&self, run: &Run) -> bool {
+        let is_asked_for =
+            |tool: &String| self.tools.is_empty() || (self.tools.contains(tool) && run.start + MINUTE <= now_ms());
+        (self.tools.is_empty() && !self.with_tool_errors)
+            || run
+                .tool_steps()
+                .iter()
+                .any(|(call, failed)| is_asked_for(&call.tool) && (*failed || !self.with_tool_errors))
+    }
+
     fn admits(&self, run: &Run) -> bool {
         self.start_time.is_none_or(|start| run.start >= start)
             && self.end_time.is_none_or(|end| run.start <= end)
@@ -81,7 +93,7 @@ impl Filter {
             && (self.participant_id.is_empty() || run.participant.is_some_and(|id| self.participant_id.contains(&id)))
             && (self.trigger_type.is_empty() || self.trigger_type.contains(&trigger(run)))
             && (self.run_type.is_empty() || self.run_type.contains(&RunType::Root))
-            && (!self.with_tool_errors || run.has_tool_error())
+            && self.admits_the_tools_of(run)
             && (self.query.is_empty() || self.finds_query_in(run))
     }
 }

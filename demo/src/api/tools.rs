@@ -45,10 +45,14 @@ pub async fn usage(State(demo): State<Demo>, Path(agent): Path<String>, Query(as
     let window = asked.from.unwrap_or(to.saturating_sub(30 * DAY))..to;
     let origin = asked.origin.unwrap_or(Origin::Production);
     let runs = world.workspace.agent(&agent)?.listable_runs().iter();
-    let mut calls_by_tool = BTreeMap::<&str, Vec<&Call>>::new();
-    for call in runs.filter(|run| run.origin == origin && window.contains(&run.start)).flat_map(|run| run.calls()) {
-        calls_by_tool.entry(&call.tool).or_default().push(call);
+    let mut calls_by_tool = BTreeMap::<&str, Vec<(&Call, bool)>>::new();
+    for step in runs.filter(|run| run.origin == origin && window.contains(&run.start)).flat_map(|run| run.tool_steps())
+    {
+        calls_by_tool.entry(&step.0.tool).or_default().push(step);
     }
-    let row = |(tool, calls): (&str, Vec<&Call>)| json!({ "toolKey": tool, "displayName": calls[0].title, "invocations": calls.len() });
+    let row = |(tool, steps): (&str, Vec<(&Call, bool)>)| {
+        let errors = steps.iter().filter(|(_, failed)| *failed).count();
+        json!({ "toolKey": tool, "displayName": steps[0].0.title, "invocations": steps.len(), "errors": errors })
+    };
     Ok(Json(json!({ "tools": calls_by_tool.into_iter().map(row).collect::<Vec<_>>() })))
 }

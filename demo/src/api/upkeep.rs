@@ -1,30 +1,17 @@
-//! Budgets, review settings, and the health of model keys and credentials.
+//! Budgets, and the health of model keys and credentials.
 
 use axum::{
-    Extension, Json,
+    Json,
     extract::{Path, State},
 };
 use serde_json::{Value, json};
 
-use super::auth::Caller;
 use crate::{
     clock::HOUR,
-    problem::{Answer, Problem},
+    problem::Answer,
     state::Demo,
     workspace::{Agent, dollars, random_id, seeded},
 };
-
-pub async fn review_settings(
-    State(demo): State<Demo>,
-    Extension(caller): Extension<Caller>,
-    Path(agent): Path<String>,
-) -> Answer {
-    demo.lock().workspace.agent(&agent)?;
-    if !caller.is_admin {
-        return Err(Problem::forbidden("Review settings are for the admins of this agent."));
-    }
-    Ok(Json(json!({ "enabled": false, "dailyBudgetUsd": 0, "spentTodayUsd": 0 })))
-}
 
 pub async fn budgets(State(demo): State<Demo>, Path(agent): Path<String>) -> Answer {
     let world = demo.lock();

@@ -39,6 +39,22 @@ pub struct AgentScript {
     /// Work that involves no customer. An entry's text is the subject of its runs.
     #[serde(default)]
     pub jobs: Vec<Entry>,
+    #[serde(default)]
+    pub cards: Vec<Card>,
+}
+
+/// What Fruxon's reviewer has gathered from some written conversations.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Card {
+    pub id: String,
+    pub title: String,
+    pub summary: String,
+    pub severity: String,
+    pub status: String,
+    pub kind: String,
+    pub topics: Vec<String>,
+    pub patch: serde_json::Value,
 }
 
 /// Days before today, and the hour of that day in UTC.
@@ -78,6 +94,9 @@ pub struct Regression {
     pub prompt_says: String,
     pub error_rate: f64,
     pub slowdown: f64,
+    /// Most of its conversations then end with a hand-off.
+    #[serde(default)]
+    pub hands_off: bool,
     pub failures: Vec<String>,
 }
 

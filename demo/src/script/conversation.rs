@@ -131,6 +131,12 @@ impl Entry {
     }
 }
 
+impl Conversation {
+    pub fn hands_off(&self) -> bool {
+        self.entries.iter().flat_map(|entry| entry.agent.calls()).any(Call::is_hand_off)
+    }
+}
+
 impl Take {
     pub fn calls(&self) -> impl Iterator<Item = &'static Call> {
         self.calls.iter().map(|name| CALLS.get(name).unwrap_or_else(|| panic!("data/calls.toml lacks {name}")))
@@ -138,6 +144,10 @@ impl Take {
 }
 
 impl Call {
+    pub fn is_hand_off(&self) -> bool {
+        self.tool == "system.escalate_to_human"
+    }
+
     pub fn arguments(&self, order: u32) -> Value {
         serde_json::from_str(&fill(&self.arguments, order))
             .unwrap_or_else(|error| panic!("data/calls.toml, arguments of {}: {error}", self.tool))
@@ -146,11 +156,15 @@ impl Call {
 
 #[cfg(test)]
 mod tests {
-    use crate::script::{AGENTS, FILLER, ROUTINE_CONVERSATIONS, WRITTEN_CONVERSATIONS};
+    use crate::script::{ACTING_CONVERSATIONS, AGENTS, FILLER, ROUTINE_CONVERSATIONS, WRITTEN_CONVERSATIONS};
 
     #[test]
     fn every_take_names_known_calls_with_json_arguments() {
-        let conversations = WRITTEN_CONVERSATIONS.iter().chain(&*ROUTINE_CONVERSATIONS).chain([&FILLER.long_topic]);
+        let conversations = WRITTEN_CONVERSATIONS
+            .iter()
+            .chain(&*ROUTINE_CONVERSATIONS)
+            .chain(&*ACTING_CONVERSATIONS)
+            .chain([&FILLER.long_topic]);
         let jobs = AGENTS.iter().chain([&FILLER.extra_agent]).flat_map(|agent| &agent.jobs);
         for entry in conversations.flat_map(|conversation| &conversation.entries).chain(jobs) {
             for take in

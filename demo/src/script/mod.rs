@@ -8,7 +8,7 @@ use std::{collections::HashMap, sync::LazyLock};
 
 use serde::{Deserialize, de::DeserializeOwned};
 
-pub use agent::{AgentScript, Regression, Traffic};
+pub use agent::{AgentScript, Card, Regression, Traffic};
 pub use conversation::{Call, CallKind, Conversation, Entry, EntryKind, Take};
 pub use prompt::Prompt;
 
@@ -41,6 +41,10 @@ pub static WRITTEN_CONVERSATIONS: LazyLock<Vec<Conversation>> = LazyLock::new(||
 /// Conversations that the generated traffic repeats with other customers and orders.
 pub static ROUTINE_CONVERSATIONS: LazyLock<Vec<Conversation>> =
     LazyLock::new(|| conversations([data_file!("conversations/routine.toml")]));
+
+/// Conversations with a write or a hand-off, which take the place of some routine ones.
+pub static ACTING_CONVERSATIONS: LazyLock<Vec<Conversation>> =
+    LazyLock::new(|| conversations([data_file!("conversations/acting.toml")]));
 
 pub static FILLER: LazyLock<Filler> = LazyLock::new(|| data_file!("filler.toml"));
 

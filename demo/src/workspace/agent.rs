@@ -25,6 +25,8 @@ pub struct Agent {
     /// Oldest first.
     pub runs: Vec<Run>,
     pub topics: Vec<Topic>,
+    /// Those for which a review was asked.
+    pub reviewed_topics: Vec<String>,
 }
 
 impl Agent {
@@ -40,6 +42,7 @@ impl Agent {
             upkeep: Upkeep::scripted(script),
             runs: Vec::new(),
             topics: Vec::new(),
+            reviewed_topics: Vec::new(),
         }
     }
 

@@ -97,8 +97,21 @@ impl Run {
         }
     }
 
-    pub fn has_tool_error(&self) -> bool {
-        self.tool_error.is_some() || self.calls().iter().any(|call| call.kind == CallKind::Broken)
+    /// Each step of its trace that calls a tool, with whether it failed. After a stumble, the call is made again.
+    pub fn tool_steps(&self) -> Vec<(&'static Call, bool)> {
+        let calls = self.calls();
+        let mut steps: Vec<_> = calls.iter().map(|call| (*call, call.kind == CallKind::Broken)).collect();
+        if let Some(at) = calls.iter().rposition(|call| !call.errors.is_empty()).filter(|_| self.tool_error.is_some()) {
+            steps.insert(at, (calls[at], true));
+            if self.status == Status::Failed {
+                steps.truncate(at + 1);
+            }
+        }
+        steps
+    }
+
+    pub fn hands_off(&self) -> bool {
+        self.tool_steps().iter().any(|(call, _)| call.is_hand_off())
     }
 
     pub fn waiting_for(&self) -> Option<&'static str> {

@@ -8,7 +8,7 @@ use super::{
 };
 use crate::{
     clock::{DAY, HOUR},
-    script::{Conversation, FILLER, ROUTINE_CONVERSATIONS, Traffic},
+    script::{ACTING_CONVERSATIONS, Conversation, FILLER, ROUTINE_CONVERSATIONS, Traffic},
 };
 
 /// Percent of a day's runs in each hour, UTC.
@@ -17,6 +17,9 @@ const DAILY_RHYTHM: [f64; 24] =
 
 /// Two days in seven are quiet. They are counted back from today, so that the traffic is the same on every date.
 const QUIET_DAYS: [i64; 2] = [2, 3];
+
+/// The share of generated conversations with a write or a hand-off.
+const ACTING_SHARE: f64 = 0.4;
 
 /// The latest hours have written conversations only, so that those lead the list.
 const WRITTEN_ONLY: i64 = 8 * HOUR;
@@ -145,8 +148,9 @@ impl Generator<'_> {
     }
 
     fn conversation(&mut self, start: i64, order: u32, last_failure: Option<&'static str>) {
+        let routine = *pick(&self.routines, &mut self.rng);
+        let script = self.acting_in_place_of(routine, start).filter(|_| last_failure.is_none()).unwrap_or(routine);
         let rng = &mut self.rng;
-        let script = *pick(&self.routines, rng);
         let casting = Casting {
             topic_id: random_id(rng).to_string(),
             customer: format!("{} {}", pick(&FILLER.first_names, rng), pick(&FILLER.last_names, rng)),
@@ -157,6 +161,19 @@ impl Generator<'_> {
         };
         self.next_message_id += 2 * script.entries.len() as i64;
         stage(self.agent, script, &casting, rng);
+    }
+
+    /// It has as many turns, and is drawn apart, so that a change to those scripts moves no count of runs or failures.
+    fn acting_in_place_of(&self, routine: &Conversation, start: i64) -> Option<&'static Conversation> {
+        let mut rng = seeded(self.next_message_id);
+        let revision = self.agent.history.revision(self.agent.history.deployed_at(start));
+        let must_hand_off = revision.regression.is_some_and(|regression| regression.hands_off);
+        let fitting = ACTING_CONVERSATIONS.iter().filter(|acting| {
+            acting.agent == routine.agent
+                && acting.entries.len() == routine.entries.len()
+                && (acting.hands_off() || !must_hand_off)
+        });
+        rng.choice(fitting.collect::<Vec<_>>()).filter(|_| must_hand_off || rng.f64() < ACTING_SHARE)
     }
 }
 

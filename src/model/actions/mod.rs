@@ -2,3 +2,4 @@
 
 pub mod facts;
 pub mod kinds;
+pub mod usage;

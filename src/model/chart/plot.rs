@@ -17,6 +17,7 @@ pub enum Chart {
     Runs,
     ErrorRate,
     Duration,
+    Conversations,
 }
 
 /// A series that the legend can switch.
@@ -29,16 +30,20 @@ pub enum Measure {
     Average,
     Median,
     P95,
+    Conversations,
+    HandOffs,
+    DeadEnds,
 }
 
 impl Chart {
-    pub const ALL: [Self; 3] = [Self::Runs, Self::ErrorRate, Self::Duration];
+    pub const OF_RUNS: [Self; 3] = [Self::Runs, Self::ErrorRate, Self::Duration];
 
     pub fn title(self) -> &'static str {
         match self {
             Self::Runs => "Runs and errors",
             Self::ErrorRate => "Error rate",
             Self::Duration => "Duration",
+            Self::Conversations => "Conversations",
         }
     }
 
@@ -48,6 +53,7 @@ impl Chart {
             Self::Runs => &[Measure::Runs, Measure::Errors],
             Self::ErrorRate => &[Measure::Confidence, Measure::Rate],
             Self::Duration => &[Measure::P95, Measure::Median, Measure::Average],
+            Self::Conversations => &[Measure::Conversations, Measure::DeadEnds, Measure::HandOffs],
         }
     }
 }
@@ -62,16 +68,19 @@ impl Measure {
             Self::Average => "Average",
             Self::Median => "p50",
             Self::P95 => "p95",
+            Self::Conversations => "Conversations",
+            Self::HandOffs => "Hand-offs",
+            Self::DeadEnds => "Dead ends",
         }
     }
 
     /// Which of the four series colours it has.
     pub fn colour(self) -> usize {
         match self {
-            Self::Runs | Self::Average => 0,
-            Self::Errors | Self::Rate | Self::Confidence => 1,
+            Self::Runs | Self::Average | Self::Conversations => 0,
+            Self::Errors | Self::Rate | Self::Confidence | Self::DeadEnds => 1,
             Self::Median => 2,
-            Self::P95 => 3,
+            Self::P95 | Self::HandOffs => 3,
         }
     }
 
@@ -84,6 +93,7 @@ impl Measure {
             Self::Average => slot.average.ms(),
             Self::Median => slot.p50_ms,
             Self::P95 => slot.p95_ms,
+            Self::Conversations | Self::HandOffs | Self::DeadEnds => None,
         }
     }
 }
@@ -152,7 +162,8 @@ pub struct Plot {
     pub chart: Chart,
     pub domain: Window,
     pub layers: Vec<Layer>,
-    pub summarized: Vec<Window>,
+    /// Where the server has kept less than usual, or nothing.
+    pub shaded: Vec<Window>,
     pub partial: Vec<Window>,
 }
 
@@ -179,14 +190,14 @@ impl Plot {
             chart,
             domain: series.domain(),
             layers,
-            summarized: stretches(&series.slots, |slot| slot.summarized),
-            partial: stretches(&series.slots, |slot| slot.partial),
+            shaded: stretches(&series.slots, &|slot| slot.summarized),
+            partial: stretches(&series.slots, &|slot| slot.partial),
         }
     }
 }
 
 /// The time that marked slots cover, with neighbours joined.
-fn stretches(slots: &[Slot], marked: fn(&Slot) -> bool) -> Vec<Window> {
+pub(crate) fn stretches(slots: &[Slot], marked: &dyn Fn(&Slot) -> bool) -> Vec<Window> {
     slots
         .chunk_by(|left, right| marked(left) == marked(right))
         .filter_map(|run| {

@@ -82,8 +82,8 @@ pub fn compose(plot: &Plot, hidden: &[Measure], time_ticks: &[(Millis, String)],
     let top_value = ticks.last().map_or(1.0, |(value, _)| *value);
     let mut scene = Scene { area, surface, domain: plot.domain, top_value, marks: Vec::new(), columns: None };
 
-    let summarized = plot.summarized.iter().map(|stretch| scene.over(*stretch, area.top, area.bottom)).collect();
-    scene.add(Ink::Muted, 0.12, Figure::Rects(summarized));
+    let shaded = plot.shaded.iter().map(|stretch| scene.over(*stretch, area.top, area.bottom)).collect();
+    scene.add(Ink::Muted, 0.12, Figure::Rects(shaded));
     scene.axes(ticks, time_ticks);
     layers.into_iter().for_each(|layer| scene.layer(layer));
     plot.partial.iter().for_each(|stretch| scene.unfinished(*stretch));
@@ -175,7 +175,7 @@ impl Scene {
         let opacity = match layer.shape {
             _ if layer.previous_period => 0.35,
             LayerShape::Band(_) => 0.16,
-            LayerShape::Bars if layer.measure == Measure::Runs => 0.55,
+            LayerShape::Bars if matches!(layer.measure, Measure::Runs | Measure::Conversations) => 0.55,
             LayerShape::Bars | LayerShape::Line => 1.0,
         };
         self.arrowheads(layer).into_iter().for_each(|figure| self.add(ink, opacity, figure));

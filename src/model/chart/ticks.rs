@@ -17,7 +17,7 @@ const MOST_VALUE_STEPS: f64 = 4.0;
 /// From zero up to the first round value that is not below `highest`.
 pub fn value_ticks(chart: Chart, highest: f64) -> Vec<(f64, String)> {
     let (least_step, top_when_empty) = match chart {
-        Chart::Runs => (1.0, 4.0),
+        Chart::Runs | Chart::Conversations => (1.0, 4.0),
         Chart::ErrorRate => (0.000_1, 0.04),
         Chart::Duration => (1.0, 1_000.0),
     };
@@ -32,8 +32,8 @@ pub fn value_ticks(chart: Chart, highest: f64) -> Vec<(f64, String)> {
     let last = (highest / step - 1e-9).ceil().max(1.0) as u32;
     let tidy = |value: f64| (value * 1_000.0).round() / 1_000.0;
     let label = |value: f64| match chart {
-        Chart::Runs if step >= 1e5 => format!("{}M", tidy(value / 1e6)),
-        Chart::Runs => count(value as u64),
+        Chart::Runs | Chart::Conversations if step >= 1e5 => format!("{}M", tidy(value / 1e6)),
+        Chart::Runs | Chart::Conversations => count(value as u64),
         Chart::ErrorRate => format!("{}%", tidy(value * 100.0)),
         Chart::Duration if f64::from(last) * step >= 1_000.0 => format!("{} s", tidy(value / 1_000.0)),
         Chart::Duration => format!("{} ms", tidy(value)),

@@ -7,10 +7,8 @@ use std::{
 
 use api::{ids::Id, order::InOrder, runs::Run, wire::Millis};
 
+use crate::csv::{for_spreadsheets, text_cell, words_cell};
 use crate::{calendar::iso, format::counted};
-
-/// A spreadsheet shows a longer number as `4.47701E+11`, and saves it so.
-const MOST_DIGITS_SHOWN: usize = 11;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Hit {
@@ -61,27 +59,10 @@ impl Affected {
         let caveat = caveat.map(|text| format!(",{}", text_cell(text))).unwrap_or_default();
         let mut csv = format!("customer_id,name,runs,last_hit,conversations{heading}\n");
         for Hit { customer, runs, last_at } in &self.customers {
-            let name = name_cell(names.get(customer).map_or("", String::as_str));
+            let name = words_cell(names.get(customer).map_or("", String::as_str));
             let [id, link] = [customer.as_str(), &link(customer)].map(text_cell);
             csv.push_str(&format!("{id},{name},{runs},{},{link}{caveat}\n", last_at.map(iso).unwrap_or_default()));
         }
-        // Without a byte-order mark, Excel reads the file in a local code page and garbles such names.
-        if csv.is_ascii() { csv } else { format!("\u{feff}{csv}") }
+        for_spreadsheets(csv)
     }
-}
-
-/// A name such as `447700900123`, `12/3` or `1e5` would become a number or a date.
-fn name_cell(name: &str) -> String {
-    let has_no_letter = name.contains(|sign: char| sign.is_ascii_digit()) && !name.contains(char::is_alphabetic);
-    let is_a_value = has_no_letter || name.parse::<f64>().is_ok_and(f64::is_finite);
-    if is_a_value { text_cell(&format!("'{name}")) } else { text_cell(name) }
-}
-
-/// A leading apostrophe keeps a spreadsheet from running the text as a formula, or rounding it as a number.
-fn text_cell(text: &str) -> String {
-    let is_formula = text.starts_with(['\t', '\r']) || text.trim_start().starts_with(['=', '+', '-', '@']);
-    let loses_digits =
-        text.bytes().all(|byte| byte.is_ascii_digit()) && (text.starts_with('0') || text.len() > MOST_DIGITS_SHOWN);
-    let text = if is_formula || loses_digits { format!("'{text}") } else { text.to_owned() };
-    if text.contains([',', ';', '"', '\n', '\r', '\t']) { format!("\"{}\"", text.replace('"', "\"\"")) } else { text }
 }

@@ -99,15 +99,11 @@ impl FailuresView {
     pub fn pager(self, agent: &Id) -> Pager<Run> {
         let filter = |status: RunStatus| RunFilter {
             status: Some(status),
-            revision: self.revision,
-            origin: self.origin,
-            from: Some(self.window.from),
-            to: Some(self.window.to),
-            min_duration_ms: None,
+            ..RunFilter::within(self.window, self.revision, self.origin)
         };
         match self.kind {
             Kind::Runs => runs::list(agent, filter(RunStatus::Failed)),
-            Kind::Tools => runs::with_tool_errors(agent, filter(RunStatus::Completed)),
+            Kind::Tools => runs::with_tool_errors(agent, filter(RunStatus::Completed), &[]),
         }
     }
 

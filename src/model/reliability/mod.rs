@@ -1,5 +1,6 @@
 //! An agent's reliability: the view in the URL, the filled series, and what can honestly be said about it.
 
+pub mod behaviour;
 pub mod csv;
 pub mod deploys;
 mod exact;

@@ -11,19 +11,15 @@ use model::{
 use state::{agent::use_agent, navigation::use_navigation, session::use_session};
 use widgets::button::Button;
 
-use crate::screen::use_screen;
-
 /// The conversation's page makes the fork, since it has the original reply. A link alone never does.
 #[component]
 pub fn OpenAsFork(case: Arc<Case>, class: &'static str) -> impl IntoView {
-    let screen = use_screen();
     let agent = use_agent();
     let session = use_session();
     let navigation = use_navigation();
     let open = move || {
-        navigation
-            .go(&agent.link(AgentPage::Topic(case.topic.clone()), &Params::default().with("message", case.message)));
-        screen.cases.to_fork.set_value(Some((case.clone(), navigation.visit.get_untracked())));
+        let row = agent.link(AgentPage::Topic(case.topic.clone()), &Params::default().with("message", case.message));
+        navigation.go_with(&row, case.clone());
     };
     view! {
         <Button class once=true unavailable=move || !session.allows(SCOPE) on_click=open>

@@ -13,7 +13,7 @@ use parts::{
     on_demand::{Module, OnDemand, fetch_ahead},
 };
 use platform::{page::media_matches, text::preview};
-use state::{agent::use_agent, session::use_session};
+use state::{agent::use_agent, errand::ForkErrand, navigation::use_navigation, session::use_session};
 use widgets::{
     button::Button,
     icon::{Icon, Shape},
@@ -40,6 +40,10 @@ pub fn ConversationScreen(id: Id, modules: ForkModules) -> impl IntoView {
     let transcript = Transcript::new(id);
     provide_context(transcript);
     provide_context(modules);
+    if let Some(ForkErrand { message, offers_checks }) = use_navigation().take_errand() {
+        transcript.forks.offers_checks_at.set_value(offers_checks.then_some(message));
+        transcript.once_loaded(message, move || transcript.fork_at(message));
+    }
     use_agent()
         .set_title(move || transcript.topic.data().map_or("Conversation".into(), |topic| preview(topic.title(), 60)));
     let messages = transcript.messages;

@@ -15,12 +15,17 @@ pub struct ForkModules {
     pub checks_editor: &'static Module,
     pub draft_pane: &'static Module,
     pub prompt_changes: &'static Module,
+    pub reviewer_findings: &'static Module,
 }
 
 #[derive(Clone, Copy, Default)]
 pub struct ForkLink {
     /// A row at which Fork here was chosen. The fork's code takes it from here.
     pub wanted: RwSignal<Option<MessageId>>,
+    /// A row whose fork is to open with the original's checks on offer. Its panel takes it from here.
+    pub offers_checks_at: StoredValue<Option<MessageId>>,
+    /// Whether the module with the saved cases and the reviewer's findings has come. It waits for the fork panel's.
+    pub has_workbench: RwSignal<bool>,
     pub is_panel_shown: RwSignal<bool>,
     pub fork_badges: LastingSignal<Vec<RowBadge>>,
     pub case_badges: LastingSignal<Vec<RowBadge>>,

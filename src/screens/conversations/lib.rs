@@ -9,6 +9,7 @@ mod keys;
 mod list;
 mod messages;
 mod neighbours;
+mod reviewer;
 mod row;
 mod scroller;
 mod side_pane;
@@ -22,3 +23,4 @@ pub use fork::{
 };
 pub use fork_link::ForkModules;
 pub use list::ConversationsScreen;
+pub use reviewer::ReviewerFindings;

@@ -10,7 +10,7 @@ use model::{
     route::{AgentPage, Params},
     runs::turns::TurnRun,
 };
-use parts::tool_calls::TRACE_IS_GONE;
+use parts::{on_demand::OnDemand, tool_calls::TRACE_IS_GONE};
 use platform::{focus::focus, page::after_render};
 use state::{agent::use_agent, session::use_session};
 use widgets::{
@@ -20,7 +20,7 @@ use widgets::{
     tool_call::FoldedCall,
 };
 
-use crate::transcript::use_transcript;
+use crate::{fork_link::ForkModules, transcript::use_transcript};
 
 const MOST_LISTED: usize = 100;
 
@@ -32,6 +32,7 @@ pub fn SidePane() -> impl IntoView {
                 <h3>"Actions"</h3>
                 <ActionList on_choose=|| () />
             </section>
+            <ReviewerOnDemand />
             <section aria-label="Steps">
                 <h3>"Steps of the chosen turn"</h3>
                 <ChosenTurn />
@@ -47,7 +48,21 @@ pub fn ActionsMenu() -> impl IntoView {
     view! {
         <Popover label="Actions" class="end" open summary=|| "Actions">
             <ActionList on_choose=move || open.set(false) />
+            <ReviewerOnDemand />
         </Popover>
+    }
+}
+
+#[component]
+fn ReviewerOnDemand() -> impl IntoView {
+    let has_workbench = use_transcript().forks.has_workbench;
+    let module = expect_context::<ForkModules>().reviewer_findings;
+    view! {
+        <Show when=move || has_workbench.get()>
+            <section class="reviewer-findings" aria-label="Fruxon's reviewer">
+                <OnDemand module props=() what="the reviewer's findings" skeleton=false />
+            </section>
+        </Show>
     }
 }
 

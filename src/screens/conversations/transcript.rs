@@ -242,6 +242,16 @@ impl Transcript {
         (!has_written).then_some(run)
     }
 
+    /// Runs `work` once the row with this id is in the page.
+    pub fn once_loaded(self, id: MessageId, work: impl FnOnce() + Send + Sync + 'static) {
+        let work = StoredValue::new(Some(work));
+        Effect::new(move || {
+            if self.messages.rows.read().index_of(id).is_some() {
+                after_render(move || work.try_update_value(Option::take).flatten().into_iter().for_each(|work| work()));
+            }
+        });
+    }
+
     pub fn fork_at(self, id: MessageId) {
         self.forks.wanted.set(Some(id));
     }

@@ -17,6 +17,7 @@ use state::{
 use widgets::status::Alert;
 
 use crate::{
+    card_instruction::CardInstruction,
     comparison::Comparison,
     deploy_dialog::DeployDialog,
     deploy_news::{DeployNewsOnPage, follow_deploys},
@@ -106,6 +107,7 @@ pub fn PromptScreen(publish_dialog: &'static Module<Callback<()>>) -> impl IntoV
         <div class="page">
             {move || parsed.get().err().map(|cause| view! { <Alert title="This link cannot be followed" cause /> })}
             <Head publish_dialog />
+            {navigation.take_errand().map(|instruction| view! { <CardInstruction instruction /> })}
             <Show when=move || page.view.get().deploy.is_none()>
                 <DeployNewsOnPage />
             </Show>

@@ -1,6 +1,6 @@
 //! The deployed revision's runs against the period before. It only ever shows: a rollback takes the operator's click.
 
-use api::agents::Deploy;
+use api::{agents::Deploy, reliability::Origin};
 use leptos::prelude::*;
 use model::{
     authoring::{
@@ -8,15 +8,16 @@ use model::{
         history,
         watch::{self, DeployVerdict},
     },
-    format::{count, or_none, percent, signed},
+    format::{count, duration, or_none, percent, signed},
     reliability::{
         deploys::Period,
-        statistics::{FEWEST_RUNS_FOR_A_VERDICT, Failures},
+        statistics::{FEWEST_RUNS_FOR_A_VERDICT, Failures, Totals},
         view::with_window,
     },
     route::{AgentPage, Params},
 };
 use parts::{
+    behaviour::BehaviourChange,
     loaded::{LoadFailure, Pending},
     moment::Moment,
 };
@@ -111,11 +112,17 @@ fn Figures(deploy: Deploy, before: Period) -> impl IntoView {
     let since = use_query(move || Some(queries::authoring::runs_since(&agent.id(), &deploy.read_value())));
     keep_fresh(since, move || watch::refresh_seconds(&deploy.read_value(), server_now()));
     let counts = Memo::new(move |_| Some([*earlier.data()?, *since.data()?]));
-    let failures = move |side: usize| {
+    let totals = move |side: usize| {
         Signal::derive(move || counts.get().and_then(|counts| counts.get(side).copied()).unwrap_or_default())
     };
     let after = watch::since(&deploy.read_value(), i64::MAX);
-    let verdict = Memo::new(move |_| counts.get().map(|[before, after]| DeployVerdict::of(before, after)));
+    let verdict =
+        Memo::new(move |_| counts.get().map(|[before, after]| DeployVerdict::of(before.failures, after.failures)));
+    // It moves on with each answer.
+    let now = Signal::derive(move || {
+        since.data();
+        server_now()
+    });
     view! {
         <LoadFailure query=earlier what="the runs before the deploy" />
         <Pending query=since what="the latest runs" lines=2 />
@@ -123,11 +130,12 @@ fn Figures(deploy: Deploy, before: Period) -> impl IntoView {
             <div class="watch">
                 <div>
                     <p class="note">"Error rate"</p>
-                    {move || verdict.get().map(|watch| view! { <Outcome watch before=failures(0).get() /> })}
+                    {move || verdict.get().map(|watch| view! { <Outcome watch before=totals(0).get().failures /> })}
                 </div>
-                <PeriodFigures name="Before" side=before failures=failures(0) />
-                <PeriodFigures name="After" side=after failures=failures(1) />
+                <PeriodFigures name="Before" side=before totals=totals(0) />
+                <PeriodFigures name="After" side=after totals=totals(1) />
             </div>
+            <BehaviourChange sides=Some([before, after]) origin=Origin::Production now />
         </Show>
         <p class="note">
             "Deployed " <Moment at=Some(after.window.from) />
@@ -139,7 +147,8 @@ fn Figures(deploy: Deploy, before: Period) -> impl IntoView {
 }
 
 #[component]
-fn PeriodFigures(name: &'static str, side: Period, failures: Signal<Failures>) -> impl IntoView {
+fn PeriodFigures(name: &'static str, side: Period, totals: Signal<Totals>) -> impl IntoView {
+    let failures = Signal::derive(move || totals.get().failures);
     let query = with_window(Params::default(), side.window).with("revision", side.revision).with("first", "failed");
     view! {
         <div>
@@ -148,6 +157,7 @@ fn PeriodFigures(name: &'static str, side: Period, failures: Signal<Failures>) -
             <a class="note" href=use_agent().link(AgentPage::Runs, &query)>
                 {move || format!("{} of {} failed", count(failures.get().errors), count(failures.get().runs))}
             </a>
+            <p class="note">{move || totals.get().average.ms().map(|ms| format!("The average run took {}", duration(ms)))}</p>
         </div>
     }
 }

@@ -16,6 +16,7 @@ use model::{
     route::{AgentPage, Params},
 };
 use parts::{
+    behaviour::BehaviourChange,
     loaded::{LoadFailure, Pending},
     moment::Moment,
 };
@@ -71,6 +72,11 @@ pub fn WhatChanged() -> impl IntoView {
                         "Each row compares the error rate before a deploy with the rate after it. It reads Higher or \
                          Lower only if the whole 95% interval of the change lies on that side of zero. Something else \
                          may have changed at the same time, so this does not prove that the deploy was the cause."
+                    </p>
+                    <p class="note">
+                        "It also compares the share of runs with each write, with a hand-off and with a tool error, up \
+                         to two minutes ago. Several comparisons give chance more room, so each must be clearer before \
+                         it reads Higher or Lower. An action that is rare can double without showing."
                     </p>
                 </Disclosure>
             </div>
@@ -163,12 +169,18 @@ fn Comparison(sides: Memo<Option<[Period; 2]>>) -> impl IntoView {
         let is_higher = RateChange::between(before.failures, after.failures).verdict == Trend::Higher;
         is_higher.then_some((first.revision, second.revision))
     });
+    let now = move || page.shown().map_or(server_now(), |shown| shown.loaded_at);
+    let behaviour = move || {
+        let origin = origin.get();
+        untrack(|| view! { <BehaviourChange sides origin now /> })
+    };
     view! {
         <LoadFailure query=compared what="this comparison" />
         <Show when=move || shown.read().is_none() && compared.is_loading()>
             <Skeleton lines=3 />
         </Show>
         {figures}
+        {behaviour}
         {move || worsened.get().map(|(previous, revision)| view! { <RollBack previous revision /> })}
     }
 }
@@ -187,7 +199,7 @@ fn OneSide(name: &'static str, side: Period, totals: Totals, origin: Origin) -> 
     view! {
         <div>
             <p class="note">
-                {format!("{name}: revision {}, average {}", side.revision, or_none(totals.average.ms(), duration))}
+                {format!("{name}: revision {}, average run {}", side.revision, or_none(totals.average.ms(), duration))}
             </p>
             <div class="inline">
                 <p class="figure">{or_none(totals.failures.rate(), percent)}</p>

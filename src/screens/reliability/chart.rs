@@ -1,36 +1,32 @@
-//! The three charts, each a canvas with its legend. A canvas is drawn again only when its picture changes.
+//! The three charts, each with its legend.
 
-use leptos::{
-    html::{Canvas, Div},
-    prelude::*,
-};
-use leptos_use_resize_observer::use_resize_observer;
+use leptos::prelude::*;
 use model::{
-    chart::{
-        plot::{Chart, Measure, Plot, has_rate_above_axis},
-        scene::{LEFT, RIGHT},
-    },
+    chart::plot::{Chart, Measure, Plot, has_rate_above_axis},
     reliability::{series::Slot, statistics::FEWEST_RUNS_FOR_A_VERDICT},
     route::Params,
 };
-use platform::page::pixel_ratio;
+use parts::chart::{Cursor, Reading, SharedSeries, Swatch, TimeChart, slug};
 use state::{navigation::use_navigation, settings::use_settings};
 use widgets::button::Button;
 
 use crate::{
-    cursor::Cursor,
     data::use_reliability,
-    overlay::Overlay,
-    paint::draw,
-    readings::{Swatch, slug},
+    readings::{MEASURES, bucket_note, reading},
 };
 
 #[component]
 pub fn Charts() -> impl IntoView {
-    let cursor = Cursor::new(use_reliability());
+    let page = use_reliability();
+    let cursor = Cursor::new(
+        Signal::derive(move || Some(page.shown()? as SharedSeries)),
+        Memo::new(move |_| page.is_current()),
+        Callback::new(move |index| page.open_bucket(index)),
+        Callback::new(move |window| page.show_window(window)),
+    );
     view! {
         <div class="charts">
-            {Chart::ALL.into_iter().map(|chart| view! { <OneChart chart cursor /> }).collect_view()}
+            {Chart::OF_RUNS.into_iter().map(|chart| view! { <OneChart chart cursor /> }).collect_view()}
             <MarkingsKey />
         </div>
     }
@@ -44,29 +40,19 @@ fn hidden_names(query: &Params) -> Vec<&str> {
 fn OneChart(chart: Chart, cursor: Cursor) -> impl IntoView {
     let page = use_reliability();
     let settings = use_settings();
-    let body = NodeRef::<Div>::new();
-    let canvas = NodeRef::<Canvas>::new();
-    let size = RwSignal::new((0.0, 0.0));
-    use_resize_observer(body, move |entries, _| {
-        if let Some(entry) = entries.last() {
-            size.try_set((entry.content_rect().width(), entry.content_rect().height()));
-        }
-    });
     let hidden = Memo::new(move |_| {
         let is_hidden = |measure: &Measure| hidden_names(&page.query.read()).contains(&slug(*measure));
         chart.measures().iter().copied().filter(is_hidden).collect::<Vec<_>>()
     });
     // Comparing two plots would cost more than drawing one.
     let plot = Memo::new_with_compare(
-        move |_| page.shown().map(|shown| (Plot::new(chart, &shown.series, shown.previous()), shown)),
+        move |_| page.shown().map(|shown| (Plot::new(chart, &shown.series, shown.previous()), shown as SharedSeries)),
         |_, _| true,
     );
-    Effect::new(move || {
-        let ((width, height), ratio, _) = (size.get(), pixel_ratio(), settings.is_dark());
-        if let (Some(canvas), Some((plot, shown)), true) = (canvas.get(), &*plot.read(), width > 0.0) {
-            draw(&canvas, (width, height), ratio, (&shown.series, plot), &hidden.read(), settings.zone());
-        }
-    });
+    let readings = move |index: usize| {
+        let bucket = page.shown().and_then(|shown| shown.series.slots.get(index).copied());
+        bucket.map(|bucket| view! { <Readings bucket /> }).into_any()
+    };
     let unit = move || Some(page.shown()?.series.unit(settings.zone()));
     view! {
         <div class="chart">
@@ -76,15 +62,26 @@ fn OneChart(chart: Chart, cursor: Cursor) -> impl IntoView {
                     {chart.measures().iter().map(|&measure| view! { <LegendEntry measure hidden /> }).collect_view()}
                 </div>
             </div>
-            <div node_ref=body class="chart-body">
-                <canvas
-                    node_ref=canvas
-                    role="img"
-                    aria-label=format!("{} chart. The table below has its numbers.", chart.title())
-                ></canvas>
-                <Overlay chart cursor width=Memo::new(move |_| size.get().0 - LEFT - RIGHT) />
-            </div>
+            <TimeChart
+                chart
+                cursor
+                plot
+                hidden
+                deploys=page.deploys
+                readings
+                numbers_hint="The table below has its numbers."
+                enter_hint="Enter opens a period's failures, or its runs if none failed."
+            />
         </div>
+    }
+}
+
+#[component]
+fn Readings(bucket: Slot) -> impl IntoView {
+    let measures = MEASURES.into_iter().take(if bucket.failures.runs == 0 { 1 } else { MEASURES.len() });
+    view! {
+        {measures.map(|measure| view! { <Reading measure value=reading(measure, &bucket) /> }).collect_view()}
+        {bucket_note(&bucket).map(|note| view! { <p class="note">{note}</p> })}
     }
 }
 

@@ -121,8 +121,11 @@ impl Reliability {
         (slot.failures.errors > 0 && !slot.summarized).then(|| self.agent.link(AgentPage::Failures, &failures.pinned()))
     }
 
-    pub fn open_bucket(self, shown: &Charts, slot: &Slot) {
-        self.navigation.go(&self.failures_link(shown, slot).unwrap_or_else(|| self.runs_link(shown, slot)));
+    pub fn open_bucket(self, index: usize) {
+        let Some(shown) = untrack(|| self.shown()) else { return };
+        if let Some(slot) = shown.series.slots.get(index) {
+            self.navigation.go(&self.failures_link(&shown, slot).unwrap_or_else(|| self.runs_link(&shown, slot)));
+        }
     }
 
     pub fn show_window(self, window: Window) {

@@ -3,12 +3,9 @@
 
 mod changes;
 mod chart;
-mod cursor;
 mod data;
 mod deploy_actions;
 mod finding;
-mod overlay;
-pub mod paint;
 mod readings;
 mod slot_table;
 mod toolbar;
@@ -20,15 +17,15 @@ use parts::{
     loaded::LoadFailure,
     on_demand::{Module, OnDemand},
 };
+use platform::task::{Latest, pause};
 use state::{agent::use_agent, settings::use_settings};
 use widgets::status::{Empty, Notice, Skeleton, Tone};
 
-pub use crate::changes::WhatChanged;
+pub use crate::{changes::WhatChanged, slot_table::SlotTable};
 use crate::{
     chart::Charts,
     data::{Reliability, use_reliability},
     finding::{ChartsFinding, HealthNotices},
-    slot_table::SlotTable,
     toolbar::{ChartActions, Toolbar},
     totals::{Method, PreviousPeriodNotes, WindowTotals},
 };
@@ -36,9 +33,9 @@ use crate::{
 /// By then the charts are painted, and the sentence above them is being read.
 const CHANGES_DELAY_MS: u32 = 300;
 
-/// `changes` holds [`WhatChanged`].
+/// `changes` holds [`WhatChanged`], and `table` holds [`SlotTable`].
 #[component]
-pub fn ReliabilityScreen(changes: &'static Module) -> impl IntoView {
+pub fn ReliabilityScreen(changes: &'static Module, table: &'static Module) -> impl IntoView {
     use_agent().set_title(|| "Reliability".into());
     let page = Reliability::new();
     provide_context(page);
@@ -57,16 +54,22 @@ pub fn ReliabilityScreen(changes: &'static Module) -> impl IntoView {
                 </div>
             </Show>
             <Show when=move || page.refusal.read().is_none() && page.shown().is_some()>
-                <Figures changes />
+                <Figures changes table />
             </Show>
         </div>
     }
 }
 
 #[component]
-fn Figures(changes: &'static Module) -> impl IntoView {
+fn Figures(changes: &'static Module, table: &'static Module) -> impl IntoView {
     let page = use_reliability();
     let settings = use_settings();
+    // Beside the charts, only a screen reader needs the table, so it waits as the deploys do.
+    let has_changes = RwSignal::new(changes.is_loaded());
+    Latest::default().run(async move {
+        pause(CHANGES_DELAY_MS).await;
+        has_changes.set(changes.load().await);
+    });
     let age = move || {
         let loaded = page.shown().map(|shown| settings.moment(shown.loaded_at)).unwrap_or_default();
         format!(
@@ -95,7 +98,9 @@ fn Figures(changes: &'static Module) -> impl IntoView {
                 <Show when=move || !page.shows_table()>
                     <Charts />
                 </Show>
-                <SlotTable />
+                <Show when=move || has_changes.get() || page.shows_table()>
+                    <OnDemand module=table props=() what="the table" skeleton=false />
+                </Show>
                 <Method />
             </div>
             <OnDemand module=changes props=() what="the deploys" delay_ms=CHANGES_DELAY_MS />

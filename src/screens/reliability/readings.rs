@@ -1,6 +1,5 @@
 //! A bucket's measures as words, for the readout and the table.
 
-use leptos::prelude::*;
 use model::{
     chart::plot::Measure,
     format::{NO_VALUE, count, duration, or_none, percent},
@@ -29,6 +28,7 @@ pub fn reading(measure: Measure, slot: &Slot) -> String {
         Measure::Average => or_none(slot.average.ms(), duration),
         Measure::Median => or_none(slot.p50_ms, duration),
         Measure::P95 => or_none(slot.p95_ms, duration),
+        Measure::Conversations | Measure::HandOffs | Measure::DeadEnds => NO_VALUE.into(),
     }
 }
 
@@ -39,22 +39,4 @@ pub fn bucket_note(slot: &Slot) -> Option<&'static str> {
         (false, true) => Some("Only part is counted"),
         (false, false) => None,
     }
-}
-
-/// A measure's name in the URL's `hide`, and in the stylesheet.
-pub fn slug(measure: Measure) -> &'static str {
-    match measure {
-        Measure::Runs => "runs",
-        Measure::Errors => "errors",
-        Measure::Rate => "rate",
-        Measure::Confidence => "band",
-        Measure::Average => "avg",
-        Measure::Median => "p50",
-        Measure::P95 => "p95",
-    }
-}
-
-#[component]
-pub fn Swatch(measure: Measure) -> impl IntoView {
-    view! { <span class=format!("swatch colour-{} {}", measure.colour(), slug(measure))></span> }
 }

@@ -5,29 +5,22 @@ mod kept;
 mod library;
 mod runner;
 
-use std::sync::Arc;
-
 use api::ids::Id;
 pub use bin::Bin;
 pub use engine::cases::{Preflight, RunRequest};
 pub use kept::{count_saved, delete_saved, forget_runs};
 use leptos::prelude::*;
 pub use library::Library;
-use model::{cases::Case, format::counted};
+use model::format::counted;
 use platform::lasting::{Lasting, LastingSignal};
 pub use runner::Runner;
 
-use crate::{
-    navigation::Visit,
-    session::{Service, Session, use_session},
-};
+use crate::session::{Service, Session, use_session};
 
 #[derive(Clone, Copy)]
 pub struct AgentCases {
     pub library: Library,
     pub runner: Runner,
-    /// Set by a click on Open as fork, with the visit that the click led to. The conversation's page takes it.
-    pub to_fork: StoredValue<Option<(Arc<Case>, Visit)>>,
 }
 
 #[derive(Clone, Copy)]
@@ -55,7 +48,7 @@ impl Cases {
         let open = || {
             let library = Library::open(&self.session.workspace(), agent);
             let runner = Runner::open(self.session, agent, library);
-            AgentCases { library, runner, to_fork: StoredValue::default() }
+            AgentCases { library, runner }
         };
         let opened = self.owner.read_value().upgrade().unwrap_or_default().with(|| untrack(open));
         self.agents.write().push((agent.clone(), opened));

@@ -12,10 +12,7 @@ use api::{
 use engine::{deploying::read_live, publishing::read_proposal};
 use model::{
     authoring::{deploy::Live, proposal::Proposal, watch},
-    reliability::{
-        deploys::Period,
-        statistics::{Failures, Totals},
-    },
+    reliability::{deploys::Period, statistics::Totals},
 };
 
 use super::{agent_key, reliability::filled};
@@ -50,14 +47,14 @@ pub fn live(agent: &Id) -> Query<Live> {
     query.keep(Keep::WhileShown)
 }
 
-pub fn runs_before(agent: &Id, side: Period) -> Query<Failures> {
+pub fn runs_before(agent: &Id, side: Period) -> Query<Totals> {
     let key = format!("{}/before/{}/{}/{}", agent_key(agent), side.revision, side.window.from, side.window.to);
     let agent = agent.clone();
     Query::new(key, move |client| count_runs(client, agent.clone(), side))
 }
 
 /// Each read reaches up to its own present.
-pub fn runs_since(agent: &Id, deploy: &Deploy) -> Query<Failures> {
+pub fn runs_since(agent: &Id, deploy: &Deploy) -> Query<Totals> {
     let key = format!("{}/since/{}/{}", agent_key(agent), deploy.target_revision, deploy.created_at);
     let agent = agent.clone();
     let deploy = deploy.clone();
@@ -65,7 +62,7 @@ pub fn runs_since(agent: &Id, deploy: &Deploy) -> Query<Failures> {
         .keep(Keep::WhileShown)
 }
 
-async fn count_runs(client: Client, agent: Id, Period { revision, window }: Period) -> Result<Failures, ApiError> {
+async fn count_runs(client: Client, agent: Id, Period { revision, window }: Period) -> Result<Totals, ApiError> {
     let asked = SeriesQuery { revision: Some(revision), interval: Interval::Hour, origin: Origin::Production, window };
-    Ok(Totals::of(&filled(&client, &agent, asked).await?.slots).failures)
+    Ok(Totals::of(&filled(&client, &agent, asked).await?.slots))
 }

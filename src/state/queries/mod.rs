@@ -2,10 +2,12 @@
 
 pub mod agents;
 pub mod authoring;
+pub mod behaviour;
 pub mod cases;
 pub mod conversations;
 pub mod failures;
 pub mod reliability;
+pub mod review;
 pub mod runs;
 pub mod search;
 pub mod tools;

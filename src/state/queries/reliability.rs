@@ -58,6 +58,12 @@ impl Charts {
     }
 }
 
+impl AsRef<Series> for Charts {
+    fn as_ref(&self) -> &Series {
+        &self.series
+    }
+}
+
 pub type ChartsAnswer = Result<Arc<Charts>, Refusal>;
 
 pub fn data_params(params: &Params) -> Params {

@@ -2,6 +2,7 @@
 
 use api::{
     ids::Id,
+    paging::Pager,
     runs::{self, Run, TraceStep},
     wire::Millis,
 };
@@ -26,6 +27,16 @@ pub fn list(agent: &Id, params: &Params, now: Millis) -> Option<ListingQuery<Run
     let asked = RunsView::parse(params, now).ok()?;
     let key = format!("{}/executionRecords?{params}", agent_key(agent));
     Some(ListingQuery { key, unread: Listing::new(asked.pagers(agent), move |run| asked.shows(run)) })
+}
+
+/// `None` where the API tells no total.
+pub fn count(list: &Pager<Run>) -> Query<Option<u64>> {
+    let read = list.count();
+    let query = Query::new(read.target.to_string(), move |client| {
+        let read = read.clone();
+        async move { Ok(client.get(read).await?.list_length()) }
+    });
+    query.summary().paced()
 }
 
 pub fn one(agent: &Id, run: &Id) -> Query<Run> {

@@ -1,13 +1,19 @@
 //! Which tools write, and which an agent has.
 
 use api::{
+    client::Client,
+    error::ApiError,
     ids::Id,
+    reliability::{Origin, Window},
     tools::{self, Tool},
 };
 use engine::tools::read_tools;
 use futures::future::join_all;
 use itertools::Itertools;
-use model::{actions::kinds::ToolKinds, cases::KnownTools};
+use model::{
+    actions::{kinds::ToolKinds, usage::UsedActions},
+    cases::KnownTools,
+};
 
 use crate::query::{Cache, Keep, Query};
 
@@ -32,6 +38,18 @@ pub fn kinds(cache: Cache, integrations: Vec<Id>) -> Query<ToolKinds> {
         let integrations = integrations.clone();
         async move { Ok(read_kinds(&cache, integrations).await) }
     })
+}
+
+pub(super) async fn read_actions(
+    client: &Client,
+    cache: &Cache,
+    agent: &Id,
+    window: Window,
+    origin: Origin,
+) -> Result<UsedActions, ApiError> {
+    let usage = client.get(tools::usage_within(agent, window, origin)).await?;
+    let integrations = ToolKinds::integrations_of(usage.tools.iter().map(|tool| tool.tool_key.as_str()));
+    Ok(UsedActions::of(&usage, &read_kinds(cache, integrations).await))
 }
 
 pub fn known(cache: Cache, agent: &Id) -> Query<KnownTools> {

@@ -27,6 +27,7 @@ const VISITS = {
   },
   "The overview": { ...OTHER, visit: ["", shows, "tbody a"] },
   Failures: { ...OTHER, visit: ["/order-support/failures", shows, "tbody tr"] },
+  Review: { ...OTHER, visit: ["/order-support/review", shows, ".review-turn"] },
   Runs: { ...OTHER, visit: ["/order-support/runs", shows, "tbody a"] },
   "A run": { ...OTHER, visit: ["/order-support/runs/RUN", shows, ".run-words .message"] },
   Conversations: { ...OTHER, visit: ["/order-support/topics", shows, "tbody a"] },

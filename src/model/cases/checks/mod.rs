@@ -3,6 +3,7 @@
 mod argument_choice;
 mod check;
 mod evidence;
+mod guard;
 mod kind;
 mod known_tools;
 mod offers;

@@ -20,6 +20,8 @@ use state::{
 };
 
 use super::follow;
+use crate::transcript::use_transcript;
+use model::cases::ORIGINAL;
 
 /// What the attempts are compared with.
 #[derive(Clone, PartialEq)]
@@ -77,6 +79,8 @@ impl Panel {
         let agent = use_agent();
         let forks = use_forks();
         let fork = follow(move || forks.read_fork(id, Fork::clone))?;
+        let row = fork.read_untracked().anchor.message;
+        let offering = use_transcript().forks.offers_checks_at.write_value().take_if(|wanted| *wanted == row);
         let run_id = StoredValue::new(fork.read_untracked().original.run.clone());
         let trace = use_query(move || Some(queries::runs::trace(&agent.id(), &run_id.get_value()?)));
         let run = use_query(move || Some(queries::runs::one(&agent.id(), &run_id.get_value()?)));
@@ -107,7 +111,7 @@ impl Panel {
             baseline,
             checks,
             then: Memo::new(move |_| fork.read().then.clone()),
-            offered_from: RwSignal::default(),
+            offered_from: RwSignal::new(offering.map(|_| ORIGINAL.into())),
             resting,
             scores,
             tools_seen,

@@ -1,14 +1,14 @@
 //! Saved cases in a transcript: the badges on their rows, and opening one as a fork.
 
-use std::collections::BTreeMap;
+use std::{collections::BTreeMap, sync::Arc};
 
 use leptos::prelude::*;
 use model::{
+    cases::Case,
     fork::Click,
     format::counted,
     route::{AgentPage, Params},
 };
-use platform::page::after_render;
 use state::{agent::use_agent, cases::use_cases, forks::use_forks, navigation::use_navigation};
 use widgets::status::Tone;
 
@@ -22,6 +22,7 @@ use crate::{
 #[component]
 pub fn SavedCases() -> impl IntoView {
     let transcript = use_transcript();
+    transcript.forks.has_workbench.set(true);
     show_badges(transcript);
     open_wanted_case(transcript);
 }
@@ -49,9 +50,7 @@ fn open_wanted_case(transcript: Transcript) {
     let forks = use_forks();
     let agent = use_agent().id();
     let cases = use_cases().of(&agent);
-    let wanted = cases.to_fork.write_value().take();
-    // The reader may have left before this page came. A later link to the same conversation must not fork it.
-    let Some((case, _)) = wanted.filter(|(_, visit)| *visit == use_navigation().visit.get_untracked()) else { return };
+    let Some(case) = use_navigation().take_errand::<Arc<Case>>() else { return };
     let message = case.message;
     let open = move || {
         untrack(|| open_fork(transcript, forks, agent.clone(), message));
@@ -69,10 +68,5 @@ fn open_wanted_case(transcript: Transcript) {
             forks.click(Click::Edit(fork.id, text));
         }
     };
-    let open = StoredValue::new(Some(open));
-    Effect::new(move || {
-        if transcript.messages.rows.read().index_of(message).is_some() {
-            after_render(move || open.try_update_value(Option::take).flatten().into_iter().for_each(|open| open()));
-        }
-    });
+    transcript.once_loaded(message, open);
 }

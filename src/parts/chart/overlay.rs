@@ -1,31 +1,25 @@
 //! What lies over a chart's canvas: deploy markers, the crosshair and the readout.
 
-use std::sync::Arc;
-
 use api::{agents::Deploy, reliability::Window};
 use leptos::prelude::*;
 use model::{
     chart::{
-        plot::Chart,
+        plot::{Chart, Measure},
         scene::{BOTTOM, LEFT, RIGHT, TOP},
     },
     reliability::{
         deploys::{self, Marker},
-        series::Slot,
+        series::Series,
     },
 };
 use platform::keys::on_press;
 use state::{
     agent::{CurrentAgent, use_agent},
-    queries::reliability::Charts,
+    query::QueryResult,
     settings::use_settings,
 };
 
-use crate::{
-    cursor::Cursor,
-    data::use_reliability,
-    readings::{MEASURES, Swatch, bucket_note, reading},
-};
+use super::Cursor;
 
 /// Markers closer than this, in CSS pixels, merge.
 const MARKER_SPACING: f64 = 120.0;
@@ -35,8 +29,8 @@ fn share(fraction: f64) -> String {
 }
 
 /// Where `span` starts and ends, as shares of the axis.
-fn place(shown: &Charts, span: Window) -> (f64, f64) {
-    let domain = shown.series.domain();
+fn place(series: &Series, span: Window) -> (f64, f64) {
+    let domain = series.domain();
     let along = |at: i64| (at - domain.from) as f64 / domain.length() as f64;
     (along(span.from), along(span.to))
 }
@@ -47,20 +41,27 @@ fn described(agent: CurrentAgent, deploy: &Deploy) -> String {
 }
 
 #[component]
-pub fn Overlay(chart: Chart, cursor: Cursor, width: Memo<f64>) -> impl IntoView {
-    let page = use_reliability();
+pub fn Overlay(
+    chart: Chart,
+    cursor: Cursor,
+    deploys: QueryResult<Vec<Deploy>>,
+    readings: Callback<usize, AnyView>,
+    enter_hint: &'static str,
+    width: Memo<f64>,
+) -> impl IntoView {
     let markers = Memo::new(move |_| {
-        let (Some(shown), Some(all)) = (page.shown(), page.deploys.data()) else { return Vec::new() };
-        deploys::markers(&all, &shown.series, MARKER_SPACING / width.get().max(1.0))
+        let least_gap = MARKER_SPACING / width.get().max(1.0);
+        cursor.with_series(|series| Some(deploys::markers(&deploys.data()?, series, least_gap))).unwrap_or_default()
     });
     let crosshair = move || {
-        let (from, to) = place(&*page.shown()?, cursor.highlighted()?);
+        let (from, to) = cursor.with_series(|series| Some(place(series, cursor.highlighted()?)))?;
         Some(view! { <div class="crosshair" style:left=share(from) style:width=share(to - from)></div> })
     };
     let readout = move || {
-        let (shown, (_, index)) = (page.shown()?, cursor.at.get().filter(|(active, _)| *active == chart)?);
-        let bucket = *shown.series.slots.get(index)?;
-        Some(view! { <Readout shown bucket /> })
+        cursor.with_series(|series| {
+            let (_, index) = cursor.at.get().filter(|(active, _)| *active == chart)?;
+            readout(series, index, &deploys.data().unwrap_or_default(), readings.run(index))
+        })
     };
     view! {
         <div
@@ -68,10 +69,7 @@ pub fn Overlay(chart: Chart, cursor: Cursor, width: Memo<f64>) -> impl IntoView 
             style:inset=format!("{TOP}px {RIGHT}px {BOTTOM}px {LEFT}px")
             tabindex="0"
             role="application"
-            aria-label=format!(
-                "{} over time. Arrow keys move between periods. Enter opens a period's failures, or its runs if none failed.",
-                chart.title(),
-            )
+            aria-label=format!("{} over time. Arrow keys move between periods. {enter_hint}", chart.title())
             on:pointerdown=move |event| cursor.on_down(chart, &event)
             on:pointermove=move |event| cursor.on_move(chart, &event)
             on:pointerup=move |_| cursor.on_up()
@@ -85,7 +83,7 @@ pub fn Overlay(chart: Chart, cursor: Cursor, width: Memo<f64>) -> impl IntoView 
             on:keydown=on_press(move |press| cursor.on_key(chart, &press))
         >
             {move || {
-                let with_flag = chart == Chart::Runs;
+                let with_flag = matches!(chart, Chart::Runs | Chart::Conversations);
                 markers.get().into_iter().map(|marker| view! { <DeployMarker marker with_flag /> }).collect_view()
             }}
             {crosshair}
@@ -116,42 +114,50 @@ fn DeployMarker(marker: Marker, with_flag: bool) -> impl IntoView {
     }
 }
 
-#[component]
-fn Readout(shown: Arc<Charts>, bucket: Slot) -> impl IntoView {
-    let page = use_reliability();
+fn readout(series: &Series, index: usize, all: &[Deploy], readings: AnyView) -> Option<impl IntoView + use<>> {
     let agent = use_agent();
-    let measures = MEASURES.into_iter().take(if bucket.failures.runs == 0 { 1 } else { MEASURES.len() });
-    let readings = measures.map(|measure| {
-        view! {
-            <div class="reading">
-                <Swatch measure />
-                <span>{measure.label()}</span>
-                <span class="value">{reading(measure, &bucket)}</span>
-            </div>
-        }
-    });
-    let deployed =
-        page.deploys.data().map(|all| deploys::within(&all, shown.series.clipped(&bucket))).unwrap_or_default();
-    let notes = bucket_note(&bucket)
-        .map(String::from)
-        .into_iter()
-        .chain(deployed.iter().take(3).map(|deploy| described(agent, deploy)));
-    let (from, to) = place(&shown, bucket.span);
+    let slot = series.slots.get(index)?;
+    let deployed = deploys::within(all, series.clipped(slot));
+    let notes =
+        deployed.iter().take(3).map(|deploy| view! { <p class="note" dir="auto">{described(agent, deploy)}</p> });
+    let (from, to) = place(series, slot.span);
     let (side, edge) = if from + to > 1.0 { ("readout before", from) } else { ("readout after", to) };
-    view! {
+    Some(view! {
         <div class=side style=("--edge", share(edge))>
-            <p class="title">{shown.series.label(&bucket, use_settings().zone())}</p>
-            {readings.collect_view()}
-            {notes
-                .map(|note| {
-                    view! {
-                        <p class="note" dir="auto">
-                            {note}
-                        </p>
-                    }
-                })
-                .collect_view()}
+            <p class="title">{series.label(slot, use_settings().zone())}</p>
+            {readings}
+            {notes.collect_view()}
             <p class="note touch-only">"Tap again to open it"</p>
         </div>
+    })
+}
+
+#[component]
+pub fn Reading(measure: Measure, value: String) -> impl IntoView {
+    view! {
+        <div class="reading">
+            <Swatch measure />
+            <span>{measure.label()}</span>
+            <span class="value">{value}</span>
+        </div>
     }
+}
+
+/// A measure's name in the URL's `hide`, and in the stylesheet.
+pub fn slug(measure: Measure) -> &'static str {
+    match measure {
+        Measure::Runs | Measure::Conversations => "runs",
+        Measure::Errors => "errors",
+        Measure::Rate => "rate",
+        Measure::Confidence => "band",
+        Measure::Average => "avg",
+        Measure::Median => "p50",
+        Measure::P95 => "p95",
+        Measure::HandOffs | Measure::DeadEnds => "part",
+    }
+}
+
+#[component]
+pub fn Swatch(measure: Measure) -> impl IntoView {
+    view! { <span class=format!("swatch colour-{} {}", measure.colour(), slug(measure))></span> }
 }

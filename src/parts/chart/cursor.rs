@@ -5,9 +5,9 @@ use platform::keys::Press;
 use web_sys::{Element, PointerEvent};
 
 use api::reliability::Window;
-use model::chart::plot::Chart;
+use model::{chart::plot::Chart, reliability::series::Series};
 
-use crate::data::Reliability;
+use super::SharedSeries;
 
 /// A pointer that moves less than this, in CSS pixels, has clicked.
 const LEAST_DRAG: i32 = 6;
@@ -23,7 +23,9 @@ struct HeldButton {
 
 #[derive(Clone, Copy)]
 pub struct Cursor {
-    page: Reliability,
+    series: Signal<Option<SharedSeries>>,
+    on_open: Callback<usize>,
+    on_zoom: Callback<Window>,
     place: RwSignal<Option<(Chart, usize)>>,
     /// The chart that shows the readout, and the slot.
     pub at: Memo<Option<(Chart, usize)>>,
@@ -31,22 +33,31 @@ pub struct Cursor {
 }
 
 impl Cursor {
-    pub fn new(page: Reliability) -> Self {
+    /// It goes whenever `is_current` ends. `on_open` is told of a slot that was chosen, and `on_zoom` of a drag.
+    pub fn new(
+        series: Signal<Option<SharedSeries>>,
+        is_current: Memo<bool>,
+        on_open: Callback<usize>,
+        on_zoom: Callback<Window>,
+    ) -> Self {
         let place = RwSignal::new(None);
-        let is_current = Memo::new(move |_| page.is_current());
         Effect::new(move || {
             if !is_current.get() {
                 place.set(None);
             }
         });
-        Self { page, place, at: Memo::new(move |_| place.get()), press: RwSignal::new(None) }
+        Self { series, on_open, on_zoom, place, at: Memo::new(move |_| place.get()), press: RwSignal::new(None) }
+    }
+
+    pub(super) fn with_series<T>(self, read: impl FnOnce(&Series) -> Option<T>) -> Option<T> {
+        read((*self.series.get()?).as_ref())
     }
 
     /// The time that slots `first` to `last` cover, in either order.
     fn span(self, first: usize, last: usize) -> Option<Window> {
-        let shown = self.page.shown()?;
-        let slots = &shown.series.slots;
-        Some(Window { from: slots.get(first.min(last))?.span.from, to: slots.get(first.max(last))?.span.to })
+        self.with_series(|Series { slots, .. }| {
+            Some(Window { from: slots.get(first.min(last))?.span.from, to: slots.get(first.max(last))?.span.to })
+        })
     }
 
     /// The slot under the crosshair, or all that a drag covers.
@@ -57,14 +68,15 @@ impl Cursor {
 
     /// A deploy's flag is wider than a bucket, and all of it stands for the deploy's own.
     fn index_under(self, event: &PointerEvent) -> Option<usize> {
-        let shown = untrack(|| self.page.shown())?;
+        let shown = self.series.get_untracked()?;
+        let series: &Series = (*shown).as_ref();
         if let Some(deployed_at) = event_target::<Element>(event).get_attribute("data-at") {
-            return shown.series.index_at(deployed_at.parse().ok()?);
+            return series.index_at(deployed_at.parse().ok()?);
         }
         let area = plot_area(event)?.get_bounding_client_rect();
-        let domain = shown.series.domain();
+        let domain = series.domain();
         let share = (f64::from(event.client_x()) - area.left()) / area.width();
-        shown.series.index_at(domain.from + (share * domain.length() as f64) as i64)
+        series.index_at(domain.from + (share * domain.length() as f64) as i64)
     }
 
     pub fn on_down(self, chart: Chart, event: &PointerEvent) {
@@ -88,8 +100,8 @@ impl Cursor {
 
     pub fn on_up(self) {
         match (self.press.get_untracked(), untrack(|| self.highlighted())) {
-            (Some(HeldButton { dragging: true, .. }), Some(window)) => self.page.show_window(window),
-            (Some(HeldButton { opens: true, index, .. }), _) => self.open(index),
+            (Some(HeldButton { dragging: true, .. }), Some(window)) => self.on_zoom.run(window),
+            (Some(HeldButton { opens: true, index, .. }), _) => self.on_open.run(index),
             _ => {}
         }
         self.cancel();
@@ -104,7 +116,7 @@ impl Cursor {
     }
 
     pub fn on_key(self, chart: Chart, press: &Press) {
-        let last = untrack(|| self.page.shown()).and_then(|shown| shown.series.slots.len().checked_sub(1));
+        let last = untrack(|| self.with_series(|series| series.slots.len().checked_sub(1)));
         let Some(last) = last else { return };
         let index = self.place.get_untracked().map(|(_, index)| index);
         let stride = if press.has_shift() { 10 } else { 1 };
@@ -113,7 +125,7 @@ impl Cursor {
             ("ArrowRight", Some(index)) => (index + stride).min(last),
             ("Home", _) | ("ArrowRight", None) => 0,
             ("End", _) | ("ArrowLeft", None) => last,
-            ("Enter", Some(index)) => return self.open(index),
+            ("Enter", Some(index)) => return self.on_open.run(index),
             ("Escape", _) => {
                 self.cancel();
                 return self.place.set(None);
@@ -122,13 +134,6 @@ impl Cursor {
         };
         press.take();
         self.place.set(Some((chart, next)));
-    }
-
-    fn open(self, index: usize) {
-        let Some(shown) = untrack(|| self.page.shown()) else { return };
-        if let Some(slot) = shown.series.slots.get(index) {
-            self.page.open_bucket(&shown, slot);
-        }
     }
 }
 
