@@ -1,7 +1,10 @@
 //! How often the judgement of trouble raises a false alarm, and how soon it raises a true one, on seeded simulations.
 // The simulation is a test's, in which a panic is the report.
-#![allow(clippy::unwrap_used)]
+#![allow(clippy::unwrap_used, clippy::indexing_slicing)]
 
+#[cfg(not(target_arch = "wasm32"))]
+#[path = "../tests/logic/reliability/harmless_deploys.rs"]
+mod harmless_deploys;
 #[cfg(not(target_arch = "wasm32"))]
 #[path = "../tests/logic/reliability/simulation.rs"]
 mod simulation;
@@ -27,5 +30,15 @@ fn main() {
         let share = 100.0 * delays.len() as f64 / TRIALS as f64;
         let median = delays.get(TRIALS as usize / 2).map_or("later".into(), usize::to_string);
         println!("  {runs_a_day} runs a day: {share:.1}% are flagged by then. The median is run {median}.");
+    }
+
+    const DEPLOYS: usize = 2_000;
+    let changed: Vec<usize> = (0..5).map(|seed| harmless_deploys::false_alarms(seed, DEPLOYS)).collect();
+    println!(
+        "Of {DEPLOYS} harmless deploys, those that show a changed action, for each seed: {changed:?}. The goal is 60 at most."
+    );
+    for runs in [300, 1_000, 3_000] {
+        let found = harmless_deploys::doublings_found(0, TRIALS as usize, runs);
+        println!("  An action that goes from 5% to 10%, with {runs} runs on each side: found in {found} of {TRIALS}.");
     }
 }

@@ -18,6 +18,7 @@ const SHOWN_INSIDE = {
   workbench: "results",
   running: "cases",
   shipping: "prompt",
+  guarding: "review",
 };
 
 /** The splitter's loader names a chunk's screens in a comment above it, and exports a function for each screen. */

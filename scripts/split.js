@@ -2,11 +2,12 @@
 // src/main.rs marks, and chunks of the code that several screens share.
 
 import { execFile } from "node:child_process";
-import { mkdir, readdir, rm } from "node:fs/promises";
+import { mkdir, readdir, readFile, rm, writeFile } from "node:fs/promises";
 import { availableParallelism } from "node:os";
 import { join } from "node:path";
 import { promisify } from "node:util";
 import { build } from "esbuild";
+import { HASHED_IMPORT, withImportsRenamed } from "./import-names.js";
 import { packModules } from "./pack.js";
 
 const run = promisify(execFile);
@@ -63,13 +64,17 @@ export async function splitByScreen(site) {
 
   await build({ entryPoints: ["boot/boot.js"], outdir: site, minify: true, format: "esm" });
   // Bundling puts the splitter's loader into the glue, which saves a round trip at start.
-  await build({
+  const { mangleCache } = await build({
     entryPoints: [join(WORK, "retake.js")],
     outdir: site,
     bundle: true,
     minify: true,
     format: "esm",
+    mangleProps: HASHED_IMPORT,
+    mangleCache: {},
     // wasm-bindgen lists the loader once for each screen.
     logOverride: { "duplicate-object-key": "silent" },
   });
+  const optimised = join(site, "retake_bg.wasm");
+  await writeFile(optimised, withImportsRenamed(await readFile(optimised), mangleCache));
 }

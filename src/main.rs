@@ -56,7 +56,7 @@ mod modules {
         use overview::OverviewScreen;
         use prompt::{PromptScreen, PublishDialog};
         use reliability::{ReliabilityScreen, SlotTable, WhatChanged};
-        use review::ReviewScreen;
+        use review::{GoodTurns, GuardButton, ReviewScreen};
         use runs::{RunScreen, RunsScreen};
 
         Screens {
@@ -87,7 +87,11 @@ mod modules {
                 view! { <PromptScreen publish_dialog /> }.into_any()
             }),
             failures: module!(failures, failures_entry, (), |()| view! { <FailuresScreen /> }.into_any()),
-            review: module!(review, review_entry, (), |()| view! { <ReviewScreen /> }.into_any()),
+            review: module!(review, review_entry, (), |()| {
+                let guarding =
+                    module!(guarding, guard_entry, GoodTurns, |turns| view! { <GuardButton turns /> }.into_any());
+                view! { <ReviewScreen guarding /> }.into_any()
+            }),
             fork_banner: module!(forks, banner_entry, (), |()| view! { <ForkBanner /> }.into_any()),
             open_forks: module!(forks, open_forks_entry, (), |()| view! { <OpenForks /> }.into_any()),
             discarded_forks: module!(forks, discarded_entry, (), |()| view! { <DiscardedForks /> }.into_any()),

@@ -34,6 +34,9 @@ pub struct Options {
     /// Add the topic `long`, with this many messages, to the second agent
     #[arg(long, value_name = "N", default_value_t = 0, value_parser = clap::value_parser!(u32).range(..=250_000))]
     pub long_topic: u32,
+    /// Adds this many conversations with one write each to `billing-help`, over the last 20 days.
+    #[arg(long, default_value_t = 0)]
+    pub extra_actions: u16,
 }
 
 /// Other ways in which the real API might behave.

@@ -83,16 +83,4 @@ pub fn use_review_request(agent: Id, topic: Id) -> ReviewRequest {
     })
 }
 
-impl Service for ReviewRequests {
-    fn loss_on_disconnect(&self) -> Option<String> {
-        None
-    }
-
-    fn recover(&self) {}
-
-    fn end(&self) {}
-
-    fn is_idle(&self) -> bool {
-        true
-    }
-}
+impl Service for ReviewRequests {}

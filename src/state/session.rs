@@ -36,15 +36,19 @@ use crate::{
 /// The session knows it through this trait only, so its code is downloaded with the first screen that needs it.
 pub trait Service: Any {
     /// A sentence on what disconnecting would lose, if it would lose anything.
-    fn loss_on_disconnect(&self) -> Option<String>;
+    fn loss_on_disconnect(&self) -> Option<String> {
+        None
+    }
     /// The browser is back online, or the token was renewed.
-    fn recover(&self);
+    fn recover(&self) {}
     /// This agent's draft was saved or discarded.
     fn draft_changed(&self, _agent: &Id) {}
     /// The reader has disconnected.
-    fn end(&self);
+    fn end(&self) {}
     /// Whether it has finished cleaning up. Until then, an ended session keeps its token. This is read reactively.
-    fn is_idle(&self) -> bool;
+    fn is_idle(&self) -> bool {
+        true
+    }
 }
 
 #[derive(Clone, Copy)]

@@ -50,6 +50,10 @@ async function tour(page, check) {
 
   await goTo(page, spikeRoute());
   await reached("failures", rowsOf(page, "Runs with this cause").first());
+  await goTo(page, agentRoute("review"));
+  await expect(page.locator(".review-turn").first()).toBeAttached();
+  await button(page.getByRole("article").first(), "Bad").click();
+  await reached("review", button(page, "Next turn"));
   await goTo(page, agentRoute("prompt?base=4&head=5"));
   await reached("prompt", page.getByRole("insertion").first());
   await goTo(page, agentRoute("cases"));

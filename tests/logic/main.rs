@@ -18,6 +18,7 @@ mod layers;
 mod lists;
 mod reader;
 mod reliability;
+mod review;
 mod rig;
 mod routes;
 mod runs;

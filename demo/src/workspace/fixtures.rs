@@ -1,6 +1,11 @@
 //! Bulk for tests of scale.
 
+use super::staging::{Casting, stage};
 use super::{Agent, Episode, Row, Speaker, Topic, random_id, seeded};
+use crate::{
+    clock::{DAY, HOUR},
+    script::ACTING_CONVERSATIONS,
+};
 use crate::{
     clock::{MINUTE, SECOND},
     script::FILLER,
@@ -49,4 +54,21 @@ pub fn long_topic(row_count: u32, now: i64) -> Topic {
         });
     }
     topic
+}
+
+pub fn add_actions(agent: &mut Agent, count: u16, now: i64) {
+    const FIRST_MESSAGE_ID: i64 = 60_000_000;
+    let script = ACTING_CONVERSATIONS.iter().find(|script| script.entries.len() == 1 && !script.hands_off());
+    let script = script.expect("data/conversations/acting.toml has a write in one turn");
+    for number in 0..i64::from(count) {
+        let casting = Casting {
+            topic_id: format!("action-{number}"),
+            customer: format!("Customer {number}"),
+            order: 50_000 + number as u32,
+            start: now - HOUR - number * 20 * DAY / i64::from(count),
+            first_message_id: FIRST_MESSAGE_ID + 2 * number,
+            last_failure: None,
+        };
+        stage(agent, script, &casting, &mut seeded(&casting.topic_id));
+    }
 }

@@ -85,10 +85,10 @@ impl BehaviourComparison {
             _ if self.shares.iter().all(|share| share.trend == Trend::TooFewRuns) => {
                 return format!("Actions are compared once {FEWEST_RUNS_FOR_A_VERDICT} runs are listed on each side.");
             }
-            (None, 0) => "Tool errors are about as common as before. No write or hand-off is known.".into(),
+            (None, 0) => "These runs do not show a change in tool errors. No write or hand-off is known.".into(),
             (None, actions) => {
                 format!(
-                    "Tool errors and {} are about as common as before, as far as these runs show.",
+                    "These runs do not show a change in tool errors, or in the use of {}.",
                     counted(actions, "action")
                 )
             }

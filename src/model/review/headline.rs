@@ -32,7 +32,10 @@ fn deeds(actions: &UsedActions) -> String {
     let failed: Option<u64> = actions.of_kind(ToolKind::Write).map(|action| action.failures).sum();
     let failed = failed.filter(|failed| *failed > 0).map(|failed| format!(", of which {} failed", count(failed)));
     let writes = format!("tried {}{}", counted(calls(ToolKind::Write), "write"), failed.unwrap_or_default());
-    let hand_offs = format!("asked for a person {}", counted(calls(ToolKind::HandOff), "time"));
+    let hand_offs = match calls(ToolKind::HandOff) {
+        1 => "asked for a person once".into(),
+        times => format!("asked for a person {}", counted(times, "time")),
+    };
     match (calls(ToolKind::Write), calls(ToolKind::HandOff)) {
         (0, _) => hand_offs,
         (_, 0) => writes,

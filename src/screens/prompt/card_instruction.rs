@@ -11,7 +11,6 @@ use model::{
 use state::drafts::use_access;
 use widgets::{
     button::Button,
-    message_text::CodeBlock,
     status::{Alert, Notice, Tone},
 };
 
@@ -89,7 +88,7 @@ fn Refused(cause: String, instruction: Instruction) -> impl IntoView {
     let replaced = replaces.filter(|old| !old.is_empty()).map(|text| {
         view! {
             <p class="note">"The reviewer would replace:"</p>
-            <CodeBlock text />
+            <pre class="code">{text}</pre>
         }
     });
     view! {
@@ -97,7 +96,7 @@ fn Refused(cause: String, instruction: Instruction) -> impl IntoView {
             <div class="own-line stack">
                 {replaced}
                 <p class="note">"The reviewer's instruction:"</p>
-                <CodeBlock text />
+                <pre class="code">{text}</pre>
             </div>
         </Alert>
     }

@@ -10,6 +10,7 @@ use model::{
     review::{headline::headline, view::ReviewScope},
 };
 use parts::loaded::Pending;
+use platform::{focus::bring_into_view, page::after_render};
 use state::{
     agent::use_agent,
     navigation::use_navigation,
@@ -19,6 +20,7 @@ use state::{
     settings::use_settings,
 };
 use widgets::{
+    button::Button,
     on_sight::OnSight,
     status::{Badge, Empty, Skeleton},
     table::{Cell, Column, Table},
@@ -31,6 +33,11 @@ const COLUMNS: [Column; 3] = [Column::main("Tool"), Column::number("Calls"), Col
 /// The scope, if it is one revision's.
 fn of_one_revision(page: ReviewPage) -> Option<ReviewScope> {
     page.scope.get().ok().filter(|scope| scope.revision.is_some())
+}
+
+/// The queue lies below the fold.
+fn show_turns() {
+    after_render(|| bring_into_view(".review-queue"));
 }
 
 #[component]
@@ -58,6 +65,7 @@ pub fn Headline() -> impl IntoView {
                 <p class="finding-sentence">{sentence}</p>
                 <p class="note">{window} " · Production runs that Fruxon still lists"</p>
             </div>
+            <Button on_click=show_turns>"Go to the turns"</Button>
         </div>
     }
 }
@@ -140,7 +148,7 @@ fn ActionRow(action: UsedAction) -> impl IntoView {
         <tr class:picked=is_picked>
             <Cell column=name>
                 <OnSight in_view>
-                    <a href=href aria-current=move || is_picked.get().then_some("true")>{title}</a>
+                    <a href=href on:click=|_| show_turns() aria-current=move || is_picked.get().then_some("true")>{title}</a>
                 </OnSight>
                 " "
                 {(kind == ToolKind::NotKnown).then(|| view! { <Badge label=kind.label() /> })}

@@ -10,11 +10,12 @@ use model::{
     review::{guard_case::Guarding, item::ReviewItem},
     route::{AgentPage, Params},
 };
+use parts::on_demand::OnDemand;
 use platform::{locks::unique_name, task::Latest};
-use state::{agent::use_agent, cases::use_cases, queries, session::use_session};
+use state::{agent::use_agent, cases::Library, queries, session::use_session};
 use widgets::button::Button;
 
-use crate::queue::use_queue;
+use crate::{page::use_page, queue::use_queue};
 
 #[derive(Clone, PartialEq)]
 enum Saving {
@@ -24,12 +25,25 @@ enum Saving {
     Ended(Result<String, String>),
 }
 
+#[derive(Clone, Copy)]
+pub struct GoodTurns {
+    label: Signal<String>,
+    runs: Signal<Vec<Id>>,
+}
+
+/// The code of cases comes only once there is a good turn to save.
 #[component]
 pub fn SaveAsCases(#[prop(into)] label: Signal<String>, #[prop(into)] runs: Signal<Vec<Id>>) -> impl IntoView {
+    let module = use_page().guarding;
+    view! { <OnDemand module props=GoodTurns { label, runs } what="the button that saves cases" skeleton=false /> }
+}
+
+#[component]
+pub fn GuardButton(turns: GoodTurns) -> impl IntoView {
+    let GoodTurns { label, runs } = turns;
     let queue = use_queue();
     let agent = use_agent();
     let session = use_session();
-    let cases = use_cases();
     let saving = RwSignal::new(Saving::NotStarted);
     let work = Latest::default();
     let read = move |run: &Id| {
@@ -48,7 +62,7 @@ pub fn SaveAsCases(#[prop(into)] label: Signal<String>, #[prop(into)] runs: Sign
         if runs.len() > MOST_CASES {
             return saving.set(Saving::Ended(check_room(runs.len()).map(|()| String::new())));
         }
-        let library = cases.of(&agent.id()).library;
+        let library = Library::of(session, &agent.id());
         let total = runs.len();
         saving.set(Saving::Reading(0, total));
         work.run(async move {

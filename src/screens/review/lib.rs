@@ -18,10 +18,12 @@ mod turn;
 use leptos::prelude::*;
 use parts::{
     filters::{RefusedView, RevisionFilter},
+    on_demand::Module,
     window::{WindowControl, ends_of},
 };
 use state::agent::use_agent;
 
+pub use crate::guards::{GoodTurns, GuardButton};
 use crate::{
     actions::{ActionTable, Headline},
     cards::Cards,
@@ -30,10 +32,11 @@ use crate::{
     page::ReviewPage,
 };
 
+/// `guarding` holds [`GuardButton`].
 #[component]
-pub fn ReviewScreen() -> impl IntoView {
+pub fn ReviewScreen(guarding: &'static Module<GoodTurns>) -> impl IntoView {
     use_agent().set_title(|| "Review".into());
-    let page = ReviewPage::new();
+    let page = ReviewPage::new(guarding);
     provide_context(page);
     view! {
         <div class="page review">

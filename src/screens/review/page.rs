@@ -13,6 +13,7 @@ use model::{
     },
     route::Params,
 };
+use parts::on_demand::Module;
 use platform::lasting::Lasting;
 use state::{
     agent::use_agent,
@@ -24,6 +25,8 @@ use state::{
     session::use_session,
 };
 
+use crate::guards::GoodTurns;
+
 #[derive(Clone, Copy)]
 pub struct ReviewPage {
     pub query: Lasting<Memo<Params>>,
@@ -32,6 +35,7 @@ pub struct ReviewPage {
     pub scope: Memo<Result<ReviewScope, String>>,
     pub actions: QueryResult<UsedActions>,
     pub marks: Marks,
+    pub guarding: &'static Module<GoodTurns>,
 }
 
 pub fn use_page() -> ReviewPage {
@@ -39,7 +43,7 @@ pub fn use_page() -> ReviewPage {
 }
 
 impl ReviewPage {
-    pub fn new() -> Self {
+    pub fn new(guarding: &'static Module<GoodTurns>) -> Self {
         let agent = use_agent();
         let session = use_session();
         let query = use_navigation().page_query();
@@ -52,6 +56,7 @@ impl ReviewPage {
             scope,
             actions: use_query(move || queries::review::actions(session, &agent.id(), &scope_params.read())),
             marks: Marks::open(),
+            guarding,
         }
     }
 

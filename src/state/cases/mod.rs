@@ -2,6 +2,7 @@
 
 mod bin;
 mod kept;
+mod libraries;
 mod library;
 mod runner;
 
@@ -11,7 +12,6 @@ pub use engine::cases::{Preflight, RunRequest};
 pub use kept::{count_saved, delete_saved, forget_runs};
 use leptos::prelude::*;
 pub use library::Library;
-use model::format::counted;
 use platform::lasting::{Lasting, LastingSignal};
 pub use runner::Runner;
 
@@ -40,13 +40,12 @@ pub fn use_cases() -> Cases {
 }
 
 impl Cases {
-    /// Reads the agent's cases from storage on first use.
     pub fn of(self, agent: &Id) -> AgentCases {
         if let Some((_, known)) = self.agents.read_untracked().iter().find(|(id, _)| id == agent) {
             return *known;
         }
         let open = || {
-            let library = Library::open(&self.session.workspace(), agent);
+            let library = Library::of(self.session, agent);
             let runner = Runner::open(self.session, agent, library);
             AgentCases { library, runner }
         };
@@ -67,28 +66,12 @@ impl Cases {
 
 impl Service for Cases {
     fn loss_on_disconnect(&self) -> Option<String> {
-        let unsaved: usize = self.agents.read().iter().map(|(_, cases)| cases.library.unsaved()).sum();
-        let mut losses = Vec::new();
-        if self.busy_runner().is_some() {
-            losses.push("This stops the run of cases, and discards its results.".to_owned());
-        }
-        if unsaved > 0 {
-            losses.push(format!("You lose {} that storage could not take. Export first.", counted(unsaved, "case")));
-        }
-        (!losses.is_empty()).then(|| losses.join(" "))
+        self.busy_runner().map(|_| "This stops the run of cases, and discards its results.".into())
     }
-
-    /// A run that has stopped goes on only after a click.
-    fn recover(&self) {}
 
     fn end(&self) {
         for (_, cases) in self.agents.get_untracked() {
             cases.runner.end();
         }
-    }
-
-    /// The fork engine cleans up what a run leaves behind.
-    fn is_idle(&self) -> bool {
-        true
     }
 }

@@ -35,8 +35,6 @@ impl Service for Kept {
         losses(has_unsaved_text(), has_an_unknown_outcome())
     }
 
-    fn recover(&self) {}
-
     fn end(&self) {
         let keys = [
             UnsavedPrompts::KEY,
@@ -46,9 +44,5 @@ impl Service for Kept {
             ByAgent::<Vec<SentDeploy>>::KEY,
         ];
         keys.into_iter().for_each(|key| storage::tab().delete(key));
-    }
-
-    fn is_idle(&self) -> bool {
-        true
     }
 }

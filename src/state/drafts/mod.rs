@@ -105,13 +105,7 @@ impl Service for Drafts {
         kept::losses(has_text, self.is_sending() && !kept::has_an_unknown_outcome())
     }
 
-    fn recover(&self) {}
-
     fn end(&self) {
         self.store.read_value().close();
-    }
-
-    fn is_idle(&self) -> bool {
-        true
     }
 }

@@ -23,6 +23,7 @@ async function goRound(rounds) {
     await visit("/order-support/reliability", ".sides");
     await visit("/order-support/failures", "[aria-label=Causes] tbody tr");
     await visit("/order-support/prompt?base=4&head=5", ".prompt-diff");
+    await visit("/order-support/review", ".review-turn");
     await visit("/order-support/cases", ".no-cases");
     location.replace((await visit("/order-support/runs", "[aria-label=Runs] a")).hash);
     await appears(".trace");

@@ -53,7 +53,7 @@ fn neighbouring_buckets_are_one_line() {
 fn a_summarized_bucket_is_marked_and_draws_its_average_alone() {
     let series = hourly(3, vec![Point { summarized: true, p95_duration_ms: Some(0.0), ..point(HOUR, 5, 0, 900.0) }]);
     assert_eq!([Measure::Average, Measure::P95].map(|shown| figures(&series, Chart::Duration, shown).len()), [1, 0]);
-    assert_eq!(Plot::new(Chart::Duration, &series, None).summarized, [Window { from: HOUR, to: 2 * HOUR }]);
+    assert_eq!(Plot::new(Chart::Duration, &series, None).shaded, [Window { from: HOUR, to: 2 * HOUR }]);
 }
 
 #[test]
