@@ -29,7 +29,7 @@ open_enum!(Severity {
 
 open_enum!(CardStatus {
     Open = "OPEN", "Open";
-    Recurring = "RECURRING", "Came back";
+    Recurring = "RECURRING", "Recurring";
 });
 
 open_enum!(CardKind {

@@ -69,13 +69,18 @@ pub fn BehaviourChange(
     };
     view! {
         <div class="behaviour" class:changed=has_changed>
-            <p><OnSight in_view>{sentence}</OnSight></p>
+            <p>
+                <OnSight in_view>{sentence}</OnSight>
+            </p>
             <LoadFailure query what="the actions around this deploy" />
             <Show when=move || comparison.read().is_some()>
                 <Disclosure summary="Share of runs with each action".to_owned() open>
                     <Table label="Actions before and after" columns=&COLUMNS>
                         <tbody>{rows}</tbody>
                     </Table>
+                    <p class="note">
+                        "These totals are from the list of runs, which also has messages that the agent ignored."
+                    </p>
                 </Disclosure>
             </Show>
         </div>
@@ -90,14 +95,22 @@ fn ShareRow(share: BehaviourShare, after: Option<Period>) -> impl IntoView {
     let label = match (&share.behaviour, after) {
         (Behaviour::Action { key, .. }, Some(after)) => {
             let query = with_window(Params::default(), after.window).with("revision", after.revision).with("tool", key);
-            view! { <a href=use_agent().link(AgentPage::Review, &query) dir="auto">{label}</a> }.into_any()
+            view! {
+                <a href=use_agent().link(AgentPage::Review, &query) dir="auto">
+                    {label}
+                </a>
+            }
+            .into_any()
         }
         _ => label.into_any(),
     };
     let figure = |column: Column, side: Failures| {
         view! {
             <Cell column>
-                <span>{side.share()} <span class="note">{format!(" ({} of {})", count(side.errors), count(side.runs))}</span></span>
+                <span>
+                    {side.share()}
+                    <span class="note">{format!(" ({} of {})", count(side.errors), count(side.runs))}</span>
+                </span>
             </Cell>
         }
     };
@@ -109,7 +122,9 @@ fn ShareRow(share: BehaviourShare, after: Option<Period>) -> impl IntoView {
             <Cell column=name>{label}</Cell>
             {figure(before_column, earlier)}
             {figure(after_column, later)}
-            <Cell column=change><Badge label=share.trend.label() tone /></Cell>
+            <Cell column=change>
+                <Badge label=share.trend.label() tone />
+            </Cell>
         </tr>
     }
 }

@@ -1,6 +1,6 @@
 //! Moving the keyboard's focus, and bringing an element into view.
 
-use leptos::prelude::document;
+use leptos::prelude::{document, window};
 use wasm_bindgen::JsCast;
 use web_sys::{Element, FocusOptions, HtmlElement, ScrollIntoViewOptions, ScrollLogicalPosition};
 
@@ -111,4 +111,12 @@ pub fn hold_still(selector: String) {
             scroll_to(scroll_position() + after - before);
         }
     });
+}
+
+/// Whether more than a sliver of it is on screen.
+pub fn is_in_view(selector: &str) -> bool {
+    const SLIVER: f64 = 60.0;
+    let height = window().inner_height().ok().and_then(|height| height.as_f64()).unwrap_or_default();
+    let area = document().query_selector(selector).ok().flatten().map(|element| element.get_bounding_client_rect());
+    area.is_some_and(|area| area.bottom() > SLIVER && area.top() < height - SLIVER)
 }

@@ -97,7 +97,9 @@ test("the likely next screen is fetched only after the charts are painted, and o
   await expect.poll(() => held.length).toBeGreaterThan(0);
   // This is longer than the app waits before it counts a page as idle.
   await page.waitForTimeout(1_500);
-  expect(requested(SCREEN_CODE).map((url) => url.split("/").at(-1))).toEqual(["pack_reliability.wasm"]);
+  const packs = requested(SCREEN_CODE).map((url) => url.split("/").at(-1));
+  // A chunk is code that it shares with other screens.
+  expect(packs.filter((name) => !name.startsWith("pack_chunk"))).toEqual(["pack_reliability.wasm"]);
 
   release();
   await expectDrawn(page);

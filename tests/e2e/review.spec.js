@@ -34,7 +34,9 @@ test("a wrong amount is seen in the queue, marked bad, and forked with checks on
   expect(routeQuery(page).tool).toBe("payments.issue_refund");
 
   const wrong = items(page).filter({ hasText: "Yes, €18.50 is right." }).first();
-  await expect(wrong).toContainText(/The agent had said.*€18\.50.*The customer answered.*amount\s*50\.50.*The agent replied/s);
+  await expect(wrong).toContainText(
+    /The agent had said.*€18\.50.*The customer answered.*amount\s*50\.50.*The agent replied/s,
+  );
   const id = await runIdOf(wrong);
   await button(wrong, "Bad").click();
   await page.keyboard.type("Agreed to 18.50, got 50.50");
@@ -82,7 +84,9 @@ test("keys mark turns, which can be undone, seen again after a reload, and expor
   await expect(page.getByText("No marks for this window")).toBeVisible();
 });
 
-test("good turns become cases, one at a time or all at once, and those pass on the deployed revision", async ({ page }) => {
+test("good turns become cases, one at a time or all at once, and those pass on the deployed revision", async ({
+  page,
+}) => {
   await openReview(page, "tool=orders.update_address");
   await page.keyboard.press("j");
   await press(page, "g");
@@ -92,7 +96,9 @@ test("good turns become cases, one at a time or all at once, and those pass on t
   await press(page, "g");
   await choose(page, "Reviewed");
   await button(page, "Save 3 good turns as cases").click();
-  await expect(page.getByText("Saved 2 cases. 1 turn had such a case already.")).toBeVisible();
+  await expect(
+    page.getByText(/Saved 2 cases.*checked only for its tool.*1 turn had such a case already/),
+  ).toBeVisible();
   await link(page, "Show the cases").click();
   await button(page, "Run all").click();
   await expect(rowsOf(page, "Cases").filter({ hasText: /Update address at message.*Passes/s })).toHaveCount(3);
@@ -112,6 +118,9 @@ test("only the turns near the view are read and kept, by key and by scrolling", 
   await page.keyboard.press("End");
   await expect(items(page).last()).not.toHaveAttribute("data-run-id", last);
   await expect(items(page)).toHaveCount(15);
+  // The current turn has left the view, so a key must not mark it.
+  await page.keyboard.press("g");
+  await expect(page.getByText(/reviewed w/)).toHaveCount(0);
 });
 
 test("the sample has no turn with an action, and labels tell what became of a hand-off", async ({ page }) => {
@@ -129,12 +138,20 @@ test("a run whose turn is not found is shown without it, and cannot be forked", 
   await expect(button(items(page).first(), "Fork here")).toBeDisabled();
 });
 
-test("a tool of unknown kind can be picked, and a revision is not given the calls of all", async ({ page, demo }) => {
+test("a tool of unknown kind can be picked, and a revision is not given the calls of all", async ({
+  page,
+  demo,
+  guard,
+}) => {
+  guard.expectFailedRequests("/tools?");
   await openReview(page, "revision=6", "demo-no-tools");
   const row = rowsOf(page, "Actions").filter({ hasText: "orders.update_address" });
   await expect(row).toContainText("Not known whether it writes");
   await row.scrollIntoViewIfNeeded();
-  const { totalCount } = await readApi(demo, "agents/order-support/executionRecords?agentRevision=6&tools=orders.update_address");
+  const { totalCount } = await readApi(
+    demo,
+    "agents/order-support/executionRecords?agentRevision=6&tools=orders.update_address",
+  );
   await expect(row.getByRole("cell").nth(1)).toHaveText(`${totalCount} or more`);
   await row.click();
   await expect(items(page).first().locator(".action")).toContainText("Heron Walk");

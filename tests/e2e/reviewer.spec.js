@@ -26,7 +26,11 @@ test("a card leads to its conversation, and its instruction goes into the editor
 
 test("a passage that is there twice is not replaced, and a card's markup stays text", async ({ page, demo }) => {
   await demo.editDraft((prompt) => `${prompt}\n${WRONG_RULE}`);
-  await rewrite(page, /\/recommendations\?/, ({ items }) => void (items[0].summary = "<b>bold</b> [link](https://x.test)"));
+  await rewrite(
+    page,
+    /\/recommendations\?/,
+    ({ items }) => void (items[0].summary = "<b>bold</b> [link](https://x.test)"),
+  );
   await enterDemo(page, agentRoute("review"));
   await expect(card(page, RETURNS)).toContainText("<b>bold</b> [link](https://x.test)");
   await button(card(page, RETURNS), "Apply to draft").click();

@@ -75,7 +75,14 @@ pub async fn timeseries(
             *dead_ends += u32::from(topic.state == "ABANDONED");
         }
     }
-    let point = |(start, [conversations, hand_offs, dead_ends]): (i64, [u32; 3])| json!({ "bucketStartMs": start, "conversations": conversations, "escalated": hand_offs, "deadEnded": dead_ends });
+    let point = |(start, [conversations, hand_offs, dead_ends]): (i64, [u32; 3])| {
+        json!({
+            "bucketStartMs": start,
+            "conversations": conversations,
+            "escalated": hand_offs,
+            "deadEnded": dead_ends,
+        })
+    };
     Ok(Json(json!({
         "interval": interval,
         "window": { "fromMs": window.start, "toMs": window.end },

@@ -7,7 +7,7 @@ use itertools::Itertools;
 
 use super::item::ReviewItem;
 use crate::{
-    cases::Case,
+    cases::{Case, Check},
     format::{counted, listed},
 };
 
@@ -61,11 +61,22 @@ impl Guarding {
         }
     }
 
+    fn has_a_bare_write(&self) -> bool {
+        self.cases
+            .iter()
+            .flat_map(Case::checks)
+            .any(|check| matches!(check, Check::Write(write) if write.args.is_empty()))
+    }
+
     pub fn sentence(&self) -> String {
         let left_out = self.wanted - self.cases.len() - self.already_saved;
         let why = self.first_obstacle.as_deref().unwrap_or_default();
         let parts = [
             (self.cases.len(), format!("Saved {}.", counted(self.cases.len(), "case"))),
+            (
+                usize::from(self.has_a_bare_write()),
+                "A write with no number is checked only for its tool. Edit the case to check more.".into(),
+            ),
             (self.already_saved, format!("{} had such a case already.", counted(self.already_saved, "turn"))),
             (left_out, format!("{} could not be saved. {why}", counted(left_out, "turn"))),
         ];

@@ -118,8 +118,13 @@ fn readout(series: &Series, index: usize, all: &[Deploy], readings: AnyView) -> 
     let agent = use_agent();
     let slot = series.slots.get(index)?;
     let deployed = deploys::within(all, series.clipped(slot));
-    let notes =
-        deployed.iter().take(3).map(|deploy| view! { <p class="note" dir="auto">{described(agent, deploy)}</p> });
+    let notes = deployed.iter().take(3).map(|deploy| {
+        view! {
+            <p class="note" dir="auto">
+                {described(agent, deploy)}
+            </p>
+        }
+    });
     let (from, to) = place(series, slot.span);
     let (side, edge) = if from + to > 1.0 { ("readout before", from) } else { ("readout after", to) };
     Some(view! {

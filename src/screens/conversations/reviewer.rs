@@ -19,7 +19,11 @@ const LONGEST_TITLE: usize = 400;
 
 #[component]
 pub fn ReviewerFindings() -> impl IntoView {
-    view! { <WhereReviewerIsOn let:settings><Findings settings /></WhereReviewerIsOn> }
+    view! {
+        <WhereReviewerIsOn let:settings>
+            <Findings settings />
+        </WhereReviewerIsOn>
+    }
 }
 
 #[component]
@@ -51,13 +55,21 @@ fn Findings(settings: ReviewSettings) -> impl IntoView {
         </Show>
         {move || shown().map(|review| view! { <FindingList review=ConversationReview::clone(&review) /> })}
         <div>
-            <Button class="small" once=true unavailable=move || request.mutation.is_pending() on_click=move || request.send()>
+            <Button
+                class="small"
+                once=true
+                unavailable=move || request.mutation.is_pending()
+                on_click=move || request.send()
+            >
                 "Ask for a review"
             </Button>
         </div>
         <p class="note" role="status">
             {move || match request.mutation.is_pending() {
                 true => "The reviewer is reading. That often takes 30 seconds. Closing the tab cancels it.".into(),
+                false if request.mutation.answer().is_some() => {
+                    "The review is done, and its result is above. Another costs money again.".into()
+                }
                 false => format!("Each review costs money.{}", spending.clone().unwrap_or_default()),
             }}
         </p>

@@ -8,6 +8,7 @@ use model::{
     },
     review::cards::{Instruction, NotApplied},
 };
+use platform::focus::bring_into_view;
 use state::drafts::use_access;
 use widgets::{
     button::Button,
@@ -73,7 +74,12 @@ pub fn CardInstruction(instruction: Instruction) -> impl IntoView {
             Some(
                 view! {
                     <Notice tone=Tone::Accent text>
-                        <Button class="small" on_click=undo>"Take it out again"</Button>
+                        <Button class="small" on_click=|| bring_into_view(".prompt-diff")>
+                            "Show the diff"
+                        </Button>
+                        <Button class="small" on_click=undo>
+                            "Take it out again"
+                        </Button>
                     </Notice>
                 }
                 .into_any(),
@@ -94,9 +100,7 @@ fn Refused(cause: String, instruction: Instruction) -> impl IntoView {
     view! {
         <Alert title="The reviewer's instruction was not applied" cause>
             <div class="own-line stack">
-                {replaced}
-                <p class="note">"The reviewer's instruction:"</p>
-                <pre class="code">{text}</pre>
+                {replaced} <p class="note">"The reviewer's instruction:"</p> <pre class="code">{text}</pre>
             </div>
         </Alert>
     }

@@ -149,6 +149,7 @@ fn Figures(deploy: Deploy, before: Period) -> impl IntoView {
 #[component]
 fn PeriodFigures(name: &'static str, side: Period, totals: Signal<Totals>) -> impl IntoView {
     let failures = Signal::derive(move || totals.get().failures);
+    let average = move || Some(format!("The average run took {}", duration(totals.get().average.ms()?)));
     let query = with_window(Params::default(), side.window).with("revision", side.revision).with("first", "failed");
     view! {
         <div>
@@ -157,7 +158,7 @@ fn PeriodFigures(name: &'static str, side: Period, totals: Signal<Totals>) -> im
             <a class="note" href=use_agent().link(AgentPage::Runs, &query)>
                 {move || format!("{} of {} failed", count(failures.get().errors), count(failures.get().runs))}
             </a>
-            <p class="note">{move || totals.get().average.ms().map(|ms| format!("The average run took {}", duration(ms)))}</p>
+            <p class="note">{average}</p>
         </div>
     }
 }

@@ -86,7 +86,10 @@ pub fn ActionTable() -> impl IntoView {
             </div>
             <Pending query=page.actions what="the agent's actions" lines=4 />
             <Show when=move || actions.read().as_ref().is_some_and(Vec::is_empty)>
-                <Empty title="No actions in this window" advice="Try a longer window, or review turns with no action." />
+                <Empty
+                    title="No actions in this window"
+                    advice="Try a longer window, or review turns with no action."
+                />
             </Show>
             <Show when=has_rows>
                 <Table label="Actions" columns=&COLUMNS>
@@ -148,7 +151,9 @@ fn ActionRow(action: UsedAction) -> impl IntoView {
         <tr class:picked=is_picked>
             <Cell column=name>
                 <OnSight in_view>
-                    <a href=href on:click=|_| show_turns() aria-current=move || is_picked.get().then_some("true")>{title}</a>
+                    <a href=href on:click=|_| show_turns() aria-current=move || is_picked.get().then_some("true")>
+                        {title}
+                    </a>
                 </OnSight>
                 " "
                 {(kind == ToolKind::NotKnown).then(|| view! { <Badge label=kind.label() /> })}

@@ -21,16 +21,27 @@ pub fn Bar() -> impl IntoView {
         });
         Some(view! {
             <span>{format!("Marked {}.", rating.label().to_ascii_lowercase())}</span>
-            <Button class="small" once=true on_click=move || queue.unmark(&run.get_value())>"Undo"</Button>
+            <Button class="small" once=true on_click=move || queue.unmark(&run.get_value())>
+                "Undo"
+            </Button>
             {save}
         })
     };
     let problem = move || {
-        queue.problem.get().map(|why| view! { <p class="bad-text" role="alert">"That was not stored. " {why}</p> })
+        queue.problem.get().map(|why| {
+            view! {
+                <p class="bad-text" role="alert">
+                    "That was not stored. "
+                    {why}
+                </p>
+            }
+        })
     };
     view! {
         <div class="review-bar">
-            <div class="inline" role="status">{news}</div>
+            <div class="inline" role="status">
+                {news}
+            </div>
             {problem}
             <Shortcuts />
         </div>

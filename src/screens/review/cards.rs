@@ -31,7 +31,11 @@ const LONGEST_TITLE: usize = 300;
 
 #[component]
 pub fn Cards() -> impl IntoView {
-    view! { <WhereReviewerIsOn let:_settings><OpenCards /></WhereReviewerIsOn> }
+    view! {
+        <WhereReviewerIsOn let:_settings>
+            <OpenCards />
+        </WhereReviewerIsOn>
+    }
 }
 
 #[component]
@@ -54,12 +58,20 @@ fn OpenCards() -> impl IntoView {
         <Show when=move || total() != 0>
             <section class="panel" aria-labelledby="cards-title">
                 <div class="panel-head">
-                    <h2 id="cards-title">{move || format!("Fruxon's reviewer has {}", counted(total(), "open card"))}</h2>
-                    <p class="note">"The reviewer is a model, and these are its words. They cover any window and revision."</p>
+                    <h2 id="cards-title">
+                        {move || format!("Fruxon's reviewer has {}", counted(total(), "open card"))}
+                    </h2>
+                    <p class="note">
+                        "The reviewer is a model, and these are its words. They cover any window and revision."
+                    </p>
                 </div>
                 <PageLimit list=query what="cards" />
                 <div class="review-cards">
-                    <For each=move || cards.get().into_iter().flatten().take(wanted()) key=|card| format!("{card:?}") let:card>
+                    <For
+                        each=move || cards.get().into_iter().flatten().take(wanted())
+                        key=|card| format!("{card:?}")
+                        let:card
+                    >
                         <Card card />
                     </For>
                 </div>
@@ -97,7 +109,8 @@ fn Card(card: ReviewCard) -> impl IntoView {
         <div class="review-card" role="group" aria-label=title.clone()>
             <div class="inline">
                 <SeverityBadge severity=card.severity />
-                {(card.status == CardStatus::Recurring).then(|| view! { <Badge label=card.status.label() tone=Tone::Warn /> })}
+                {(card.status == CardStatus::Recurring)
+                    .then(|| view! { <Badge label=card.status.label() tone=Tone::Warn /> })}
             </div>
             <h3 dir="auto">{title.clone()}</h3>
             {card.summary.map(|text| view! { <PlainText text /> })}
@@ -117,7 +130,11 @@ fn Sources(card: Id) -> impl IntoView {
         let page = unit.topic_id.clone().map(AgentPage::Topic).or(unit.run_ids.first().cloned().map(AgentPage::Run))?;
         let name = source.participant_display_name.as_deref().map_or(format!("Conversation {number}"), excerpt);
         let href = agent.link(page, &Params::default());
-        Some(view! { <a href=href title=unit.summary.as_deref().map(excerpt) dir="auto">{name}</a> })
+        Some(view! {
+            <a href=href title=unit.summary.as_deref().map(excerpt) dir="auto">
+                {name}
+            </a>
+        })
     };
     let links = move || {
         let sources = query.data()?;
@@ -130,7 +147,12 @@ fn Sources(card: Id) -> impl IntoView {
                 <span>{format!("Seen in {}:", counted(sources.evidence.len(), "conversation"))}</span>
                 {links}
                 {unlisted.map(|more| view! { <span>{format!("{more} more in the console")}</span> })}
-                {gone.map(|gone| view! { <span>{format!("{gone} that Fruxon no longer keeps")}</span> })}
+                {gone
+                    .map(|gone| {
+                        view! {
+                            <span>{format!("and {} that Fruxon no longer keeps", counted(gone, "conversation"))}</span>
+                        }
+                    })}
             </p>
         })
     };
@@ -152,7 +174,9 @@ fn ApplyToDraft(instruction: Instruction) -> impl IntoView {
             <Button class="small" once=true unavailable=move || !access.allows(Action::Edit) on_click=apply>
                 "Apply to draft"
             </Button>
-            <span class="note">{move || access.why_off(Action::Edit).unwrap_or("It opens the editor, and saves nothing.".into())}</span>
+            <span class="note">
+                {move || access.why_off(Action::Edit).unwrap_or("It opens the editor, and saves nothing.".into())}
+            </span>
         </div>
     }
 }

@@ -50,7 +50,9 @@ pub fn ConversationChart() -> impl IntoView {
             {refusal}
             <Show when=move || shown.read().is_some()>
                 <div class="charts">
-                    <div class="chart"><Canvas shown /></div>
+                    <div class="chart">
+                        <Canvas shown />
+                    </div>
                     <MarkingsKey shown />
                 </div>
             </Show>

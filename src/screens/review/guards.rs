@@ -87,17 +87,26 @@ pub fn GuardButton(turns: GoodTurns) -> impl IntoView {
         Saving::Reading(read, total) => {
             view! { <span class="note">{format!("Read {read} of {total}. Stay on this page.")}</span> }.into_any()
         }
-        Saving::Ended(Err(why)) => view! { <span class="bad-text" role="alert">{why}</span> }.into_any(),
+        Saving::Ended(Err(why)) => view! {
+            <span class="bad-text" role="alert">
+                {why}
+            </span>
+        }
+        .into_any(),
         Saving::Ended(Ok(sentence)) => view! {
             <span class="note" role="status">
-                {sentence} " " <a href=agent.link(AgentPage::Cases, &Params::default())>"Show the cases"</a>
+                {sentence}
+                " "
+                <a href=agent.link(AgentPage::Cases, &Params::default())>"Show the cases"</a>
             </span>
         }
         .into_any(),
     };
     let unavailable = move || runs.read().is_empty() || matches!(saving.get(), Saving::Reading(..));
     view! {
-        <Button class="small" once=true unavailable on_click=save>{label}</Button>
+        <Button class="small" once=true unavailable on_click=save>
+            {label}
+        </Button>
         {outcome}
     }
 }

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use api::{excerpt::excerpt, ids::Id};
-use leptos::prelude::*;
+use leptos::{html::Div, prelude::*};
 use model::{
     review::{
         item::{ItemLabel, ReviewItem},
@@ -13,6 +13,10 @@ use model::{
     route::{AgentPage, Params},
 };
 use parts::{loaded::Pending, moment::Moment};
+use platform::{
+    focus::{focus, focus_within},
+    keys::on_press,
+};
 use state::{agent::use_agent, queries, query::use_query, session::use_session};
 use widgets::{
     button::Button,
@@ -21,7 +25,12 @@ use widgets::{
     text_line::TextLine,
 };
 
-use crate::{guards::SaveAsCases, queue::use_queue, source::QueueEntry, turn::TurnBody};
+use crate::{
+    guards::SaveAsCases,
+    queue::{selector_of, use_queue},
+    source::QueueEntry,
+    turn::TurnBody,
+};
 
 #[component]
 pub fn Item(entry: QueueEntry) -> impl IntoView {
@@ -59,7 +68,10 @@ pub fn Item(entry: QueueEntry) -> impl IntoView {
             <header>
                 <div class="inline">
                     <bdi class="title">{title}</bdi>
-                    <span class="note"><Moment at=started_at /> {revision.map(|number| format!(" · Revision {number}"))}</span>
+                    <span class="note">
+                        <Moment at=started_at />
+                        {revision.map(|number| format!(" · Revision {number}"))}
+                    </span>
                     <Links run item />
                     {move || item.get().map(|item| view! { <Labels item /> })}
                 </div>
@@ -83,11 +95,17 @@ fn Links(run: StoredValue<Id>, item: Memo<Option<Arc<ReviewItem>>>) -> impl Into
     let conversation = move || {
         let place = item.get()?.words.as_ref().ok()?.place.clone();
         let href = agent.link(AgentPage::Topic(place.topic.clone()), &place.query());
-        Some(view! { <a class="note" href=href>"Conversation"</a> })
+        Some(view! {
+            <a class="note" href=href>
+                "Conversation"
+            </a>
+        })
     };
     view! {
         {conversation}
-        <a class="note" href=agent.link(AgentPage::Run(run.get_value()), &Params::default())>"Run"</a>
+        <a class="note" href=agent.link(AgentPage::Run(run.get_value()), &Params::default())>
+            "Run"
+        </a>
     }
 }
 
@@ -135,7 +153,9 @@ fn Buttons(
                 <SaveAsCases label="Save as case".to_owned() runs=move || vec![run.get_value()] />
             </Show>
             <Show when=move || is_reviewed>
-                <Button class="small quiet" once=true on_click=move || queue.unmark(&run.get_value())>"Remove the mark"</Button>
+                <Button class="small quiet" once=true on_click=move || queue.unmark(&run.get_value())>
+                    "Remove the mark"
+                </Button>
             </Show>
             {rate(Rating::Good, "small rate-good")}
             {rate(Rating::Bad, "small rate-bad")}
@@ -162,11 +182,24 @@ fn Note(run: StoredValue<Id>) -> impl IntoView {
     let note = RwSignal::new(stored.unwrap_or_default());
     Effect::new(move || queue.set_note(&run.get_value(), note.get()));
     let finish = move || queue.move_past(&run.get_value(), || queue.problem.read_untracked().is_none());
+    // It takes the focus before the next key arrives, or a quickly typed note would act as shortcuts.
+    let line = NodeRef::<Div>::new();
+    Effect::new(move || {
+        let is_wanted = queue.noting.read().as_ref() == Some(&run.read_value());
+        line.get().filter(|_| is_wanted).inspect(|line| focus_within(line, "input"));
+    });
+    let leave = on_press(move |press| {
+        if press.name() == "Escape" {
+            focus(&selector_of(&run.read_value()));
+        }
+    });
     view! {
-        <div class="review-note toolbar">
+        <div node_ref=line class="review-note toolbar" on:keydown=leave>
             <TextLine label="Note: what was wrong?" value=note on_submit=finish />
             <Show when=move || queue.list != ReviewList::Reviewed>
-                <Button once=true on_click=finish>"Next turn"</Button>
+                <Button once=true on_click=finish>
+                    "Next turn"
+                </Button>
             </Show>
         </div>
     }

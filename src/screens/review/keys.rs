@@ -17,7 +17,7 @@ pub fn Shortcuts() -> impl IntoView {
         if press.is_for_a_field() && press.within("input[type=radio]").is_none() {
             return;
         }
-        let current = queue.current.get_untracked().filter(|_| !press.is_repeat());
+        let current = queue.current_in_view().filter(|_| !press.is_repeat());
         match (press.plain().unwrap_or_default(), current) {
             ("j", _) => queue.step(1),
             ("k", _) => queue.step(-1),
@@ -28,6 +28,14 @@ pub fn Shortcuts() -> impl IntoView {
         }
         press.take();
     });
-    let entry = |(key, action): (&'static str, &'static str)| view! { <span><kbd>{key}</kbd> " " {action}</span> };
+    let entry = |(key, action): (&'static str, &'static str)| {
+        view! {
+            <span>
+                <kbd>{key}</kbd>
+                " "
+                {action}
+            </span>
+        }
+    };
     view! { <p class="review-keys note pointer-only">{HELP.map(entry)}</p> }
 }

@@ -69,7 +69,9 @@ fn PickedTool() -> impl IntoView {
         });
         Some(view! {
             <span class="note">"Only " <bdi class="title">{title.unwrap_or_else(|| excerpt(&key))}</bdi></span>
-            <Button class="small quiet" on_click=move || navigation.set_param("tool", "")>"Show all actions"</Button>
+            <Button class="small quiet" on_click=move || navigation.set_param("tool", "")>
+                "Show all actions"
+            </Button>
         })
     }
 }
@@ -107,7 +109,7 @@ fn Turns() -> impl IntoView {
         <Show when=move || queue.range().start != 0>
             <div class="review-more">
                 <Button class="small" on_click=move || queue.show_earlier()>
-                    {move || format!("Show earlier turns ({} above)", queue.range().start)}
+                    {move || format!("Show the turns above ({})", queue.range().start)}
                 </Button>
             </div>
         </Show>
@@ -133,7 +135,8 @@ fn Introduction() -> impl IntoView {
     let queue = use_queue();
     let text = move || match queue.list {
         ReviewList::Queue(QueueKind::Actions) => {
-            let runs = queue.source.total().map(|total| format!("{}, newest first. ", counted(total as usize, "run")));
+            let runs =
+                queue.source.total().map(|total| format!("{} in all, newest first. ", counted(total as usize, "run")));
             runs.unwrap_or_default() + "Did the agent do what the customer agreed to? A turn leaves once you mark it."
         }
         ReviewList::Queue(QueueKind::Sample) => {
@@ -163,7 +166,9 @@ fn ShowLater() -> impl IntoView {
     view! {
         <div class="review-more">
             <OnSight in_view>
-                <Button class="small" on_click=move || queue.show_later()>"Show more turns"</Button>
+                <Button class="small" on_click=move || queue.show_later()>
+                    "Show more turns"
+                </Button>
             </OnSight>
         </div>
     }

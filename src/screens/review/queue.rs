@@ -16,7 +16,7 @@ use model::{
 };
 use platform::{
     clock::now,
-    focus::{bring_into_view, focus, hold_still},
+    focus::{bring_into_view, focus, hold_still, is_in_view},
     lasting::{Lasting, LastingSignal},
     page::after_render,
 };
@@ -50,6 +50,8 @@ pub struct Queue {
     /// The items in the page that have been read.
     items: StoredValue<HashMap<Id, Arc<ReviewItem>>>,
     pub current: LastingSignal<Option<Id>>,
+    /// Whether the current turn is about to be brought into view.
+    is_scrolling: StoredValue<bool>,
     /// A turn that was just marked bad. It stays in its queue while it takes a note.
     pub noting: LastingSignal<Option<Id>>,
     pub seen_writes: LastingSignal<SeenWrites>,
@@ -107,6 +109,7 @@ impl Queue {
             part: RwSignal::new(left.part),
             items: StoredValue::new(left.items),
             current: Lasting::new(left.current),
+            is_scrolling: StoredValue::new(false),
             noting,
             seen_writes: Lasting::default(),
             last_marked: RwSignal::default(),
@@ -179,16 +182,21 @@ impl Queue {
         self.entries.read_untracked().iter().position(|entry| entry.id == *run)
     }
 
-    /// Without a current turn in the page, it goes to the first that is shown.
+    /// The turn that a key acts on. After the reader has scrolled away from it, there is none.
+    pub fn current_in_view(self) -> Option<Id> {
+        self.current.get_untracked().filter(|run| self.is_scrolling.get_value() || is_in_view(&selector_of(run)))
+    }
+
+    /// Without a current turn in view, it goes to the first that is, or else to the first in the page.
     pub fn step(self, by: isize) {
-        let shown = untrack(|| self.range());
-        let from =
-            self.current.get_untracked().and_then(|run| self.place_of(&run)).filter(|place| shown.contains(place));
-        let place = from.map_or(shown.start, |from| from.saturating_add_signed(by));
-        let next = self.entries.read_untracked().get(place).map(|entry| entry.id.clone());
-        if let Some(next) = next {
-            self.go_to(next);
-        }
+        let next = match self.current_in_view().and_then(|run| self.place_of(&run)) {
+            Some(from) => self.entries.read_untracked().get(from.saturating_add_signed(by)).cloned(),
+            None => {
+                let shown = untrack(|| self.shown());
+                shown.iter().find(|entry| is_in_view(&selector_of(&entry.id))).or(shown.first()).cloned()
+            }
+        };
+        next.into_iter().for_each(|entry| self.go_to(entry.id));
     }
 
     fn go_to(self, run: Id) {
@@ -199,9 +207,14 @@ impl Queue {
         self.part.update(|part| *part = part.around(place));
         let selector = selector_of(&run);
         self.current.set(Some(run));
+        self.is_scrolling.set_value(true);
         after_render(move || {
-            focus(&selector);
+            // A quick next key may have opened the turn's note meanwhile.
+            if self.noting.try_get_untracked() == Some(None) {
+                focus(&selector);
+            }
             bring_into_view(&selector);
+            self.is_scrolling.try_set_value(false);
         });
     }
 
@@ -238,8 +251,6 @@ impl Queue {
                 hold_still(selector_of(run));
                 if store() {
                     self.noting.set(Some(run.clone()));
-                    let note = format!("{} .review-note input", selector_of(run));
-                    after_render(move || focus(&note));
                 }
             }
         }

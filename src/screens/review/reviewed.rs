@@ -52,9 +52,15 @@ pub fn ReviewedActions() -> impl IntoView {
     };
     view! {
         <div class="actions">
-            <SaveAsCases label runs=good />
-            <Button class="small" unavailable=has_none on_click=export>"Export CSV"</Button>
-            <Button class="small quiet" unavailable=has_none on_click=ask>"Delete these marks"</Button>
+            <Show when=move || !good.read().is_empty()>
+                <SaveAsCases label runs=good />
+            </Show>
+            <Button class="small" unavailable=has_none on_click=export>
+                "Export CSV"
+            </Button>
+            <Button class="small quiet" unavailable=has_none on_click=ask>
+                "Delete these marks"
+            </Button>
         </div>
     }
 }

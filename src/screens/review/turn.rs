@@ -32,10 +32,19 @@ pub fn TurnBody(item: Arc<ReviewItem>) -> impl IntoView {
     });
     view! {
         <div class="review-turn">
-            <div><Question item=item.clone() /></div>
+            <div>
+                <Question item=item.clone() />
+            </div>
             <div>
                 <Calls item />
-                {reply.map(|text| view! { <Said who="The agent replied"><MessageText text /></Said> })}
+                {reply
+                    .map(|text| {
+                        view! {
+                            <Said who="The agent replied">
+                                <MessageText text />
+                            </Said>
+                        }
+                    })}
                 {remark}
             </div>
         </div>
@@ -60,7 +69,14 @@ fn Question(item: Arc<ReviewItem>) -> impl IntoView {
             let subject = item.run.record.as_ref().and_then(|run| run.subject.clone());
             return view! {
                 <p class="remark">{format!("It is shown without its turn. {why}")}</p>
-                {subject.map(|text| view! { <Said who="The run's subject"><PlainText text /></Said> })}
+                {subject
+                    .map(|text| {
+                        view! {
+                            <Said who="The run's subject">
+                                <PlainText text />
+                            </Said>
+                        }
+                    })}
             }
             .into_any();
         }
@@ -68,10 +84,19 @@ fn Question(item: Arc<ReviewItem>) -> impl IntoView {
     let asked = if words.before.is_some() { "The customer answered" } else { "The customer wrote" };
     let before = words.before.map(|(author, text)| {
         let who = if author == Author::HumanOperator { "A colleague had said" } else { "The agent had said" };
-        view! { <Said who><MessageText text /></Said> }
+        view! {
+            <Said who>
+                <MessageText text />
+            </Said>
+        }
     });
     let customer = match words.customer {
-        Some(text) => view! { <Said who=asked is_customer=true><PlainText text /></Said> }.into_any(),
+        Some(text) => view! {
+            <Said who=asked is_customer=true>
+                <PlainText text />
+            </Said>
+        }
+        .into_any(),
         None => view! { <p class="remark">"No customer message comes before this run, so it cannot be forked."</p> }
             .into_any(),
     };
