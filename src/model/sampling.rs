@@ -14,8 +14,8 @@ const MOST_RUNS_UNSLICED: u64 = 300;
 /// Well under a page, so that a slice seldom takes two requests.
 const RUNS_PER_SLICE: u64 = 60;
 const MOST_SLICES: u64 = 20_000;
-/// With this many rounds, one reading gives about five runs, so that a small sample still spreads over the window.
-const ROUNDS: u64 = 12;
+/// So few that a small sample still spreads over the window.
+const KEPT_PER_READING: u64 = 5;
 
 /// A number that is the same for one seed and one name, on every target, and unrelated to any other's.
 pub fn lot(seed: u64, name: &str) -> u64 {
@@ -44,13 +44,15 @@ impl Slicing {
         Self { seed, slices: vec![window], rounds: 1 }
     }
 
-    /// `series` tells when the window's runs came. The list that is sampled has `length` of them.
-    pub fn of(window: Window, length: u64, series: &Series, seed: u64) -> Self {
+    /// `series` tells when the window's runs came. The list that is sampled has `length` of them, and about `wanted`
+    /// of those are of the kind that is drawn.
+    pub fn of(window: Window, length: u64, wanted: u64, series: &Series, seed: u64) -> Self {
         let mut cuts = cuts(window, series, length.div_ceil(RUNS_PER_SLICE).clamp(1, MOST_SLICES));
         cuts.dedup();
         let slices = cuts.iter().zip(cuts.iter().skip(1)).map(|(from, to)| Window { from: *from, to: *to });
+        let rounds = (RUNS_PER_SLICE * wanted.min(length) / length.max(1) / KEPT_PER_READING).max(1);
         let shuffled = slices.enumerate().in_order_of(|(number, _)| lot(seed, &number.to_string()));
-        Self { seed, slices: shuffled.into_iter().map(|(_, slice)| slice).collect(), rounds: ROUNDS }
+        Self { seed, slices: shuffled.into_iter().map(|(_, slice)| slice).collect(), rounds }
     }
 
     /// What the reading with this number lists. `None` once every run has been drawn.

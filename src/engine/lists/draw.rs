@@ -55,7 +55,11 @@ impl Population {
         let asked = SeriesQuery { revision: self.revision, interval, origin: Origin::Production, window: self.window };
         let series = Series::fill(&client.get(timeseries(&self.agent, asked)).await?, interval, self.window.to)?;
         let length = length.unwrap_or_else(|| series.slots.iter().map(|slot| slot.failures.runs).sum());
-        Ok(Slicing::of(self.window, length, &series, seed))
+        let unwanted = match self.without_tools.as_slice() {
+            [] => None,
+            tools => client.get(self.list(self.window, tools).count()).await?.list_length(),
+        };
+        Ok(Slicing::of(self.window, length, length.saturating_sub(unwanted.unwrap_or(0)), &series, seed))
     }
 }
 

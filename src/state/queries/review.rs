@@ -34,7 +34,7 @@ use crate::{
 };
 
 /// How many turns one step of the sample draws.
-const DRAWN_AT_ONCE: usize = 15;
+const DRAWN_AT_ONCE: usize = 10;
 
 /// `None` for a link that cannot be used, here and below. A window that ends now is worked out anew for each read.
 pub fn actions(session: Session, agent: &Id, params: &Params) -> Option<Query<UsedActions>> {

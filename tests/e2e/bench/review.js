@@ -56,7 +56,7 @@ export default async function review() {
   for (const actions of [100, 10_000]) {
     await withDemo(["--extra-actions", String(actions)], async (browser, demo) => {
       requests[`${actions} actions`] = {
-        "all revisions": await requestsForTen(browser, demo, ""),
+        "with an action": await requestsForTen(browser, demo, ""),
         "with no action": await requestsForTen(browser, demo, "?queue=sample"),
         limit: 70,
       };

@@ -14,6 +14,10 @@ const WINDOW: Window = Window { from: 0, to: 30 * DAY };
 
 /// A run's id is its place in `starts`, and every fourth run has a refund. Gives those drawn, and the requests made.
 fn draw(starts: &Rc<Vec<Millis>>, seed: u64, wanted: usize) -> (Vec<usize>, usize) {
+    draw_among(starts, seed, wanted, |run| run % 4 == 0)
+}
+
+fn draw_among(starts: &Rc<Vec<Millis>>, seed: u64, wanted: usize, refunds: fn(usize) -> bool) -> (Vec<usize>, usize) {
     let rig = Rig::new();
     let starts = starts.clone();
     let client = Client::new(rig.connection(move |asked| {
@@ -25,7 +29,7 @@ fn draw(starts: &Rc<Vec<Millis>>, seed: u64, wanted: usize) -> (Vec<usize>, usiz
         }
         let within = starts.partition_point(|at| *at < number("startTime"))
             ..starts.partition_point(|at| *at <= number("endTime"));
-        let runs = within.rev().filter(|run| asked.param("tools").is_none() || run % 4 == 0).collect_vec();
+        let runs = within.rev().filter(|run| asked.param("tools").is_none() || refunds(*run)).collect_vec();
         let end = (number("pageToken") + number("pageSize")) as usize;
         let page = runs.iter().take(end).skip(number("pageToken") as usize).map(|run| json!({ "id": run }));
         let next = (end < runs.len()).then(|| end.to_string());
@@ -66,6 +70,8 @@ fn a_seed_gives_one_sample_and_a_long_list_takes_few_requests() {
     let starts = bursty(10_000);
     let (drawn, requests) = draw(&starts, 1, 10);
     assert!(requests <= 16, "{requests}");
+    let (_, where_most_turns_act) = draw_among(&starts, 1, 10, |run| run % 20 != 0);
+    assert!(where_most_turns_act <= 16, "{where_most_turns_act}");
     assert_eq!(drawn, draw(&starts, 1, 10).0);
     assert_ne!(drawn, draw(&starts, 2, 10).0);
 }
