@@ -14,11 +14,12 @@ pub fn headline(actions: &UsedActions, revision: Option<u32>, runs: Option<u64>)
         1 => " It is not known whether 1 other tool writes.".into(),
         tools => format!(" It is not known whether {} other tools write.", count(tools as u64)),
     };
-    let nothing = if unknown == 0 { "no write and no hand-off" } else { "no hand-off, and no write that is known," };
+    // Old runs age out, so an empty record does not show that nothing happened.
+    let nothing = if unknown == 0 { "No write and no hand-off" } else { "No hand-off, and no known write," };
     let sentence = match (revision, runs) {
-        (None, _) if actions.known().next().is_none() => format!("The agent made {nothing} in this window."),
+        (None, _) if actions.known().next().is_none() => format!("{nothing} is recorded for this window."),
         (None, _) => format!("In this window the agent {}.", deeds(actions)),
-        (Some(revision), Some(0)) => format!("Revision {revision} made {nothing} in this window."),
+        (Some(revision), Some(0)) => format!("{nothing} is recorded for revision {revision} in this window."),
         (Some(revision), Some(runs)) => {
             format!("In this window revision {revision} wrote or handed off in {}.", counted(runs as usize, "run"))
         }

@@ -63,7 +63,7 @@ pub fn Headline() -> impl IntoView {
                     <Skeleton lines=1 />
                 </Show>
                 <p class="finding-sentence">{sentence}</p>
-                <p class="note">{window} " · Production runs that Fruxon still lists"</p>
+                <p class="note">{window} " · Production runs"</p>
             </div>
             <Button on_click=show_turns>"Go to the turns"</Button>
         </div>

@@ -32,7 +32,7 @@ fn one_revision_is_not_given_the_calls_of_all() {
 fn no_writes_is_claimed_only_where_every_tool_is_known() {
     assert_eq!(
         headline(&used(&[("crm.search", 9, 0)]), None, None),
-        "The agent made no write and no hand-off in this window."
+        "No write and no hand-off is recorded for this window."
     );
-    assert!(headline(&used(&[("crm.odd", 9, 0)]), None, None).contains("no write that is known"));
+    assert!(headline(&used(&[("crm.odd", 9, 0)]), None, None).contains("no known write"));
 }
