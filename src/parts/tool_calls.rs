@@ -6,6 +6,8 @@ use leptos::prelude::*;
 use model::{compare::tools::same_tool, runs::turns::TurnRun};
 use widgets::{
     disclosure::Disclosure,
+    message_text::CodeBlock,
+    status::{Badge, Tone},
     tool_call::{ActionCall, FoldedCall},
     windowed::Windowed,
 };
@@ -82,4 +84,21 @@ pub fn RunCalls(
         {others}
         {actions}
     }
+}
+
+/// What has to be said about a run besides its actions, such as that it failed. The children follow that sentence.
+#[component]
+pub fn RunRemark(run: Arc<TurnRun>, has_reply: bool, #[prop(optional)] children: Option<Children>) -> impl IntoView {
+    let remark = run.remark(has_reply)?;
+    let failure = run.failure.clone().filter(|_| remark.is_a_fault);
+    Some(view! {
+        <div class="remark" class:fault=remark.is_a_fault>
+            <div class="inline">
+                <Badge label=remark.label tone=if remark.is_a_fault { Tone::Bad } else { Tone::Neutral } />
+                {remark.text}
+                {children.map(|children| children())}
+            </div>
+            {failure.map(|text| view! { <CodeBlock text /> })}
+        </div>
+    })
 }

@@ -1,12 +1,12 @@
 //! Moving the keyboard's focus, and bringing an element into view.
 
-use leptos::prelude::{document, window};
+use leptos::prelude::document;
 use wasm_bindgen::JsCast;
 use web_sys::{Element, FocusOptions, HtmlElement, ScrollIntoViewOptions, ScrollLogicalPosition};
 
 use crate::{
     history::{scroll_position, scroll_to},
-    page::{after_render, next_frame},
+    page::{after_render, next_frame, window_height},
 };
 
 /// A long list builds a row only once the page is scrolled near it.
@@ -116,7 +116,7 @@ pub fn hold_still(selector: String) {
 /// Whether more than a sliver of it is on screen.
 pub fn is_in_view(selector: &str) -> bool {
     const SLIVER: f64 = 60.0;
-    let height = window().inner_height().ok().and_then(|height| height.as_f64()).unwrap_or_default();
+    let height = window_height();
     let area = document().query_selector(selector).ok().flatten().map(|element| element.get_bounding_client_rect());
     area.is_some_and(|area| area.bottom() > SLIVER && area.top() < height - SLIVER)
 }

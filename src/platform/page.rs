@@ -28,6 +28,11 @@ pub fn pixel_ratio() -> f64 {
     ratio
 }
 
+/// In CSS pixels.
+pub fn window_height() -> f64 {
+    window().inner_height().ok().and_then(|height| height.as_f64()).unwrap_or_default()
+}
+
 pub fn set_title(title: impl Fn() -> String + 'static) {
     Effect::new(move || document().set_title(&format!("{} · Retake", title())));
 }

@@ -68,18 +68,14 @@ impl ReviewRequest {
 #[derive(Clone, Copy)]
 struct ReviewRequests {
     by_subject: StoredValue<HashMap<(Id, Id), ReviewRequest>>,
-    owner: StoredValue<WeakOwner>,
 }
 
 pub fn use_review_request(agent: Id, topic: Id) -> ReviewRequest {
     let session = use_session();
-    let requests = session.service(|| ReviewRequests {
-        by_subject: StoredValue::default(),
-        owner: StoredValue::new(Owner::current().unwrap_or_default().downgrade()),
-    });
-    let owner = requests.owner.read_value().upgrade().unwrap_or_default();
+    let requests = session.service(|| ReviewRequests { by_subject: StoredValue::default() });
     *requests.by_subject.write_value().entry((agent, topic)).or_insert_with_key(|subject| {
-        owner.with(|| ReviewRequest { subject: StoredValue::new(subject.clone()), mutation: Mutation::new(session) })
+        session
+            .lasting(|| ReviewRequest { subject: StoredValue::new(subject.clone()), mutation: Mutation::new(session) })
     })
 }
 

@@ -151,10 +151,15 @@ impl Session {
         if let Some(running) = self.services.read_untracked().iter().find_map(as_wanted) {
             return running;
         }
-        let owner = self.owner.read_value().upgrade().unwrap_or_default();
-        let service = owner.with(|| untrack(start));
+        let service = self.lasting(start);
         self.services.write().push(Rc::new(service.clone()));
         service
+    }
+
+    /// The signals that `make` creates last as long as the session, whichever view asked for them first.
+    pub(crate) fn lasting<T>(self, make: impl FnOnce() -> T) -> T {
+        let owner = self.owner.read_value().upgrade().unwrap_or_default();
+        owner.with(|| untrack(make))
     }
 
     pub fn losses_on_disconnect(self) -> Vec<String> {

@@ -11,7 +11,7 @@ use model::viewport::Viewport;
 use platform::{
     history::{scroll_position, scroll_to},
     keys::on_any_press,
-    page::{next_frame, on_any_scroll, on_window},
+    page::{next_frame, on_any_scroll, on_window, window_height},
     task::Latest,
 };
 use web_sys::{Element, HtmlElement};
@@ -68,7 +68,7 @@ impl RowWindow {
             if count <= MOST_WHOLE_ROWS {
                 return 0..count;
             }
-            let height = window().inner_height().ok().and_then(|height| height.as_f64()).unwrap_or_default();
+            let height = window_height();
             // A list that is out of sight keeps its nearest rows, for the keyboard to land on.
             heights.rows_to_render(offset.get().min(heights.total_height() - height).max(0.0), height)
         });

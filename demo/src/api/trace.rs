@@ -25,9 +25,8 @@ pub async fn get(State(demo): State<Demo>, Path((agent, run)): Path<(String, Str
 }
 
 fn flow_step(run: &Run) -> Value {
-    let calls = run.calls();
+    let calls = run.tool_steps();
     let failure = run.failure.map(|template| run.error_text(template));
-    let stumble = calls.iter().rposition(|call| !call.errors.is_empty()).zip(run.tool_error);
 
     let mut steps = Vec::new();
     let mut time_left = run.duration;
@@ -39,15 +38,12 @@ fn flow_step(run: &Run) -> Value {
     if !calls.is_empty() {
         steps.push(step("Choose tools", "LLM_STEP", spend(28), None));
     }
-    for (index, call) in calls.iter().enumerate() {
-        if let Some((_, error)) = stumble.filter(|(at, _)| *at == index) {
-            steps.push(tool_step(call, run.order, spend(17), Some(&run.error_text(error))));
-            if run.status == Status::Failed {
-                break;
-            }
-        }
-        let error = (call.kind == CallKind::Broken).then_some(call.result.as_str());
-        steps.push(tool_step(call, run.order, spend(17), error));
+    for (call, has_failed) in calls {
+        let error = match call.kind {
+            CallKind::Broken => Some(call.result.clone()),
+            _ => run.tool_error.filter(|_| has_failed).map(|template| run.error_text(template)),
+        };
+        steps.push(tool_step(call, run.order, spend(17), error.as_deref()));
     }
     // A generated run that a tool brought down never got to its answer.
     if run.status == Status::Completed || (run.status == Status::Failed && run.tool_error.is_none()) {

@@ -8,10 +8,14 @@ use api::{
     ids::Id,
     order::InOrder,
     paging::{Extent, Pager},
-    reliability::{Interval, Origin, SeriesQuery, Window, timeseries},
+    reliability::{Origin, Window, timeseries},
     runs::{self, Run, RunFilter, RunStatus},
 };
-use model::{calendar::DAY, reliability::series::Series, runs::locate::may_answer_a_turn, sampling::Slicing};
+use model::{
+    reliability::{series::Series, view::counting_series},
+    runs::locate::may_answer_a_turn,
+    sampling::Slicing,
+};
 
 /// Bounds one step where few turns are of the wanted kind.
 const MOST_READINGS_AT_ONCE: usize = 6;
@@ -51,9 +55,8 @@ impl Population {
         if length.is_some_and(|length| !Slicing::is_needed(length)) {
             return Ok(Slicing::whole(self.window, seed));
         }
-        let interval = if self.window.length() <= 92 * DAY { Interval::Hour } else { Interval::Day };
-        let asked = SeriesQuery { revision: self.revision, interval, origin: Origin::Production, window: self.window };
-        let series = Series::fill(&client.get(timeseries(&self.agent, asked)).await?, interval, self.window.to)?;
+        let asked = counting_series(self.window, self.revision, Origin::Production);
+        let series = Series::fill(&client.get(timeseries(&self.agent, asked)).await?, asked.interval, self.window.to)?;
         let length = length.unwrap_or_else(|| series.slots.iter().map(|slot| slot.failures.runs).sum());
         let unwanted = match self.without_tools.as_slice() {
             [] => None,

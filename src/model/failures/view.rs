@@ -3,7 +3,7 @@
 use api::{
     ids::Id,
     paging::Pager,
-    reliability::{Interval, Origin, SeriesQuery, Window},
+    reliability::{Origin, SeriesQuery, Window},
     runs::{self, Run, RunFilter, RunStatus},
     wire::Millis,
 };
@@ -107,9 +107,8 @@ impl FailuresView {
         }
     }
 
-    /// The series that counts the same runs. Its buckets are short, so that few runs lie in one that the window cuts.
+    /// The series that counts the same runs.
     pub fn series(self) -> SeriesQuery {
-        let interval = if self.window.length() <= 92 * DAY { Interval::Hour } else { Interval::Day };
-        SeriesQuery { revision: self.revision, interval, origin: self.origin, window: self.window }
+        view::counting_series(self.window, self.revision, self.origin)
     }
 }

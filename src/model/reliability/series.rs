@@ -197,6 +197,12 @@ impl Series {
         format!("per {}, {zone}", self.interval.label().to_ascii_lowercase())
     }
 
+    /// What the stripes on a chart mean. `None` where no slot has them.
+    pub fn partial_note(&self) -> Option<String> {
+        let noun = self.interval.label().to_ascii_lowercase();
+        self.slots.iter().any(|slot| slot.partial).then(|| format!("Only part of this {noun} is counted"))
+    }
+
     /// The slot at `at`, or the nearest one at either end.
     pub fn index_at(&self, at: Millis) -> Option<usize> {
         let last = self.slots.len().checked_sub(1)?;

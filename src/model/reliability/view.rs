@@ -1,7 +1,7 @@
 //! What the reliability page's URL asks for, and the URLs that zooming and stepping lead to.
 
 use api::{
-    reliability::{Interval, SeriesQuery, Window},
+    reliability::{Interval, Origin, SeriesQuery, Window},
     wire::Millis,
 };
 
@@ -71,6 +71,12 @@ pub fn automatic_interval(window: Window) -> Interval {
         15..=200 => Interval::Day,
         _ => Interval::Week,
     }
+}
+
+/// For counting the runs of a window. Its buckets are short, so that few runs lie in one that the window cuts.
+pub fn counting_series(window: Window, revision: Option<u32>, origin: Origin) -> SeriesQuery {
+    let interval = if window.length() <= 92 * DAY { Interval::Hour } else { Interval::Day };
+    SeriesQuery { revision, interval, origin, window }
 }
 
 pub fn series_query(query: &Params, now: Millis) -> Result<SeriesQuery, String> {

@@ -106,6 +106,10 @@ impl TurnRun {
         self.calls().filter(|(_, call)| self.kinds.kind(&call.name).is_action())
     }
 
+    pub fn has_handed_off(&self) -> bool {
+        self.calls().any(|(_, call)| self.kinds.kind(&call.name) == ToolKind::HandOff && !call.failed)
+    }
+
     pub fn has_calls_of_unknown_kind(&self) -> bool {
         self.calls().any(|(_, call)| self.kinds.kind(&call.name) == ToolKind::NotKnown)
     }
@@ -133,7 +137,6 @@ impl TurnRun {
 
     pub fn remark(&self, has_reply: bool) -> Option<Remark> {
         let record = self.record.as_ref()?;
-        let hands_off = self.calls().any(|(_, call)| self.kinds.kind(&call.name) == ToolKind::HandOff && !call.failed);
         let no_reply = if has_reply { "" } else { "It left no reply." };
         let (label, text, is_a_fault) = match (record.status, notes::delivery(record)) {
             (RunStatus::Failed, _) => ("Run failed", no_reply.into(), true),
@@ -143,7 +146,7 @@ impl TurnRun {
                 ("Run not finished", notes::waiting(record).unwrap_or_default(), false)
             }
             (_, Some(delivery)) => ("Delivery problem", delivery, true),
-            (RunStatus::Completed, _) if !has_reply && !hands_off => {
+            (RunStatus::Completed, _) if !has_reply && !self.has_handed_off() => {
                 ("No reply", "The agent ran, and wrote nothing to the customer.".into(), false)
             }
             _ => return None,

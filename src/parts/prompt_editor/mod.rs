@@ -11,7 +11,7 @@ use engine::drafts::NotDiscarded;
 use leptos::{html::Textarea, prelude::*};
 use model::{
     authoring::{
-        access::{Action, NO_DEFINITION},
+        access::Action,
         editor::{Editor, Status},
     },
     format::counted,
@@ -67,10 +67,7 @@ fn Form(draft: Draft, focused: bool) -> impl IntoView {
     let access = use_access();
     let announcer = use_announcer();
     let id = unique_id();
-    let why_off = Memo::new(move |_| {
-        let has_no_definition = draft.source().is_some_and(|source| !source.payload.can_hold_a_prompt());
-        access.why_off(Action::Edit).or(has_no_definition.then(|| NO_DEFINITION.into()))
-    });
+    let why_off = Memo::new(move |_| draft.why_not_editable(access));
     let text = Memo::new(move |_| draft.read(Editor::text).unwrap_or_default());
     let text_box = NodeRef::<Textarea>::new();
     // Setting the value while the reader types would cost them their undo history.

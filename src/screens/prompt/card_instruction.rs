@@ -2,10 +2,7 @@
 
 use leptos::prelude::*;
 use model::{
-    authoring::{
-        access::{Action, NO_DEFINITION},
-        editor::Editor,
-    },
+    authoring::editor::Editor,
     review::cards::{Instruction, NotApplied},
 };
 use platform::focus::bring_into_view;
@@ -35,8 +32,7 @@ pub fn CardInstruction(instruction: Instruction) -> impl IntoView {
     let instruction = StoredValue::new(instruction);
     let state = RwSignal::new(Applying::WaitingForTheDraft);
     let apply = move |text: String| {
-        let has_no_definition = draft.source().is_some_and(|source| !source.payload.can_hold_a_prompt());
-        if let Some(why) = access.why_off(Action::Edit).or(has_no_definition.then(|| NO_DEFINITION.into())) {
+        if let Some(why) = draft.why_not_editable(access) {
             return Applying::Refused(why);
         }
         match instruction.read_value().applied_to(&text) {

@@ -115,14 +115,14 @@ fn MarkingsKey() -> impl IntoView {
     let entries = move || {
         let shown = page.shown()?;
         let any = |marked: fn(&Slot) -> bool| shown.series.slots.iter().any(marked);
-        let partial = format!("Only part of this {} is counted", shown.series.interval.label().to_ascii_lowercase());
+        let partial = shown.series.partial_note();
         let entries = [
             (
                 any(|slot| slot.summarized),
                 "key-summarized",
                 "Fruxon has kept only the totals of these old runs, so p50 and p95 may be missing",
             ),
-            (any(|slot| slot.partial), "key-partial", partial.as_str()),
+            (partial.is_some(), "key-partial", partial.as_deref().unwrap_or_default()),
             (shown.previous().is_some(), "key-previous", "Faint lines: the previous period"),
             (any(|slot| slot.failures.runs == 0), "", "A line has a gap where nothing ran"),
             (

@@ -112,10 +112,8 @@ fn MarkingsKey(shown: Signal<Option<Arc<ConversationSeries>>>) -> impl IntoView 
         Some(view! { <span class="key-summarized">"Not counted before " {from}</span> })
     };
     let partial = move || {
-        let shown = shown.get()?;
-        let series = slots_of(&shown);
-        let text = format!("Only part of this {} is counted", series.interval.label().to_ascii_lowercase());
-        series.slots.iter().any(|slot| slot.partial).then(|| view! { <span class="key-partial">{text}</span> })
+        let text = slots_of(&*shown.get()?).partial_note()?;
+        Some(view! { <span class="key-partial">{text}</span> })
     };
     view! {
         <div class="chart-key">

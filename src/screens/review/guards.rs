@@ -6,7 +6,7 @@ use api::{error::ApiError, ids::Id};
 use engine::reader::read_each;
 use leptos::prelude::*;
 use model::{
-    cases::{MOST_CASES, check_room},
+    cases::check_room,
     review::{guard_case::Guarding, item::ReviewItem},
     route::{AgentPage, Params},
 };
@@ -59,8 +59,8 @@ pub fn GuardButton(turns: GoodTurns) -> impl IntoView {
     };
     let save = move || {
         let runs = runs.get_untracked();
-        if runs.len() > MOST_CASES {
-            return saving.set(Saving::Ended(check_room(runs.len()).map(|()| String::new())));
+        if let Err(why) = check_room(runs.len()) {
+            return saving.set(Saving::Ended(Err(why)));
         }
         let library = Library::of(session, &agent.id());
         let total = runs.len();

@@ -70,16 +70,18 @@ impl ReviewPage {
         tool.filter(|_| self.list() != ReviewList::Queue(QueueKind::Sample))
     }
 
-    /// Those of this window, revision and tool, with the latest run first.
+    /// Those of this window, revision and tool, in no order.
     pub fn marks_in_view(self) -> Vec<Arc<ReviewMark>> {
         let Ok(mut scope) = self.scope.get() else { return Vec::new() };
         if ends_now(&self.query.read(), server_now()) {
             scope.window = Window { to: Millis::MAX, ..scope.window };
         }
         let tool = self.tool();
-        self.marks.all.with(|all| {
-            let within = all.values().filter(|mark| mark.is_within(scope, tool.as_deref())).cloned();
-            within.in_order_of(|mark| (Reverse(mark.started_at), mark.run.to_string()))
-        })
+        self.marks.all.with(|all| all.values().filter(|mark| mark.is_within(scope, tool.as_deref())).cloned().collect())
+    }
+
+    /// The same, with the latest run first.
+    pub fn marks_in_order(self) -> Vec<Arc<ReviewMark>> {
+        self.marks_in_view().in_order_of(|mark| (Reverse(mark.started_at), mark.run.to_string()))
     }
 }

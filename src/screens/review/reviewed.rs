@@ -21,7 +21,7 @@ pub fn ReviewedActions() -> impl IntoView {
     let agent = use_agent();
     let navigation = use_navigation();
     let dialogs = use_dialogs();
-    let marks = Memo::new(move |_| page.marks_in_view());
+    let marks = Memo::new(move |_| page.marks_in_order());
     let good = Signal::derive(move || {
         marks.read().iter().filter(|mark| mark.rating == Rating::Good).map(|mark| mark.run.clone()).collect::<Vec<_>>()
     });

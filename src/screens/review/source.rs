@@ -57,7 +57,7 @@ impl RunSource {
             Self::Sample(draw) => draw.data().map(|draw| draw.drawn.clone()).unwrap_or_default(),
             Self::Reviewed(page) => {
                 return page
-                    .marks_in_view()
+                    .marks_in_order()
                     .iter()
                     .map(|mark| QueueEntry { id: mark.run.clone(), run: None })
                     .collect();

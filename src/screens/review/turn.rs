@@ -4,13 +4,10 @@ use std::sync::Arc;
 
 use api::topics::Author;
 use leptos::prelude::*;
-use model::{actions::kinds::ToolKind, review::item::ReviewItem};
-use parts::tool_calls::{RunCalls, TRACE_IS_GONE};
+use model::review::item::ReviewItem;
+use parts::tool_calls::{RunCalls, RunRemark, TRACE_IS_GONE};
 use state::session::use_session;
-use widgets::{
-    message_text::{CodeBlock, MessageText, PlainText},
-    status::{Badge, Tone},
-};
+use widgets::message_text::{MessageText, PlainText};
 
 use crate::page::use_page;
 
@@ -18,18 +15,7 @@ use crate::page::use_page;
 pub fn TurnBody(item: Arc<ReviewItem>) -> impl IntoView {
     let reply = item.words.as_ref().ok().and_then(|words| words.reply.clone());
     let has_reply = reply.is_some() || item.words.is_err();
-    let remark = item.run.remark(has_reply).map(|remark| {
-        let failure = item.run.failure.clone().filter(|_| remark.is_a_fault);
-        view! {
-            <div class="remark" class:fault=remark.is_a_fault>
-                <div class="inline">
-                    <Badge label=remark.label tone=if remark.is_a_fault { Tone::Bad } else { Tone::Neutral } />
-                    {remark.text}
-                </div>
-                {failure.map(|text| view! { <CodeBlock text /> })}
-            </div>
-        }
-    });
+    let run = item.run.clone();
     view! {
         <div class="review-turn">
             <div>
@@ -45,7 +31,7 @@ pub fn TurnBody(item: Arc<ReviewItem>) -> impl IntoView {
                             </Said>
                         }
                     })}
-                {remark}
+                <RunRemark run has_reply />
             </div>
         </div>
     }
@@ -106,12 +92,13 @@ fn Question(item: Arc<ReviewItem>) -> impl IntoView {
 #[component]
 fn Calls(item: Arc<ReviewItem>) -> impl IntoView {
     let run = item.run.clone();
-    let hands_off = run.calls().any(|(_, call)| !call.failed && run.kinds.kind(&call.name) == ToolKind::HandOff);
     let note = match &run.calls {
         None if !use_session().allows("traces:read") => Some("Its tool calls need a token with the traces:read scope."),
         None => Some(TRACE_IS_GONE),
         Some(calls) if calls.is_empty() => Some("It called no tool."),
-        _ if hands_off && item.hand_off.is_none() => Some("It is not known whether a person took this hand-off."),
+        _ if run.has_handed_off() && item.hand_off.is_none() => {
+            Some("It is not known whether a person took this hand-off.")
+        }
         _ => None,
     };
     view! {

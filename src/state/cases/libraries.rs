@@ -12,18 +12,13 @@ use crate::session::{Service, Session};
 #[derive(Clone, Copy)]
 struct Libraries {
     by_agent: StoredValue<HashMap<Id, Library>>,
-    owner: StoredValue<WeakOwner>,
 }
 
 impl Library {
     /// Reads the agent's cases from storage on first use.
     pub fn of(session: Session, agent: &Id) -> Self {
-        let libraries = session.service(|| Libraries {
-            by_agent: StoredValue::default(),
-            owner: StoredValue::new(Owner::current().unwrap_or_default().downgrade()),
-        });
-        let owner = libraries.owner.read_value().upgrade().unwrap_or_default();
-        let open = || owner.with(|| untrack(|| Self::open(&session.workspace(), agent)));
+        let libraries = session.service(|| Libraries { by_agent: StoredValue::default() });
+        let open = || session.lasting(|| Self::open(&session.workspace(), agent));
         *libraries.by_agent.write_value().entry(agent.clone()).or_insert_with(open)
     }
 }

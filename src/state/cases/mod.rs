@@ -27,16 +27,11 @@ pub struct AgentCases {
 pub struct Cases {
     session: Session,
     agents: LastingSignal<Vec<(Id, AgentCases)>>,
-    owner: StoredValue<WeakOwner>,
 }
 
 pub fn use_cases() -> Cases {
     let session = use_session();
-    session.service(|| Cases {
-        session,
-        agents: Lasting::default(),
-        owner: StoredValue::new(Owner::current().unwrap_or_default().downgrade()),
-    })
+    session.service(|| Cases { session, agents: Lasting::default() })
 }
 
 impl Cases {
@@ -49,7 +44,7 @@ impl Cases {
             let runner = Runner::open(self.session, agent, library);
             AgentCases { library, runner }
         };
-        let opened = self.owner.read_value().upgrade().unwrap_or_default().with(|| untrack(open));
+        let opened = self.session.lasting(open);
         self.agents.write().push((agent.clone(), opened));
         opened
     }

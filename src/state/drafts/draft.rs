@@ -11,7 +11,7 @@ use engine::{
 };
 use leptos::prelude::*;
 use model::authoring::{
-    access::Action,
+    access::{Action, NO_DEFINITION},
     editor::{Editor, Source, Status},
     meant::DraftPlace,
     test_records::TestRecords,
@@ -94,6 +94,11 @@ impl Draft {
     pub fn has_unsaved_text(self) -> bool {
         self.status.track();
         self.drafts.store.read_value().has_unsaved_text_for(&self.agent.read_value())
+    }
+
+    pub fn why_not_editable(self, access: Access) -> Option<String> {
+        let has_no_definition = self.source().is_some_and(|source| !source.payload.can_hold_a_prompt());
+        access.why_off(Action::Edit).or(has_no_definition.then(|| NO_DEFINITION.into()))
     }
 
     pub fn is_busy(self) -> bool {

@@ -27,7 +27,6 @@ use crate::{
 #[derive(Clone, Copy)]
 struct Drafts {
     session: Session,
-    owner: StoredValue<WeakOwner>,
     store: StoredValue<AuthoringStore, LocalStorage>,
     tests: Followed<TestLog>,
     by_agent: StoredValue<HashMap<Id, Draft>>,
@@ -45,7 +44,6 @@ impl Drafts {
         let store = AuthoringStore::open(session.engine());
         let drafts = Self {
             session,
-            owner: StoredValue::new(Owner::current().unwrap_or_default().downgrade()),
             tests: Followed::new(&store.tests),
             store: StoredValue::new_local(store),
             by_agent: StoredValue::default(),
@@ -68,8 +66,9 @@ impl Drafts {
         agent: &Id,
         make: impl FnOnce(&AuthoringStore) -> T,
     ) -> T {
-        let owner = self.owner.read_value().upgrade().unwrap_or_default();
-        *map.write_value().entry(agent.clone()).or_insert_with(|| owner.with(|| make(&self.store.read_value())))
+        *map.write_value()
+            .entry(agent.clone())
+            .or_insert_with(|| self.session.lasting(|| make(&self.store.read_value())))
     }
 
     fn is_sending(self) -> bool {

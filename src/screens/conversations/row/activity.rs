@@ -10,13 +10,12 @@ use model::{
     runs::turns::{TurnRun, TurnSource},
     transcript::find::Site,
 };
-use parts::{loaded::LoadFailure, tool_calls::RunCalls};
-use state::{agent::use_agent, session::use_session};
-use widgets::{
-    message_text::CodeBlock,
-    on_sight::OnSight,
-    status::{Badge, Tone},
+use parts::{
+    loaded::LoadFailure,
+    tool_calls::{RunCalls, RunRemark},
 };
+use state::{agent::use_agent, session::use_session};
+use widgets::on_sight::OnSight;
 
 use crate::{
     transcript::{Transcript, use_transcript},
@@ -83,21 +82,10 @@ fn RunActivity(id: MessageId, run: Arc<TurnRun>, has_reply: bool) -> impl IntoVi
         Site::Text(_) => None,
     });
     let href = use_agent().link(AgentPage::Run(run.id.clone()), &Params::default());
-    let failure = run.failure.clone().map(|text| view! { <CodeBlock text /> });
-    let remark = run.remark(has_reply).map(|remark| {
-        view! {
-            <div class="remark" class:fault=remark.is_a_fault>
-                <div class="inline">
-                    <Badge label=remark.label tone=if remark.is_a_fault { Tone::Bad } else { Tone::Neutral } />
-                    {remark.text}
-                    <a href=href>"Open the run"</a>
-                </div>
-                {failure.filter(|_| remark.is_a_fault)}
-            </div>
-        }
-    });
     view! {
-        <RunCalls run open=transcript.opened(id).tools found />
-        {remark}
+        <RunCalls run=run.clone() open=transcript.opened(id).tools found />
+        <RunRemark run has_reply>
+            <a href=href>"Open the run"</a>
+        </RunRemark>
     }
 }

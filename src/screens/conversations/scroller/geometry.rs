@@ -2,12 +2,12 @@
 
 use api::ids::MessageId;
 use leptos::prelude::window;
+use platform::page::window_height;
 use web_sys::{Element, HtmlDivElement};
 
 /// On a small screen the rows' frame reaches below the window, so the page scrolls the `rest` that the frame cannot.
 pub fn scroll_the_page_for(rest: f64, space: &HtmlDivElement) {
-    let window_height = window().inner_height().ok().and_then(|height| height.as_f64()).unwrap_or_default();
-    let hidden_below = (space.get_bounding_client_rect().bottom() - window_height).max(0.0);
+    let hidden_below = (space.get_bounding_client_rect().bottom() - window_height()).max(0.0);
     if rest.abs() >= 1.0 {
         window().scroll_by_with_x_and_y(0.0, rest.min(hidden_below));
     }
