@@ -17,6 +17,7 @@ const SHOWN_INSIDE = {
   results: "panel",
   workbench: "results",
   running: "cases",
+  replaying: "backtest",
   shipping: "prompt",
   guarding: "review",
 };

@@ -50,6 +50,7 @@ mod modules {
     }
 
     pub fn screens() -> Screens {
+        use backtest::{BacktestResults, BacktestScreen, StartControls};
         use cases::{CasesScreen, EditCase, OpenedResult, RunControls};
         use conversations::{ConversationScreen, ConversationsScreen, DiscardedForks, ForkBanner, OpenForks};
         use failures::FailuresScreen;
@@ -79,6 +80,11 @@ mod modules {
                     module!(running, result_entry, Arc<Case>, |case| view! { <OpenedResult case /> }.into_any());
                 let editor = module!(running, editor_entry, Arc<Case>, |case| view! { <EditCase case /> }.into_any());
                 view! { <CasesScreen controls result editor /> }.into_any()
+            }),
+            backtest: module!(backtest, backtest_entry, (), |()| {
+                let controls = module!(replaying, start_entry, (), |()| view! { <StartControls /> }.into_any());
+                let results = module!(replaying, turns_entry, (), |()| view! { <BacktestResults /> }.into_any());
+                view! { <BacktestScreen controls results /> }.into_any()
             }),
             prompt: module!(prompt, prompt_entry, (), |()| {
                 let publish_dialog = module!(shipping, publish_entry, Callback<()>, |on_close| {

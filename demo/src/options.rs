@@ -34,9 +34,18 @@ pub struct Options {
     /// Add the topic `long`, with this many messages, to the second agent
     #[arg(long, value_name = "N", default_value_t = 0, value_parser = clap::value_parser!(u32).range(..=250_000))]
     pub long_topic: u32,
-    /// Adds this many conversations with one write each to `billing-help`, over the last 20 days.
-    #[arg(long, default_value_t = 0)]
+
+    /// Add this many conversations with one write each to `billing-help`, over the last 20 days
+    #[arg(long, value_name = "N", default_value_t = 0)]
     pub extra_actions: u16,
+
+    /// Add this many conversations of every generated kind to `order-support`, over the last day
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    pub extra_conversations: u16,
+
+    /// The share of a fork's turns that take an unrelated action, from 0 to 1
+    #[arg(long, value_name = "SHARE", default_value_t = 0.0)]
+    pub noise: f64,
 }
 
 /// Other ways in which the real API might behave.

@@ -13,6 +13,7 @@ pub struct Demo {
     pub frame_delay: Duration,
     pub quirks: Quirks,
     pub runs_after_deploy: u32,
+    pub noise: f64,
 }
 
 pub struct World {
@@ -30,6 +31,7 @@ impl Demo {
             frame_delay: Duration::from_millis(options.frame_delay_ms),
             quirks: options.quirks,
             runs_after_deploy: options.runs_after_deploy,
+            noise: options.noise,
         }
     }
 

@@ -31,6 +31,7 @@ impl TokenSource for String {
 }
 
 /// A client keeps its connection to itself, so code that is given only a client cannot make a writer.
+#[derive(Clone)]
 pub struct Connection {
     pub transport: Rc<dyn Transport>,
     pub clock: Rc<dyn Clock>,

@@ -2,6 +2,7 @@
 //! through [`watched::Watched`] values.
 
 pub mod authoring_store;
+pub mod backtest;
 pub mod behaviour;
 pub mod cases;
 mod connections;

@@ -9,7 +9,7 @@ use api::{
     ids::Id,
     paging::Pager,
     reliability::Origin,
-    runs::Run,
+    runs::{self, Run},
     topics::Message,
 };
 use futures::future::try_join;
@@ -28,6 +28,17 @@ use model::{
 };
 
 use crate::{locate::search, turns::read_trace};
+
+/// `listed` is the run's record, where a list has given that. `None` for a run that has aged out.
+pub async fn read_record(client: &Client, agent: &Id, run: &Id, listed: Option<&Run>) -> Result<Option<Run>, ApiError> {
+    if listed.is_some() {
+        return Ok(listed.cloned());
+    }
+    match client.get(runs::get(agent, run)).await {
+        Err(error) if matches!(error.status(), Some(404 | 410)) => Ok(None),
+        answer => answer.map(Some),
+    }
+}
 
 /// It takes three requests as a rule, and a fourth for a hand-off. `read_kinds` is given the integrations that it used.
 pub async fn read_item(

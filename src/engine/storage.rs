@@ -73,6 +73,15 @@ impl Storage {
         stored::encode(data).is_some_and(|text| self.set(key, &text))
     }
 
+    /// Leaves what a later release wrote. If the save fails, the older copy goes too, since it is no longer true.
+    pub fn replace_at<T: Stored>(&self, key: &str, data: &T) {
+        let is_later =
+            self.get(key).is_some_and(|text| matches!(stored::decode::<T>(&text), Err(Unreadable::LaterVersion)));
+        if !is_later && !self.write_at(key, data) {
+            self.delete(key);
+        }
+    }
+
     /// Removes all of Retake's data, except what a later release wrote.
     pub fn clear(&self) {
         let left_alone = self.trouble.get().from_later_release;

@@ -1,10 +1,7 @@
 //! An agent's test records in the device's storage. Each change starts from what is stored, since other tabs write too.
 
 use api::ids::Id;
-use model::{
-    authoring::test_records::TestRecords,
-    stored::{self, Unreadable, storage_key},
-};
+use model::{authoring::test_records::TestRecords, stored::storage_key};
 
 use crate::Engine;
 
@@ -14,15 +11,11 @@ pub fn read(engine: &Engine, agent: &Id) -> TestRecords {
 
 /// If storage refuses it, the Deploy dialog says that it knows of no test, which is true.
 pub fn change(engine: &Engine, agent: &Id, change: impl FnOnce(&mut TestRecords)) {
-    let key = key(engine, agent);
-    let stored = match engine.device.get(&key).map(|text| stored::decode(&text)) {
-        Some(Err(Unreadable::LaterVersion)) => return,
-        stored => stored.and_then(Result::ok).unwrap_or_default(),
-    };
-    let mut records = TestRecords::clone(&stored);
+    let stored = read(engine, agent);
+    let mut records = stored.clone();
     change(&mut records);
-    if records != stored && !engine.device.write_at(&key, &records) {
-        engine.device.delete(&key);
+    if records != stored {
+        engine.device.replace_at(&key(engine, agent), &records);
     }
 }
 

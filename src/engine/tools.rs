@@ -31,8 +31,12 @@ pub(crate) struct ToolLists(RefCell<HashMap<Id, Reading>>);
 impl ToolLists {
     /// A list that cannot be read is left out, and is read again for the next who asks.
     pub async fn kinds<'a>(&self, client: &Client, tools: impl IntoIterator<Item = &'a str>) -> ToolKinds {
+        self.of_integrations(client, ToolKinds::integrations_of(tools)).await
+    }
+
+    pub async fn of_integrations(&self, client: &Client, integrations: Vec<Id>) -> ToolKinds {
         let mut kinds = ToolKinds::default();
-        for integration in ToolKinds::integrations_of(tools) {
+        for integration in integrations {
             let read = || {
                 let client = client.clone();
                 let integration = integration.clone();

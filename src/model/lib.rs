@@ -2,6 +2,7 @@
 
 pub mod actions;
 pub mod authoring;
+pub mod backtest;
 pub mod calendar;
 pub mod cases;
 pub mod chart;

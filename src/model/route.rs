@@ -37,6 +37,7 @@ pub enum AgentPage {
     Review,
     Prompt,
     Cases,
+    Backtest,
 }
 
 impl Route {
@@ -45,7 +46,7 @@ impl Route {
         let (path, query) = hash.split_once('?').unwrap_or((hash, ""));
         let decoded = |segment: &str| Id::from(percent_decode_str(segment).decode_utf8_lossy().as_ref());
         let segments: Vec<Id> = path.split('/').filter(|segment| !segment.is_empty()).map(decoded).collect();
-        let query = Params(form_urlencoded::parse(query.as_bytes()).into_owned().collect());
+        let query = Params::parse(query);
         if !segments.iter().all(Id::fits_in_a_path) {
             return Self { workspace: None, page: Page::NotFound, query };
         }
@@ -59,6 +60,7 @@ impl Route {
                 ["topics"] => Some(AgentPage::Topics),
                 ["topics", topic] => Some(AgentPage::Topic((*topic).into())),
                 ["cases"] => Some(AgentPage::Cases),
+                ["backtest"] => Some(AgentPage::Backtest),
                 ["prompt"] => Some(AgentPage::Prompt),
                 ["review"] => Some(AgentPage::Review),
                 ["failures"] => Some(AgentPage::Failures),
@@ -79,6 +81,7 @@ pub fn link(workspace: &Id, page: &Page, query: &Params) -> String {
             let tab = match page {
                 AgentPage::Reliability => "reliability".into(),
                 AgentPage::Cases => "cases".into(),
+                AgentPage::Backtest => "backtest".into(),
                 AgentPage::Prompt => "prompt".into(),
                 AgentPage::Failures => "failures".into(),
                 AgentPage::Review => "review".into(),
@@ -106,6 +109,10 @@ impl Display for Params {
 impl Params {
     /// The keys that go along from one of an agent's tabs to the next.
     pub const SHARED_KEYS: [&str; 5] = ["from", "to", "range", "revision", "origin"];
+
+    pub fn parse(query: &str) -> Self {
+        Self(form_urlencoded::parse(query.as_bytes()).into_owned().collect())
+    }
 
     /// These keys alone, in this order.
     pub fn only(&self, keys: &[&str]) -> Self {

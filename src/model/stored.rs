@@ -45,7 +45,12 @@ struct Envelope<T> {
 ///
 /// A single item's key is the same with its own id last. Ids are encoded, so none can pose as two.
 pub fn storage_key<T: Stored>(owners: &[&Id]) -> String {
-    owners.iter().fold(format!("{}/", T::KEY), |key, owner| key + &owner.encoded() + "/")
+    key_below(T::KEY, owners)
+}
+
+/// The same for data that is stored under more than one name.
+pub fn key_below(name: &str, owners: &[&Id]) -> String {
+    owners.iter().fold(format!("{name}/"), |key, owner| key + &owner.encoded() + "/")
 }
 
 pub fn encode<T: Stored>(data: &T) -> Option<String> {

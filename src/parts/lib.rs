@@ -14,5 +14,6 @@ pub mod on_demand;
 pub mod open_conversation;
 pub mod prompt_editor;
 pub mod reviewer;
+pub mod running;
 pub mod tool_calls;
 pub mod window;

@@ -25,6 +25,9 @@ pub fn WindowControl(
     /// For a list, which has no default range, and shows all time without one.
     #[prop(optional)]
     may_be_open: bool,
+    /// The range of a link that names no window, where it is not the usual one.
+    #[prop(optional)]
+    default_range: Option<&'static str>,
     /// Further controls for its panel.
     #[prop(optional, into)]
     extra: ViewFn,
@@ -33,7 +36,13 @@ pub fn WindowControl(
     let settings = use_settings();
     let query = navigation.page_query();
     let open = RwSignal::new(false);
-    let range = move || view::range(&query.read()).filter(|_| !may_be_open || query.read().get("range").is_some());
+    let range = move || {
+        let range = view::range(&query.read())?;
+        match query.read().get("range") {
+            Some(_) => Some(range),
+            None => default_range.map(str::to_owned).or((!may_be_open).then_some(range)),
+        }
+    };
     let label = move || view::label(range().as_deref(), ends.get(), settings.zone());
     let preset = move |own: Option<&'static str>| {
         let choose = move || {
@@ -62,7 +71,12 @@ pub fn WindowControl(
             }
         };
         view! {
-            <InstantField label value=move || read(ends.get()) local=move || settings.preferences().local_time on_change=set />
+            <InstantField
+                label
+                value=move || read(ends.get())
+                local=move || settings.preferences().local_time
+                on_change=set
+            />
         }
     };
     view! {
@@ -70,7 +84,12 @@ pub fn WindowControl(
             label="Window"
             class="window"
             open
-            summary=move || view! { <span class="visually-hidden">"Window: "</span><span class="clipped">{label}</span> }
+            summary=move || {
+                view! {
+                    <span class="visually-hidden">"Window: "</span>
+                    <span class="clipped">{label}</span>
+                }
+            }
         >
             <div class="presets">{presets()}</div>
             <div class="stack">

@@ -26,6 +26,7 @@ pub fn AgentHeader(page: Memo<AgentPage>) -> impl IntoView {
     let current_tab = move || match page.get() {
         AgentPage::Run(_) => AgentPage::Runs,
         AgentPage::Topic(_) => AgentPage::Topics,
+        AgentPage::Backtest => AgentPage::Cases,
         tab => tab,
     };
     // The link of one run or one conversation has no window, so the tabs keep that of the list before it.

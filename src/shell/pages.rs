@@ -103,6 +103,7 @@ fn Screen(page: Page) -> impl IntoView {
         Page::Agents | Page::NotFound => plain(screens.overview),
         Page::Agent(_, AgentPage::Reliability) => plain(screens.reliability),
         Page::Agent(_, AgentPage::Cases) => plain(screens.cases),
+        Page::Agent(_, AgentPage::Backtest) => plain(screens.backtest),
         Page::Agent(_, AgentPage::Prompt) => plain(screens.prompt),
         Page::Agent(_, AgentPage::Failures) => plain(screens.failures),
         Page::Agent(_, AgentPage::Review) => plain(screens.review),

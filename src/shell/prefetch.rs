@@ -73,6 +73,7 @@ async fn load(screens: Screens, page: &Page) {
         Page::Agents => screens.overview.load().await,
         Page::Agent(_, AgentPage::Reliability) => screens.reliability.load().await,
         Page::Agent(_, AgentPage::Cases) => screens.cases.load().await,
+        Page::Agent(_, AgentPage::Backtest) => screens.backtest.load().await,
         Page::Agent(_, AgentPage::Prompt) => screens.prompt.load().await,
         Page::Agent(_, AgentPage::Failures) => screens.failures.load().await,
         Page::Agent(_, AgentPage::Review) => screens.review.load().await,

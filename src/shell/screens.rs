@@ -13,6 +13,7 @@ pub struct Screens {
     pub conversations: &'static Module,
     pub conversation: &'static Module<Id>,
     pub cases: &'static Module,
+    pub backtest: &'static Module,
     pub prompt: &'static Module,
     pub failures: &'static Module,
     pub review: &'static Module,

@@ -3,6 +3,7 @@
 
 pub mod agent;
 pub mod announcer;
+pub mod backtest;
 pub mod cases;
 pub mod clock;
 pub mod config;
@@ -16,6 +17,7 @@ pub mod navigation;
 pub mod queries;
 pub mod query;
 pub mod review;
+pub mod running;
 pub mod session;
 pub mod sessions;
 pub mod settings;

@@ -98,6 +98,16 @@ pub fn Alert(
     }
 }
 
+/// What is wrong with something that the reader typed.
+#[component]
+pub fn Mistake(#[prop(into)] text: String) -> impl IntoView {
+    view! {
+        <p class="bad-text" role="alert">
+            {text}
+        </p>
+    }
+}
+
 /// The children are its actions.
 #[component]
 pub fn Notice(

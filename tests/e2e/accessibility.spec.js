@@ -17,6 +17,7 @@ import {
 } from "./support/app.js";
 import { accessibilityFaults } from "./support/axe.js";
 import { plot } from "./support/charts.js";
+import { changes, startBacktest } from "./support/backtest.js";
 import { spikeRoute } from "./support/failures.js";
 import { expect, test } from "./support/fixtures.js";
 import { openForksButton } from "./support/fork.js";
@@ -59,6 +60,11 @@ async function tour(page, check) {
   await goTo(page, agentRoute("cases"));
   await button(page, "Add sample cases").click();
   await reached("cases", rowsOf(page, "Cases").first());
+  await link(page, "Backtest").click();
+  await startBacktest(page, 12);
+  await expect(button(page, "Copy report")).toBeVisible({ timeout: 20_000 });
+  await page.getByText("Turns with the same actions").click();
+  await reached("backtest", changes(page).first());
 
   await goTo(page, agentRoute("runs?range=2d&status=FAILED"));
   const failedRun = page.getByRole("link", { name: "Norwegian customs" });

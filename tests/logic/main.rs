@@ -6,6 +6,7 @@
 mod actions;
 mod arbitrary_input;
 mod authoring;
+mod backtest;
 mod cases;
 mod chart;
 mod compare;

@@ -17,6 +17,7 @@ fn every_page_has_one_link_that_leads_back_to_it() {
         ("#/acme/agents/a/runs?status=FAILED", agent(AgentPage::Runs)),
         ("#/acme/agents/a/runs/r", agent(AgentPage::Run("r".into()))),
         ("#/acme/agents/a/review?tool=crm.refund", agent(AgentPage::Review)),
+        ("#/acme/agents/a/backtest?range=7d", agent(AgentPage::Backtest)),
         ("#/acme/agents/a/topics", agent(AgentPage::Topics)),
         ("#/acme/agents/a/topics/t?message=7", agent(AgentPage::Topic("t".into()))),
     ] {

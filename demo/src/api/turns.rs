@@ -16,7 +16,7 @@ use crate::{
     sandbox::{Turn, fresh_id},
     script::{Entry, FILLER},
     state::{Demo, World},
-    workspace::{Origin, Replay, Run, Status},
+    workspace::{Origin, Replay, Run, Status, seeded},
 };
 
 /// Stands for a turn past the end of the recording.
@@ -85,12 +85,19 @@ pub async fn send(
         ..Run::new(fresh_id(), revision, now_ms(), 0, entry, order)
     };
     let takes = entry.takes(&prompt);
+    let session = session.id;
+    let take = row.map_or(&FILLER.end_of_script, |row| {
+        let attempt = sandboxes.next_attempt(row.id, on_draft);
+        let mut dice = seeded((row.id, on_draft, attempt));
+        let stray = dice.choice(&FILLER.strays).filter(|_| dice.f64() < demo.noise);
+        stray.unwrap_or(&takes[attempt % takes.len()])
+    });
     let turn = Turn {
         demo: demo.clone(),
-        session: session.id,
+        session,
         agent: agent.id.clone(),
         run: run.id,
-        take: row.map_or(&FILLER.end_of_script, |row| &takes[sandboxes.next_attempt(row.id, on_draft) % takes.len()]),
+        take,
         order,
         holds_writes: request.confirm_tool_calls == Some(true),
         awaits_consults: request.async_execution_mode == Some(AsyncExecutionMode::ForceAwait),

@@ -58,6 +58,7 @@ pub struct Filler {
     pub last_names: Vec<String>,
     pub curated_participants: Vec<String>,
     pub end_of_script: Take,
+    pub strays: Vec<Take>,
     pub extra_agent_places: Vec<String>,
     pub extra_agent: AgentScript,
     pub long_topic: Conversation,

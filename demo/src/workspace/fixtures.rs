@@ -1,14 +1,12 @@
 //! Bulk for tests of scale.
 
-use super::staging::{Casting, stage};
-use super::{Agent, Episode, Row, Speaker, Topic, random_id, seeded};
-use crate::{
-    clock::{DAY, HOUR},
-    script::ACTING_CONVERSATIONS,
+use super::{
+    Agent, Episode, Row, Speaker, Topic, random_id, seeded,
+    staging::{Casting, stage},
 };
 use crate::{
-    clock::{MINUTE, SECOND},
-    script::FILLER,
+    clock::{DAY, HOUR, MINUTE, SECOND},
+    script::{ACTING_CONVERSATIONS, Conversation, FILLER, ROUTINE_CONVERSATIONS},
 };
 
 const ROWS_PER_EPISODE: usize = 1_000;
@@ -57,18 +55,40 @@ pub fn long_topic(row_count: u32, now: i64) -> Topic {
 }
 
 pub fn add_actions(agent: &mut Agent, count: u16, now: i64) {
-    const FIRST_MESSAGE_ID: i64 = 60_000_000;
     let script = ACTING_CONVERSATIONS.iter().find(|script| script.entries.len() == 1 && !script.hands_off());
     let script = script.expect("data/conversations/acting.toml has a write in one turn");
-    for number in 0..i64::from(count) {
-        let casting = Casting {
-            topic_id: format!("action-{number}"),
-            customer: format!("Customer {number}"),
-            order: 50_000 + number as u32,
-            start: now - HOUR - number * 20 * DAY / i64::from(count),
-            first_message_id: FIRST_MESSAGE_ID + 2 * number,
-            last_failure: None,
-        };
-        stage(agent, script, &casting, &mut seeded(&casting.topic_id));
+    let batch = Batch { name: "action", scripts: vec![script], first_message_id: 60_000_000, length: 20 * DAY };
+    batch.stage(agent, count, now);
+}
+
+pub fn add_conversations(agent: &mut Agent, count: u16, now: i64) {
+    let scripts = ROUTINE_CONVERSATIONS.iter().chain(&*ACTING_CONVERSATIONS).filter(|script| script.agent == agent.id);
+    let batch = Batch { name: "extra", scripts: scripts.collect(), first_message_id: 70_000_000, length: DAY };
+    batch.stage(agent, count, now);
+}
+
+/// Conversations that take turns among the scripts, spread evenly over `length` until an hour ago.
+struct Batch {
+    name: &'static str,
+    scripts: Vec<&'static Conversation>,
+    first_message_id: i64,
+    length: i64,
+}
+
+impl Batch {
+    fn stage(&self, agent: &mut Agent, count: u16, now: i64) {
+        let mut first_message_id = self.first_message_id;
+        for (number, script) in (0..i64::from(count)).zip(self.scripts.iter().cycle()) {
+            let casting = Casting {
+                topic_id: format!("{}-{number}", self.name),
+                customer: format!("Customer {number}"),
+                order: 50_000 + number as u32,
+                start: now - HOUR - number * self.length / i64::from(count),
+                first_message_id,
+                last_failure: None,
+            };
+            first_message_id += 2 * script.entries.len() as i64;
+            stage(agent, script, &casting, &mut seeded(&casting.topic_id));
+        }
     }
 }

@@ -46,6 +46,7 @@ impl Workspace {
             agents[1].topics.push(fixtures::long_topic(options.long_topic, now));
         }
         fixtures::add_actions(&mut agents[1], options.extra_actions, now);
+        fixtures::add_conversations(&mut agents[0], options.extra_conversations, now);
         agents.extend((1..=options.extra_agents).map(|number| fixtures::extra_agent(number, now)));
         for (index, agent) in agents.iter_mut().enumerate() {
             traffic::generate(agent, index, now);

@@ -1,6 +1,7 @@
-//! Runs of cases, and the judge that scores replies.
+//! The runner of cases and backtests, and the judge that scores replies.
 
 mod judge;
+mod order;
 mod preflight;
 mod price;
 mod run_store;
@@ -8,6 +9,7 @@ mod runner;
 mod sandboxes;
 
 pub use judge::Judge;
+pub use order::{CaseOrder, RunOrder};
 pub use preflight::{Preflight, RunRequest};
 pub use price::read_run_price;
-pub use runner::CaseRunner;
+pub use runner::{CaseRunner, TrialRunner};

@@ -4,9 +4,9 @@ use std::rc::Rc;
 
 use api::error::ApiError;
 use futures::future::join;
-use model::cases::{Case, CostLimit, RunEvent, RunPlan, Versions};
+use model::cases::{CostLimit, RunEvent, RunPlan, Versions};
 
-use super::CaseRunner;
+use super::{RunOrder, TrialRunner};
 use crate::{
     drafts::read_versions,
     forks::ForkDriver,
@@ -14,14 +14,8 @@ use crate::{
 };
 
 #[derive(Clone, Debug, PartialEq)]
-pub enum RunRequest {
-    Start {
-        cases: Vec<Case>,
-        attempts_each: u8,
-        /// What the operator was told that the run would test.
-        announced: Versions,
-        limit: CostLimit,
-    },
+pub enum RunRequest<O> {
+    Start(O, CostLimit),
     /// Plays what a halted run has left.
     GoOn(CostLimit),
 }
@@ -34,28 +28,33 @@ pub enum Preflight {
     Failed(ApiError),
     /// A draft has appeared, so the run would cost twice what the screen said.
     FoundDraft,
-    /// The token seems to lack the Admin role. Nothing is played before [`CaseRunner::go_ahead`].
-    LacksAdminRole(RunRequest),
+    /// A backtest needs a draft.
+    NoDraft,
+    /// A backtest found no turn that can be replayed.
+    NothingToPlay,
+    /// The token seems to lack the Admin role. Nothing is played before [`TrialRunner::go_ahead`].
+    LacksAdminRole,
 }
 
-impl CaseRunner {
+impl<O: RunOrder> TrialRunner<O> {
     /// It does nothing while a run is under way.
-    pub fn request(&self, request: RunRequest, forks: ForkDriver) {
+    pub fn request(&self, request: RunRequest<O>, forks: ForkDriver) {
         self.sandboxes.replace(Some(Rc::new(forks)));
         self.prepare(request, false);
     }
 
     /// The operator accepts that a write may be left pending.
     pub fn go_ahead(&self) {
-        if let Preflight::LacksAdminRole(request) = self.preflight.get() {
+        if let Some(request) = self.questioned.take().filter(|_| self.preflight.get() == Preflight::LacksAdminRole) {
             self.prepare(request, true);
         }
     }
 
-    fn prepare(&self, request: RunRequest, may_leave_pending: bool) {
+    fn prepare(&self, request: RunRequest<O>, may_leave_pending: bool) {
         if self.is_busy() {
             return;
         }
+        self.trials_found.set(None);
         self.preflight.set(Preflight::Reading);
         let runner = self.clone();
         let reading = self.engine.spawn_held(async move {
@@ -65,22 +64,29 @@ impl CaseRunner {
         self.reading.replace(Some(reading));
     }
 
-    async fn begin(&self, request: RunRequest, may_leave_pending: bool) -> Result<Preflight, ApiError> {
+    async fn begin(&self, request: RunRequest<O>, may_leave_pending: bool) -> Result<Preflight, ApiError> {
         let (versions, role) = join(self.read_versions(), read_admin_role(self.engine.client(), &self.agent)).await;
         let versions = versions?;
+        if let RunRequest::Start(order, _) = &request
+            && let Some(obstacle) = order.obstacle(versions)
+        {
+            return Ok(obstacle);
+        }
+        if role == AdminRole::SeemsMissing && !may_leave_pending {
+            self.questioned.replace(Some(request));
+            return Ok(Preflight::LacksAdminRole);
+        }
+        self.tool_lists.forget();
         let event = match request {
-            RunRequest::Start { announced, .. } if versions.draft.is_some() && announced.draft.is_none() => {
-                return Ok(Preflight::FoundDraft);
-            }
-            request if role == AdminRole::SeemsMissing && !may_leave_pending => {
-                return Ok(Preflight::LacksAdminRole(request));
-            }
-            RunRequest::Start { cases, attempts_each, limit, .. } => {
-                RunEvent::Start(RunPlan { cases, attempts_each, versions, limit, now: self.engine.clock.now() })
+            RunRequest::Start(order, limit) => {
+                let trials = order.trials(self, versions).await?;
+                if trials.is_empty() {
+                    return Ok(Preflight::NothingToPlay);
+                }
+                RunEvent::Start(RunPlan { trials, versions, limit, now: self.engine.clock.now() })
             }
             RunRequest::GoOn(limit) => RunEvent::GoOn(versions, limit),
         };
-        self.tool_lists.forget();
         self.dispatch(RunEvent::RoleInDoubt(role != AdminRole::Present));
         self.dispatch(event);
         Ok(Preflight::Idle)

@@ -1,4 +1,4 @@
-//! Performs the commands of one agent's run of cases, with the fork driver and the judge.
+//! Performs the commands of one agent's run of cases or backtest, with the fork driver and the judge.
 
 use std::{cell::RefCell, ops::Deref, rc::Rc};
 
@@ -6,52 +6,71 @@ use api::{clock::within, error::ApiError, health, ids::Id, judge::Judgement};
 use futures::future::RemoteHandle;
 use model::{
     actions::kinds::ToolKinds,
-    cases::{Case, CaseRun, Check, Halt, JudgeQuestion, Played, RunCommand, RunEvent, cost},
+    cases::{Case, Check, Halt, JudgeQuestion, Played, RunCommand, RunEvent, TrialRun, cost},
     fork::{Side, UnattendedResult},
 };
 
-use super::{Judge, Preflight, judge::NoScore, price::read_attempt_cost, run_store::RunStore, sandboxes::Sandboxes};
+use super::{
+    CaseOrder, Judge, Preflight, RunOrder, RunRequest, judge::NoScore, price::read_attempt_cost, run_store::RunStore,
+    sandboxes::Sandboxes,
+};
 use crate::{Engine, reader::pace::Pace, tools::ToolLists, watched::Watched};
+
+pub type CaseRunner = TrialRunner<CaseOrder>;
 
 /// Its clones are the same runner.
 #[derive(Clone)]
-pub struct CaseRunner(Rc<SharedRun>);
+pub struct TrialRunner<O: RunOrder>(Rc<SharedRun<O>>);
 
-pub struct SharedRun {
+pub struct SharedRun<O: RunOrder> {
     pub agent: Id,
     /// A reader gets it without a copy of all the results.
-    pub run: Watched<Rc<CaseRun>>,
+    pub run: Watched<Rc<TrialRun<O::Trial>>>,
     pub preflight: Watched<Preflight>,
+    /// While a backtest's sample is drawn: how many turns it has so far.
+    pub trials_found: Watched<Option<usize>>,
     /// Whether the run is waiting for a rate limit to pass.
     pub is_paused: Watched<bool>,
     /// Whether a reload would lose results.
     pub is_not_stored: Watched<bool>,
     pub judge: Judge,
-    pub(super) engine: Engine,
+    pub(crate) engine: Engine,
+    /// The request that waits for the answer about the Admin role.
+    pub(super) questioned: RefCell<Option<RunRequest<O>>>,
     pub(super) reading: RefCell<Option<RemoteHandle<()>>>,
-    pub(super) tool_lists: ToolLists,
+    pub(crate) tool_lists: ToolLists,
     pace: RefCell<Pace>,
     /// They come with the first request.
     pub(super) sandboxes: RefCell<Option<Rc<dyn Sandboxes>>>,
     /// `None` after Disconnect, when nothing more is stored.
-    store: RefCell<Option<RunStore>>,
+    store: RefCell<Option<RunStore<O::Trial>>>,
 }
 
-impl Deref for CaseRunner {
-    type Target = SharedRun;
+impl<O: RunOrder> Deref for TrialRunner<O> {
+    type Target = SharedRun<O>;
 
-    fn deref(&self) -> &SharedRun {
+    fn deref(&self) -> &SharedRun<O> {
         &self.0
     }
 }
 
 impl CaseRunner {
+    /// No more money is spent on a case that is not among `saved` as it was when the run began.
+    pub fn keep_only<'a>(&self, saved: impl Iterator<Item = &'a Case>) {
+        let unchanged = saved.filter(|case| self.run.read().result_of(case).is_some());
+        self.dispatch(RunEvent::KeepOnly(unchanged.map(|case| case.id.clone()).collect()));
+    }
+}
+
+impl<O: RunOrder> TrialRunner<O> {
     /// A run that the tab has stored comes back halted.
     pub fn open(engine: Engine, agent: Id) -> Self {
         let (store, run) = RunStore::open(engine.tab.clone(), engine.workspace().clone(), agent.clone());
         Self(Rc::new(SharedRun {
             run: Watched::new(Rc::new(run)),
             preflight: Watched::default(),
+            trials_found: Watched::default(),
+            questioned: RefCell::default(),
             is_paused: Watched::default(),
             is_not_stored: Watched::default(),
             judge: Judge::new(engine.clone(), agent.clone()),
@@ -88,13 +107,7 @@ impl CaseRunner {
         self.stop();
     }
 
-    /// No more money is spent on a case that is not among `saved` as it was when the run began.
-    pub fn keep_only<'a>(&self, saved: impl Iterator<Item = &'a Case>) {
-        let unchanged = saved.filter(|case| self.run.read().result_of(case).is_some());
-        self.dispatch(RunEvent::KeepOnly(unchanged.map(|case| case.id.clone()).collect()));
-    }
-
-    pub(super) fn dispatch(&self, event: RunEvent) {
+    pub(super) fn dispatch(&self, event: RunEvent<O::Trial>) {
         let commands = self.run.update(|run| Rc::make_mut(run).update(event));
         self.save(|store, run| store.save_state(run.state()));
         commands.into_iter().for_each(|command| self.perform(command));
@@ -225,7 +238,7 @@ impl CaseRunner {
         self.run.read().is_running()
     }
 
-    fn save(&self, save: impl FnOnce(&mut RunStore, &CaseRun) -> bool) {
+    fn save(&self, save: impl FnOnce(&mut RunStore<O::Trial>, &TrialRun<O::Trial>) -> bool) {
         let is_saved = self.store.borrow_mut().as_mut().is_none_or(|store| save(store, &self.run.read()));
         if !is_saved {
             self.is_not_stored.set(true);

@@ -50,8 +50,13 @@ impl Population {
         runs::turns_calling(&self.agent, RunFilter { status: Some(RunStatus::Completed), ..filter }, tools)
     }
 
+    /// `None` where the API tells no total. It does not heed `without_tools`.
+    pub(crate) async fn length(&self, client: &Client) -> Result<Option<u64>, ApiError> {
+        Ok(client.get(self.list(self.window, &self.with_tools).count()).await?.list_length())
+    }
+
     async fn slicing(&self, client: &Client, seed: u64) -> Result<Slicing, ApiError> {
-        let length = client.get(self.list(self.window, &self.with_tools).count()).await?.list_length();
+        let length = self.length(client).await?;
         if length.is_some_and(|length| !Slicing::is_needed(length)) {
             return Ok(Slicing::whole(self.window, seed));
         }

@@ -5,7 +5,7 @@ use api::{agents::Revision, digest::Digest, payload::Payload};
 use super::{
     changes::are_alike,
     test_line,
-    test_records::{TestRecord, TestRecords},
+    test_records::{BacktestRecord, TestRecord, TestRecords},
 };
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -15,6 +15,8 @@ pub struct RevisionTests {
     /// An earlier revision with the very same comment. A draft inherits its base's, so the line may be about that one.
     pub same_comment_as: Option<u32>,
     pub records: Vec<TestRecord>,
+    /// Whether the operator's present draft makes the same agent.
+    pub is_the_draft: bool,
 }
 
 impl RevisionTests {
@@ -33,18 +35,24 @@ impl RevisionTests {
             listed.iter().filter(|row| row.agent_revision < revision && row.comment.as_deref() == Some(comment));
         let is_alike =
             |draft: &&Payload| payload.zip(draft.publishable()).is_some_and(|(own, draft)| are_alike(own, &draft));
+        let draft = draft.filter(is_alike);
         // A draft that was begun from the revision and not edited has the revision's own digest.
-        let same_texts: Vec<Digest> =
-            payload.into_iter().chain(draft.filter(is_alike)).map(|text| Digest::of(text.tree())).collect();
+        let same_texts: Vec<Digest> = payload.into_iter().chain(draft).map(|text| Digest::of(text.tree())).collect();
         Self {
             line: test_line::split(comment).1.map(str::to_owned),
             same_comment_as: same_comment.map(|row| row.agent_revision).min(),
             records: records.of_revision(revision, &same_texts),
+            is_the_draft: draft.is_some(),
         }
     }
 
     pub fn is_empty(&self) -> bool {
         self.line.is_none() && self.records.is_empty()
+    }
+
+    /// The latest, where several drafts made this revision's text.
+    pub fn backtest(&self) -> Option<&BacktestRecord> {
+        self.records.iter().filter_map(|record| record.backtest.as_ref()).max_by_key(|backtest| backtest.started_at)
     }
 
     pub fn has_a_regression(&self) -> bool {

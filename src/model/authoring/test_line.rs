@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use crate::cases::Summary;
+use crate::{backtest::BacktestSummary, cases::Summary};
 
 const START: &str = "Tested: ";
 /// A comment is shown on one line in menus and on charts.
@@ -14,8 +14,9 @@ pub fn results(cases: Option<&Summary>, forks: &Summary) -> Option<String> {
     Some(parts.into_iter().flatten().join("; ")).filter(|results| !results.is_empty())
 }
 
-pub fn line(cases: Option<&Summary>, forks: &Summary) -> Option<String> {
-    Some(format!("{START}{}", results(cases, forks)?))
+pub fn line(cases: Option<&Summary>, forks: &Summary, backtest: Option<&BacktestSummary>) -> Option<String> {
+    let all = results(cases, forks).into_iter().chain(backtest.and_then(BacktestSummary::in_brief)).join("; ");
+    (!all.is_empty()).then(|| format!("{START}{all}"))
 }
 
 /// The comment's own words, and its line about tests.

@@ -6,8 +6,9 @@ use serde::{Deserialize, Serialize};
 
 use super::test_line;
 use crate::{
+    backtest::BacktestSummary,
     cases::{Standing, Summary},
-    stored::Stored,
+    stored::{Migration, Stored},
 };
 
 const MOST_RECORDS: usize = 50;
@@ -19,6 +20,8 @@ pub struct TestRecords(Vec<TestRecord>);
 
 impl Stored for TestRecords {
     const KEY: &'static str = "retake.test-records";
+    /// Version 2 adds the backtest.
+    const MIGRATIONS: &'static [Migration] = &[Some];
 }
 
 /// The tests of one text of a draft.
@@ -29,6 +32,16 @@ pub struct TestRecord {
     revisions: Vec<u32>,
     cases: Option<CasesRecord>,
     forks: Vec<(MessageId, Standing)>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub backtest: Option<BacktestRecord>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct BacktestRecord {
+    pub summary: BacktestSummary,
+    pub started_at: Millis,
+    /// The revision that was deployed then, and that the draft was compared with.
+    pub deployed: Option<u32>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -37,6 +50,23 @@ pub struct CasesRecord {
     pub started_at: Millis,
     /// The revision that was deployed then, and that the draft was compared with.
     pub deployed: Option<u32>,
+}
+
+impl BacktestRecord {
+    /// `deployed` is the revision that customers get now.
+    pub fn sentences(&self, deployed: Option<u32>) -> String {
+        let against = self.deployed.map(|revision| format!(" against revision {revision}")).unwrap_or_default();
+        let since = if self.is_outdated(deployed) { " Another revision was deployed since." } else { "" };
+        format!("Backtest{against}: {}{since}", self.summary)
+    }
+
+    pub fn needs_a_look(&self, deployed: Option<u32>) -> bool {
+        self.summary.changed() > 0 || !self.summary.is_whole() || self.is_outdated(deployed)
+    }
+
+    fn is_outdated(&self, deployed: Option<u32>) -> bool {
+        self.deployed.zip(deployed).is_some_and(|(then, now)| then != now)
+    }
 }
 
 impl TestRecords {
@@ -49,6 +79,20 @@ impl TestRecords {
             };
             if record.cases.as_ref().is_none_or(replaces) {
                 record.cases = Some(run);
+            }
+        });
+    }
+
+    /// Nor does a smaller backtest against the same revision make a change forgotten.
+    pub fn note_backtest(&mut self, draft: Digest, run: BacktestRecord) {
+        self.change(draft, |record| {
+            let replaces = |known: &BacktestRecord| {
+                let is_smaller = run.deployed == known.deployed && run.summary.compared() < known.summary.compared();
+                let may_hide_one = is_smaller && run.summary.changed() < known.summary.changed();
+                run.started_at >= known.started_at && !may_hide_one
+            };
+            if record.backtest.as_ref().is_none_or(replaces) {
+                record.backtest = Some(run);
             }
         });
     }
@@ -70,7 +114,12 @@ impl TestRecords {
     pub fn of_revision(&self, revision: u32, same_texts: &[Digest]) -> Vec<TestRecord> {
         let is_of_it =
             |record: &&TestRecord| record.revisions.contains(&revision) || same_texts.contains(&record.draft);
-        self.0.iter().filter(is_of_it).filter(|record| record.sentence().is_some()).cloned().collect()
+        self.0
+            .iter()
+            .filter(is_of_it)
+            .filter(|record| record.sentence().is_some() || record.backtest.is_some())
+            .cloned()
+            .collect()
     }
 
     pub fn of_draft(&self, draft: Digest) -> Option<&TestRecord> {
@@ -79,9 +128,19 @@ impl TestRecords {
 
     fn change(&mut self, draft: Digest, change: impl FnOnce(&mut TestRecord)) {
         let known = self.0.iter().position(|record| record.draft == draft).map(|place| self.0.remove(place));
-        let mut record = known.unwrap_or(TestRecord { draft, revisions: Vec::new(), cases: None, forks: Vec::new() });
+        let mut record = known.unwrap_or(TestRecord {
+            draft,
+            revisions: Vec::new(),
+            cases: None,
+            forks: Vec::new(),
+            backtest: None,
+        });
         change(&mut record);
-        if record.cases.is_some() || !record.forks.is_empty() || !record.revisions.is_empty() {
+        if record.cases.is_some()
+            || record.backtest.is_some()
+            || !record.forks.is_empty()
+            || !record.revisions.is_empty()
+        {
             self.0.push(record);
         }
         self.0.drain(..self.0.len().saturating_sub(MOST_RECORDS));
@@ -117,7 +176,7 @@ impl TestRecord {
         cases.into_iter().chain([&forks]).all(Summary::is_all_good)
     }
 
-    /// `None` while nothing has a verdict.
+    /// Of its cases and forks. `None` while none has a verdict.
     pub fn sentence(&self) -> Option<String> {
         let (cases, forks) = self.summaries();
         let deployed = self.cases.as_ref().and_then(|cases| cases.deployed);

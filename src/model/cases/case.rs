@@ -61,6 +61,11 @@ impl Stored for Case {
 }
 
 impl Case {
+    /// A case of one turn, which sends the customer's own words.
+    pub fn at(id: Id, name: String, topic: Id, message: MessageId, expect: Vec<Check>) -> Self {
+        Self { id, name, topic, message, text: None, note: None, expect, then: Vec::new() }
+    }
+
     /// An id that reads well in a file. The end of `random` keeps two tabs, or two colleagues, from choosing the same
     /// one.
     pub fn new_id(name: &str, random: &str) -> Id {

@@ -1,4 +1,4 @@
-//! What goes into a run of cases, what comes out, and how it stands.
+//! What goes into a run, what comes out, and how it stands.
 
 use std::collections::HashSet;
 
@@ -6,16 +6,15 @@ use api::{ids::Id, judge::Judgement, wire::Millis};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::{Case, CostLimit, Halt, JudgeQuestion, Played, Spending, Versions};
+use super::{Case, CaseResult, CostLimit, Halt, JudgeQuestion, Played, Spending, Versions};
 use crate::{
     fork::Side,
     stored::{Migration, Stored},
 };
 
 #[derive(Clone, Debug)]
-pub struct RunPlan {
-    pub cases: Vec<Case>,
-    pub attempts_each: u8,
+pub struct RunPlan<T> {
+    pub trials: Vec<T>,
     pub versions: Versions,
     pub limit: CostLimit,
     pub now: Millis,
@@ -25,8 +24,8 @@ pub struct RunPlan {
 pub struct Ticket(pub u64);
 
 #[derive(Clone, Debug)]
-pub enum RunEvent {
-    Start(RunPlan),
+pub enum RunEvent<T = CaseResult> {
+    Start(RunPlan<T>),
     Stop,
     /// Whether the token may lack the role that a rejection needs.
     RoleInDoubt(bool),

@@ -1,4 +1,4 @@
-//! Checks on a turn, the saved cases that carry them, and a run of those cases.
+//! Checks on a turn, the saved cases that carry them, and the run that plays cases or a backtest.
 
 mod case;
 mod checks;
@@ -18,6 +18,7 @@ mod spending;
 mod standing;
 mod summary;
 pub mod team;
+mod trial;
 
 pub use case::{Case, Exported, FurtherTurn, MOST_CASES, MOST_FURTHER_TURNS, check_room};
 pub use checks::{
@@ -30,10 +31,11 @@ pub use import::{Import, Replacement};
 pub use messages::{Phase, RunCommand, RunEvent, RunPlan, RunState, Ticket};
 pub use played::{Halt, PendingWrite, Played, Versions};
 pub use result::{CaseResult, CheckedTurn, Sample};
-pub use run::{CaseRun, MOST_AT_ONCE};
+pub use run::{CaseRun, MOST_AT_ONCE, TrialRun};
 pub use spending::{CostLimit, Spending};
 pub use standing::{Standing, Tally};
 pub use summary::Summary;
+pub use trial::Trial;
 
 /// Said wherever results of a run are shown.
 pub const REJECTED_WRITES_CAVEAT: &str = "Retake rejects every write that the agent asks for, and declines its questions to colleagues. \

@@ -1,15 +1,18 @@
 //! What a run has found out about one case.
 
-use api::{order::InOrder, outcome::Outcome};
+use std::cmp::Ordering;
+
+use api::{ids::Id, order::InOrder, outcome::Outcome};
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use super::{
-    Case, CheckResult, Evidence, Example, ExampleRole, FurtherTurn, Scores, Standing, Tally, Verdict, findings,
+    Case, CheckResult, Evidence, Example, ExampleRole, FurtherTurn, JudgeQuestion, RunState, Scores, Standing, Tally,
+    Trial, Verdict, Versions, findings,
 };
 use crate::{
-    fork::Side,
+    fork::{MOST_ATTEMPTS, Side},
     stored::{Migration, Stored},
 };
 
@@ -17,8 +20,7 @@ use crate::{
 pub struct CaseResult {
     /// As it was when the run began.
     pub case: Case,
-    /// Which of the agent's runs in this tab it is from.
-    pub(super) run_number: u32,
+    run_number: u32,
     pub attempts_each: usize,
     pub has_draft: bool,
     pub samples: Vec<Sample>,
@@ -80,7 +82,7 @@ pub struct CheckedTurn {
 
 impl Sample {
     /// `played` lacks the turns that were never sent.
-    pub(super) fn judged(case: &Case, side: Side, played: Vec<Evidence>, scores: &Scores) -> Self {
+    fn judged(case: &Case, side: Side, played: Vec<Evidence>, scores: &Scores) -> Self {
         // Otherwise a draft that breaks the first turn would read as Incomplete, and not as Regressed.
         let (unsent, why) = match played.last().and_then(|last| last.outcome.as_ref()) {
             Some(Outcome::Failed) => (Verdict::Fail, "An earlier turn failed, so this one was not sent."),
@@ -111,15 +113,24 @@ impl Sample {
 }
 
 impl CaseResult {
-    pub(super) fn new(case: Case, run_number: u32, attempts_each: usize, has_draft: bool) -> Self {
-        Self { case, run_number, attempts_each, has_draft, samples: Vec::new(), unplayable: None, lacks_replies: false }
+    /// It has had no attempt yet.
+    pub fn new(case: Case, attempts_each: u8, versions: Versions) -> Self {
+        Self {
+            case,
+            run_number: 0,
+            attempts_each: attempts_each.clamp(1, MOST_ATTEMPTS).into(),
+            has_draft: versions.draft.is_some(),
+            samples: Vec::new(),
+            unplayable: None,
+            lacks_replies: false,
+        }
     }
 
     pub fn sides(&self) -> &'static [Side] {
         if self.has_draft { &[Side::Deployed, Side::Draft] } else { &[Side::Deployed] }
     }
 
-    pub(super) fn add(&mut self, sample: Sample) {
+    fn add(&mut self, sample: Sample) {
         let is_alike = |known: &&mut Sample| known.side == sample.side && known.turns == sample.turns;
         match self.samples.iter_mut().find(is_alike) {
             Some(known) => known.attempts += sample.attempts,
@@ -146,10 +157,6 @@ impl CaseResult {
             None => tally.open = missing,
         }
         tally
-    }
-
-    pub fn is_finished(&self) -> bool {
-        self.sides().iter().all(|side| self.tally(*side).open == 0)
     }
 
     pub fn standing(&self) -> Standing {
@@ -187,7 +194,14 @@ impl CaseResult {
 
     /// What each kind of attempt did in answer to the last of `then`, or at the first turn if that is empty.
     pub fn examples(&self, then: &[FurtherTurn]) -> Vec<Example> {
-        if !self.case.then.iter().take(then.len()).map(|turn| &turn.text).eq(then.iter().map(|turn| &turn.text)) {
+        if !self
+            .case
+            .then
+            .iter()
+            .take(then.len())
+            .map(|turn| turn.text.trim())
+            .eq(then.iter().map(|turn| turn.text.trim()))
+        {
             return Vec::new();
         }
         let turn = then.len();
@@ -206,9 +220,61 @@ impl CaseResult {
     pub fn tools_seen(&self) -> Vec<String> {
         self.samples.iter().flat_map(Sample::evidence).flat_map(|evidence| &evidence.tools).unique().cloned().collect()
     }
+}
 
-    /// The same verdicts in far less room.
-    pub fn without_replies(&self) -> Self {
+impl Trial for CaseResult {
+    const RUN_KEY: &'static str = RunState::KEY;
+    /// So a few cases can be run again.
+    const OUTLASTS_ITS_RUN: bool = true;
+
+    fn id(&self) -> &Id {
+        &self.case.id
+    }
+
+    fn case(&self) -> Case {
+        self.case.clone()
+    }
+
+    fn runs_each(&self) -> usize {
+        self.case.turn_count()
+    }
+
+    fn play_order(&self, other: &Self) -> Ordering {
+        self.case.name.cmp(&other.case.name)
+    }
+
+    fn run_number(&self) -> u32 {
+        self.run_number
+    }
+
+    fn join_run(&mut self, number: u32) {
+        self.run_number = number;
+    }
+
+    /// The sides alternate, so that a short outage does not hit only one.
+    fn wanted(&self) -> Vec<Side> {
+        let rounds = (0..self.attempts_each.min(MOST_ATTEMPTS.into())).cartesian_product(self.sides());
+        rounds.filter(|(round, side)| *round < self.tally(**side).open).map(|(_, side)| *side).collect()
+    }
+
+    fn attempts_done(&self) -> usize {
+        self.attempts_each.min(MOST_ATTEMPTS.into()) * self.sides().len() - self.wanted().len()
+    }
+
+    fn questions(&self, turns: &[Evidence]) -> Vec<JudgeQuestion> {
+        self.case.turns().zip(turns).flat_map(|(checks, evidence)| JudgeQuestion::all(checks, evidence)).collect()
+    }
+
+    fn record(&mut self, side: Side, turns: Vec<Evidence>, scores: &Scores) -> Option<Side> {
+        self.add(Sample::judged(&self.case, side, turns, scores));
+        None
+    }
+
+    fn give_up(&mut self, why: String) {
+        self.unplayable = Some(why);
+    }
+
+    fn shrunk(&self) -> Self {
         let mut small = Self { samples: Vec::new(), lacks_replies: true, ..self.clone() };
         for mut sample in self.samples.iter().cloned() {
             for CheckedTurn { evidence, .. } in &mut sample.turns {

@@ -1,4 +1,4 @@
-//! A run of cases as a state machine. It chooses the next attempt and judges the last; the fork engine plays them.
+//! A run of cases, or a backtest, as a state machine. It starts attempts and records them; the fork engine plays them.
 //!
 //! Nothing here can answer a held write, and after a reload nothing starts until `RunEvent::GoOn`.
 
@@ -7,11 +7,11 @@ use std::collections::{HashMap, VecDeque};
 use api::{ids::Id, order::InOrder};
 
 use super::{
-    Case, CaseResult, Evidence, Halt, JudgeQuestion, Phase, Played, RunCommand, RunEvent, RunPlan, RunState, Sample,
-    Score, Scores, Spending, Ticket,
+    Case, CaseResult, Evidence, Halt, Phase, Played, RunCommand, RunEvent, RunPlan, RunState, Score, Scores, Spending,
+    Ticket, Trial,
 };
 use crate::{
-    fork::{MOST_ATTEMPTS, Side},
+    fork::Side,
     format::{count, counted},
 };
 
@@ -19,13 +19,15 @@ pub const MOST_AT_ONCE: usize = 4;
 /// With the API down, a long run would otherwise turn every case into Incomplete.
 const MOST_MISSES_IN_A_ROW: usize = 8;
 
-/// One attempt to make: a case's id, and a side.
+/// One attempt to make: a trial's id, and a side.
 type Job = (Id, Side);
 
-#[derive(Clone, Debug, Default)]
-pub struct CaseRun {
+pub type CaseRun = TrialRun<CaseResult>;
+
+#[derive(Clone, Debug)]
+pub struct TrialRun<T> {
     state: RunState,
-    results: HashMap<Id, CaseResult>,
+    results: HashMap<Id, T>,
     queue: VecDeque<Job>,
     /// A halt puts the jobs back into the queue, and leaves `None` until the engine has let each one go.
     playing: Vec<(Ticket, Option<Job>)>,
@@ -38,13 +40,44 @@ pub struct CaseRun {
     is_role_in_doubt: bool,
 }
 
+impl<T> Default for TrialRun<T> {
+    fn default() -> Self {
+        Self {
+            state: RunState::default(),
+            results: HashMap::new(),
+            queue: VecDeque::new(),
+            playing: Vec::new(),
+            judging: Vec::new(),
+            scores: Scores::default(),
+            done: 0,
+            last_ticket: 0,
+            misses_in_a_row: 0,
+            is_role_in_doubt: false,
+        }
+    }
+}
+
 impl CaseRun {
-    pub fn restored(mut state: RunState, results: Vec<CaseResult>) -> Self {
+    /// `None` if the case has not run as it now is.
+    pub fn result_of(&self, case: &Case) -> Option<&CaseResult> {
+        self.results.get(&case.id).filter(|result| result.case.tests_the_same(case))
+    }
+
+    /// `12 of 60 attempts done`
+    pub fn progress(&self) -> String {
+        let all = counted(self.done + self.attempts_left(), "attempt");
+        let waiting = if self.judging.is_empty() { "" } else { ". Waiting for the judge…" };
+        format!("{} of {all} done{waiting}", count(self.done as u64))
+    }
+}
+
+impl<T: Trial> TrialRun<T> {
+    pub fn restored(mut state: RunState, results: Vec<T>) -> Self {
         if state.phase == Phase::Running {
             state.phase = Phase::Halted(Halt::Reload);
         }
         let mut run = Self { state, ..Self::default() };
-        for result in results.in_order_by(|left, right| left.case.name.cmp(&right.case.name)) {
+        for result in results.in_order_by(T::play_order) {
             run.take_on(result);
         }
         run
@@ -54,12 +87,7 @@ impl CaseRun {
         &self.state
     }
 
-    /// `None` if the case has not run as it now is.
-    pub fn result_of(&self, case: &Case) -> Option<&CaseResult> {
-        self.results.get(&case.id).filter(|result| result.case.tests_the_same(case))
-    }
-
-    pub fn results(&self) -> &HashMap<Id, CaseResult> {
+    pub fn results(&self) -> &HashMap<Id, T> {
         &self.results
     }
 
@@ -69,17 +97,17 @@ impl CaseRun {
     }
 
     pub fn can_go_on(&self) -> bool {
-        let is_allowed = matches!(&self.state.phase, Phase::Halted(halt) if halt.allows_going_on());
-        is_allowed && !self.queue.is_empty() && !self.is_busy()
+        let is_barred = matches!(&self.state.phase, Phase::Halted(halt) if !halt.allows_going_on());
+        !is_barred && !self.is_busy() && (!self.queue.is_empty() || self.results.values().any(T::can_reopen))
     }
 
-    /// Whether the case belongs to the run that is going now.
-    pub fn includes(&self, result: &CaseResult) -> bool {
-        self.state.phase == Phase::Running && result.run_number == self.state.number
+    /// Whether the trial belongs to the run that is going now.
+    pub fn includes(&self, result: &T) -> bool {
+        self.state.phase == Phase::Running && result.run_number() == self.state.number
     }
 
-    pub fn is_working_on(&self, result: &CaseResult) -> bool {
-        self.includes(result) && !result.is_finished()
+    pub fn is_working_on(&self, result: &T) -> bool {
+        self.includes(result) && !result.wanted().is_empty()
     }
 
     pub fn is_running(&self) -> bool {
@@ -105,24 +133,20 @@ impl CaseRun {
     }
 
     fn runs_of<'a>(&self, jobs: impl IntoIterator<Item = &'a Job>) -> usize {
-        jobs.into_iter().filter_map(|(id, _)| self.results.get(id)).map(|result| result.case.turn_count()).sum()
+        jobs.into_iter().filter_map(|(id, _)| self.results.get(id)).map(T::runs_each).sum()
     }
 
-    /// `12 of 60 attempts done`
-    pub fn progress(&self) -> String {
-        let all = counted(self.done + self.attempts_left(), "attempt");
-        let waiting = if self.judging.is_empty() { "" } else { ". Waiting for the judge…" };
-        format!("{} of {all} done{waiting}", count(self.done as u64))
-    }
-
-    pub fn update(&mut self, event: RunEvent) -> Vec<RunCommand> {
+    pub fn update(&mut self, event: RunEvent<T>) -> Vec<RunCommand> {
         let mut commands = Vec::new();
         match event {
-            RunEvent::Start(plan) if !self.is_busy() && !plan.cases.is_empty() => self.start(plan, &mut commands),
+            RunEvent::Start(plan) if !self.is_busy() && !plan.trials.is_empty() => self.start(plan, &mut commands),
             RunEvent::GoOn(now, limit) if self.can_go_on() => {
                 self.state.spending.limit = limit;
                 self.state.phase = self.state.versions.change_to(now).map_or(Phase::Running, Phase::Halted);
                 self.misses_in_a_row = 0;
+                if self.is_running() {
+                    self.reopen(&mut commands);
+                }
             }
             RunEvent::Start(_) | RunEvent::GoOn(..) => {}
             RunEvent::RoleInDoubt(is_in_doubt) => self.is_role_in_doubt = is_in_doubt,
@@ -142,9 +166,8 @@ impl CaseRun {
         commands
     }
 
-    /// The results of other cases stay while they are for the same versions, so that a few can be run again.
-    fn start(&mut self, plan: RunPlan, commands: &mut Vec<RunCommand>) {
-        if plan.versions != self.state.versions {
+    fn start(&mut self, plan: RunPlan<T>, commands: &mut Vec<RunCommand>) {
+        if plan.versions != self.state.versions || !T::OUTLASTS_ITS_RUN {
             self.results.clear();
             commands.push(RunCommand::ForgetResults);
         }
@@ -158,27 +181,29 @@ impl CaseRun {
             is_role_in_doubt: self.is_role_in_doubt,
             ..Self::default()
         };
-        let attempts_each = usize::from(plan.attempts_each.clamp(1, MOST_ATTEMPTS));
-        for case in plan.cases {
-            commands.push(RunCommand::SaveResult(case.id.clone()));
-            self.take_on(CaseResult::new(case, number, attempts_each, plan.versions.draft.is_some()));
+        for mut trial in plan.trials {
+            trial.join_run(number);
+            commands.push(RunCommand::SaveResult(trial.id().clone()));
+            self.take_on(trial);
         }
     }
 
-    /// Queues what the result still lacks. The sides alternate, so that a short outage does not hit only one.
-    fn take_on(&mut self, result: CaseResult) {
-        if result.run_number == self.state.number {
-            for round in 0..result.attempts_each.min(MOST_ATTEMPTS.into()) {
-                for side in result.sides() {
-                    if round < result.tally(*side).open {
-                        self.queue.push_back((result.case.id.clone(), *side));
-                    } else {
-                        self.done += 1;
-                    }
-                }
-            }
+    /// Queues what the trial still lacks.
+    fn take_on(&mut self, trial: T) {
+        if trial.run_number() == self.state.number {
+            self.queue.extend(trial.wanted().into_iter().map(|side| (trial.id().clone(), side)));
+            self.done += trial.attempts_done();
         }
-        self.results.insert(result.case.id.clone(), result);
+        self.results.insert(trial.id().clone(), trial);
+    }
+
+    fn reopen(&mut self, commands: &mut Vec<RunCommand>) {
+        for mut trial in self.results.values().filter(|trial| trial.can_reopen()).cloned().in_order_by(T::play_order) {
+            self.done = self.done.saturating_sub(trial.attempts_done());
+            trial.reopen();
+            commands.push(RunCommand::SaveResult(trial.id().clone()));
+            self.take_on(trial);
+        }
     }
 
     fn halt(&mut self, halt: Halt, commands: &mut Vec<RunCommand>) {
@@ -225,13 +250,13 @@ impl CaseRun {
         }
         self.done += left - self.attempts_left();
         if let Some(result) = self.results.get_mut(&case) {
-            result.unplayable = Some(why);
+            result.give_up(why);
             commands.push(RunCommand::SaveResult(case));
         }
     }
 
     fn have_judged(&mut self, job: Job, turns: Vec<Evidence>, commands: &mut Vec<RunCommand>) {
-        let questions = self.results.get(&job.0).into_iter().flat_map(|result| questions_about(&result.case, &turns));
+        let questions = self.results.get(&job.0).into_iter().flat_map(|result| result.questions(&turns));
         commands.extend(questions.filter(|question| self.scores.ask(question)).map(RunCommand::Judge));
         let miss = turns.first().and_then(Evidence::why_nothing_was_seen).map(str::to_owned);
         self.judging.push((job, turns));
@@ -244,12 +269,15 @@ impl CaseRun {
     fn record_what_is_judged(&mut self, commands: &mut Vec<RunCommand>) {
         for ((id, side), turns) in std::mem::take(&mut self.judging) {
             let Some(result) = self.results.get_mut(&id) else { continue };
-            let questions = questions_about(&result.case, &turns);
+            let questions = result.questions(&turns);
             if questions.iter().any(|question| self.scores.get(question) == Some(&Score::Asked)) {
                 self.judging.push(((id, side), turns));
                 continue;
             }
-            result.add(Sample::judged(&result.case, side, turns, &self.scores));
+            // It goes first, so that a halt leaves few trials half done.
+            if let Some(further) = result.record(side, turns, &self.scores) {
+                self.queue.push_front((id.clone(), further));
+            }
             self.done += 1;
             commands.push(RunCommand::SaveResult(id));
         }
@@ -268,7 +296,7 @@ impl CaseRun {
             let Some(result) = self.results.get(&id) else { continue };
             self.last_ticket += 1;
             let ticket = Ticket(self.last_ticket);
-            commands.push(RunCommand::Play { ticket, case: result.case.clone(), side });
+            commands.push(RunCommand::Play { ticket, case: result.case(), side });
             self.playing.push((ticket, Some((id, side))));
         }
         if self.playing.is_empty() && self.judging.is_empty() {
@@ -281,8 +309,4 @@ impl CaseRun {
         let under_way = self.runs_of(self.playing.iter().filter_map(|(_, job)| job.as_ref()));
         self.state.spending.obstacle(under_way, self.runs_of([self.queue.front()?]))
     }
-}
-
-fn questions_about(case: &Case, turns: &[Evidence]) -> Vec<JudgeQuestion> {
-    case.turns().zip(turns).flat_map(|(checks, evidence)| JudgeQuestion::all(checks, evidence)).collect()
 }

@@ -3,6 +3,7 @@
 pub mod actions;
 pub mod arguments;
 pub mod original;
+pub mod particulars;
 pub mod prompt;
 pub mod report;
 mod sequence;

@@ -13,6 +13,7 @@ use crate::{
 };
 
 pub const PRESETS: [&str; 4] = ["24h", "7d", "30d", "90d"];
+pub const WINDOW_KEYS: [&str; 3] = ["from", "to", "range"];
 const DEFAULT_RANGE: &str = "30d";
 const DEFAULT_LENGTH: Millis = 30 * DAY;
 

@@ -23,7 +23,7 @@ fn guard_case(item: &ReviewItem, random: &str) -> Result<Case, &'static str> {
     let message = turn.place.message;
     let name = format!("{} at message {message}", listed(&titles).unwrap_or("Same behaviour".into()));
     let topic = turn.place.topic.clone();
-    Ok(Case { id: Case::new_id(&name, random), name, topic, message, text: None, note: None, expect, then: Vec::new() })
+    Ok(Case::at(Case::new_id(&name, random), name, topic, message, expect))
 }
 
 /// The cases for some turns, and what became of the turns that gave none.

@@ -110,7 +110,7 @@ fn leaves(nodes: &mut [Node]) -> Vec<Option<&mut Node>> {
 }
 
 fn text_of<'a>(leaf: &'a Option<&mut Node>) -> &'a str {
-    if let Some(Node::Text(text)) = leaf { text } else { " " }
+    if let Some(Node::Text(text)) = leaf { text } else { "\n" }
 }
 
 fn joined(leaves: &[Option<&mut Node>]) -> String {
@@ -120,11 +120,13 @@ fn joined(leaves: &[Option<&mut Node>]) -> String {
 /// Puts a `mark` around each match of a [`Search`]'s needle, and says whether there was one. A match that crosses
 /// markup gets a mark for each part.
 pub fn highlight(nodes: &mut [Node], needle: &str) -> bool {
-    if needle.is_empty() {
-        return false;
-    }
+    !needle.is_empty() && mark(nodes, &|text| places(text, needle))
+}
+
+/// The same for the parts that `find` picks from the text as it is shown. They have to be in order.
+pub fn mark(nodes: &mut [Node], find: &dyn Fn(&str) -> Vec<Range<usize>>) -> bool {
     let leaves = leaves(nodes);
-    let matches = places(&joined(&leaves), needle);
+    let matches = find(&joined(&leaves));
     let mut end = 0;
     for leaf in leaves {
         let start = end;

@@ -9,7 +9,10 @@ use model::{
     format::count,
     route::{AgentPage, Params},
 };
-use parts::on_demand::{Module, OnDemand};
+use parts::{
+    cases::OpenAsFork,
+    on_demand::{Module, OnDemand},
+};
 use platform::{focus::focus, keys::on_press, page::after_render, text::preview};
 use state::{agent::use_agent, navigation::use_navigation};
 use widgets::{
@@ -18,7 +21,7 @@ use widgets::{
     status::{Notice, Tone},
 };
 
-use crate::{open_fork::OpenAsFork, screen::use_screen};
+use crate::screen::use_screen;
 
 /// The case that the link's `case` names. `result` holds [`crate::OpenedResult`].
 #[component]
@@ -54,7 +57,12 @@ fn Detail(case: Memo<Option<Arc<Case>>>, result: &'static Module<Arc<Case>>) -> 
     let neighbour = move |by: isize| Some(screen.listed.read().get(place.get()?.checked_add_signed(by)?)?.id.clone());
     let step = move |label: &'static str, shape: Shape, by: isize| {
         view! {
-            <Button class="square" label unavailable=move || neighbour(by).is_none() on_click=move || untrack(|| neighbour(by)).into_iter().for_each(show)>
+            <Button
+                class="square"
+                label
+                unavailable=move || neighbour(by).is_none()
+                on_click=move || untrack(|| neighbour(by)).into_iter().for_each(show)
+            >
                 <Icon shape />
             </Button>
         }
@@ -70,7 +78,9 @@ fn Detail(case: Memo<Option<Arc<Case>>>, result: &'static Module<Arc<Case>>) -> 
     view! {
         <section class="panel case-detail" aria-labelledby="case-title" tabindex="-1" on:keydown=on_key>
             <div class="panel-head">
-                <h2 id="case-title" dir="auto">{move || case.read().as_ref().map(|case| preview(&case.name, 300))}</h2>
+                <h2 id="case-title" dir="auto">
+                    {move || case.read().as_ref().map(|case| preview(&case.name, 300))}
+                </h2>
                 <div class="actions">
                     <span class="note">{position}</span>
                     <div class="joined">{step("Previous case", Shape::Up, -1)} {step("Next case", Shape::Down, 1)}</div>
@@ -80,7 +90,16 @@ fn Detail(case: Memo<Option<Arc<Case>>>, result: &'static Module<Arc<Case>>) -> 
                 </div>
             </div>
             <div class="stack">
-                {move || case.get().map(|case| untrack(|| view! { <Ways case=case.clone() /> <OnDemand module=result props=case what="the result" /> }))}
+                {move || {
+                    case
+                        .get()
+                        .map(|case| untrack(|| {
+                            view! {
+                                <Ways case=case.clone() />
+                                <OnDemand module=result props=case what="the result" />
+                            }
+                        }))
+                }}
             </div>
         </section>
     }

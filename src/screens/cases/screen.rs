@@ -5,12 +5,13 @@ use std::{collections::HashSet, sync::Arc};
 use api::{excerpt::excerpt, ids::Id};
 use leptos::prelude::*;
 use model::{
-    cases::{Case, Versions},
+    cases::{Case, CaseResult, Versions},
     format::counted,
 };
 use parts::{
     cases::UnsavedAlert,
     on_demand::{Module, OnDemand},
+    running::{PacedRun, RunKindSwitch, RunNotices},
 };
 use platform::{
     focus::focus,
@@ -23,14 +24,14 @@ use state::{
     navigation::use_navigation,
     queries,
     query::{QueryResult, use_query},
+    running::RunKind,
 };
 use widgets::{button::Button, status::Notice};
 
 use crate::{
     detail::OpenCase,
     empty::NoCases,
-    finding::{RunFinding, RunNotices},
-    paced_run::PacedRun,
+    finding::RunFinding,
     table::{CaseTable, in_table_order},
     team::TeamCases,
     transfer::{ImportNotices, Importer, Keeping},
@@ -40,7 +41,7 @@ use crate::{
 #[derive(Clone, Copy)]
 pub struct Screen {
     pub cases: AgentCases,
-    pub paced_run: PacedRun,
+    pub paced_run: PacedRun<CaseResult>,
     /// In the order of their names.
     pub saved: Lasting<Memo<Vec<Arc<Case>>>>,
     /// In the order of the table.
@@ -102,9 +103,10 @@ pub fn CasesScreen(
     let importer = Importer::new();
     view! {
         <div class="page cases">
+            <RunKindSwitch current=RunKind::Cases />
             <Show when=move || has_cases.get()>
                 <RunFinding />
-                <RunNotices />
+                <RunNotices runner=*cases.runner versions />
                 <OnDemand module=controls props=() what="the controls" />
             </Show>
             <UnsavedAlert library=cases.library />

@@ -9,7 +9,7 @@ use model::{
     fork::Side,
     format::{NO_VALUE, counted},
 };
-use parts::cases::{StandingBadge, ToolWarnings};
+use parts::cases::{OpenAsFork, StandingBadge, ToolWarnings};
 use platform::text::preview;
 use state::navigation::use_navigation;
 use widgets::{
@@ -19,7 +19,7 @@ use widgets::{
     windowed::Windowed,
 };
 
-use crate::{open_fork::OpenAsFork, screen::use_screen};
+use crate::screen::use_screen;
 
 const CASE: Column = Column::main("Case");
 const VERDICT: Column = Column::text("Verdict");

@@ -7,19 +7,26 @@ use model::authoring::{
     test_line::tells_of_a_regression,
     test_records::{TestRecord, TestRecords},
 };
-use platform::page::on_window;
-use state::{agent::use_agent, query::QueryResult};
+use platform::page::{after_render, on_window};
+use state::{agent::use_agent, query::QueryResult, running::use_opened_runs};
 use widgets::status::{Notice, Tone};
 
-use crate::screen::use_page;
+use crate::{backtest_notice::BacktestNotice, screen::use_page};
 
 const LONGEST_LINE: usize = 400;
 
-/// It follows other tabs, where cases may finish while a dialog is open.
+/// Cases or a backtest may finish while a dialog is open, in this tab or another.
 pub fn use_test_records() -> ReadSignal<TestRecords> {
     let draft = use_page().draft;
     let (records, set_records) = signal(draft.test_records());
     on_window("storage", move |_| set_records.set(draft.test_records()));
+    let runs = use_opened_runs();
+    Effect::new(move || {
+        if runs.busy().is_none() {
+            // The run's own effect stores its record, and may come after this one.
+            after_render(move || drop(set_records.try_set(draft.test_records())));
+        }
+    });
     records
 }
 
@@ -49,6 +56,10 @@ pub fn KnownTests(revision: u32, tests: RevisionTests, is_rollback: bool) -> imp
         );
         view! { <Notice text tone=if is_rollback { Tone::Neutral } else { Tone::Warn } /> }
     });
+    // A rollback is in a hurry, so it is offered no backtest.
+    let backtest = tests.backtest().cloned();
+    let backtest = (backtest.is_some() || !is_rollback)
+        .then(|| view! { <BacktestNotice record=backtest is_the_draft=tests.is_the_draft /> });
     // Anyone can write a comment, so it is never green.
     let comment = tests.line.map(|line| {
         let copied = tests
@@ -70,5 +81,6 @@ pub fn KnownTests(revision: u32, tests: RevisionTests, is_rollback: bool) -> imp
         {none}
         {comment}
         {tests.records.into_iter().map(record).collect_view()}
+        {backtest}
     }
 }

@@ -1,6 +1,7 @@
 //! The Prompt screen: read and compare an agent's revisions, edit its draft, publish, deploy, and watch the result.
 #![cfg(target_arch = "wasm32")]
 
+mod backtest_notice;
 mod card_instruction;
 mod comparison;
 mod deploy_dialog;

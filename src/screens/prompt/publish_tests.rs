@@ -1,4 +1,4 @@
-//! What the forks and cases found on the very text that is to be published.
+//! What the forks, the cases and the backtest found on the very text that is to be published.
 
 use api::drafts::DraftIdentity;
 use leptos::prelude::*;
@@ -13,7 +13,7 @@ use widgets::{
     status::{Notice, Tone},
 };
 
-use crate::{deploy_tests::use_test_records, screen::use_page};
+use crate::{backtest_notice::BacktestNotice, deploy_tests::use_test_records, screen::use_page};
 
 /// The line for the comment.
 #[derive(Clone, PartialEq)]
@@ -36,12 +36,15 @@ pub fn use_test_line(identity: impl Fn() -> Option<DraftIdentity> + Send + Sync 
         let forks: Vec<Standing> =
             tests.iter().filter(|test| test.digest.is_some()).filter_map(|test| test.standing).collect();
         let forks = Summary::of_standings(&forks);
-        let own = test_line::line(cases.as_ref(), &forks);
-        let (cases, forks) = match records.read().of_draft(identity.digest) {
+        let records = records.read();
+        let record = records.of_draft(identity.digest);
+        let backtest = record.and_then(|record| Some(&record.backtest.as_ref()?.summary));
+        let own = test_line::line(cases.as_ref(), &forks, backtest);
+        let (cases, forks) = match record {
             Some(record) => record.completing(cases, forks),
             None => (cases, forks),
         };
-        let text = test_line::line(cases.as_ref(), &forks)?;
+        let text = test_line::line(cases.as_ref(), &forks, backtest)?;
         Some(TestLine { is_from_elsewhere: own.as_ref() != Some(&text), text })
     })
 }
@@ -82,6 +85,8 @@ pub fn Tested(identity: DraftIdentity) -> impl IntoView {
     let agent = use_agent().id();
     let version = identity.version;
     let runner = use_cases().of(&agent).runner;
+    let records = use_test_records();
+    let backtest = Memo::new(move |_| records.read().of_draft(identity.digest)?.backtest.clone());
     let row = |test: Test| {
         view! {
             <li>
@@ -100,7 +105,7 @@ pub fn Tested(identity: DraftIdentity) -> impl IntoView {
     };
     let tests = move || {
         let tests = draft.tests_of(identity);
-        if tests.is_empty() && !runner.has_results_for(identity) {
+        if tests.is_empty() && !runner.has_results_for(identity) && backtest.read().is_none() {
             let text = format!("Nothing was tested on {version} of the draft in this tab.");
             return view! { <Notice tone=Tone::Warn text /> }.into_any();
         }
@@ -112,5 +117,6 @@ pub fn Tested(identity: DraftIdentity) -> impl IntoView {
         <h3>{format!("Tests of draft {version}")}</h3>
         <CasesBeforePublish agent draft=identity />
         {tests}
+        {move || view! { <BacktestNotice record=backtest.get() is_the_draft=true /> }}
     }
 }

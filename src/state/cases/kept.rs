@@ -4,8 +4,9 @@ use crate::storage;
 use api::ids::Id;
 use model::{
     authoring::test_records::TestRecords,
-    cases::{Case, CaseResult, Deletions, Exported, RunState},
-    stored::storage_key,
+    backtest::{KeptSample, TurnTrial},
+    cases::{Case, CaseResult, Deletions, Exported, RunState, Trial},
+    stored::{key_below, storage_key},
 };
 
 /// Of all the workspace's agents.
@@ -18,10 +19,13 @@ pub fn delete_saved(workspace: &Id) {
     storage::device().delete_all(&storage_key::<Deletions>(&[workspace]));
     storage::device().delete_all(&storage_key::<Exported>(&[workspace]));
     storage::device().delete_all(&storage_key::<TestRecords>(&[workspace]));
+    storage::device().delete_all(&storage_key::<KeptSample>(&[workspace]));
 }
 
 /// Results hold what customers and the agent wrote, so they end with the session.
 pub fn forget_runs() {
     storage::tab().delete_all(&storage_key::<RunState>(&[]));
     storage::tab().delete_all(&storage_key::<CaseResult>(&[]));
+    storage::tab().delete_all(&key_below(TurnTrial::RUN_KEY, &[]));
+    storage::tab().delete_all(&storage_key::<TurnTrial>(&[]));
 }

@@ -8,7 +8,7 @@ mod runner;
 
 use api::ids::Id;
 pub use bin::Bin;
-pub use engine::cases::{Preflight, RunRequest};
+pub use engine::cases::CaseOrder;
 pub use kept::{count_saved, delete_saved, forget_runs};
 use leptos::prelude::*;
 pub use library::Library;
@@ -48,25 +48,6 @@ impl Cases {
         self.agents.write().push((agent.clone(), opened));
         opened
     }
-
-    /// The run that is under way. There is one at a time, whatever the agent.
-    pub fn busy_runner(self) -> Option<Runner> {
-        self.runners().into_iter().find(|runner| runner.is_busy())
-    }
-
-    pub fn runners(self) -> Vec<Runner> {
-        self.agents.read().iter().map(|(_, cases)| cases.runner).collect()
-    }
 }
 
-impl Service for Cases {
-    fn loss_on_disconnect(&self) -> Option<String> {
-        self.busy_runner().map(|_| "This stops the run of cases, and discards its results.".into())
-    }
-
-    fn end(&self) {
-        for (_, cases) in self.agents.get_untracked() {
-            cases.runner.end();
-        }
-    }
-}
+impl Service for Cases {}

@@ -2,6 +2,7 @@
 
 pub mod agents;
 pub mod authoring;
+pub mod backtest;
 pub mod behaviour;
 pub mod cases;
 pub mod conversations;

@@ -13,7 +13,10 @@ use api::{
     runs::{self, Run},
 };
 pub use engine::lists::draw::TurnDraw;
-use engine::{lists::draw::Population, review_item::read_item};
+use engine::{
+    lists::draw::Population,
+    review_item::{read_item, read_record},
+};
 use itertools::Itertools;
 use leptos::prelude::untrack;
 use model::{
@@ -39,7 +42,7 @@ const DRAWN_AT_ONCE: usize = 10;
 /// `None` for a link that cannot be used, here and below. A window that ends now is worked out anew for each read.
 pub fn actions(session: Session, agent: &Id, params: &Params) -> Option<Query<UsedActions>> {
     let agent = agent.clone();
-    let params = params.only(&["from", "to", "range"]);
+    let params = params.only(&view::WINDOW_KEYS);
     let first_asked = ReviewScope::parse(&params, server_now()).ok()?;
     let cache = session.cache();
     Some(Query::new(format!("{}/actions?{params}", agent_key(&agent)), move |client| {
@@ -52,7 +55,7 @@ pub fn actions(session: Session, agent: &Id, params: &Params) -> Option<Query<Us
 
 pub fn conversations(agent: &Id, params: &Params) -> Option<Query<Result<Arc<ConversationSeries>, Refusal>>> {
     let agent = agent.clone();
-    let params = params.only(&["from", "to", "range"]);
+    let params = params.only(&view::WINDOW_KEYS);
     let first_asked = ReviewScope::parse(&params, server_now()).ok()?;
     Some(Query::new(format!("{}/conversationTimeseries?{params}", agent_key(&agent)), move |client| {
         let window = ReviewScope::parse(&params, server_now()).unwrap_or(first_asked).window;
@@ -97,22 +100,17 @@ impl QueryResult<TurnDraw> {
 /// `None` for a run that has aged out. `listed` is its record, where a list has given that.
 pub fn item(session: Session, agent: &Id, run: &Id, listed: Option<Arc<Run>>) -> Query<Option<Arc<ReviewItem>>> {
     let agent = agent.clone();
-    let record = runs::get(&agent, run);
+    let key = format!("{}/review item", runs::get(&agent, run).target);
+    let run = run.clone();
     let cache = session.cache();
     let may_read_traces = session.allows("traces:read");
-    let query = Query::new(format!("{}/review item", record.target), move |client| {
+    let query = Query::new(key, move |client| {
         let agent = agent.clone();
-        let record = record.clone();
+        let run = run.clone();
         let listed = listed.clone();
         let cache = cache.clone();
         async move {
-            let run = match listed {
-                Some(run) => Run::clone(&run),
-                None => match client.get(record).await {
-                    Err(error) if matches!(error.status(), Some(404 | 410)) => return Ok(None),
-                    answer => answer?,
-                },
-            };
+            let Some(run) = read_record(&client, &agent, &run, listed.as_deref()).await? else { return Ok(None) };
             let kinds = async |integrations| read_kinds(&cache, integrations).await;
             Ok(Some(Arc::new(read_item(&client, &agent, run, may_read_traces, kinds).await?)))
         }

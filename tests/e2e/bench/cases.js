@@ -1,7 +1,17 @@
 // Runs 20 cases and 200, on both sides, and watches the time, the memory, and what is left open. It also compares 200
 // cases that check a write's arguments with 200 that do not.
 
-import { caseRows, cases, casesFile, chooseFile, finding, refundCase, refundOf, runAll } from "../support/cases.js";
+import {
+  caseRows,
+  cases,
+  casesFile,
+  chooseFile,
+  finding,
+  refundCase,
+  refundOf,
+  runAll,
+  timeRun,
+} from "../support/cases.js";
 import { connectedPage, median, memory, rounded, withDemo } from "../support/measure.js";
 
 const ROUNDS = 3;
@@ -19,24 +29,8 @@ const withImported = (count, measure, kinds = KINDS) =>
     return measure({ page, devtools, demo });
   });
 
-/** In seconds, from the click until the run has finished. */
-async function timeRun(page) {
-  await page.locator(".run-cost").waitFor();
-  await page.evaluate(() => {
-    const controls = document.querySelector(".run-controls");
-    window.timed = new Promise((resolve) => {
-      let start;
-      const observer = new MutationObserver(() => {
-        if (controls.querySelector("progress")) return void (start ??= performance.now());
-        if (start === undefined) return;
-        observer.disconnect();
-        resolve((performance.now() - start) / 1000);
-      });
-      observer.observe(controls, { childList: true });
-    });
-  });
-  await runAll(page, 1);
-  const seconds = await page.evaluate(() => window.timed);
+async function timeCases(page) {
+  const seconds = await timeRun(page, () => runAll(page, 1));
   const sentence = await finding(page).textContent(PATIENCE);
   if (/incomplete|not run|running/.test(sentence)) throw new Error(`The run was not whole: ${sentence}`);
   return seconds;
@@ -58,8 +52,8 @@ async function leftOpen(page, demo) {
 export default async () => {
   const [few, many] = [[], []];
   for (let round = 0; round < ROUNDS; round++) {
-    few.push(await withImported(20, ({ page }) => timeRun(page)));
-    many.push(await withImported(200, ({ page }) => timeRun(page)));
+    few.push(await withImported(20, ({ page }) => timeCases(page)));
+    many.push(await withImported(200, ({ page }) => timeCases(page)));
   }
   const [short, long] = [median(few), median(many)];
   console.table([
@@ -70,7 +64,7 @@ export default async () => {
   const checks = { plain: { tool_called: "issue_refund" }, checked: refundOf({ min: 1, max: 100 }) };
   for (let round = 0; round < ROUNDS; round++)
     for (const [name, check] of Object.entries(checks))
-      times[name].push(await withImported(200, ({ page }) => timeRun(page), [refundCase("Refund", check)]));
+      times[name].push(await withImported(200, ({ page }) => timeCases(page), [refundCase("Refund", check)]));
   const [plain, checked] = [median(times.plain), median(times.checked)];
   console.table([
     {
@@ -83,7 +77,7 @@ export default async () => {
   await withImported(200, async ({ page, devtools, demo }) => {
     const rows = [];
     for (let run = 1; run <= 4; run++) {
-      await timeRun(page);
+      await timeCases(page);
       const left = await leftOpen(page, demo);
       // Closures are freed by finalizers, which run between two collections.
       await memory(page, devtools);

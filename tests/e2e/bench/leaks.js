@@ -25,6 +25,7 @@ async function goRound(rounds) {
     await visit("/order-support/prompt?base=4&head=5", ".prompt-diff");
     await visit("/order-support/review", ".review-turn");
     await visit("/order-support/cases", ".no-cases");
+    await visit("/order-support/backtest", ".run-cost");
     location.replace((await visit("/order-support/runs", "[aria-label=Runs] a")).hash);
     await appears(".trace");
     await visit("/order-support/topics?state=RESOLVED", "[aria-label=Conversations] a");

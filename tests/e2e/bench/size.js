@@ -33,6 +33,7 @@ const VISITS = {
   Conversations: { ...OTHER, visit: ["/order-support/topics", shows, "tbody a"] },
   Prompt: { ...OTHER, visit: ["/order-support/prompt", shows, ".revisions li"] },
   Cases: { ...OTHER, visit: ["/order-support/cases", shows, ".no-cases"] },
+  Backtest: { ...OTHER, visit: ["/order-support/backtest", shows, ".backtest-finding"] },
 };
 
 async function aRunWithAReply(demo) {

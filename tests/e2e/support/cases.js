@@ -80,3 +80,24 @@ export async function addCheck(scope, kind, fields = {}) {
 
 /** Nothing ran, and nothing is left open or pending. */
 export const CLEAN = { writes: 0, openStreams: 0, openSessions: 0, pendingApprovals: 0 };
+
+/** The seconds for which a run that `start` begins offers Stop. */
+export async function timeRun(page, start) {
+  await page.locator(".run-cost").waitFor();
+  await page.evaluate(() => {
+    const toolbar = document.querySelector(".run-controls .toolbar");
+    const offersStop = () => [...toolbar.children].some((control) => control.textContent === "Stop");
+    window.timed = new Promise((resolve) => {
+      let began;
+      const observer = new MutationObserver(() => {
+        if (offersStop()) return void (began ??= performance.now());
+        if (began === undefined) return;
+        observer.disconnect();
+        resolve((performance.now() - began) / 1000);
+      });
+      observer.observe(toolbar, { childList: true });
+    });
+  });
+  await start();
+  return page.evaluate(() => window.timed);
+}

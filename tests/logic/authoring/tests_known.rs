@@ -16,7 +16,7 @@ use model::{
 use serde_json::json;
 
 use super::world::{World, agent};
-use crate::{samples::wire, stored::opened_whole};
+use crate::{samples::wire, stored::opened_unchanged};
 
 fn payload(prompt: &str, comment: &str) -> Payload {
     let tree = json!({ "comment": comment, "definition": { "systemPrompt": { "template": prompt } } });
@@ -30,7 +30,7 @@ fn run(standings: &[Standing], started_at: i64) -> CasesRecord {
 #[test]
 fn the_line_counts_passes_and_names_the_rest() {
     let line = |cases: &[Standing], forks: &[Standing]| {
-        test_line::line(Some(&Summary::of_standings(cases)), &Summary::of_standings(forks))
+        test_line::line(Some(&Summary::of_standings(cases)), &Summary::of_standings(forks), None)
     };
     assert_eq!(
         line(&[vec![Passes; 10], vec![Improved, Regressed]].concat(), &[]).unwrap(),
@@ -56,7 +56,7 @@ fn the_line_is_found_again_in_a_comment() {
 
 #[test]
 fn a_record_opens_whole_and_is_found_by_its_revision() {
-    let records: TestRecords = opened_whole(include_str!("../../fixtures/test-records-v1.json"));
+    let records: TestRecords = opened_unchanged(include_str!("../../fixtures/test-records-v1.json"));
     assert_eq!(
         records.of_revision(7, &[])[0].sentence().unwrap(),
         "In this browser: 11 of 12 cases pass, 1 regressed; 1 of 1 fork passes. The cases were compared with revision 6."
@@ -84,7 +84,7 @@ fn an_unfinished_run_hides_no_regression_from_the_comment() {
     let line = |own: Option<&[Standing]>| {
         let record = records.of_draft(Digest(1)).unwrap();
         let (cases, forks) = record.completing(own.map(Summary::of_standings), Summary::default());
-        test_line::line(cases.as_ref(), &forks).unwrap()
+        test_line::line(cases.as_ref(), &forks, None).unwrap()
     };
     assert_eq!([line(None), line(Some(&[Incomplete; 2]))], ["Tested: 1 of 2 cases pass, 1 regressed"; 2]);
     assert_eq!(line(Some(&[Regressed; 2])), "Tested: 0 of 2 cases pass, 2 regressed");

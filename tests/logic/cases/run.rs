@@ -4,7 +4,7 @@ use api::{digest::Digest, drafts::DraftVersion, error::ApiError, judge::Judgemen
 use model::{
     cases::{
         Case, CaseRun, Check, CostLimit, Evidence, Halt, MOST_AT_ONCE, PendingWrite, Phase, Played, RunCommand,
-        RunEvent, Standing, Ticket, Versions,
+        RunEvent, Standing, Ticket, Trial, Versions,
     },
     fork::Side,
 };
@@ -192,7 +192,7 @@ fn a_result_without_its_replies_keeps_its_counts() {
         played += 1;
         done(replied(&format!("right {played}")))
     });
-    let small = run.results()[&"a".into()].without_replies();
+    let small = run.results()[&"a".into()].shrunk();
     assert_eq!((small.samples.len(), small.counts()), (2, counts(&run, "a")));
 }
 

@@ -3,8 +3,8 @@
 use api::{digest::Digest, drafts::DraftVersion, ids::MessageId};
 use model::{
     cases::{
-        Case, CaseRun, Check, CheckResult, CostLimit, Evidence, Played, RunCommand, RunEvent, RunPlan, Scores,
-        Versions, findings,
+        Case, CaseResult, CaseRun, Check, CheckResult, CostLimit, Evidence, Played, RunCommand, RunEvent, RunPlan,
+        Scores, Versions, findings,
     },
     fork::{Outcome, Side},
 };
@@ -50,8 +50,7 @@ pub fn done(evidence: Evidence) -> Played {
 
 pub fn start(cases: &[Case], attempts_each: u8, versions: Versions) -> RunEvent {
     RunEvent::Start(RunPlan {
-        cases: cases.to_vec(),
-        attempts_each,
+        trials: cases.iter().map(|case| CaseResult::new(case.clone(), attempts_each, versions)).collect(),
         versions,
         limit: CostLimit::default(),
         now: 1_780_000_000_000,

@@ -1,6 +1,7 @@
 //! A browser and a network for the engine, with simulated time. Everything runs on one thread, in a repeatable order.
 
 pub mod clock;
+pub mod demo;
 pub mod http;
 pub mod locks;
 pub mod store;

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use api::{connection::Connection, error::ApiError, wire::Millis};
 use engine::{
-    cases::{CaseRunner, RunRequest},
+    cases::{CaseOrder, CaseRunner, RunRequest},
     forks::ForkDriver,
 };
 use model::{
@@ -173,8 +173,10 @@ impl Page {
     }
 
     pub fn run_within(&self, cases: Vec<Case>, attempts_each: u8, limit: CostLimit) {
-        self.runner
-            .request(RunRequest::Start { cases, attempts_each, announced: WITH_DRAFT, limit }, self.forks.clone());
+        self.runner.request(
+            RunRequest::Start(CaseOrder { cases, attempts_each, announced: WITH_DRAFT }, limit),
+            self.forks.clone(),
+        );
     }
 
     pub fn run_two(&self, attempts_each: u8) {

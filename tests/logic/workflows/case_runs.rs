@@ -1,7 +1,7 @@
 //! Runs of cases, from the click to the verdicts.
 
 use api::error::ApiError;
-use engine::cases::{Preflight, RunRequest};
+use engine::cases::{CaseOrder, Preflight, RunRequest};
 use model::{
     calendar::MINUTE,
     cases::{Case, Check, Halt, Phase, Standing, Summary, file, report},
@@ -125,12 +125,10 @@ fn a_draft_that_the_screen_did_not_announce_starts_nothing() {
     let browser = Browser::new(&[]);
     let page = browser.new_tab();
     page.runner.request(
-        RunRequest::Start {
-            cases: vec![case("a")],
-            attempts_each: 1,
-            announced: DEPLOYED_ONLY,
-            limit: Default::default(),
-        },
+        RunRequest::Start(
+            CaseOrder { cases: vec![case("a")], attempts_each: 1, announced: DEPLOYED_ONLY },
+            Default::default(),
+        ),
         page.forks.clone(),
     );
     assert_eq!((browser.finish(&page), page.runner.preflight.get()), (Phase::NotStarted, Preflight::FoundDraft));
@@ -143,7 +141,7 @@ fn without_the_admin_role_it_asks_first_and_then_leaves_one_named_write() {
     let page = browser.new_tab();
     page.run_two(3);
     browser.wait(60);
-    assert!(matches!(page.runner.preflight.get(), Preflight::LacksAdminRole(_)));
+    assert_eq!(page.runner.preflight.get(), Preflight::LacksAdminRole);
     assert!(browser.received(":forkConversation").is_empty());
 
     page.runner.go_ahead();

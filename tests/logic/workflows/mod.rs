@@ -1,5 +1,6 @@
 //! The engine's forks and runs of cases, through the real client, on a simulated server and in simulated tabs.
 
+mod backtests;
 mod browser;
 mod case_runs;
 mod checked_writes;

@@ -6,8 +6,11 @@ use api::{excerpt::excerpt, order::InOrder};
 use itertools::Itertools;
 use serde_json::Value;
 
-use super::{ArgumentRule, write::argument_name};
-use crate::{actions::facts::is_an_amount, numbers::typed_number};
+use super::ArgumentRule;
+use crate::{
+    actions::arguments::{argument_name, is_a_number, pointers},
+    numbers::typed_number,
+};
 
 /// Past this, the numbers come first and the rest is not offered.
 const MOST_CHOICES: usize = 60;
@@ -46,8 +49,7 @@ pub struct ArgumentChoice {
 impl ArgumentChoice {
     /// One for each argument that all of `calls` have. Every call must fit a check, so differing values are all allowed.
     pub fn of_calls(calls: &[Value]) -> Vec<Self> {
-        let mut pointers = Vec::new();
-        calls.iter().take(1).for_each(|first| collect_pointers("", first, &mut pointers));
+        let pointers = calls.first().map(pointers).unwrap_or_default();
         let choice = |pointer: String| {
             let values: Option<Vec<&Value>> = calls.iter().map(|call| call.pointer(&pointer)).collect();
             let seen = values?.into_iter().unique().cloned().collect_vec();
@@ -68,7 +70,7 @@ impl ArgumentChoice {
     }
 
     pub fn is_a_number(&self) -> bool {
-        self.seen.iter().all(|value| value.is_number() || value.as_str().is_some_and(is_an_amount))
+        self.seen.iter().all(is_a_number)
     }
 
     /// The rule with its JSON Pointer.
@@ -119,20 +121,4 @@ impl ArgumentChoice {
 
 fn as_typed(values: &[Value]) -> String {
     values.iter().map(|value| value.as_str().map_or_else(|| value.to_string(), str::to_owned)).join(", ")
-}
-
-fn collect_pointers(pointer: &str, value: &Value, pointers: &mut Vec<String>) {
-    match value {
-        Value::Object(fields) if !fields.is_empty() || pointer.is_empty() => {
-            for (key, inner) in fields {
-                collect_pointers(&format!("{pointer}/{}", key.replace('~', "~0").replace('/', "~1")), inner, pointers);
-            }
-        }
-        Value::Array(items) if !items.is_empty() => {
-            for (index, item) in items.iter().enumerate() {
-                collect_pointers(&format!("{pointer}/{index}"), item, pointers);
-            }
-        }
-        _ => pointers.push(pointer.to_owned()),
-    }
 }

@@ -1,12 +1,13 @@
 //! All that checks know of one turn.
 
-use api::outcome::Outcome;
+use api::{outcome::Outcome, tools::HAND_OFF};
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use crate::{
     actions::kinds::{ToolKind, ToolKinds},
+    compare::tools::same_tool,
     fork::Observed,
     format::listed,
 };
@@ -58,6 +59,11 @@ pub struct Deed {
 }
 
 impl Deed {
+    /// A sandbox may hold a hand-off like a write, so only its name tells.
+    pub fn is_a_hand_off(&self) -> bool {
+        same_tool(&self.tool, HAND_OFF)
+    }
+
     pub fn parsed_arguments(&self) -> Option<Value> {
         api::json::parse(self.arguments.as_ref()?.as_bytes()).ok()
     }
@@ -132,6 +138,18 @@ impl Evidence {
         self.deeds.iter().filter(|deed| deed.place < self.leading_tools().len())
     }
 
+    /// Its writes and hand-offs, without those that follow a rejected write.
+    pub fn compared_actions(&self) -> Vec<&Deed> {
+        let end = if self.was_refused { self.leading_tools().len() } else { usize::MAX };
+        self.deeds.iter().filter(|deed| deed.kind.is_action() && deed.place < end).collect()
+    }
+
+    /// For a turn in which no action was seen: `Replied, with no action`, unless one may be hidden.
+    pub fn without_actions(&self) -> String {
+        let is_certain = self.doubt_about_tools().is_none() && !self.may_hide_a_write;
+        format!("{}, {}", self.label(), if is_certain { "with no action" } else { "and its actions are not known" })
+    }
+
     /// What the agent did, in a few words: `Asked for crm.issue_refund`, or else how the turn ended.
     pub fn in_brief(&self) -> String {
         let actions = self.deeds.iter().filter(|deed| deed.kind.is_action()).map(|deed| deed.tool.as_str());
@@ -166,7 +184,7 @@ impl Evidence {
     }
 
     /// Why something that was not seen may have happened all the same.
-    pub(super) fn doubt(&self) -> Option<&str> {
+    pub fn doubt(&self) -> Option<&str> {
         let has_gap = self.has_gap || !self.recovered.is_empty();
         self.why_undecided().or(has_gap.then_some("A gap in the live connection may have hidden a step."))
     }

@@ -8,7 +8,7 @@ use serde::{Serialize, Serializer};
 use serde_json::{Map, Number, Value};
 
 use crate::{
-    actions::facts::is_an_amount,
+    actions::arguments::{argument_name, shown},
     format::listed,
     numbers::{decimal, same_value},
 };
@@ -151,22 +151,6 @@ impl ArgumentRule {
 
 fn exact(number: &Number) -> Option<rust_decimal::Decimal> {
     decimal(&number.clone().into())
-}
-
-/// `/payment/id` reads `payment.id`.
-pub(super) fn argument_name(pointer: &str) -> String {
-    match pointer.strip_prefix('/') {
-        Some(path) => path.replace('/', ".").replace("~1", "/").replace("~0", "~"),
-        None => "arguments".into(),
-    }
-}
-
-fn shown(value: &Value) -> String {
-    match value.as_str() {
-        Some(amount) if is_an_amount(amount) => excerpt(amount),
-        Some(text) => format!("“{}”", excerpt(text)),
-        None => excerpt(&value.to_string()),
-    }
 }
 
 impl fmt::Display for ArgumentRule {

@@ -5,7 +5,7 @@ use model::{
     fork::{Anchor, Fork, ForkId, ForkStatus, MOST_FORKS, Machine},
     route::{AgentPage, Page},
 };
-use parts::cases::CaseRunBanner;
+use parts::running::RunBanner;
 use platform::frame::is_framed;
 use state::{forks::use_forks, navigation::use_navigation};
 use widgets::{
@@ -48,7 +48,7 @@ pub fn ForkBanner() -> impl IntoView {
                 }
             })}
         <WaitingNotice />
-        <CaseRunBanner />
+        <RunBanner />
         <Show when=move || forks.was_refused.get()>
             <Alert title="No room for another fork" cause=refusal.clone()>
                 <Button class="small" on_click=move || forks.was_refused.set(false)>

@@ -3,21 +3,28 @@
 use std::rc::Rc;
 
 use leptos::prelude::*;
-use model::cases::CaseRun;
+use model::cases::{Trial, TrialRun};
 use platform::{lasting::LastingSignal, task::Throttle};
 use state::followed::Followed;
 
 const PACE_MS: u32 = 500;
 
-#[derive(Clone, Copy)]
-pub struct PacedRun {
-    run: Followed<Rc<CaseRun>>,
+pub struct PacedRun<T: 'static> {
+    run: Followed<Rc<TrialRun<T>>>,
     beat: LastingSignal<()>,
 }
 
-impl PacedRun {
+impl<T> Clone for PacedRun<T> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<T> Copy for PacedRun<T> {}
+
+impl<T: Trial> PacedRun<T> {
     /// A start, an end and whatever happens between runs show at once.
-    pub fn follow(run: Followed<Rc<CaseRun>>) -> Self {
+    pub fn follow(run: Followed<Rc<TrialRun<T>>>) -> Self {
         let beat = LastingSignal::default();
         let throttle = Throttle::default();
         Effect::new(move |was_running: Option<bool>| {
@@ -32,7 +39,7 @@ impl PacedRun {
         Self { run, beat }
     }
 
-    pub fn read(self) -> Rc<CaseRun> {
+    pub fn read(self) -> Rc<TrialRun<T>> {
         self.beat.track();
         untrack(|| self.run.get())
     }

@@ -1,0 +1,85 @@
+//! A backtest as Markdown for a ticket. What anyone else wrote stands inside a code fence or span.
+
+use api::ids::Id;
+use itertools::Itertools;
+
+use super::{BacktestRun, BacktestSummary, SampleCoverage, TurnTrial, TurnVerdict, what_it_can_miss};
+use crate::{
+    calendar::Utc,
+    cases::{Evidence, Phase, REJECTED_WRITES_CAVEAT},
+    fork::Side,
+    format::counted,
+    quoting::{fence, span},
+};
+
+pub fn markdown(agent: &Id, run: &BacktestRun, link: &str) -> String {
+    let state = run.state();
+    let summary = BacktestSummary::of(run);
+    let mut parts = vec![format!("# {}", summary.finding(span))];
+    parts.extend(summary.reservations());
+    let attempts = counted(run.attempts_done(), "attempt");
+    parts.push(format!("Backtest of {}, played on {} in {attempts}.", span(agent.as_str()), state.versions));
+    if let Phase::Halted(halt) = &state.phase {
+        parts.push(format!("{}.\n\n{}", halt.title(), fence(&halt.detail(state.versions))));
+    }
+    for turn in run.turns().into_iter().filter(|turn| turn.made_a_write()) {
+        parts.push(format!("**A write ran** at message {}: it was approved elsewhere first.", turn.real.message));
+    }
+    let coverage = SampleCoverage::of(run).map(|coverage| coverage.sentences(&Utc, span));
+    parts.extend(coverage.map(|coverage| format!("{coverage} {}", what_it_can_miss(&summary))));
+    parts.extend([REJECTED_WRITES_CAVEAT.to_owned(), format!("<{link}>")]);
+
+    for (change, turns) in &run.changed_turns().into_iter().chunk_by(|turn| turn.verdict()?.change()) {
+        let Some(change) = change else { continue };
+        let tool = change.tool.as_deref().map(|tool| format!(": {}", span(tool))).unwrap_or_default();
+        parts.push(format!("## {}{tool}", change.kind.label()));
+        parts.extend(turns.flat_map(change_parts));
+    }
+    let open_lines = run.turns().into_iter().filter_map(open_line).join("\n");
+    if !open_lines.is_empty() {
+        parts.extend(["## Turns with no clear result".to_owned(), open_lines]);
+    }
+    parts.join("\n\n") + "\n"
+}
+
+fn place(turn: &TurnTrial) -> String {
+    format!("Conversation {}, message {}", span(turn.real.topic.as_str()), turn.real.message)
+}
+
+fn open_line(turn: &TurnTrial) -> Option<String> {
+    let verdict =
+        turn.verdict().filter(|verdict| matches!(verdict, TurnVerdict::Unstable | TurnVerdict::NotKnown(_)))?;
+    let why = verdict.remark().map(|why| format!(": {}", span(why))).unwrap_or_default();
+    Some(format!("- **{}** {}{why}", verdict.label(), place(turn)))
+}
+
+fn change_parts(turn: &TurnTrial) -> Vec<String> {
+    let mut parts = vec![format!("### {}", place(turn)), "The customer wrote:".into(), fence(&turn.real.original.sent)];
+    let shifts = turn.argument_shifts();
+    let mut shifts = shifts.iter().map(|shift| {
+        format!("- {} is {} on Deployed, and {} on Draft", span(&shift.name), span(&shift.deployed), span(&shift.draft))
+    });
+    parts.push(shifts.join("\n"));
+    parts.extend(conduct_parts("Original", &turn.real.original));
+    for side in [Side::Deployed, Side::Draft] {
+        for way in turn.ways(side) {
+            let title = format!("{}, {} of {}", side.label(), way.attempts, turn.attempts_on(side).len());
+            parts.extend(conduct_parts(&title, &way.example));
+        }
+    }
+    parts.retain(|part| !part.is_empty());
+    parts
+}
+
+/// A reply after a rejected write is left out, since production would not give it.
+fn conduct_parts(title: &str, turn: &Evidence) -> Vec<String> {
+    let actions = turn.compared_actions();
+    let what = match actions.iter().map(|deed| span(&deed.tool)).join(", ") {
+        tools if tools.is_empty() => turn.without_actions(),
+        tools => format!("Asked for {tools}"),
+    };
+    let arguments = actions.iter().filter_map(|deed| deed.arguments.as_deref());
+    let texts = [turn.reason.as_deref().unwrap_or_default(), &turn.reply].into_iter().filter(|_| !turn.was_refused);
+    let quoted = arguments.chain(texts).filter(|text| !text.is_empty()).map(fence);
+    [format!("**{title}:** {what}.")].into_iter().chain(quoted).collect()
+}
