@@ -18,6 +18,7 @@ const SHOWN_INSIDE = {
   workbench: "results",
   running: "cases",
   replaying: "backtest",
+  replayed: "backtest",
   shipping: "prompt",
   guarding: "review",
 };

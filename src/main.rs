@@ -83,7 +83,7 @@ mod modules {
             }),
             backtest: module!(backtest, backtest_entry, (), |()| {
                 let controls = module!(replaying, start_entry, (), |()| view! { <StartControls /> }.into_any());
-                let results = module!(replaying, turns_entry, (), |()| view! { <BacktestResults /> }.into_any());
+                let results = module!(replayed, turns_entry, (), |()| view! { <BacktestResults /> }.into_any());
                 view! { <BacktestScreen controls results /> }.into_any()
             }),
             prompt: module!(prompt, prompt_entry, (), |()| {

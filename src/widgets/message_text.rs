@@ -7,7 +7,7 @@ use model::{
     folding::{fold, places},
     format::size,
     transcript::{
-        find::{highlight, mark},
+        find::highlight,
         markdown::{self, DEEPEST_NESTING, Element, MOST_RENDERED_BYTES, Node},
     },
 };
@@ -42,9 +42,9 @@ pub fn MessageText(
     /// Whether the reader asked for the raw text. A windowed row passes its own.
     #[prop(optional, into)]
     raw: RwSignal<bool>,
-    /// Picks parts to mark from the text as it is shown, where nothing is sought.
-    #[prop(optional_no_strip)]
-    marks: Option<Callback<String, Vec<Range<usize>>>>,
+    /// Changes the Markdown before it is shown.
+    #[prop(optional, into)]
+    adapt: Option<Callback<Vec<Node>, Vec<Node>>>,
 ) -> impl IntoView {
     if text.len() > MOST_RENDERED_BYTES {
         return view! { <Collapsed class="plain" text sought shown_bytes /> }.into_any();
@@ -53,8 +53,8 @@ pub fn MessageText(
         let why = format!(" It is nested over {DEEPEST_NESTING} levels deep.");
         return view! { <Collapsed class="plain" text sought shown_bytes why /> }.into_any();
     };
-    if let Some(marks) = marks {
-        mark(&mut nodes, &|shown| marks.run(shown.to_owned()));
+    if let Some(adapt) = adapt {
+        nodes = adapt.run(nodes);
     }
     // A match in an address or in the markup can be shown only in the raw text.
     let is_marked = highlight(&mut nodes, &sought.needle);

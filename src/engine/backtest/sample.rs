@@ -181,9 +181,13 @@ impl<'a> Sampler<'a> {
         read_item(&self.client, agent, record, self.order.may_read_traces, kinds).await.map(Some)
     }
 
+    /// Where the API does not tell, the turns are drawn with no regard to their actions.
     async fn read_actions(&self) -> Result<UsedActions, ApiError> {
-        let usage =
-            self.client.get(tools::usage_within(&self.runner.agent, self.order.window, Origin::Production)).await?;
+        let read = tools::usage_within(&self.runner.agent, self.order.window, Origin::Production);
+        let usage = match self.client.get(read).await {
+            Err(error) if matches!(error.status(), Some(403..=405)) => return Ok(UsedActions::default()),
+            answer => answer?,
+        };
         let tools = usage.tools.iter().map(|tool| tool.tool_key.as_str());
         Ok(UsedActions::of(&usage, &self.runner.tool_lists.kinds(&self.client, tools).await))
     }

@@ -29,6 +29,7 @@ pub struct SampleCoverage {
     /// Each action's title with its number of turns, the most frequent first.
     actions: Vec<(String, usize)>,
     by_other_revisions: usize,
+    unlike_the_original: usize,
 }
 
 impl SampleCoverage {
@@ -43,6 +44,7 @@ impl SampleCoverage {
         });
         let actions_by_turn = actions_by_turn.filter(|actions| !actions.is_empty()).collect_vec();
         let actions = actions_by_turn.concat().in_order().into_iter().dedup_with_count();
+        let verdicts = run.results().values().filter_map(TurnTrial::verdict);
         let times = turns.iter().filter_map(|turn| turn.at);
         let is_unread = |original: &Evidence| {
             original.lacks_tools
@@ -56,6 +58,7 @@ impl SampleCoverage {
             unread: turns.iter().filter(|turn| is_unread(&turn.original)).count(),
             actions: actions.map(|(turns, title)| (title, turns)).in_order_of(|(_, turns)| Reverse(*turns)),
             by_other_revisions: turns.iter().filter(|turn| !turn.is_by_deployed).count(),
+            unlike_the_original: verdicts.filter(|verdict| **verdict == TurnVerdict::SameButUnlikeOriginal).count(),
         })
     }
 
@@ -79,7 +82,12 @@ impl SampleCoverage {
         let older = (self.by_other_revisions > 0).then(|| {
             format!("Another revision than the deployed one had answered {}.", counted(self.by_other_revisions, "turn"))
         });
-        [format!("It covers {sample}{dates}."), actions].into_iter().chain(unread).chain(older).join(" ")
+        // An order that is cancelled by now cannot show whether the draft would cancel it.
+        let unlike = (self.unlike_the_original > 0).then(|| {
+            let turns = counted(self.unlike_the_original, "turn");
+            format!("In {turns}, neither side acted as the original did, so the draft was not tested on that action.")
+        });
+        [format!("It covers {sample}{dates}."), actions].into_iter().chain(unread).chain(older).chain(unlike).join(" ")
     }
 }
 

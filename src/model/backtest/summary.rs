@@ -92,13 +92,14 @@ impl BacktestSummary {
         format!("The draft acts differently in {} of {turns}: it {all}.", count(self.changed() as u64))
     }
 
-    /// What the finding leaves open: `3 of those turns are unstable. 2 further turns are not known.`
+    /// What the finding leaves open: `3 of the 28 turns are unstable. 2 further turns are not known.`
     pub fn reservations(&self) -> Option<String> {
         let with_verb = |turns: usize, one: &str, many: &str| if turns == 1 { one.to_owned() } else { many.to_owned() };
         let unstable = (self.unstable > 0).then(|| {
             format!(
-                "{} of those turns {} unstable.",
+                "{} of the {} {} unstable.",
                 count(self.unstable as u64),
+                counted(self.compared(), "turn"),
                 with_verb(self.unstable, "is", "are")
             )
         });

@@ -7,7 +7,7 @@ use model::{
 };
 use parts::moment::Moment;
 use state::settings::use_settings;
-use widgets::status::Alert;
+use widgets::{disclosure::Disclosure, status::Alert};
 
 use crate::screen::use_page;
 
@@ -61,12 +61,24 @@ fn Found() -> impl IntoView {
         format!("Played on {}{}. It began ", run.state().versions, if is_running.get() { "" } else { &effort })
     };
     let started_at = Memo::new(move |_| page.run.read().state().started_at);
-    let is_clean = move || page.summary.read().changes.is_empty();
+    // It matters most where nothing was found. Otherwise the changes come first.
+    let limits = move || {
+        let text = coverage()?;
+        Some(match page.summary.read().changes.is_empty() {
+            true => view! { <p>{text}</p> }.into_any(),
+            false => view! {
+                <Disclosure summary="What it covers">
+                    <p>{text.clone()}</p>
+                </Disclosure>
+            }
+            .into_any(),
+        })
+    };
     view! {
         <h2 class="cases-finding">{headline}</h2>
         {move || reservations().map(|text| view! { <p>{text}</p> })}
-        {move || coverage().map(|text| view! { <p class:muted=move || !is_clean()>{text}</p> })}
         <p class="muted">{played} {move || view! { <Moment at=Some(started_at.get()) /> }} "."</p>
+        {limits}
     }
 }
 

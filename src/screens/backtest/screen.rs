@@ -21,6 +21,9 @@ use state::{
 
 use crate::finding::Finding;
 
+/// The controls bring the code of forks, which must not hold up the last result.
+const PAINT_MS: u32 = 50;
+
 /// What the parts of this screen share.
 #[derive(Clone, Copy)]
 pub struct BacktestPage {
@@ -52,7 +55,7 @@ pub fn BacktestScreen(controls: &'static Module, results: &'static Module) -> im
             <RunKindSwitch current=RunKind::Backtest />
             <Finding />
             <RunNotices runner=*backtest versions />
-            <OnDemand module=controls props=() what="the controls" />
+            <OnDemand module=controls props=() what="the controls" delay_ms=PAINT_MS />
             <Show when=move || summary.read().decided() != 0>
                 <OnDemand module=results props=() what="the turns" skeleton=false />
             </Show>

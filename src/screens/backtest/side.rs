@@ -10,10 +10,14 @@ use model::{
     compare::particulars,
     fork::Side,
     format::counted,
+    transcript::{
+        find::mark,
+        markdown::{Node, with_tables_as_lines},
+    },
 };
 use widgets::{
     disclosure::Disclosure,
-    facts::WholeArguments,
+    facts::ArgumentList,
     message_text::MessageText,
     status::{Badge, Tone},
 };
@@ -51,9 +55,7 @@ pub fn Attempts(turn: Arc<TurnTrial>, side: Side) -> impl IntoView {
         let summary = format!("{}: {}", share(attempts), example.in_brief());
         view! {
             <Disclosure summary>
-                <div class="turn-side">
-                    <Conduct turn=example.clone() unlike=None />
-                </div>
+                <Conduct turn=example.clone() unlike=None />
             </Disclosure>
         }
     };
@@ -71,30 +73,31 @@ pub fn Attempts(turn: Arc<TurnTrial>, side: Side) -> impl IntoView {
 #[component]
 fn Conduct(turn: Evidence, unlike: Option<String>) -> impl IntoView {
     let actions: Vec<Deed> = turn.compared_actions().into_iter().take(MOST_SHOWN_ACTIONS).cloned().collect();
-    let without_actions = actions.is_empty().then(|| view! { <p class="conduct">{turn.without_actions()}</p> });
-    let marks = unlike.map(|other| Callback::new(move |shown: String| particulars::lacking_in(&shown, &other)));
+    let without_actions = actions.is_empty().then(|| view! { <p class="title">{turn.without_actions()}</p> });
+    let adapt = Callback::new(move |nodes: Vec<Node>| {
+        let mut nodes = with_tables_as_lines(nodes);
+        if let Some(other) = &unlike {
+            mark(&mut nodes, &|shown| particulars::lacking_in(shown, other));
+        }
+        nodes
+    });
     // After a rejected write, the agent says what production would not.
     let reply = Some(turn.reply.clone()).filter(|reply| !reply.is_empty() && !turn.was_refused);
     view! {
-        {without_actions}
-        {actions.into_iter().map(|deed| view! { <Action deed /> }).collect_view()}
-        {turn
-            .reason
-            .map(|why| {
-                view! {
-                    <p class="muted" dir="auto">
-                        {why}
-                    </p>
-                }
-            })}
-        {reply
-            .map(|text| {
-                view! {
-                    <div class="reply" role="group" aria-label="Reply" tabindex="0">
-                        <MessageText text marks />
-                    </div>
-                }
-            })}
+        <div class="turn-side conduct" role="group" aria-label="What it did" tabindex="0">
+            {without_actions}
+            {actions.into_iter().map(|deed| view! { <Action deed /> }).collect_view()}
+            {turn
+                .reason
+                .map(|why| {
+                    view! {
+                        <p class="muted" dir="auto">
+                            {why}
+                        </p>
+                    }
+                })}
+            {reply.map(|text| view! { <MessageText text adapt /> })}
+        </div>
     }
 }
 
@@ -110,7 +113,7 @@ fn Action(deed: Deed) -> impl IntoView {
                     {title.clone()}
                 </bdi>
             </div>
-            {deed.arguments.map(|text| view! { <WholeArguments text /> })}
+            {deed.arguments.map(|text| view! { <ArgumentList text /> })}
         </div>
     }
 }

@@ -91,8 +91,7 @@ fn Detail(case: Memo<Option<Arc<Case>>>, result: &'static Module<Arc<Case>>) -> 
             </div>
             <div class="stack">
                 {move || {
-                    case
-                        .get()
+                    case.get()
                         .map(|case| untrack(|| {
                             view! {
                                 <Ways case=case.clone() />

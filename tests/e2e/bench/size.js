@@ -34,6 +34,7 @@ const VISITS = {
   Prompt: { ...OTHER, visit: ["/order-support/prompt", shows, ".revisions li"] },
   Cases: { ...OTHER, visit: ["/order-support/cases", shows, ".no-cases"] },
   Backtest: { ...OTHER, visit: ["/order-support/backtest", shows, ".backtest-finding"] },
+  "Backtest, with its controls": { visit: ["/order-support/backtest", shows, ".run-controls"] },
 };
 
 async function aRunWithAReply(demo) {

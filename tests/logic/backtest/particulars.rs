@@ -55,6 +55,16 @@ fn a_lists_own_numbers_are_not_marked_in_a_rendered_reply() {
     assert_eq!(marks(&nodes), 1);
 }
 
+#[test]
+fn a_table_in_a_narrow_cell_keeps_every_word_as_lines() {
+    let nodes = markdown::with_tables_as_lines(markdown::parse("| Line | Sum |\n|---|---|\n| VAT | 21.50 |").unwrap());
+    let text = |text: &str| Node::Text(text.into());
+    assert_eq!(
+        (nodes.len(), &nodes[1]),
+        (2, &Node::Element(Element::Plain("div"), vec![text("VAT"), text(" · "), text("21.50")]))
+    );
+}
+
 proptest! {
     #![proptest_config(seeded::cases(256))]
 

@@ -57,7 +57,7 @@ fn a_turn_with_no_result_is_not_counted_among_those_that_were_compared() {
     let summary = BacktestSummary { same: 20, unstable: 1, not_known: 1, open: 8, ..BacktestSummary::default() };
     assert_eq!(
         summary.reservations().unwrap(),
-        "1 of those turns is unstable. 1 further turn is not known and 8 further turns were not finished."
+        "1 of the 21 turns is unstable. 1 further turn is not known and 8 further turns were not finished."
     );
     assert_eq!(summary.in_brief().unwrap(), "0 of 21 backtested turns changed, 9 more had no result");
     let with_unknown = |not_known| BacktestSummary { same: 27, not_known, ..BacktestSummary::default() }.is_whole();
@@ -79,6 +79,13 @@ fn a_clean_result_says_what_it_covers_and_can_miss_and_never_that_it_is_safe() {
     let text = report::markdown(&"support".into(), &run, "https://retake.test/");
     assert!(text.starts_with("# No changed action was found in 30 turns.") && text.contains("1 in 10 turns"));
     assert!(!text.to_lowercase().contains("safe"));
+}
+
+#[test]
+fn the_coverage_names_an_action_that_neither_side_repeats() {
+    let turn = in_turns(trial(0, cancel(), true), &[reply()], &[reply()]);
+    let coverage = SampleCoverage::of(&BacktestRun::restored(RunState::default(), vec![turn])).unwrap();
+    assert!(coverage.sentences(&Utc, str::to_owned).contains("In 1 turn, neither side acted as the original did"));
 }
 
 #[test]

@@ -56,6 +56,21 @@ pub fn rendered(text: &str) -> Option<Vec<Node>> {
     parse(text)
 }
 
+/// Each row of a table becomes a line, for a reply that is itself shown in a table's narrow cell.
+pub fn with_tables_as_lines(nodes: Vec<Node>) -> Vec<Node> {
+    let flat = |node: Node| match node {
+        Node::Text(_) => vec![node],
+        Node::Element(Element::Plain("table" | "thead" | "tbody" | "td"), inner) => with_tables_as_lines(inner),
+        Node::Element(Element::Plain("th"), inner) => vec![Node::Element(Element::Plain("strong"), inner)],
+        Node::Element(Element::Plain("tr"), cells) => {
+            let cells = cells.into_iter().flat_map(|cell| [Node::Text(" · ".into()), cell]).skip(1);
+            vec![Node::Element(Element::Plain("div"), with_tables_as_lines(cells.collect()))]
+        }
+        Node::Element(element, inner) => vec![Node::Element(element, with_tables_as_lines(inner))],
+    };
+    nodes.into_iter().flat_map(flat).collect()
+}
+
 /// `None` where the text is nested deeper than [`DEEPEST_NESTING`].
 pub fn parse(text: &str) -> Option<Vec<Node>> {
     let source = cjk::prepared(&text.replace("\r\n", "\n").replace('\r', "\n"));
