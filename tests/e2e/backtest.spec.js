@@ -73,7 +73,7 @@ test("the next draft meets the same turns, and Publish and Deploy tell of that v
   await link(dialog(page), "Run a backtest").click();
   await expect(page.getByText(/The draft has changed since the last run/)).toBeVisible();
   await expect(windowButton(page)).toContainText("Last 30 days");
-  await expect(controls(page)).toContainText("It replays the 8 turns drawn on");
+  await expect(controls(page)).toContainText("The next backtest replays the 8 turns drawn on");
   await startBacktest(page);
   await expect(finding(page)).toHaveText(/^No changed action was found in \d turns\.$/, LONG);
   await expect(page.locator(".backtest-finding")).toContainText(/It covers \d turns in.*can miss a change/);
@@ -96,7 +96,7 @@ test("it goes on while the operator is elsewhere, and Stop and a reload lose no 
   await link(page, "Runs").click();
   await expect(page.getByText(/Backtest of order-support. The run stopped: the test budget/)).toBeVisible(LONG);
   await link(page, "Show the run").click();
-  await expect(page.locator(".backtest-finding")).toContainText(/further turns were not finished/);
+  await expect(page.locator(".backtest-finding")).toContainText(/It stopped before finishing \d+ further turns/);
   const result = await page.locator(".backtest-finding").textContent();
   await expectLog(demo, CLEAN);
   await reload(page);
@@ -111,7 +111,7 @@ test("it goes on while the operator is elsewhere, and Stop and a reload lose no 
   await demo.clearFaults();
   await button(page, "Continue").click(LONG);
   await ended(page);
-  await expect(page.locator(".backtest-finding")).not.toContainText("not finished");
+  await expect(page.locator(".backtest-finding")).not.toContainText("stopped before");
   await expectLog(demo, CLEAN);
 });
 

@@ -157,14 +157,16 @@ test("without the Admin role a run asks first, and stops at the one write that i
 });
 
 test("runs in two tabs share the streams, and both finish", async ({ page, demo, context }) => {
-  await withCases(page, [regressed]);
+  await withCases(page, [slow]);
   const other = await context.newPage();
   await openCases(other);
-  await Promise.all([page, other].map((tab) => runAll(tab, 4)));
-  for (const tab of [page, other]) await expect(caseRow(tab, "Asks first")).toContainText("Regressed4 of 4", LONG);
+  await Promise.all([page, other].map((tab) => runAll(tab, 2)));
+  // All eight attempts have their sandbox, and those with a stream stay in the slow tool.
+  await expectLog(demo, { openSessions: 8, openStreams: 4 });
+  await expectTurns(demo, 4);
+  await finishSlowTools(demo, 8);
+  for (const tab of [page, other]) await expect(caseRow(tab, "Slow")).toContainText("Passes2 of 2", LONG);
   await expectLog(demo, CLEAN);
-  // The server hears of a stream's end a moment after the browser has given its place to the next.
-  expect((await demo.log()).mostOpenStreams).toBeLessThan(6);
 });
 
 test("a token that cannot test is told why, and a wrong number of attempts is refused", async ({ page, demo }) => {

@@ -136,8 +136,8 @@ impl TurnChange {
     pub(super) fn phrase(&self, quote: fn(&str) -> String) -> String {
         let tool = quote(&self.tool_title().unwrap_or_default());
         match self.kind {
-            ChangeKind::NewWrite => format!("now asks for {tool}"),
-            ChangeKind::MissingWrite => format!("no longer asks for {tool}"),
+            ChangeKind::NewWrite => format!("now uses {tool}"),
+            ChangeKind::MissingWrite => format!("no longer uses {tool}"),
             ChangeKind::ChangedArguments => format!("gives {tool} other arguments"),
             ChangeKind::NewHandOff => "now hands over to a person".into(),
             ChangeKind::LostHandOff => "no longer hands over to a person".into(),

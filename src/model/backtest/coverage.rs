@@ -91,13 +91,13 @@ impl SampleCoverage {
     }
 }
 
-/// Only the turns that were the same rule anything out.
+/// Only the turns that were the same rule anything out, so it goes by their number.
 pub fn what_it_can_miss(summary: &BacktestSummary) -> String {
     let share = 1.0 - libm::pow(CHANCE_TO_MISS, 1.0 / summary.same.max(1) as f64);
     let by_size = match (1.0 / share) as u64 {
-        ..2 => "So few turns can miss even a change that affects most turns.".into(),
+        ..2 => "With so few turns, even a change that affects most turns can be missed.".into(),
         one_in => format!(
-            "A sample of this size can miss a change that affects about 1 in {} turns like these, or fewer.",
+            "A sample of this size can miss a change that is as rare as 1 in {} such turns, or rarer.",
             count(one_in)
         ),
     };

@@ -23,7 +23,7 @@ pub use trial::{BacktestRun, RealTurnSample, TurnTrial};
 
 /// Said before every start.
 pub const WHAT_IS_REAL: [&str; 3] = [
-    "Reads run for real, on today's data. Every write is held and rejected.",
+    "Reads run for real, on today's data. Every write, such as a refund, is held and rejected.",
     "Each attempt leaves a sandbox conversation under that customer.",
     "It is not known whether a hand-off from a sandbox reaches a person.",
 ];

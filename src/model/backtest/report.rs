@@ -3,7 +3,7 @@
 use api::ids::Id;
 use itertools::Itertools;
 
-use super::{BacktestRun, BacktestSummary, SampleCoverage, TurnTrial, TurnVerdict, what_it_can_miss};
+use super::{BacktestRun, BacktestSummary, SampleCoverage, TurnTrial, TurnVerdict, Way, what_it_can_miss};
 use crate::{
     calendar::Utc,
     cases::{Evidence, Phase, REJECTED_WRITES_CAVEAT},
@@ -49,8 +49,14 @@ fn place(turn: &TurnTrial) -> String {
 fn open_line(turn: &TurnTrial) -> Option<String> {
     let verdict =
         turn.verdict().filter(|verdict| matches!(verdict, TurnVerdict::Unstable | TurnVerdict::NotKnown(_)))?;
-    let why = verdict.remark().map(|why| format!(": {}", span(why))).unwrap_or_default();
-    Some(format!("- **{}** {}{why}", verdict.label(), place(turn)))
+    let ways = [Side::Deployed, Side::Draft].into_iter().flat_map(|side| {
+        let all = turn.attempts_on(side).len();
+        let line = move |way: Way| format!("{}, {} of {all}: {}", side.label(), way.attempts, way.example.in_brief());
+        turn.ways(side).into_iter().map(line)
+    });
+    let original = format!("Original: {}", turn.real.original.in_brief());
+    let what = verdict.remark().map_or_else(|| [original].into_iter().chain(ways).join(". "), str::to_owned);
+    Some(format!("- **{}** {}: {}", verdict.label(), place(turn), span(&what)))
 }
 
 fn change_parts(turn: &TurnTrial) -> Vec<String> {

@@ -21,12 +21,12 @@ use crate::{
 const DRAFT_ATTEMPTS: usize = 4;
 /// A draft that has differed this often may slip back to the usual action once. It then has to differ once more.
 const ATTEMPTS_BEFORE_A_SLIP: usize = 2;
-const ATTEMPTS_FOR_A_SLIP: usize = 2;
+const MOST_DRAFT_ATTEMPTS: usize = DRAFT_ATTEMPTS + 2;
 /// The usual action has to be seen this often on the deployed revision, and this much more often than any other.
 const USUAL_ATTEMPTS: usize = 3;
 const USUAL_LEAD: usize = 2;
 const MOST_DEPLOYED_ATTEMPTS: usize = 6;
-pub const MOST_RUNS_A_TURN: usize = DRAFT_ATTEMPTS + ATTEMPTS_FOR_A_SLIP + MOST_DEPLOYED_ATTEMPTS;
+pub const MOST_RUNS_A_TURN: usize = MOST_DRAFT_ATTEMPTS + MOST_DEPLOYED_ATTEMPTS;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(super) enum NextStep {
@@ -74,13 +74,14 @@ impl<'a> Weighing<'a> {
         let Some(usual) = ranked.first().and_then(|group| controls.get(*group.first()?).copied()) else {
             return NextStep::Play(Side::Deployed);
         };
-        let [votes, next_votes] = [0, 1].map(|rank| ranked.get(rank).map_or(0, Vec::len));
-        let lead = votes - next_votes;
+        let lead = lead_of(&ranked);
         let may_play_deployed = self.deployed.len() < MOST_DEPLOYED_ATTEMPTS;
         let like_the_usual = self.draft.iter().positions(|attempt| lead > 0 && attempt.is_like(usual, &self.free));
         let draft_attempts = match like_the_usual.collect_vec()[..] {
-            [] => DRAFT_ATTEMPTS,
-            [slip] if slip >= ATTEMPTS_BEFORE_A_SLIP => DRAFT_ATTEMPTS + ATTEMPTS_FOR_A_SLIP,
+            [] if lead_of(&self.groups(Side::Draft)) >= USUAL_LEAD => DRAFT_ATTEMPTS,
+            // It differs, but it is not clear yet what it does instead.
+            [] => MOST_DRAFT_ATTEMPTS,
+            [slip] if slip >= ATTEMPTS_BEFORE_A_SLIP => MOST_DRAFT_ATTEMPTS,
             _ => return NextStep::Decided(self.no_change(usual)),
         };
         let times_seen = self.deployed.iter().filter(|attempt| attempt.is_like(usual, &self.free)).count();
@@ -110,8 +111,14 @@ impl<'a> Weighing<'a> {
             return TurnVerdict::Unstable;
         }
         if let Some(tool) = attempts().find_map(Conduct::write_with_unread_arguments) {
+            let why = match self.trial.has_an_unheld_write() {
+                true => {
+                    "The sandbox did not hold that call, as for a send that it blocks or a connection that it simulates."
+                }
+                false => "Its approval could not be read.",
+            };
             return TurnVerdict::NotKnown(format!(
-                "Both sides ask for {tool}, and its arguments are not known. They are read only from a write that is held."
+                "Both sides use {tool}, but its arguments could not be compared. {why}"
             ));
         }
         // An original by another revision has shown nothing of what is free, so its wording is no difference either.
@@ -172,6 +179,12 @@ fn alike_groups(turns: &[&Conduct], free: &FreeArguments) -> Vec<Vec<usize>> {
     let firsts = turns.iter().map(first_like).collect_vec();
     let groups = firsts.iter().unique().map(|first| firsts.iter().positions(|own| own == first).collect_vec());
     groups.in_order_of(|group| Reverse(group.len()))
+}
+
+/// How much larger the first group is than the next.
+fn lead_of(groups: &[Vec<usize>]) -> usize {
+    let [first, second] = [0, 1].map(|rank| groups.get(rank).map_or(0, Vec::len));
+    first - second
 }
 
 fn why_it_tells_nothing(attempt: &Evidence) -> Option<&str> {

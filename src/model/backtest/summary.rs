@@ -7,7 +7,7 @@ use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
 use super::{BacktestRun, TurnChange, TurnTrial, TurnVerdict};
-use crate::format::{count, counted, listed};
+use crate::format::{count, counted};
 
 /// The sentence names no more kinds of change than this.
 const MOST_NAMED: usize = 3;
@@ -67,8 +67,12 @@ impl BacktestSummary {
     /// For a revision's comment: `4 of 30 backtested turns changed`. `None` while no turn was compared.
     pub fn in_brief(&self) -> Option<String> {
         let turns = counted(self.compared(), "backtested turn");
-        let lacking = self.total() - self.compared();
-        let rest = if lacking > 0 { format!(", {} more had no result", count(lacking as u64)) } else { String::new() };
+        let rest = [(self.unstable, "unstable"), (self.total() - self.compared(), "more with no result")];
+        let rest = rest
+            .iter()
+            .filter(|(turns, _)| *turns > 0)
+            .map(|(turns, what)| format!(", {} {what}", count(*turns as u64)));
+        let rest: String = rest.collect();
         (self.compared() > 0).then(|| format!("{} of {turns} changed{rest}", count(self.changed() as u64)))
     }
 
@@ -92,26 +96,18 @@ impl BacktestSummary {
         format!("The draft acts differently in {} of {turns}: it {all}.", count(self.changed() as u64))
     }
 
-    /// What the finding leaves open: `3 of the 28 turns are unstable. 2 further turns are not known.`
+    /// What the finding leaves open. No sentence starts with a number, since the finding may end with one.
     pub fn reservations(&self) -> Option<String> {
-        let with_verb = |turns: usize, one: &str, many: &str| if turns == 1 { one.to_owned() } else { many.to_owned() };
-        let unstable = (self.unstable > 0).then(|| {
-            format!(
-                "{} of the {} {} unstable.",
-                count(self.unstable as u64),
-                counted(self.compared(), "turn"),
-                with_verb(self.unstable, "is", "are")
-            )
-        });
+        let among = if self.changes.is_empty() { "Of those" } else { "Of the others" };
+        let verb = if self.unstable == 1 { "is" } else { "are" };
         let noun = if self.compared() > 0 { "further turn" } else { "turn" };
-        let lacking = [
-            (self.not_known, with_verb(self.not_known, "is not known", "are not known")),
-            (self.open, with_verb(self.open, "was not finished", "were not finished")),
+        let sentences = [
+            (self.unstable, format!("{among}, {} {verb} unstable.", counted(self.unstable, "turn"))),
+            (self.not_known, format!("The result of {} is not known.", counted(self.not_known, noun))),
+            (self.open, format!("It stopped before finishing {}.", counted(self.open, noun))),
         ];
-        let lacking = lacking.into_iter().filter(|(turns, _)| *turns > 0);
-        let lacking = lacking.map(|(turns, verb)| format!("{} {verb}", counted(turns, noun))).collect_vec();
-        let sentences = unstable.into_iter().chain(listed(&lacking).map(|lacking| lacking + ".")).join(" ");
-        Some(sentences).filter(|sentences| !sentences.is_empty())
+        let text = sentences.into_iter().filter(|(turns, _)| *turns > 0).map(|(_, sentence)| sentence).join(" ");
+        Some(text).filter(|text| !text.is_empty())
     }
 
     /// The finding as plain text.

@@ -107,6 +107,11 @@ impl TurnTrial {
         self.attempts().any(|attempt| attempt.made_a_write)
     }
 
+    pub(super) fn has_an_unheld_write(&self) -> bool {
+        self.attempts()
+            .any(|attempt| attempt.writes().next().is_some() && !attempt.was_refused && attempt.doubt().is_none())
+    }
+
     /// The reply that the draft's is compared with, and the draft's. A reply after a rejected write is compared with none.
     pub fn replies(&self) -> Option<(&str, &str)> {
         let control = self.deployed.first().unwrap_or(&self.real.original);
@@ -174,9 +179,9 @@ impl Trial for TurnTrial {
         self.step = NextStep::Decided(TurnVerdict::NotKnown(format!("The turn cannot be forked. {why}")));
     }
 
-    /// An attempt in which a write ran has to stay on record.
+    /// An attempt in which a write ran has to stay on record, and a write that is not held would not be next time.
     fn can_reopen(&self) -> bool {
-        matches!(self.verdict(), Some(TurnVerdict::NotKnown(_))) && !self.made_a_write()
+        matches!(self.verdict(), Some(TurnVerdict::NotKnown(_))) && !self.made_a_write() && !self.has_an_unheld_write()
     }
 
     /// It starts afresh, so that no verdict rests on an attempt that was picked for telling something.

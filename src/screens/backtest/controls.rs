@@ -45,11 +45,16 @@ pub fn StartControls() -> impl IntoView {
         }
     };
     let go_on = move || cost.limit().into_iter().for_each(|limit| backtest.request(RunRequest::GoOn(limit), forks));
-    let way_on = Memo::new(move |_| {
-        let run = page.run.read();
-        let label = if run.state().phase == Phase::Finished { "Try the unknown turns again" } else { "Continue" };
-        run.can_go_on().then_some(label)
-    });
+    let can_go_on = Memo::new(move |_| page.run.read().can_go_on());
+    let is_halted = Memo::new(move |_| can_go_on.get() && page.run.read().state().phase != Phase::Finished);
+    // A new start replaces turns that were paid for, so it is the main action only where none are waiting.
+    let start_button = move || {
+        view! {
+            <Button class=if is_halted.get() { "" } else { "primary" } once=true unavailable=cannot_start on_click=start>
+                "Start backtest"
+            </Button>
+        }
+    };
     let report = move |()| {
         let link = navigation.shareable(&agent.link(AgentPage::Backtest, &Params::default()));
         report::markdown(&agent.id(), &untrack(|| backtest.run.get()), &link)
@@ -61,12 +66,15 @@ pub fn StartControls() -> impl IntoView {
                     <SampleFields form />
                     <CapField typed=backtest.typed_cap />
                 </Show>
-                <Button class="primary" once=true unavailable=cannot_start on_click=start>
-                    "Start backtest"
-                </Button>
-                <Show when=move || way_on.read().is_some()>
-                    <Button once=true unavailable=cost.holds_back on_click=go_on>
-                        {way_on}
+                {start_button}
+                <Show when=move || can_go_on.get()>
+                    <Button
+                        class=if is_halted.get_untracked() { "primary" } else { "" }
+                        once=true
+                        unavailable=cost.holds_back
+                        on_click=go_on
+                    >
+                        {move || if is_halted.get() { "Continue" } else { "Try the unknown turns again" }}
                     </Button>
                 </Show>
                 <Show when=move || is_going.get()>
@@ -131,7 +139,7 @@ fn SampleChoices(form: SampleForm) -> impl IntoView {
             />
             <Show when=move || form.fitting_sample.read().is_some()>
                 <Checkbox
-                    label="Draw other turns than last time".to_owned()
+                    label="Pick a new sample".to_owned()
                     checked=form.wants_other_turns
                     on_change=move |is_on| form.wants_other_turns.set(is_on)
                 />

@@ -41,7 +41,11 @@ pub fn Estimate(form: SampleForm, cost: RunCost) -> impl IntoView {
             Some(kept) => {
                 let again = kept.runs.len().min(wanted);
                 let more = if estimate.turns > again { ", and draws more" } else { "" };
-                format!("It replays the {} drawn on {}{more}.", counted(again, "turn"), settings.moment(kept.drawn_at))
+                format!(
+                    "The next backtest replays the {} drawn on {}{more}.",
+                    counted(again, "turn"),
+                    settings.moment(kept.drawn_at)
+                )
             }
             None if estimate.turns == 0 => {
                 return view! { <p>"No customer's turn is recorded in this window. Pick a longer one."</p> }.into_any();

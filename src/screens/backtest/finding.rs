@@ -29,8 +29,8 @@ fn Introduction() -> impl IntoView {
     view! {
         <h2 class="cases-finding">"What else would your draft change?"</h2>
         <p class="muted">
-            "A backtest replays recent turns of real customers on your draft. It reports where the draft asks for \
-             another write than the deployed revision, hands over differently, fails or stays silent."
+            "A backtest replays recent turns of real customers on your draft. It reports where the draft acts \
+             differently than the deployed revision: a refund more or less, another amount, a lost hand-off, a failure."
         </p>
     }
 }

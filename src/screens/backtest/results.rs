@@ -48,11 +48,11 @@ pub fn BacktestResults() -> impl IntoView {
         <OtherTurns
             label="Unstable turns"
             count=move || summary.read().unstable
-            about="The attempts on one side disagree, and show no clear change. A model does not repeat itself, so some are usual."
+            about="The agent did not act the same way each time. That can be chance, or a change that shows only now and then. Open a turn as a fork to play it more often."
             turns=|run| with_verdict(run, |verdict| *verdict == TurnVerdict::Unstable)
         />
         <OtherTurns
-            label="Turns that are not known"
+            label="Turns whose result is not known"
             count=move || summary.read().not_known
             about="They could not be compared, so the draft may act differently in them."
             turns=|run| with_verdict(run, |verdict| matches!(verdict, TurnVerdict::NotKnown(_)))

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use api::excerpt::excerpt;
 use leptos::prelude::*;
 use model::{
     actions::kinds::{ToolKind, ToolKinds},
@@ -9,7 +10,7 @@ use model::{
     cases::{Deed, Evidence},
     compare::particulars,
     fork::Side,
-    format::counted,
+    format::{counted, listed},
     transcript::{
         find::mark,
         markdown::{Node, with_tables_as_lines},
@@ -47,12 +48,17 @@ pub fn Attempts(turn: Arc<TurnTrial>, side: Side) -> impl IntoView {
     let Some(usual) = ways.next() else {
         let is_stood_in_for = side == Side::Deployed
             && turn.verdict().is_some_and(|verdict| !matches!(verdict, TurnVerdict::NotKnown(_)));
-        let why = if is_stood_in_for { ", since the original is its own answer" } else { "" };
+        let why = if is_stood_in_for { ", since the deployed revision wrote the original" } else { "" };
         return view! { <p class="note">{format!("Not played{why}.")}</p> }.into_any();
     };
     let share = move |attempts: usize| format!("{attempts} of {}", counted(all, "attempt"));
+    let usual_brief = usual.example.in_brief();
     let other = move |Way { example, attempts }: Way| {
-        let summary = format!("{}: {}", share(attempts), example.in_brief());
+        let titles: Vec<String> =
+            example.compared_actions().iter().map(|deed| ToolKinds::default().title(&deed.tool)).collect();
+        let what = listed(&titles).unwrap_or_else(|| example.without_actions());
+        let difference = if !titles.is_empty() && example.in_brief() == usual_brief { ", in another way" } else { "" };
+        let summary = format!("{}: {}{difference}", share(attempts), excerpt(&what));
         view! {
             <Disclosure summary>
                 <Conduct turn=example.clone() unlike=None />

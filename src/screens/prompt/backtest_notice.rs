@@ -31,7 +31,7 @@ pub fn BacktestNotice(
                 Tone::Neutral,
             ),
         };
-        let label = if record.is_some() { "Open the backtest" } else { "Run a backtest" };
+        let label = if record.is_some() { "Go to Backtest" } else { "Run a backtest" };
         let href = href.clone();
         view! {
             <Notice text tone>

@@ -1,6 +1,7 @@
 // How well a backtest tells a change from noise, on native simulations, and how its time grows, in the browser.
 
 import { execFileSync } from "node:child_process";
+import { button } from "../support/app.js";
 import { startBacktest } from "../support/backtest.js";
 import { finding, timeRun } from "../support/cases.js";
 import { connectedPage, median, rounded, withDemo } from "../support/measure.js";
@@ -16,7 +17,7 @@ const play = (turns) =>
     await page.goto("/#/demo/agents/order-support/backtest");
     const seconds = await timeRun(page, () => startBacktest(page, turns));
     const sentence = await finding(page).textContent();
-    if (!sentence.includes(`${turns} turns`)) throw new Error(`The backtest was not whole: ${sentence}`);
+    if (await button(page, "Continue").isVisible()) throw new Error(`The backtest was not whole: ${sentence}`);
     const { requests, writes, pendingApprovals } = await demo.log();
     const runs = requests.filter(({ path }) => path.endsWith("/turns")).length;
     return {

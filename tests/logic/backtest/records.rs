@@ -40,8 +40,8 @@ fn a_record_is_found_only_for_its_very_text_and_says_when_it_is_outdated() {
     assert_eq!(known(8), None);
     assert_eq!(
         known(7).unwrap().sentences(Some(5)),
-        "Backtest against revision 6: The draft acts differently in 3 of 29 turns: it no longer asks for “Cancel” in 3. \
-         2 of the 29 turns are unstable. 1 further turn is not known. Another revision was deployed since."
+        "Backtest against revision 6: The draft acts differently in 3 of 29 turns: it no longer uses “Cancel” in 3. \
+         Of the others, 2 turns are unstable. The result of 1 further turn is not known. Another revision was deployed since."
     );
     assert_eq!([6, 5].map(|deployed| record(0, 30, 1).needs_a_look(Some(deployed))), [false, true]);
 }

@@ -130,7 +130,9 @@ fn attempts_that_disagree_are_unstable_and_no_change() {
 }
 
 #[test]
-fn one_stray_attempt_hides_no_change() {
+fn strays_neither_hide_a_change_nor_give_it_their_name() {
+    let tied_at_first = [hands_off(), refund(40), hands_off(), refund(40), refund(40), refund(40)];
+    assert_eq!(outcome(&turn(&[reply()], &tied_at_first)), ("New write", 3, 6));
     assert_eq!(outcome(&turn(&[reply()], &[refund(40), refund(40), refund(40), reply()])), ("New write", 3, 6));
     assert_eq!(
         label(&in_turns(trial(0, cancel(), true), &[reply(), cancel(), cancel(), cancel()], &[reply()])),
@@ -211,7 +213,9 @@ fn what_was_not_seen_is_never_the_same() {
 #[test]
 fn a_write_that_is_not_held_still_shows_as_new() {
     let simulated = Evidence { was_refused: false, ..writes("crm.refund", Value::Null) };
-    assert_eq!(label(&turn(&[reply()], &[simulated])), "New write");
+    assert_eq!(label(&turn(&[reply()], std::slice::from_ref(&simulated))), "New write");
+    let on_both_sides = turn(&[refund(40)], &[simulated]);
+    assert_eq!((label(&on_both_sides), on_both_sides.can_reopen()), ("Not known", false));
 }
 
 #[test]

@@ -34,7 +34,7 @@ fn the_sentence_names_the_commonest_changes_first() {
     let groups = [(1, reply(), certificate), (26, reply(), reply()), (3, cancel(), reply())];
     assert_eq!(
         sentence(&groups),
-        "The draft acts differently in 4 of 30 turns: it no longer asks for “Cancel” in 3, and now asks for “Send certificate” in 1."
+        "The draft acts differently in 4 of 30 turns: it no longer uses “Cancel” in 3, and now uses “Send certificate” in 1."
     );
     let places: Vec<i64> = run_of(&groups).changed_turns().iter().map(|turn| turn.real.message.0).collect();
     assert_eq!(places, [27, 28, 29, 0]);
@@ -51,15 +51,15 @@ fn a_turn_with_no_result_is_not_counted_among_those_that_were_compared() {
     let blind = || Evidence { has_gap: true, ..reply() };
     assert_eq!(
         sentence(&[(27, reply(), reply()), (3, reply(), blind())]),
-        "No changed action was found in 27 turns. 3 further turns are not known."
+        "No changed action was found in 27 turns. The result of 3 further turns is not known."
     );
-    assert_eq!(sentence(&[(1, reply(), blind())]), "No turn could be compared. 1 turn is not known.");
+    assert_eq!(sentence(&[(1, reply(), blind())]), "No turn could be compared. The result of 1 turn is not known.");
     let summary = BacktestSummary { same: 20, unstable: 1, not_known: 1, open: 8, ..BacktestSummary::default() };
     assert_eq!(
         summary.reservations().unwrap(),
-        "1 of the 21 turns is unstable. 1 further turn is not known and 8 further turns were not finished."
+        "Of those, 1 turn is unstable. The result of 1 further turn is not known. It stopped before finishing 8 further turns."
     );
-    assert_eq!(summary.in_brief().unwrap(), "0 of 21 backtested turns changed, 9 more had no result");
+    assert_eq!(summary.in_brief().unwrap(), "0 of 21 backtested turns changed, 1 unstable, 9 more with no result");
     let with_unknown = |not_known| BacktestSummary { same: 27, not_known, ..BacktestSummary::default() }.is_whole();
     assert_eq!([summary.is_whole(), with_unknown(3), with_unknown(4)], [false, true, false]);
 }
@@ -73,11 +73,11 @@ fn a_clean_result_says_what_it_covers_and_can_miss_and_never_that_it_is_safe() {
          The agent had taken an action in 15 of them: Refund in 10 and Hand over to a person in 5."
     );
     let can_miss = |same: usize| what_it_can_miss(&BacktestSummary { same, unstable: 9, ..BacktestSummary::default() });
-    for (same, words) in [(0, "most turns"), (4, "most turns"), (30, "1 in 10 turns"), (500, "1 in 167 turns")] {
+    for (same, words) in [(0, "most turns"), (4, "most turns"), (30, "1 in 10 such"), (500, "1 in 167 such")] {
         assert!(can_miss(same).contains(words), "{}", can_miss(same));
     }
     let text = report::markdown(&"support".into(), &run, "https://retake.test/");
-    assert!(text.starts_with("# No changed action was found in 30 turns.") && text.contains("1 in 10 turns"));
+    assert!(text.starts_with("# No changed action was found in 30 turns.") && text.contains("1 in 10 such"));
     assert!(!text.to_lowercase().contains("safe"));
 }
 
@@ -107,6 +107,16 @@ fn the_report_shows_all_three_sides_and_others_words_stay_text() {
     let events: Vec<Event> = Parser::new(&text).collect();
     assert!(!events.iter().any(|event| matches!(event, Event::Html(_) | Event::InlineHtml(_))));
     assert_eq!(events.iter().filter(|event| matches!(event, Event::Start(Tag::Link { .. }))).count(), 1);
+}
+
+#[test]
+fn the_report_says_what_an_unstable_turn_did() {
+    let turn = super::rule::turn(&[reply()], &[refund(40), reply()]);
+    let text = report::markdown(&"support".into(), &BacktestRun::restored(RunState::default(), vec![turn]), "");
+    assert!(
+        text.contains("`Original: Replied. Draft, 1 of 2: Asked for crm.refund. Draft, 1 of 2: Replied`"),
+        "{text}"
+    );
 }
 
 #[test]
