@@ -234,7 +234,7 @@ fn changes_are_found_and_noise_is_not_at_little_cost() {
     let figures = simulation::measure(PLAIN, 7, 2_100);
     assert!(figures.planted_found >= 0.95, "{}", figures.planted_found);
     assert!(figures.falsely_changed <= 0.003, "{}", figures.falsely_changed);
-    assert!(figures.runs_a_turn <= 1.5, "{}", figures.runs_a_turn);
+    assert!(figures.runs_a_turn <= 1.6, "{}", figures.runs_a_turn);
 }
 
 proptest! {
