@@ -17,7 +17,7 @@ import {
 } from "./support/app.js";
 import { accessibilityFaults } from "./support/axe.js";
 import { plot } from "./support/charts.js";
-import { changes, startBacktest } from "./support/backtest.js";
+import { startBacktest } from "./support/backtest.js";
 import { spikeRoute } from "./support/failures.js";
 import { expect, test } from "./support/fixtures.js";
 import { openForksButton } from "./support/fork.js";
@@ -64,7 +64,7 @@ async function tour(page, check) {
   await startBacktest(page, 12);
   await expect(button(page, "Copy report")).toBeVisible({ timeout: 20_000 });
   await page.getByText("Turns with the same actions").click();
-  await reached("backtest", changes(page).first());
+  await reached("backtest", rowsOf(page, "Turns with the same actions").first());
 
   await goTo(page, agentRoute("runs?range=2d&status=FAILED"));
   const failedRun = page.getByRole("link", { name: "Norwegian customs" });
