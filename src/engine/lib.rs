@@ -35,7 +35,7 @@ use futures::{
     future::{LocalBoxFuture, RemoteHandle},
 };
 
-use crate::{locks::Locks, storage::Storage};
+use crate::{locks::Locks, reader::Reader, storage::Storage};
 
 /// Starts a task on the current thread. The task must not run before the call has returned.
 pub type Spawn = Rc<dyn Fn(LocalBoxFuture<'static, ()>)>;
@@ -44,6 +44,8 @@ pub type Spawn = Rc<dyn Fn(LocalBoxFuture<'static, ()>)>;
 #[derive(Clone)]
 pub struct Engine {
     pub writer: Writer,
+    /// For reads that come in numbers. All of a session's work shares it, since the rate limit is the caller's.
+    pub reader: Reader,
     pub clock: Rc<dyn Clock>,
     /// It survives a reload, and ends with the tab.
     pub tab: Storage,

@@ -5,6 +5,8 @@ use itertools::Itertools;
 use rust_decimal::Decimal;
 use serde_json::{Number, Value};
 
+pub const CURRENCIES: [char; 5] = ['$', '€', '£', '¥', '₪'];
+
 /// The text with each number in one spelling: `1,200.50` becomes `1200.5`, and `84,00` becomes `84`. What is no plain
 /// number, such as `1.10.2026`, stays as it is.
 pub fn with_plain_numbers(text: &str) -> String {
@@ -46,7 +48,7 @@ fn plain_number(number: &str) -> Option<String> {
 
 /// Reads `40`, `$1,200.50`, `84,50 €` or `.5`.
 pub fn typed_number(text: &str) -> Option<Number> {
-    let text = text.trim_matches(|letter: char| letter.is_whitespace() || "$€£¥₪".contains(letter));
+    let text = text.trim_matches(|letter: char| letter.is_whitespace() || CURRENCIES.contains(&letter));
     let text = if text.starts_with(['.', ',']) { format!("0{text}") } else { text.to_owned() };
     text.parse().or_else(|_| with_plain_numbers(&text).parse()).ok()
 }

@@ -1,6 +1,6 @@
 //! Each agent's backtest, which goes on between pages, and its kept sample.
 
-use std::{collections::HashMap, ops::Deref};
+use std::ops::Deref;
 
 use api::ids::Id;
 pub use engine::backtest::BacktestOrder;
@@ -15,7 +15,7 @@ use model::{
 use crate::{
     followed::Followed,
     running::{RunKind, RunView},
-    session::{Service, Session},
+    session::Session,
 };
 
 #[derive(Clone, Copy)]
@@ -33,19 +33,10 @@ impl Deref for Backtest {
     }
 }
 
-#[derive(Clone, Copy)]
-struct Backtests {
-    by_agent: StoredValue<HashMap<Id, Backtest>>,
-}
-
-impl Service for Backtests {}
-
 impl Backtest {
     /// A backtest that the tab has stored comes back on first use.
     pub fn of(session: Session, agent: &Id) -> Self {
-        let backtests = session.service(|| Backtests { by_agent: StoredValue::default() });
-        let open = || session.lasting(|| Self::open(session, agent));
-        *backtests.by_agent.write_value().entry(agent.clone()).or_insert_with(open)
+        session.of_agent(agent, || Self::open(session, agent))
     }
 
     fn open(session: Session, agent: &Id) -> Self {

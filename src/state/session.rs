@@ -2,6 +2,7 @@
 
 use std::{
     any::Any,
+    collections::HashMap,
     hash::{Hash, Hasher},
     rc::Rc,
 };
@@ -52,8 +53,14 @@ pub trait Service: Any {
 }
 
 #[derive(Clone, Copy)]
+struct PerAgent<T>(StoredValue<HashMap<Id, T>>);
+
+impl<T: 'static> Service for PerAgent<T> {}
+
+#[derive(Clone, Copy)]
 pub struct Session {
     writer: StoredValue<Writer, LocalStorage>,
+    reader: StoredValue<Reader, LocalStorage>,
     tokens: StoredValue<Rc<Tokens>, LocalStorage>,
     cache: StoredValue<Cache, LocalStorage>,
     health: LastingSignal<Health>,
@@ -101,6 +108,7 @@ impl Session {
                 is_slowed: Followed::new(&reader.is_slowed),
                 cache: StoredValue::new_local(Cache::new(client.clone(), &reader, use_navigation())),
                 writer: StoredValue::new_local(writer),
+                reader: StoredValue::new_local(reader),
                 token_refused: tokens.is_refused.clone().into(),
                 tokens: StoredValue::new_local(tokens),
                 health: Lasting::new(health),
@@ -129,6 +137,7 @@ impl Session {
     pub(crate) fn engine(self) -> Engine {
         Engine {
             writer: self.writer.get_value(),
+            reader: self.reader.get_value(),
             clock: Rc::new(BrowserClock),
             tab: storage::tab(),
             device: storage::device(),
@@ -154,6 +163,12 @@ impl Session {
         let service = self.lasting(start);
         self.services.write().push(Rc::new(service.clone()));
         service
+    }
+
+    /// The session's one `T` for this agent, which `open` makes on first use.
+    pub(crate) fn of_agent<T: Copy + Send + Sync + 'static>(self, agent: &Id, open: impl FnOnce() -> T) -> T {
+        let PerAgent(opened) = self.service(|| PerAgent(StoredValue::default()));
+        *opened.write_value().entry(agent.clone()).or_insert_with(|| self.lasting(open))
     }
 
     /// The signals that `make` creates last as long as the session, whichever view asked for them first.

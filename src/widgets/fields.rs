@@ -20,6 +20,31 @@ pub fn Field(label: &'static str, control: String, children: Children) -> impl I
     }
 }
 
+/// For a whole number from 1 to `most`. It reports the text as it is typed.
+#[component]
+pub fn CountField(
+    label: &'static str,
+    most: usize,
+    start: String,
+    #[prop(into)] is_invalid: Signal<bool>,
+    #[prop(into)] on_input: Callback<String>,
+) -> impl IntoView {
+    let id = unique_id();
+    view! {
+        <Field label control=id.clone()>
+            <input
+                id=id
+                type="number"
+                min="1"
+                max=most
+                value=start
+                aria-invalid=move || is_invalid.get().then_some("true")
+                on:input=move |event| on_input.run(event_target_value(&event))
+            />
+        </Field>
+    }
+}
+
 /// Pairs of a value and its label.
 pub type Choices = Vec<(String, String)>;
 

@@ -4,6 +4,8 @@ use leptos::prelude::*;
 use model::format::count;
 use web_sys::{HtmlTextAreaElement, InputEvent};
 
+use crate::status::Mistake;
+
 pub const MOST_CHARACTERS: usize = 1_000_000;
 
 #[derive(Clone, Copy, Default)]
@@ -38,10 +40,6 @@ pub fn LengthRefusal(limit: LengthLimit) -> impl IntoView {
             count(limit.refused.get()? as u64),
             count(MOST_CHARACTERS as u64)
         );
-        Some(view! {
-            <p class="bad-text" role="alert">
-                {text}
-            </p>
-        })
+        Some(view! { <Mistake text /> })
     }
 }

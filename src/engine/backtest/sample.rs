@@ -23,7 +23,7 @@ use super::{
     kept,
 };
 use crate::{
-    reader::{Reader, read_each},
+    reader::read_each,
     review_item::{read_item, read_record},
 };
 
@@ -57,7 +57,7 @@ impl<'a> Sampler<'a> {
         let kept = kept::read(engine, &runner.agent).filter(|kept| kept.scope == order.scope && kept.seed == seed);
         let (drawn_at, runs) = kept.map_or((engine.clock.now(), Vec::new()), |kept| (kept.drawn_at, kept.runs));
         Self {
-            client: Reader::new(engine.client().clone(), engine.clock.clone()).client(),
+            client: engine.reader.client(),
             sample: KeptSample { scope: order.scope.clone(), turns, seed, drawn_at, runs },
             runner,
             order,

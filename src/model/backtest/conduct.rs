@@ -86,7 +86,7 @@ impl Conduct {
         (self.writes.iter().filter(lacks_a_twin).collect(), others)
     }
 
-    pub fn calls_of<'a>(&'a self, tool: &'a str) -> impl Iterator<Item = &'a AskedWrite> {
+    pub fn calls_of<'a>(&'a self, tool: &str) -> impl Iterator<Item = &'a AskedWrite> {
         self.writes.iter().filter(move |write| write.is_of(tool))
     }
 

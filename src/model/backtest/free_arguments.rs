@@ -76,8 +76,7 @@ pub(super) fn value_at<'a>(arguments: &'a Value, pointer: &str) -> &'a Value {
 
 /// One for each call of the tool whose arguments are known.
 pub(super) fn values_at<'a>(turn: &'a Conduct, tool: &str, pointer: &str) -> Vec<&'a Value> {
-    let calls = turn.writes.iter().filter(|write| write.is_of(tool));
-    calls.filter_map(|write| Some(value_at(write.arguments.as_ref()?, pointer))).collect()
+    turn.calls_of(tool).filter_map(|write| Some(value_at(write.arguments.as_ref()?, pointer))).collect()
 }
 
 /// Neither their order nor their repeats count.

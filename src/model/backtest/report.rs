@@ -6,7 +6,7 @@ use itertools::Itertools;
 use super::{BacktestRun, BacktestSummary, SampleCoverage, TurnTrial, TurnVerdict, Way, what_it_can_miss};
 use crate::{
     calendar::Utc,
-    cases::{Evidence, Phase, REJECTED_WRITES_CAVEAT},
+    cases::{Evidence, REJECTED_WRITES_CAVEAT, report::halt_part},
     fork::Side,
     format::counted,
     quoting::{fence, span},
@@ -19,9 +19,7 @@ pub fn markdown(agent: &Id, run: &BacktestRun, link: &str) -> String {
     parts.extend(summary.reservations());
     let attempts = counted(run.attempts_done(), "attempt");
     parts.push(format!("Backtest of {}, played on {} in {attempts}.", span(agent.as_str()), state.versions));
-    if let Phase::Halted(halt) = &state.phase {
-        parts.push(format!("{}.\n\n{}", halt.title(), fence(&halt.detail(state.versions))));
-    }
+    parts.extend(halt_part(state));
     for turn in run.turns().into_iter().filter(|turn| turn.made_a_write()) {
         parts.push(format!("**A write ran** at message {}: it was approved elsewhere first.", turn.real.message));
     }

@@ -8,7 +8,7 @@ use crate::{
     cases::cost::RunPrice,
     format::{count, counted, dollars},
     numbers::{typed_number, with_plain_numbers},
-    reliability::{series::Refusal, view},
+    reliability::view,
     route::Params,
     stored::Stored,
 };
@@ -49,8 +49,7 @@ impl SampleScope {
     }
 
     pub fn window(&self, now: Millis) -> Result<Window, String> {
-        let window = view::window(&self.query(), now)?;
-        if window.from < window.to { Ok(window) } else { Err(Refusal::Backwards.to_string()) }
+        view::forward_window(&self.query(), now)
     }
 }
 

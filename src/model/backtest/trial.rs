@@ -124,10 +124,6 @@ impl TurnTrial {
     pub fn has_other_particulars(&self) -> bool {
         self.replies().is_some_and(|(control, draft)| particulars::differ(control, draft))
     }
-
-    fn weigh(&mut self) {
-        self.step = Weighing::of(self).next_step();
-    }
 }
 
 impl Trial for TurnTrial {
@@ -171,7 +167,7 @@ impl Trial for TurnTrial {
     fn record(&mut self, side: Side, turns: Vec<Evidence>, _: &Scores) -> Option<Side> {
         let attempt = turns.into_iter().next().unwrap_or_default();
         if side == Side::Draft { &mut self.draft } else { &mut self.deployed }.push(attempt);
-        self.weigh();
+        self.step = Weighing::of(self).next_step();
         self.wanted().pop()
     }
 

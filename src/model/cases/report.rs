@@ -4,8 +4,8 @@ use api::{ids::Id, order::InOrder};
 use itertools::Itertools;
 
 use super::{
-    Case, CaseResult, CaseRun, Check, CheckResult, CheckedTurn, KnownTools, Phase, REJECTED_WRITES_CAVEAT, Sample,
-    Summary, Verdict,
+    Case, CaseResult, CaseRun, Check, CheckResult, CheckedTurn, KnownTools, Phase, REJECTED_WRITES_CAVEAT, RunState,
+    Sample, Summary, Verdict,
 };
 use crate::{
     compare::tools::tool_key,
@@ -19,9 +19,7 @@ pub fn markdown(agent: &Id, cases: &[Case], run: &CaseRun, known: Option<&KnownT
         format!("# {}", Summary::of(cases, run)),
         format!("Cases of {}, played on {}.", span(agent.as_str()), state.versions),
     ];
-    if let Phase::Halted(halt) = &state.phase {
-        parts.push(format!("{}.\n\n{}", halt.title(), fence(&halt.detail(state.versions))));
-    }
+    parts.extend(halt_part(state));
     let results = cases.iter().filter_map(|case| Some((case, run.result_of(case)?)));
     let results = results.in_order_of(|(case, result)| (result.standing(), &case.name));
     for (case, _) in results.iter().filter(|(_, result)| result.made_a_write()) {
@@ -49,6 +47,12 @@ pub fn markdown(agent: &Id, cases: &[Case], run: &CaseRun, known: Option<&KnownT
         }
     }
     parts.join("\n\n") + "\n"
+}
+
+/// Why the run ended early, if it did.
+pub(crate) fn halt_part(state: &RunState) -> Option<String> {
+    let Phase::Halted(halt) = &state.phase else { return None };
+    Some(format!("{}.\n\n{}", halt.title(), fence(&halt.detail(state.versions))))
 }
 
 /// Without checks, the counts name tools, and a tool's name is not our text.

@@ -4,9 +4,8 @@ use std::{collections::HashSet, ops::Range};
 
 use itertools::Itertools;
 
-use crate::numbers::with_plain_numbers;
+use crate::numbers::{CURRENCIES, with_plain_numbers};
 
-const CURRENCIES: [char; 5] = ['$', '€', '£', '¥', '₪'];
 const CALENDAR_WORDS: [&str; 19] = [
     "January",
     "February",

@@ -10,7 +10,7 @@ use api::{
 
 use crate::{
     calendar::{DAY, WEEK},
-    reliability::{series::Refusal, view},
+    reliability::view,
     route::Params,
     runs::list::RunsView,
 };
@@ -52,10 +52,7 @@ pub struct FailuresView {
 
 impl FailuresView {
     pub fn parse(query: &Params, now: Millis) -> Result<Self, String> {
-        let window = view::window(query, now)?;
-        if window.from >= window.to {
-            return Err(Refusal::Backwards.to_string());
-        }
+        let window = view::forward_window(query, now)?;
         let kind = query.parsed("kind", "runs or tools", Kind::parse)?.unwrap_or(Kind::Runs);
         Ok(Self { kind, window, revision: query.revision()?, origin: query.origin()? })
     }

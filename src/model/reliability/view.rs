@@ -5,7 +5,7 @@ use api::{
     wire::Millis,
 };
 
-use super::series::{check, step_of};
+use super::series::{Refusal, check, step_of};
 use crate::{
     calendar::{CALENDAR, DAY, HOUR, WEEK, Zone, moment, period},
     format::counted,
@@ -64,6 +64,12 @@ pub fn window(query: &Params, now: Millis) -> Result<Window, String> {
     let length = query.parsed("range", "a length such as 24h or 7d", parse_range)?.unwrap_or(DEFAULT_LENGTH);
     let to = query.instant("to")?.unwrap_or(now);
     Ok(Window { from: query.instant("from")?.unwrap_or((to - length).max(CALENDAR.from)), to })
+}
+
+/// Like [`window`], but one that ends before it starts is refused.
+pub fn forward_window(query: &Params, now: Millis) -> Result<Window, String> {
+    let window = window(query, now)?;
+    if window.from < window.to { Ok(window) } else { Err(Refusal::Backwards.to_string()) }
 }
 
 pub fn automatic_interval(window: Window) -> Interval {

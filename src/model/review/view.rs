@@ -7,10 +7,7 @@ use api::{
 };
 use serde::{Deserialize, Serialize};
 
-use crate::{
-    reliability::{series::Refusal, view},
-    route::Params,
-};
+use crate::{reliability::view, route::Params};
 
 /// The keys of the URL that decide which runs are reviewed.
 pub const SCOPE_KEYS: [&str; 4] = ["from", "to", "range", "revision"];
@@ -65,11 +62,7 @@ pub struct ReviewScope {
 
 impl ReviewScope {
     pub fn parse(query: &Params, now: Millis) -> Result<Self, String> {
-        let window = view::window(query, now)?;
-        if window.from >= window.to {
-            return Err(Refusal::Backwards.to_string());
-        }
-        Ok(Self { window, revision: query.revision()? })
+        Ok(Self { window: view::forward_window(query, now)?, revision: query.revision()? })
     }
 
     pub fn filter(self) -> RunFilter {

@@ -12,7 +12,7 @@ use state::{
 use widgets::{
     button::Button,
     dialog::Dialog,
-    status::{Notice, Tone},
+    status::{Mistake, Notice, Tone},
     text_fields::TextBox,
     text_line::TextLine,
 };
@@ -39,7 +39,7 @@ pub fn CaseDialog(
     on_close: Callback<Option<Case>>,
     #[prop(optional)] children: Option<Children>,
 ) -> impl IntoView {
-    let AgentCases { library, runner, .. } = use_cases().of(&use_agent().id());
+    let AgentCases { library, runner, .. } = use_cases(&use_agent().id());
     let name = RwSignal::new(case.name.clone());
     let checks = RwSignal::new(case.expect.clone());
     let then = RwSignal::new(case.then.clone());
@@ -120,7 +120,7 @@ pub fn CaseDialog(
                     <Notice
                         tone=Tone::Warn
                         text="The original passes every check. If it was a mistake, this case would not catch it: add a \
-                         check that the original fails. If it was right, the case keeps it so."
+                        check that the original fails. If it was right, the case keeps it so."
                     />
                 </Show>
             </div>
@@ -130,17 +130,7 @@ pub fn CaseDialog(
                 </p>
             </Show>
             {children.map(|children| children())}
-            {move || {
-                problem
-                    .get()
-                    .map(|why| {
-                        view! {
-                            <p class="bad-text" role="alert">
-                                {why}
-                            </p>
-                        }
-                    })
-            }}
+            {move || problem.get().map(|text| view! { <Mistake text /> })}
             <div class="actions">
                 <Button on_click=move || on_close.run(None)>"Cancel"</Button>
                 <Button class="primary" once=true on_click=save>

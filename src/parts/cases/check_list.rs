@@ -13,7 +13,7 @@ pub fn CheckList(
     original: Signal<Option<Evidence>>,
     #[prop(optional, into)] on_remove: Option<Callback<Check>>,
 ) -> impl IntoView {
-    let scores = use_cases().of(&use_agent().id()).runner.scores;
+    let scores = use_cases(&use_agent().id()).runner.scores;
     let results = Memo::new(move |_| Some(findings(&checks.read(), original.read().as_ref()?, &scores.get())));
     let item = move |(index, check): (usize, Check)| {
         let text = check.to_string();

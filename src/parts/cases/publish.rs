@@ -13,7 +13,7 @@ use widgets::status::{Notice, Tone};
 /// `draft` is the one that the dialog would publish.
 #[component]
 pub fn CasesBeforePublish(agent: Id, draft: DraftIdentity) -> impl IntoView {
-    let cases = use_cases().of(&agent);
+    let cases = use_cases(&agent);
     let link = use_session().link(&agent, AgentPage::Cases, &Params::default());
     let now = use_query(move || (!cases.library.all().is_empty()).then(|| queries::cases::versions(&agent)));
     move || {

@@ -25,14 +25,14 @@ pub fn RunBanner() -> impl IntoView {
 #[component]
 fn RunNotice(run: RunHandle) -> impl IntoView {
     let navigation = use_navigation();
-    let RunHandle { agent, kind, is_running, news, stop, .. } = run;
+    let RunHandle { agent, kind, is_going, news, stop, .. } = run;
     let link = StoredValue::new(use_session().link(&agent, kind.page(), &Params::default()));
     let is_elsewhere = Memo::new(move |_| navigation.route.read().page != Page::Agent(agent.clone(), kind.page()));
-    let is_running = Memo::new(move |_| is_running.get());
+    let is_going = Memo::new(move |_| is_going.get());
     // The end of a run is news until it is dismissed, or seen on its own screen.
     let is_news = RwSignal::new(false);
     Effect::new(move || {
-        if is_running.get() || !is_elsewhere.get() {
+        if is_going.get() || !is_elsewhere.get() {
             is_news.set(is_elsewhere.get());
         }
     });
@@ -43,7 +43,7 @@ fn RunNotice(run: RunHandle) -> impl IntoView {
                     "Show the run"
                 </a>
                 <Show
-                    when=move || is_running.get()
+                    when=move || is_going.get()
                     fallback=move || {
                         view! {
                             <Button class="small" on_click=move || is_news.set(false)>

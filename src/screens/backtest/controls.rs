@@ -18,7 +18,7 @@ use state::{
 };
 use widgets::{
     button::{Button, CopyButton},
-    fields::{Checkbox, Field, unique_id},
+    fields::{Checkbox, CountField},
     status::Notice,
 };
 
@@ -34,7 +34,7 @@ pub fn StartControls() -> impl IntoView {
     let forks = Forks::of(session);
     let form = SampleForm::new(backtest);
     let cost = RunCost::follow(backtest.typed_cap);
-    let is_going = Memo::new(move |_| backtest.is_preparing() || backtest.run.get().is_running());
+    let is_going = Memo::new(move |_| backtest.is_going());
     let has_a_draft = Memo::new(move |_| page.versions.data().map(|versions| versions.draft.is_some()));
     let cannot_start = Signal::derive(move || {
         cost.holds_back.get() || !session.allows(SCOPE) || form.order().is_err() || has_a_draft.get() != Some(true)
@@ -50,7 +50,12 @@ pub fn StartControls() -> impl IntoView {
     // A new start replaces turns that were paid for, so it is the main action only where none are waiting.
     let start_button = move || {
         view! {
-            <Button class=if is_halted.get() { "" } else { "primary" } once=true unavailable=cannot_start on_click=start>
+            <Button
+                class=if is_halted.get() { "" } else { "primary" }
+                once=true
+                unavailable=cannot_start
+                on_click=start
+            >
                 "Start backtest"
             </Button>
         }
@@ -110,21 +115,15 @@ pub fn StartControls() -> impl IntoView {
 
 #[component]
 fn SampleFields(form: SampleForm) -> impl IntoView {
-    let id = unique_id();
-    let is_invalid = move || typed_turns(&form.typed_turns.read()).is_err().then_some("true");
     view! {
         <WindowControl ends=move || ends_of(form.scope.read().window(server_now()).ok()) default_range=DEFAULT_RANGE />
-        <Field label="Turns" control=id.clone()>
-            <input
-                id=id
-                type="number"
-                min="1"
-                max=MOST_TURNS
-                value=form.typed_turns.get_untracked()
-                aria-invalid=is_invalid
-                on:input=move |event| form.typed_turns.set(event_target_value(&event))
-            />
-        </Field>
+        <CountField
+            label="Turns"
+            most=MOST_TURNS
+            start=form.typed_turns.get_untracked()
+            is_invalid=move || typed_turns(&form.typed_turns.read()).is_err()
+            on_input=move |text| form.typed_turns.set(text)
+        />
     }
 }
 

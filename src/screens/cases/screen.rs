@@ -82,7 +82,7 @@ pub fn CasesScreen(
 ) -> impl IntoView {
     let agent = use_agent();
     agent.set_title(|| "Cases".into());
-    let cases = use_cases().of(&agent.id());
+    let cases = use_cases(&agent.id());
     let saved = Lasting(Memo::new(move |_| cases.library.all()));
     let has_cases = Memo::new(move |_| !saved.read().is_empty());
     let versions = use_query(move || has_cases.get().then(|| queries::cases::versions(&agent.id())));

@@ -22,9 +22,10 @@ pub fn BacktestNotice(
                 let deployed = agent.deployed_revision();
                 (record.sentences(deployed), if record.needs_a_look(deployed) { Tone::Warn } else { Tone::Neutral })
             }
-            None if is_the_draft => {
-                ("This text has had no backtest, which shows what else it would change.".into(), Tone::Neutral)
-            }
+            None if is_the_draft => (
+                "This text has had no backtest in this browser. One shows what else it would change.".into(),
+                Tone::Neutral,
+            ),
             None => (
                 "This text has had no backtest in this browser. To run one, start your draft from this revision."
                     .into(),

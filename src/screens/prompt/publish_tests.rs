@@ -26,7 +26,7 @@ pub struct TestLine {
 /// A result whose text is not known, as an earlier release stored them, does not count.
 pub fn use_test_line(identity: impl Fn() -> Option<DraftIdentity> + Send + Sync + 'static) -> Memo<Option<TestLine>> {
     let draft = use_page().draft;
-    let runner = use_cases().of(&use_agent().id()).runner;
+    let runner = use_cases(&use_agent().id()).runner;
     let records = use_test_records();
     Memo::new(move |_| {
         let identity = identity()?;
@@ -84,7 +84,7 @@ pub fn Tested(identity: DraftIdentity) -> impl IntoView {
     let draft = use_page().draft;
     let agent = use_agent().id();
     let version = identity.version;
-    let runner = use_cases().of(&agent).runner;
+    let runner = use_cases(&agent).runner;
     let records = use_test_records();
     let backtest = Memo::new(move |_| records.read().of_draft(identity.digest)?.backtest.clone());
     let row = |test: Test| {

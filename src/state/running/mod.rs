@@ -40,8 +40,7 @@ pub struct RunHandle {
     pub kind: RunKind,
     /// Also while a run is being prepared, or cleans up.
     pub is_busy: Signal<bool>,
-    /// From the click until it has finished or was halted.
-    pub is_running: Signal<bool>,
+    pub is_going: Signal<bool>,
     /// How it stands, in a sentence or two.
     pub news: Signal<String>,
     pub stop: Callback<()>,

@@ -57,14 +57,13 @@ impl<O: RunOrder> RunView<O> {
     /// Makes the run known to other pages, and announces its end. `progress` is said while it goes, and `result` then.
     pub(crate) fn follow(self, progress: Signal<String>, result: Signal<String>) {
         let announcer = use_announcer();
-        let is_running = Signal::derive(move || self.run.get().is_running());
         let halt = move || match &self.run.get().state().phase {
             Phase::Halted(halt) => Some(format!("{}.", halt.title())),
             _ => None,
         };
         let news = move || {
             let name = format!("{} of {}", self.kind.noun(), self.agent());
-            match is_running.get() || self.is_preparing() {
+            match self.is_going() {
                 true => format!("Running the {name}: {}.", progress.get()),
                 false => format!("{}. {}", capitalised(&name), halt().unwrap_or_else(|| result.get())),
             }
@@ -73,7 +72,7 @@ impl<O: RunOrder> RunView<O> {
             agent: self.agent(),
             kind: self.kind,
             is_busy: Signal::derive(move || self.is_busy()),
-            is_running: Signal::derive(move || is_running.get() || self.is_preparing()),
+            is_going: Signal::derive(move || self.is_going()),
             news: Signal::derive(news),
             stop: Callback::new(move |()| self.stop()),
             end: Callback::new(move |()| self.end()),
@@ -84,7 +83,7 @@ impl<O: RunOrder> RunView<O> {
             }
         });
         Effect::new(move |was_running: Option<bool>| {
-            let is_running = is_running.get();
+            let is_running = self.run.get().is_running();
             if was_running == Some(true) && !is_running && !self.has_ended.get_value() {
                 untrack(|| {
                     self.read_versions_again();
@@ -117,6 +116,11 @@ impl<O: RunOrder> RunView<O> {
     /// Whether a click's reads are under way, before its first attempt.
     pub fn is_preparing(self) -> bool {
         self.preflight.with(|preflight| *preflight == Preflight::Reading)
+    }
+
+    /// From the click until it has finished or was halted.
+    pub fn is_going(self) -> bool {
+        self.run.get().is_running() || self.is_preparing()
     }
 
     pub fn is_busy(self) -> bool {

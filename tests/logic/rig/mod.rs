@@ -15,7 +15,7 @@ use api::{
     wire::Millis,
     writer::Writer,
 };
-use engine::{Engine, storage::Storage};
+use engine::{Engine, reader::Reader, storage::Storage};
 use futures::{
     FutureExt,
     executor::{LocalPool, LocalSpawner},
@@ -109,8 +109,10 @@ impl Rig {
                 spawner.spawn_local(work.map(drop)).unwrap();
             }
         };
+        let writer = Writer::new(connection);
         let engine = Engine {
-            writer: Writer::new(connection),
+            reader: Reader::new(writer.client().clone(), self.clock.clone()),
+            writer,
             clock: self.clock.clone(),
             tab: Storage::private(store.clone()),
             device: Storage::shared(self.device.clone()),

@@ -47,7 +47,7 @@ impl Panel {
 #[component]
 pub fn ForkChecksEditor() -> impl IntoView {
     let panel = use_panel();
-    let AgentCases { library, runner, .. } = use_cases().of(&use_agent().id());
+    let AgentCases { library, runner, .. } = use_cases(&use_agent().id());
     Effect::new(move || panel.scores.set(runner.scores.get()));
     record_tests();
     let original = Memo::new(move |_| panel.original_evidence());

@@ -19,7 +19,7 @@ pub fn SaveAsCase(original: Memo<Option<Evidence>>, typed: TypedCheck) -> impl I
     let panel = use_panel();
     let agent = use_agent();
     let announcer = use_announcer();
-    let library = use_cases().of(&agent.id()).library;
+    let library = use_cases(&agent.id()).library;
     let anchor = panel.fork.read_untracked().anchor.clone();
     let is_open = RwSignal::new(false);
     let saved = RwSignal::new(None::<Id>);

@@ -29,7 +29,7 @@ pub fn SavedCases() -> impl IntoView {
 
 fn show_badges(transcript: Transcript) {
     let agent = use_agent();
-    let library = use_cases().of(&agent.id()).library;
+    let library = use_cases(&agent.id()).library;
     Effect::new(move || {
         let mut by_row = BTreeMap::<_, Vec<_>>::new();
         library.all().into_iter().for_each(|case| by_row.entry(case.message).or_default().push(case));
@@ -49,7 +49,7 @@ fn show_badges(transcript: Transcript) {
 fn open_wanted_case(transcript: Transcript) {
     let forks = use_forks();
     let agent = use_agent().id();
-    let cases = use_cases().of(&agent);
+    let cases = use_cases(&agent);
     let Some(case) = use_navigation().take_errand::<Arc<Case>>() else { return };
     let message = case.message;
     let open = move || {
