@@ -82,6 +82,10 @@ impl BacktestSummary {
         if self.compared() == 0 {
             return "No turn could be compared.".into();
         }
+        // A changed turn takes more attempts than others, so it is the likeliest to be among the unfinished.
+        if self.changes.is_empty() && self.open > 0 {
+            return format!("The backtest is not finished. So far it has found no changed action in {turns}.");
+        }
         if self.changes.is_empty() {
             return format!("No changed action was found in {turns}.");
         }

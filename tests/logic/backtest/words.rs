@@ -59,6 +59,7 @@ fn a_turn_with_no_result_is_not_counted_among_those_that_were_compared() {
         summary.reservations().unwrap(),
         "Of those, 1 turn is unstable. The result of 1 further turn is not known. It stopped before finishing 8 further turns."
     );
+    assert_eq!(summary.headline(), "The backtest is not finished. So far it has found no changed action in 21 turns.");
     assert_eq!(summary.in_brief().unwrap(), "0 of 21 backtested turns changed, 1 unstable, 9 more with no result");
     let with_unknown = |not_known| BacktestSummary { same: 27, not_known, ..BacktestSummary::default() }.is_whole();
     assert_eq!([summary.is_whole(), with_unknown(3), with_unknown(4)], [false, true, false]);
