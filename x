@@ -18,8 +18,8 @@ Usage: ./x COMMAND
   test lint|native|wasm|size   Run one part
   test journeys [ARGUMENT...]  Run the journeys; arguments go to Playwright
   test quick [ARGUMENT...]     Run them on a debug build, which compiles far sooner
-  test live                    Try the assumptions of docs/api.md on the workspace that RETAKE_API,
-                               RETAKE_WORKSPACE, RETAKE_TOKEN and RETAKE_AGENT name
+  test live                    Run `retake doctor` on the workspace that RETAKE_API, RETAKE_WORKSPACE,
+                               RETAKE_TOKEN and RETAKE_AGENT name
   build                        Write dist/
   package                      Write retake-VERSION.tar.gz
   bench [NAME...]              Print the figures
@@ -47,7 +47,7 @@ release_flags() {
 # What the site is made from.
 site_sources=(src style boot embed index.html Cargo.toml Cargo.lock)
 
-checksums() { find "$@" -type f -exec cksum {} + | sort; }
+checksums() { find "$@" -path src/cli -prune -o -type f -exec cksum {} + | sort; }
 
 # Splitting, optimising and compressing are slow even when cargo has nothing to do, so an unchanged site is kept.
 build() {
@@ -65,6 +65,7 @@ build() {
 }
 
 build_demo() { cargo build --locked -p retake-demo; }
+build_cli() { cargo build --locked -p retake-cli "$@"; }
 
 # Sets `port` and `api`.
 read_server_options() {
@@ -113,13 +114,16 @@ dev() {
 }
 
 test_lint() {
-  need wasm_target rust_linters node_modules shellcheck
+  need wasm_target rust_linters node_modules shellcheck actionlint
   cargo fmt --all --check
   cargo clippy --locked --workspace --all-targets -- -D warnings
-  cargo clippy --locked --target $wasm --workspace --exclude retake-demo --all-targets -- -D warnings
+  cargo clippy --locked --target $wasm --workspace --exclude retake-demo --exclude retake-cli --features site \
+    --all-targets -- -D warnings
   eslint --max-warnings 0
   tsc
   shellcheck x .ci/run scripts/*.sh
+  # The workflow that the manual offers.
+  awk '/^```/ { inside = 0 } /^# \.github\/workflows/ { inside = 1 } inside' docs/ci.md | actionlint -
 }
 
 test_native() { cargo test --locked --workspace; }
@@ -145,6 +149,7 @@ test_journeys() {
   need node_modules chromium nginx
   build
   build_demo
+  build_cli
   playwright test "$@"
 }
 
@@ -152,13 +157,21 @@ test_quick() {
   need wasm_target trunk wasm_bindgen node_modules chromium nginx
   trunk build --locked --skip-version-check
   build_demo
+  build_cli
   playwright test "$@"
 }
 
 # It replaces this shell, so that a signal reaches the check and lets it clean up its fork.
 test_live() {
-  need
-  exec node scripts/live/main.js
+  local name
+  for name in RETAKE_API RETAKE_WORKSPACE RETAKE_TOKEN RETAKE_AGENT; do
+    [[ ${!name-} =~ [^[:space:]] ]] || die "Set $name. ./x help names all four variables." 2
+  done
+  build_cli --quiet || exit 2
+  local arguments=(doctor)
+  [[ ! ${RETAKE_FORK_MESSAGE-} =~ [^[:space:]] ]] || arguments+=("--fork=$RETAKE_FORK_MESSAGE")
+  FRUXON_BASE_URL=$RETAKE_API FRUXON_WORKSPACE=$RETAKE_WORKSPACE FRUXON_TOKEN=$RETAKE_TOKEN \
+    exec "$target/debug/retake" "${arguments[@]}" -- "$RETAKE_AGENT"
 }
 
 run_tests() {
@@ -186,6 +199,7 @@ bench() {
   need node_modules chromium
   build
   build_demo
+  build_cli --release
   # The examples are compiled and optimised as the app is, so that their timings are the app's.
   CARGO_ENCODED_RUSTFLAGS=$(release_flags) cargo build --locked --release --target $wasm --examples
   local name out

@@ -86,6 +86,9 @@ need_node_modules() {
 }
 
 need_shellcheck() { has shellcheck || from_conda shellcheck || from_apt ShellCheck shellcheck; }
+need_actionlint() {
+  has actionlint || from_conda actionlint || die "actionlint is missing. Install it: https://github.com/rhysd/actionlint"
+}
 need_geckodriver() { has geckodriver || from_conda geckodriver || from_cargo geckodriver; }
 need_chromium() {
   [[ ${CHROMIUM-} ]] || has chromium || has chromium-browser || from_apt Chromium chromium chromium-headless-shell

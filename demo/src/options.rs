@@ -27,6 +27,10 @@ pub struct Options {
     #[arg(long, value_name = "N", default_value_t = 200)]
     pub runs_after_deploy: u32,
 
+    /// Leave out `repair-desk`, the agent whose runs are failing now
+    #[arg(long)]
+    pub calm: bool,
+
     /// Add this many small agents
     #[arg(long, value_name = "N", default_value_t = 0, value_parser = clap::value_parser!(u32).range(..=5_000))]
     pub extra_agents: u32,

@@ -15,7 +15,7 @@ pub const MOST_RESPONSE_BYTES: usize = 32 * 1024 * 1024;
 pub const MOST_FRAME_BYTES: usize = 8 * 1024 * 1024;
 
 const READ_BACKOFF_MS: [u32; 2] = [400, 1_200];
-const LONGEST_AUTOMATIC_WAIT_S: u32 = 5;
+pub const LONGEST_AUTOMATIC_WAIT_S: u32 = 5;
 const LONGEST_DETAIL: usize = 500;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -37,6 +37,8 @@ pub enum ApiError {
     LongTimeout,
     Network,
     Offline,
+    /// No connection could be made, so the request never left. A browser does not tell this from [`Self::Network`].
+    Unreachable(String),
     CutShort,
     EmptyBody,
     HtmlBody,
@@ -99,12 +101,14 @@ impl ApiError {
 
     /// Whether the request was turned down, or never left. For a write, ask [`Self::may_have_taken_effect`].
     pub fn is_refusal(&self) -> bool {
-        matches!(self, Self::Status { status: 400..=499, .. } | Self::UnusableId(_) | Self::Offline | Self::NotTheDraft)
+        matches!(self, Self::Status { status: 400..=499, .. })
+            || matches!(self, Self::UnusableId(_) | Self::Offline | Self::Unreachable(_) | Self::NotTheDraft)
     }
 
     /// Whether the same request may work later, once the network is back, the limit has passed or the token is new.
     pub fn is_passing(&self) -> bool {
-        matches!(self, Self::Offline | Self::Network | Self::Timeout | Self::CutShort | Self::Interrupted)
+        matches!(self, Self::Offline | Self::Network | Self::Unreachable(_))
+            || matches!(self, Self::Timeout | Self::CutShort | Self::Interrupted)
             || matches!(self.status(), Some(401 | 408 | 429 | 502..=504))
     }
 
@@ -128,7 +132,9 @@ impl ApiError {
             Self::Status { status: 429 | 503, retry_after_s: Some(seconds), .. } => {
                 (*seconds <= LONGEST_AUTOMATIC_WAIT_S).then(|| backoff.max(seconds * 1_000))
             }
-            Self::Status { status: 429 | 500..=599, .. } | Self::Network | Self::CutShort => Some(backoff),
+            Self::Status { status: 429 | 500..=599, .. } | Self::Network | Self::Unreachable(_) | Self::CutShort => {
+                Some(backoff)
+            }
             _ => None,
         }
     }
@@ -137,6 +143,7 @@ impl ApiError {
         match self {
             Self::Status { status, detail, missing_scope, .. } => {
                 let summary = match (status, missing_scope) {
+                    (300..=399, _) => "The answer was a redirect, which is not followed".to_owned(),
                     (401, _) => "The token was not accepted: it is wrong or has expired".to_owned(),
                     (403, Some(scope)) => format!("Access was refused: this needs the {scope} scope"),
                     (403, None) => "Access was refused".to_owned(),
@@ -153,6 +160,7 @@ impl ApiError {
             Self::LongTimeout => timed_out(TimeLimit::Long),
             Self::Network => "The API could not be reached: the network failed, or CORS blocked the call.".into(),
             Self::Offline => "This browser is offline.".into(),
+            Self::Unreachable(why) => format!("The API could not be reached: {why}."),
             Self::CutShort => "The answer was cut short: the connection broke.".into(),
             Self::EmptyBody => "The API's answer was empty.".into(),
             Self::HtmlBody => "The answer was an HTML page, not API data.".into(),
@@ -195,6 +203,7 @@ impl ApiError {
             }
             Self::Timeout
             | Self::LongTimeout
+            | Self::Unreachable(_)
             | Self::CutShort
             | Self::EmptyBody
             | Self::WrongShape(_)

@@ -15,6 +15,11 @@ pub trait Locks {
     fn survey(&self) -> LocalBoxFuture<'static, Option<LockSurvey>>;
     /// A name that no other tab will think of.
     fn unique_name(&self) -> String;
+
+    /// Whether those who share these locks also share a few connections to the API, as a browser's tabs do.
+    fn are_connections_shared(&self) -> bool {
+        true
+    }
 }
 
 /// The names of the locks of all tabs, this one included.

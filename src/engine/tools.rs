@@ -12,7 +12,7 @@ use futures::{
     FutureExt,
     future::{LocalBoxFuture, Shared},
 };
-use model::actions::kinds::ToolKinds;
+use model::{actions::kinds::ToolKinds, cases::KnownTools};
 
 /// A built-in integration may have no list, and the token may lack the scope. Asking again would not help.
 pub async fn read_tools(client: &Client, integration: &Id) -> Result<Vec<Tool>, ApiError> {
@@ -22,11 +22,23 @@ pub async fn read_tools(client: &Client, integration: &Id) -> Result<Vec<Tool>, 
     }
 }
 
+/// `read_kinds` reads the lists of the integrations that it is given.
+pub async fn read_known_tools(
+    client: &Client,
+    agent: &Id,
+    read_kinds: impl AsyncFnOnce(Vec<Id>) -> ToolKinds,
+) -> Result<KnownTools, ApiError> {
+    let used: Vec<String> =
+        client.get(tools::usage(agent)).await?.tools.into_iter().map(|tool| tool.tool_key).collect();
+    let integrations = ToolKinds::integrations_of(used.iter().map(String::as_str));
+    Ok(KnownTools::new(&used, read_kinds(integrations).await))
+}
+
 type Reading = Shared<LocalBoxFuture<'static, Option<Arc<Vec<Tool>>>>>;
 
 /// Reads each integration's list once, however many attempts ask for it.
 #[derive(Default)]
-pub(crate) struct ToolLists(RefCell<HashMap<Id, Reading>>);
+pub struct ToolLists(RefCell<HashMap<Id, Reading>>);
 
 impl ToolLists {
     /// A list that cannot be read is left out, and is read again for the next who asks.

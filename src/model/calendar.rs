@@ -54,6 +54,10 @@ impl WallTime {
         self.0.day()
     }
 
+    pub fn weekday(self) -> String {
+        self.0.weekday().to_string()
+    }
+
     pub fn short_month(self) -> String {
         self.0.month().to_string().chars().take(3).collect()
     }

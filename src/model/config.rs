@@ -21,7 +21,7 @@ pub struct Config {
 impl Default for Config {
     fn default() -> Self {
         Self {
-            api_base: "https://api.fruxon.com".into(),
+            api_base: DEFAULT_API.into(),
             console_url: "https://app.fruxon.com".into(),
             embed_origins: Vec::new(),
             demo: false,
@@ -30,6 +30,8 @@ impl Default for Config {
         }
     }
 }
+
+pub const DEFAULT_API: &str = "https://api.fruxon.com";
 
 const KEYS: [&str; 6] = ["apiBase", "consoleUrl", "embedOrigins", "demo", "authoring", "casesUrl"];
 
@@ -87,17 +89,7 @@ impl Config {
 
     /// Whether the token would cross a network in plain http, from a page with this origin.
     pub fn sends_token_unencrypted(&self, page_origin: &str) -> bool {
-        let api = if self.api_base.contains("://") { &self.api_base } else { page_origin };
-        let Some(rest) = api.strip_prefix("http://") else { return false };
-        let authority = rest.split('/').next().unwrap_or_default().to_ascii_lowercase();
-        let host = authority
-            .rsplit_once(':')
-            .filter(|(_, port)| !port.ends_with(']'))
-            .map_or(authority.as_str(), |(host, _)| host);
-        let is_numeric = host.bytes().all(|byte| byte.is_ascii_digit() || byte == b'.');
-        !(matches!(host, "localhost" | "[::1]")
-            || host.ends_with(".localhost")
-            || (is_numeric && host.starts_with("127.")))
+        is_unencrypted(if self.api_base.contains("://") { &self.api_base } else { page_origin })
     }
 
     pub fn team_cases_address(&self, workspace: &Id, agent: &Id) -> Option<String> {
@@ -116,6 +108,18 @@ impl Config {
     }
 }
 
+/// Whether a request to `api` crosses a network in plain http.
+pub fn is_unencrypted(api: &str) -> bool {
+    let Some(rest) = api.strip_prefix("http://") else { return false };
+    let authority = rest.split('/').next().unwrap_or_default().to_ascii_lowercase();
+    let host = authority
+        .rsplit_once(':')
+        .filter(|(_, port)| !port.ends_with(']'))
+        .map_or(authority.as_str(), |(host, _)| host);
+    let is_numeric = host.bytes().all(|byte| byte.is_ascii_digit() || byte == b'.');
+    !(matches!(host, "localhost" | "[::1]") || host.ends_with(".localhost") || (is_numeric && host.starts_with("127.")))
+}
+
 fn is_plain(address: &str) -> bool {
     !address.contains(|character: char| character.is_whitespace() || "?#@*\\".contains(character))
 }
@@ -131,7 +135,8 @@ fn is_own_path(path: &str) -> bool {
     path.starts_with('/') && !path.starts_with("//") && is_plain(path)
 }
 
-fn web_address(text: &str) -> Option<String> {
+/// An http or https address with no query, password or trailing slash.
+pub fn web_address(text: &str) -> Option<String> {
     let (scheme, rest) = text.trim_end_matches('/').split_once("://")?;
     let scheme = scheme.to_ascii_lowercase();
     (matches!(scheme.as_str(), "http" | "https") && !rest.starts_with('/') && is_plain(rest))

@@ -8,7 +8,8 @@ use std::{
 
 use itertools::Itertools;
 
-const ORDER: [&str; 9] = ["api", "model", "engine", "platform", "state", "widgets", "parts", "screens", "shell"];
+const ORDER: [&str; 10] =
+    ["api", "model", "engine", "cli", "platform", "state", "widgets", "parts", "screens", "shell"];
 
 /// Each crate below `folder` with its manifest.
 fn crates(folder: &str) -> Vec<(String, String)> {

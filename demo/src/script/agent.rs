@@ -75,6 +75,8 @@ pub struct Traffic {
     pub error_rate: f64,
     pub typical_duration_ms: f64,
     pub customer_share: f64,
+    /// Every failed run is a customer's turn, and not only every other one.
+    pub failures_have_customers: bool,
     /// Days, counted back from today, with no run at all.
     pub silent_days: Vec<i64>,
     pub failures: Vec<String>,

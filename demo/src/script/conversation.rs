@@ -132,6 +132,11 @@ impl Entry {
 }
 
 impl Conversation {
+    /// Whether every fork of its last turn fails under `prompt`.
+    pub fn fails_under(&self, prompt: &Prompt) -> bool {
+        self.entries.last().is_some_and(|entry| entry.takes(prompt).iter().all(|take| take.failure.is_some()))
+    }
+
     pub fn hands_off(&self) -> bool {
         self.entries.iter().flat_map(|entry| entry.agent.calls()).any(Call::is_hand_off)
     }

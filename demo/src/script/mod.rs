@@ -25,6 +25,7 @@ pub static AGENTS: LazyLock<Vec<AgentScript>> = LazyLock::new(|| {
         data_file!("agents/gear-advisor.toml"),
         data_file!("agents/wholesale-desk.toml"),
         data_file!("agents/spring-sale.toml"),
+        data_file!("agents/repair-desk.toml"),
     ]
 });
 
@@ -40,7 +41,7 @@ pub static WRITTEN_CONVERSATIONS: LazyLock<Vec<Conversation>> = LazyLock::new(||
 
 /// Conversations that the generated traffic repeats with other customers and orders.
 pub static ROUTINE_CONVERSATIONS: LazyLock<Vec<Conversation>> =
-    LazyLock::new(|| conversations([data_file!("conversations/routine.toml")]));
+    LazyLock::new(|| conversations([data_file!("conversations/routine.toml"), data_file!("conversations/repairs.toml")]));
 
 /// Conversations with a write or a hand-off, which take the place of some routine ones.
 pub static ACTING_CONVERSATIONS: LazyLock<Vec<Conversation>> =

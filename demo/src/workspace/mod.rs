@@ -37,6 +37,7 @@ pub struct Workspace {
 impl Workspace {
     pub fn generate(options: &Options, now: i64) -> Self {
         let mut agents: Vec<_> = AGENTS.iter().map(|script| Agent::new(script, now)).collect();
+        agents.retain(|agent| !options.calm || agent.history.revision(agent.history.current()).regression.is_none());
         for agent in &mut agents {
             for conversation in WRITTEN_CONVERSATIONS.iter().filter(|written| written.agent == agent.script.id) {
                 staging::stage_written(agent, conversation, now);

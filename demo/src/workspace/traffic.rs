@@ -7,7 +7,7 @@ use super::{
     staging::{Casting, stage},
 };
 use crate::{
-    clock::{DAY, HOUR},
+    clock::{DAY, HOUR, MINUTE},
     script::{ACTING_CONVERSATIONS, Conversation, FILLER, ROUTINE_CONVERSATIONS, Traffic},
 };
 
@@ -23,6 +23,8 @@ const ACTING_SHARE: f64 = 0.4;
 
 /// The latest hours have written conversations only, so that those lead the list.
 const WRITTEN_ONLY: i64 = 8 * HOUR;
+/// Long enough for a generated conversation to be over.
+const LONGEST_CONVERSATION: i64 = 5 * MINUTE;
 
 pub fn generate(agent: &mut Agent, agent_index: usize, now: i64) {
     let traffic = &agent.script.traffic;
@@ -31,6 +33,7 @@ pub fn generate(agent: &mut Agent, agent_index: usize, now: i64) {
         routines: ROUTINE_CONVERSATIONS.iter().filter(|routine| routine.agent == agent.id).collect(),
         rng: seeded(&agent.id),
         next_message_id: (agent_index as i64 + 1) * 1_000_000,
+        written_only: if written_runs > 0 { WRITTEN_ONLY } else { LONGEST_CONVERSATION },
         failure_debt: 0.0,
         failures: 0,
         agent,
@@ -86,6 +89,8 @@ struct Generator<'a> {
     rng: Rng,
     now: i64,
     next_message_id: i64,
+    /// The last stretch of time, in which no conversation is generated.
+    written_only: i64,
     /// Failures are dealt from a running debt, not by dice, so that no deploy's verdict comes down to luck.
     failure_debt: f64,
     failures: usize,
@@ -120,10 +125,10 @@ impl Generator<'_> {
             _ => {
                 let failure = self.next_failure(revision);
                 let has_customer = match failure {
-                    Some(_) => self.failures.is_multiple_of(2),
+                    Some(_) => self.traffic.failures_have_customers || self.failures.is_multiple_of(2),
                     None => self.rng.f64() < self.traffic.customer_share,
                 };
-                let is_in_reach = (self.agent.retention_start()..self.now - WRITTEN_ONLY).contains(&start);
+                let is_in_reach = (self.agent.retention_start()..self.now - self.written_only).contains(&start);
                 if has_customer && may_converse && is_in_reach && !self.routines.is_empty() {
                     return self.conversation(start, run.order, failure);
                 }
@@ -148,7 +153,7 @@ impl Generator<'_> {
     }
 
     fn conversation(&mut self, start: i64, order: u32, last_failure: Option<&'static str>) {
-        let routine = *pick(&self.routines, &mut self.rng);
+        let routine = *pick(&self.routines_that_fit(start, last_failure.is_some()), &mut self.rng);
         let script = self.acting_in_place_of(routine, start).filter(|_| last_failure.is_none()).unwrap_or(routine);
         let rng = &mut self.rng;
         let casting = Casting {
@@ -161,6 +166,17 @@ impl Generator<'_> {
         };
         self.next_message_id += 2 * script.entries.len() as i64;
         stage(self.agent, script, &casting, rng);
+    }
+
+    /// Where a revision's prompt breaks some conversations, those are the ones that failed, so a fork shows the fault.
+    fn routines_that_fit(&self, start: i64, has_failed: bool) -> Vec<&'static Conversation> {
+        let revision = self.agent.history.revision(self.agent.history.deployed_at(start));
+        let mut fitting = self.routines.clone();
+        if revision.regression.is_some() {
+            let prompt = revision.payload.prompt();
+            fitting.retain(|routine| routine.fails_under(&prompt) == has_failed);
+        }
+        if fitting.is_empty() { self.routines.clone() } else { fitting }
     }
 
     /// It has as many turns, and is drawn apart, so that a change to those scripts moves no count of runs or failures.

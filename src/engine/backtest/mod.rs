@@ -24,6 +24,8 @@ pub struct BacktestOrder {
     pub turns: usize,
     /// The kept sample is played again if it has this seed and this scope.
     pub seed: u64,
+    /// Without this, the sample is always drawn from the window, and is not kept.
+    pub keeps_sample: bool,
     pub may_read_traces: bool,
 }
 

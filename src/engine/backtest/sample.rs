@@ -54,7 +54,8 @@ impl<'a> Sampler<'a> {
     pub fn new(runner: &'a BacktestRunner, order: BacktestOrder, deployed: Option<u32>) -> Self {
         let engine = &runner.engine;
         let BacktestOrder { turns, seed, .. } = order;
-        let kept = kept::read(engine, &runner.agent).filter(|kept| kept.scope == order.scope && kept.seed == seed);
+        let fits = |kept: &KeptSample| order.keeps_sample && kept.scope == order.scope && kept.seed == seed;
+        let kept = kept::read(engine, &runner.agent).filter(fits);
         let (drawn_at, runs) = kept.map_or((engine.clock.now(), Vec::new()), |kept| (kept.drawn_at, kept.runs));
         Self {
             client: engine.reader.client(),
@@ -78,7 +79,9 @@ impl<'a> Sampler<'a> {
         if self.found.is_empty() {
             return self.last_failure.map_or(Ok(Vec::new()), Err);
         }
-        kept::write(&self.runner.engine, &self.runner.agent, &self.sample);
+        if self.order.keeps_sample {
+            kept::write(&self.runner.engine, &self.runner.agent, &self.sample);
+        }
         Ok(self.found.into_iter().map(|(_, turn)| turn).collect())
     }
 

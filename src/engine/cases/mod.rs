@@ -9,7 +9,7 @@ mod runner;
 mod sandboxes;
 
 pub use judge::Judge;
-pub use order::{CaseOrder, RunOrder};
+pub use order::{CaseOrder, DraftChoice, RunOrder};
 pub use preflight::{Preflight, RunRequest};
 pub use price::read_run_price;
 pub use runner::{CaseRunner, TrialRunner};

@@ -1,9 +1,19 @@
 //! What a run is asked to play.
 
-use api::error::ApiError;
+use api::{drafts::DraftIdentity, error::ApiError};
 use model::cases::{Case, CaseResult, Trial, Versions};
 
 use super::{Preflight, TrialRunner};
+
+/// Which draft a runner plays beside the deployed revision.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum DraftChoice {
+    /// The operator's, if there is one when a run starts.
+    Meant,
+    None,
+    /// A run stops once the server has any other in its place.
+    Exactly(DraftIdentity),
+}
 
 pub trait RunOrder: Clone + 'static {
     type Trial: Trial;

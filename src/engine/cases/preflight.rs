@@ -6,10 +6,11 @@ use api::error::ApiError;
 use futures::future::join;
 use model::cases::{CostLimit, RunEvent, RunPlan, Versions};
 
-use super::{RunOrder, TrialRunner};
+use super::{DraftChoice, RunOrder, TrialRunner};
 use crate::{
-    drafts::read_versions,
+    drafts::{finding::read_identity, read_versions},
     forks::ForkDriver,
+    revisions::read_deployed,
     role::{AdminRole, read_admin_role},
 };
 
@@ -66,7 +67,10 @@ impl<O: RunOrder> TrialRunner<O> {
 
     async fn begin(&self, request: RunRequest<O>, may_leave_pending: bool) -> Result<Preflight, ApiError> {
         let (versions, role) = join(self.read_versions(), read_admin_role(self.engine.client(), &self.agent)).await;
-        let versions = versions?;
+        let versions = match self.draft_choice.get() {
+            DraftChoice::Exactly(draft) => Versions::new(versions?.deployed, Some(draft)),
+            DraftChoice::Meant | DraftChoice::None => versions?,
+        };
         if let RunRequest::Start(order, _) = &request
             && let Some(obstacle) = order.obstacle(versions)
         {
@@ -93,6 +97,12 @@ impl<O: RunOrder> TrialRunner<O> {
     }
 
     pub(super) async fn read_versions(&self) -> Result<Versions, ApiError> {
-        read_versions(self.engine.client(), &self.engine.tab, &self.agent).await
+        let client = self.engine.client();
+        let draft = match self.draft_choice.get() {
+            DraftChoice::Meant => return read_versions(client, &self.engine.tab, &self.agent).await,
+            DraftChoice::None => None,
+            DraftChoice::Exactly(draft) => read_identity(client, &self.agent, draft.version.base).await?,
+        };
+        Ok(Versions::new(read_deployed(client, &self.agent).await?, draft))
     }
 }

@@ -1,6 +1,10 @@
 //! Performs the commands of one agent's run of cases or backtest, with the fork driver and the judge.
 
-use std::{cell::RefCell, ops::Deref, rc::Rc};
+use std::{
+    cell::{Cell, RefCell},
+    ops::Deref,
+    rc::Rc,
+};
 
 use api::{clock::within, error::ApiError, health, ids::Id, judge::Judgement};
 use futures::future::RemoteHandle;
@@ -11,8 +15,8 @@ use model::{
 };
 
 use super::{
-    CaseOrder, Judge, Preflight, RunOrder, RunRequest, judge::NoScore, price::read_attempt_cost, run_store::RunStore,
-    sandboxes::Sandboxes,
+    CaseOrder, DraftChoice, Judge, Preflight, RunOrder, RunRequest, judge::NoScore, price::read_attempt_cost,
+    run_store::RunStore, sandboxes::Sandboxes,
 };
 use crate::{Engine, reader::pace::Pace, tools::ToolLists, watched::Watched};
 
@@ -33,6 +37,7 @@ pub struct SharedRun<O: RunOrder> {
     pub is_paused: Watched<bool>,
     /// Whether a reload would lose results.
     pub is_not_stored: Watched<bool>,
+    pub draft_choice: Cell<DraftChoice>,
     pub judge: Judge,
     pub(crate) engine: Engine,
     /// The request that waits for the answer about the Admin role.
@@ -73,6 +78,7 @@ impl<O: RunOrder> TrialRunner<O> {
             questioned: RefCell::default(),
             is_paused: Watched::default(),
             is_not_stored: Watched::default(),
+            draft_choice: Cell::new(DraftChoice::Meant),
             judge: Judge::new(engine.clone(), agent.clone()),
             reading: RefCell::default(),
             tool_lists: ToolLists::default(),

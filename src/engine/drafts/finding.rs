@@ -3,7 +3,7 @@
 use api::{
     agents::Deploy,
     client::Client,
-    drafts::{self, DraftIdentity, SavedDraft},
+    drafts::{self, DraftIdentity, DraftVersion, SavedDraft},
     error::ApiError,
     ids::Id,
     revisions, sandbox,
@@ -48,31 +48,39 @@ impl DraftSearch {
 /// What a run of cases that started now would test.
 pub async fn read_versions(client: &Client, tab: &Storage, agent: &Id) -> Result<Versions, ApiError> {
     let search = find(client, tab, agent).await?;
-    let draft = search.identity();
-    Ok(Versions {
-        deployed: search.mark.deployed,
-        draft: draft.map(|draft| draft.version),
-        draft_digest: draft.map(|draft| draft.digest),
-    })
+    Ok(Versions::new(search.mark.deployed, search.identity()))
+}
+
+/// The draft that is meant, with its base.
+pub async fn read_meant(client: &Client, tab: &Storage, agent: &Id) -> Result<Option<(u32, SavedDraft)>, ApiError> {
+    let search = find(client, tab, agent).await?;
+    Ok(search.base.zip(search.saved))
+}
+
+pub(crate) async fn read_identity(client: &Client, agent: &Id, base: u32) -> Result<Option<DraftIdentity>, ApiError> {
+    Ok(client.get(drafts::get(agent, base)).await?.map(|draft| draft.identity(base)))
 }
 
 /// What a turn on the draft would run in this sandbox.
 ///
-/// A run of cases has found its draft already, and passes its `known_base`. That spares each attempt the search.
+/// A run of cases has found its draft already, and passes it as `known`. That spares each attempt the search.
 pub async fn read_playable(
     client: &Client,
     tab: &Storage,
     agent: &Id,
     session: &Id,
-    known_base: Option<u32>,
+    known: Option<DraftVersion>,
 ) -> Result<PlayableDraft, ApiError> {
-    let read_meant = async {
-        match known_base {
-            Some(base) => Ok(client.get(drafts::get(agent, base)).await?.map(|draft| draft.identity(base))),
+    let read_wanted = async {
+        match known {
+            Some(known) => read_identity(client, agent, known.base).await,
             None => Ok(find(client, tab, agent).await?.identity()),
         }
     };
-    let (in_sandbox, meant) = try_join(client.get(sandbox::draft(session)), read_meant).await?;
+    let (in_sandbox, meant) = try_join(client.get(sandbox::draft(session)), read_wanted).await?;
+    if known.zip(in_sandbox.version).is_some_and(|(known, version)| known.version != version) {
+        return Ok(PlayableDraft::default());
+    }
     let playable = PlayableDraft::new(in_sandbox, meant.map(|meant| meant.version.base));
     // A save between the two reads leaves the content of the sandbox's version unknown.
     let same_version = meant.filter(|meant| Some(meant.version.version) == playable.version);
@@ -131,7 +139,7 @@ impl DraftSearch {
 }
 
 /// An older server has no list of drafts, and so names none.
-async fn read_bases(client: &Client, agent: &Id) -> Result<Vec<u32>, ApiError> {
+pub(super) async fn read_bases(client: &Client, agent: &Id) -> Result<Vec<u32>, ApiError> {
     match client.get(drafts::list(agent)).await {
         Ok(listed) => Ok(listed.iter().filter_map(|draft| draft.base_revision).collect()),
         Err(error) if is_unknown_call(&error) => Ok(Vec::new()),

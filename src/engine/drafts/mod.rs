@@ -1,12 +1,13 @@
 //! The operator's draft of one agent: finding it, the text typed over it, saving and discarding.
 
 pub(crate) mod finding;
+pub mod temporary;
 mod writing;
 
 use std::{cell::Cell, rc::Rc};
 
 use api::{drafts::DraftVersion, error::ApiError, ids::Id, order::InOrder, revisions};
-pub use finding::{read_playable, read_versions};
+pub use finding::{read_meant, read_playable, read_versions};
 use model::authoring::{
     editor::{Editor, Source},
     meant::{DeployMark, DraftPick, DraftPlace},

@@ -7,6 +7,7 @@ use api::{
     agents,
     drafts::{self, DraftIdentity, DraftInfo, DraftVersion},
     error::ApiError,
+    ids::Id,
     revisions,
 };
 use model::authoring::{
@@ -15,7 +16,8 @@ use model::authoring::{
     preview::lacks_the_edit,
 };
 
-use super::AgentDraft;
+use super::{AgentDraft, finding::read_identity};
+use crate::Engine;
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum NotDiscarded {
@@ -47,7 +49,7 @@ impl AgentDraft {
         if !self.begin_writing() {
             return Err(NotDiscarded::Busy);
         }
-        let outcome = self.delete(seen).await;
+        let outcome = discard_unchanged(&self.store.engine, &self.agent, seen).await;
         if outcome.is_ok() {
             self.revert();
             self.store.keep::<DraftPick>(&self.agent, None);
@@ -126,22 +128,6 @@ impl AgentDraft {
         }
     }
 
-    async fn delete(&self, seen: DraftIdentity) -> Result<(), NotDiscarded> {
-        let engine = &self.store.engine;
-        let base = seen.version.base;
-        let read = || engine.client().get(drafts::get(&self.agent, base));
-        let Some(draft) = read().await.map_err(NotDiscarded::Failed)? else { return Ok(()) };
-        if draft.identity(base) != seen {
-            return Err(NotDiscarded::ChangedMeanwhile);
-        }
-        let Err(error) = engine.writer.send_only(drafts::discard(&self.agent, base)).await else { return Ok(()) };
-        match read().await {
-            Ok(None) => Ok(()),
-            _ if error.may_have_taken_effect() => Err(NotDiscarded::Unknown(error)),
-            _ => Err(NotDiscarded::Failed(error)),
-        }
-    }
-
     fn begin_writing(&self) -> bool {
         if self.state.read().is_writing {
             return false;
@@ -149,5 +135,20 @@ impl AgentDraft {
         self.next_epoch();
         self.state.update(|state| state.is_writing = true);
         true
+    }
+}
+
+pub(super) async fn discard_unchanged(engine: &Engine, agent: &Id, seen: DraftIdentity) -> Result<(), NotDiscarded> {
+    let base = seen.version.base;
+    let read = || read_identity(engine.client(), agent, base);
+    let Some(found) = read().await.map_err(NotDiscarded::Failed)? else { return Ok(()) };
+    if found != seen {
+        return Err(NotDiscarded::ChangedMeanwhile);
+    }
+    let Err(error) = engine.writer.send_only(drafts::discard(agent, base)).await else { return Ok(()) };
+    match read().await {
+        Ok(None) => Ok(()),
+        _ if error.may_have_taken_effect() => Err(NotDiscarded::Unknown(error)),
+        _ => Err(NotDiscarded::Failed(error)),
     }
 }

@@ -39,6 +39,11 @@ impl ForkDriver {
         });
     }
 
+    /// For a program, which has no reload to wait for, and may be done before the search above has found anything.
+    pub async fn adopt_abandoned_sandboxes(&self) {
+        self.adopt(self.unattended_notes().await).await;
+    }
+
     fn can_adopt(&self) -> bool {
         self.owns_a_set() && !self.has_ended.get()
     }
@@ -46,6 +51,11 @@ impl ForkDriver {
     async fn adopt_what_stays_unattended(&self) {
         let suspects = self.unattended_notes().await;
         self.engine.clock.sleep(GRACE_MS).await;
+        self.adopt(suspects).await;
+    }
+
+    /// Takes over those of `suspects` that are still unattended.
+    async fn adopt(&self, suspects: Vec<SandboxNote>) {
         if suspects.is_empty() {
             return;
         }

@@ -1,7 +1,7 @@
 //! The ways in which a driver's work ends: the page goes, the operator disconnects, or a program has to exit.
 
-use api::{clock::within, ids::Id, wire::Millis};
-use model::fork::{Click, Event, Leftover, Machine, forget_stored, release_sandboxes};
+use api::{clock::within, wire::Millis};
+use model::fork::{Anchor, Click, Event, Leftover, Machine, forget_stored, release_sandboxes};
 
 use super::{ForkDriver, ownership::Ownership};
 
@@ -9,11 +9,13 @@ use super::{ForkDriver, ownership::Ownership};
 const LEAVING_MS: u32 = 10_000;
 /// How often a drain looks whether it is done. The end of a request need not change anything that is shown.
 const DRAIN_POLL_MS: u32 = 50;
+/// The end of a drain, which is kept for the last reads and the closes. Turns that are still going get the rest.
+const CLOSING_MS: u32 = 2_000;
 
 /// Something that a drain could not clean up.
 #[derive(Clone, Debug, PartialEq)]
 pub struct LeftBehind {
-    pub agent: Id,
+    pub anchor: Anchor,
     pub leftover: Leftover,
 }
 
@@ -59,8 +61,7 @@ impl ForkDriver {
     pub async fn drain(&self, most_ms: u32) -> Vec<LeftBehind> {
         self.end();
         let clock = &self.engine.clock;
-        // Turns that are still going get half the time. The rest is for the last reads and the closes.
-        let close_by = clock.monotonic() + Millis::from(most_ms / 2);
+        let close_by = clock.monotonic() + Millis::from(most_ms.saturating_sub(CLOSING_MS));
         let clean_up = async {
             while !self.has_left() && !self.has_cleaned_up() {
                 self.dispatch(Event::CloseAllBy(close_by));
@@ -91,8 +92,8 @@ impl ForkDriver {
 fn left_behind(machine: &Machine) -> Vec<LeftBehind> {
     let mut left = Vec::new();
     for attempt in machine.attempts() {
-        let agent = &attempt.anchor.agent;
-        left.extend(attempt.left_behind().into_iter().map(|leftover| LeftBehind { agent: agent.clone(), leftover }));
+        let anchor = &attempt.anchor;
+        left.extend(attempt.left_behind().into_iter().map(|leftover| LeftBehind { anchor: anchor.clone(), leftover }));
     }
     left
 }

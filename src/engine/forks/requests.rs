@@ -27,8 +27,8 @@ pub async fn perform(engine: &Engine, command: Command) -> Option<Event> {
             let revision = agent.and_then(|agent| agent.deployed_revision());
             (attempt, Response::Version(Some(Version::Deployed { revision })))
         }
-        Command::ReadVersion { attempt, agent, session, side: Side::Draft, draft_base } => {
-            let draft = read_playable(client, tab, &agent, &session, draft_base).await;
+        Command::ReadVersion { attempt, agent, session, side: Side::Draft, draft } => {
+            let draft = read_playable(client, tab, &agent, &session, draft).await;
             (attempt, draft.map_or_else(Response::DraftUnread, |draft| Response::Version(Some(Version::Draft(draft)))))
         }
         Command::PostTurn { attempt, session, turn, request } => {

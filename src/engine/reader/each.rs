@@ -44,5 +44,5 @@ fn concerns_one_item(error: &ApiError) -> bool {
 }
 
 fn concerns_every_item(error: &ApiError) -> bool {
-    matches!(error, ApiError::Status { status: 401 | 429, .. } | ApiError::Offline)
+    matches!(error, ApiError::Status { status: 401 | 429, .. } | ApiError::Offline | ApiError::Unreachable(_))
 }

@@ -14,6 +14,7 @@ pub mod proposal;
 pub mod publish;
 pub mod revision_tests;
 mod steps;
+pub mod temporary;
 pub mod test_line;
 pub mod test_records;
 pub mod tested;

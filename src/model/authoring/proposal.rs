@@ -9,6 +9,7 @@ use api::{
 
 use super::{
     changes::{are_alike, other_changes},
+    temporary::is_a_mark,
     test_line,
 };
 
@@ -77,10 +78,11 @@ impl Proposal {
         }
     }
 
-    /// A draft inherits its base's comment, which says nothing about the new change. Nor does an older text's tests.
+    /// A draft inherits its base's comment, which says nothing about the new change. Nor do an older text's tests,
+    /// or the mark of a CI job.
     pub fn suggested_comment(&self) -> &str {
         let is_inherited = self.began_as.as_ref().is_some_and(|base| base.comment() == self.payload.comment());
-        if is_inherited { "" } else { test_line::split(self.payload.comment()).0 }
+        if is_inherited || is_a_mark(self.payload.comment()) { "" } else { test_line::split(self.payload.comment()).0 }
     }
 }
 

@@ -6,26 +6,33 @@ use itertools::Itertools;
 use super::{BacktestRun, BacktestSummary, SampleCoverage, TurnTrial, TurnVerdict, Way, what_it_can_miss};
 use crate::{
     calendar::Utc,
-    cases::{Evidence, REJECTED_WRITES_CAVEAT, report::halt_part},
+    cases::{Evidence, Phase, REJECTED_WRITES_CAVEAT, report::halt_part},
     fork::Side,
     format::counted,
     quoting::{fence, span},
 };
 
 pub fn markdown(agent: &Id, run: &BacktestRun, link: &str) -> String {
+    parts(agent, run, format!("<{link}>")).join("\n\n") + "\n"
+}
+
+/// The report's blocks, each whole in itself. `source` is one that says where the backtest was run.
+pub fn parts(agent: &Id, run: &BacktestRun, source: String) -> Vec<String> {
     let state = run.state();
     let summary = BacktestSummary::of(run);
     let mut parts = vec![format!("# {}", summary.finding(span))];
     parts.extend(summary.reservations());
-    let attempts = counted(run.attempts_done(), "attempt");
-    parts.push(format!("Backtest of {}, played on {} in {attempts}.", span(agent.as_str()), state.versions));
+    if state.phase != Phase::NotStarted {
+        let attempts = counted(run.attempts_done(), "attempt");
+        parts.push(format!("Backtest of {}, played on {} in {attempts}.", span(agent.as_str()), state.versions));
+    }
     parts.extend(halt_part(state));
     for turn in run.turns().into_iter().filter(|turn| turn.made_a_write()) {
         parts.push(format!("**A write ran** at message {}: it was approved elsewhere first.", turn.real.message));
     }
     let coverage = SampleCoverage::of(run).map(|coverage| coverage.sentences(&Utc, span));
     parts.extend(coverage.map(|coverage| format!("{coverage} {}", what_it_can_miss(&summary))));
-    parts.extend([REJECTED_WRITES_CAVEAT.to_owned(), format!("<{link}>")]);
+    parts.extend([REJECTED_WRITES_CAVEAT.to_owned(), source]);
 
     for (change, turns) in &run.changed_turns().into_iter().chunk_by(|turn| turn.verdict()?.change()) {
         let Some(change) = change else { continue };
@@ -37,7 +44,7 @@ pub fn markdown(agent: &Id, run: &BacktestRun, link: &str) -> String {
     if !open_lines.is_empty() {
         parts.extend(["## Turns with no clear result".to_owned(), open_lines]);
     }
-    parts.join("\n\n") + "\n"
+    parts
 }
 
 fn place(turn: &TurnTrial) -> String {

@@ -15,7 +15,7 @@ impl Case {
             text: self.text.clone(),
             then: self.then.iter().map(|turn| turn.text.clone()).collect(),
             side,
-            draft_base: versions.draft.map(|draft| draft.base),
+            draft: versions.draft,
         }
     }
 }

@@ -73,7 +73,8 @@ pub fn read(bytes: &[u8], agent: &Id) -> Result<Vec<Case>, String> {
     each_once(body.cases)
 }
 
-pub(super) fn agent_of(bytes: &[u8]) -> Option<String> {
+/// The agent that the file names, if it can be read that far.
+pub fn agent_of(bytes: &[u8]) -> Option<String> {
     Some(api::json::parse(bytes).ok()?.get("agent")?.as_str()?.trim().to_owned())
 }
 

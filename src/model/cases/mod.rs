@@ -37,6 +37,9 @@ pub use standing::{Standing, Tally};
 pub use summary::Summary;
 pub use trial::Trial;
 
+/// On each side, unless the operator asks for another number.
+pub const USUAL_ATTEMPTS: u8 = 3;
+
 /// Said wherever results of a run are shown.
 pub const REJECTED_WRITES_CAVEAT: &str = "Retake rejects every write that the agent asks for, and declines its questions to colleagues. \
     After a rejected write, the agent acts differently than it would with a customer. \

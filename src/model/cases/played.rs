@@ -24,6 +24,10 @@ pub struct Versions {
 }
 
 impl Versions {
+    pub fn new(deployed: Option<u32>, draft: Option<DraftIdentity>) -> Self {
+        Self { deployed, draft: draft.map(|draft| draft.version), draft_digest: draft.map(|draft| draft.digest) }
+    }
+
     /// How many sides each case is played on.
     pub fn sides(self) -> usize {
         if self.draft.is_some() { 2 } else { 1 }

@@ -14,22 +14,26 @@ use crate::{
 
 /// `known` is `None` where the agent's tools were not read.
 pub fn markdown(agent: &Id, cases: &[Case], run: &CaseRun, known: Option<&KnownTools>, link: &str) -> String {
+    parts(agent, cases, run, known, format!("<{link}>")).join("\n\n") + "\n"
+}
+
+/// The report's blocks, each whole in itself. `source` is one that says where the run was made.
+pub fn parts(agent: &Id, cases: &[Case], run: &CaseRun, known: Option<&KnownTools>, source: String) -> Vec<String> {
     let state = run.state();
-    let mut parts = vec![
-        format!("# {}", Summary::of(cases, run)),
-        format!("Cases of {}, played on {}.", span(agent.as_str()), state.versions),
-    ];
+    let mut parts = vec![format!("# {}", Summary::of(cases, run))];
+    if state.phase != Phase::NotStarted {
+        parts.push(format!("Cases of {}, played on {}.", span(agent.as_str()), state.versions));
+    }
     parts.extend(halt_part(state));
     let results = cases.iter().filter_map(|case| Some((case, run.result_of(case)?)));
     let results = results.in_order_of(|(case, result)| (result.standing(), &case.name));
     for (case, _) in results.iter().filter(|(_, result)| result.made_a_write()) {
         parts.push(format!("**A write ran** in {}: it was approved elsewhere first.", span(&case.name)));
     }
-    parts.extend([REJECTED_WRITES_CAVEAT.to_owned(), format!("<{link}>")]);
+    parts.extend([REJECTED_WRITES_CAVEAT.to_owned(), source]);
 
     let line = |(case, result): &(&Case, &CaseResult)| {
-        let warning =
-            known.and_then(|known| case.checks().find_map(|check| known.warning(check, &result.tools_seen())));
+        let warning = known.and_then(|known| result.warning(known));
         let warning = warning.map(|warning| format!(". {}", span(&warning))).unwrap_or_default();
         format!("- **{}** {}: {}{warning}", result.standing().label(), span(&case.name), counts(result))
     };
@@ -46,7 +50,7 @@ pub fn markdown(agent: &Id, cases: &[Case], run: &CaseRun, known: Option<&KnownT
             parts.extend(sample_parts(sample, result));
         }
     }
-    parts.join("\n\n") + "\n"
+    parts
 }
 
 /// Why the run ended early, if it did.

@@ -8,8 +8,8 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use super::{
-    Case, CheckResult, Evidence, Example, ExampleRole, FurtherTurn, JudgeQuestion, RunState, Scores, Standing, Tally,
-    Trial, Verdict, Versions, findings,
+    Case, CheckResult, Evidence, Example, ExampleRole, FurtherTurn, JudgeQuestion, KnownTools, RunState, Scores,
+    Standing, Tally, Trial, Verdict, Versions, findings,
 };
 use crate::{
     fork::{MOST_ATTEMPTS, Side},
@@ -214,6 +214,12 @@ impl CaseResult {
             })
         };
         self.sides().iter().flat_map(of_side).collect()
+    }
+
+    /// About the first check that names a tool which the agent is not known to have.
+    pub fn warning(&self, known: &KnownTools) -> Option<String> {
+        let seen = self.tools_seen();
+        self.case.checks().find_map(|check| known.warning(check, &seen))
     }
 
     /// Each tool that any attempt asked for, once.

@@ -64,10 +64,12 @@ impl CaseRun {
     }
 
     /// `12 of 60 attempts done`
+    pub fn attempts_in_brief(&self) -> String {
+        format!("{} of {} done", count(self.done as u64), counted(self.done + self.attempts_left(), "attempt"))
+    }
+
     pub fn progress(&self) -> String {
-        let all = counted(self.done + self.attempts_left(), "attempt");
-        let waiting = if self.judging.is_empty() { "" } else { ". Waiting for the judge…" };
-        format!("{} of {all} done{waiting}", count(self.done as u64))
+        self.attempts_in_brief() + if self.judging.is_empty() { "" } else { ". Waiting for the judge…" }
     }
 }
 

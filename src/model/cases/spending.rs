@@ -55,6 +55,10 @@ impl Spending {
         if self.priced_runs > 0 { Some(self.priced_dollars / self.priced_runs as f64) } else { self.limit.likely_price }
     }
 
+    pub fn runs(self) -> usize {
+        self.runs
+    }
+
     pub fn so_far(self) -> Option<f64> {
         Some(self.price()? * self.runs as f64)
     }

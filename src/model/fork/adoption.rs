@@ -80,17 +80,13 @@ impl Machine {
         self.attempts().filter_map(|attempt| attempt.state.sandbox()).any(|sandbox| sandbox.session_id == *session)
     }
 
-    /// Tells of the writes that an earlier tab or session had left, once they are rejected.
-    pub fn news_of_adopted_writes(&self) -> Option<String> {
+    /// Tells of the writes that an earlier tab or session had left, once they are rejected. `who` names it.
+    pub fn news_of_adopted_writes(&self, who: &str) -> Option<String> {
         let writes = counted(self.adopted_writes.len(), "write");
         let tools = self.adopted_writes.iter().unique().join(", ");
         let they_are = if self.adopted_writes.len() == 1 { "It is" } else { "They are" };
-        (!tools.is_empty()).then(|| {
-            format!(
-                "A closed tab or an earlier session had left {writes} in the approval queue ({tools}). {they_are} now \
-                 rejected."
-            )
-        })
+        (!tools.is_empty())
+            .then(|| format!("{who} had left {writes} in the approval queue ({tools}). {they_are} now rejected."))
     }
 
     pub(super) fn adopt(&mut self, note: SandboxNote, now: Millis) {

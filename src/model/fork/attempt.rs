@@ -1,6 +1,6 @@
 //! One sandbox, and the turns that it was sent.
 
-use api::{error::ApiError, ids::Id, wire::Millis};
+use api::{error::ApiError, ids::Id, sandbox::Sandbox, wire::Millis};
 use serde::{Deserialize, Serialize};
 
 use super::{
@@ -111,6 +111,10 @@ impl Attempt {
 
     pub fn name(&self) -> String {
         format!("{} {}", self.side.label(), self.number)
+    }
+
+    pub fn sandbox(&self) -> Option<&Sandbox> {
+        self.state.sandbox()
     }
 
     /// Only the first turn replays the original one.

@@ -42,7 +42,9 @@ impl Machine {
     /// Brings forward the time at which the sandboxes of discarded attempts are closed, ended or not.
     pub(super) fn close_all_by(&mut self, deadline: Millis) {
         self.change_attempts(Attempt::is_discarded, |attempt| {
-            if let Control::Discarded { close_by, .. } = &mut attempt.control {
+            if attempt.is_long_gone() {
+                attempt.control = Control::Discarded { close_by: 0, dismissed: true };
+            } else if let Control::Discarded { close_by, .. } = &mut attempt.control {
                 *close_by = deadline.min(*close_by);
             }
         });
@@ -105,6 +107,17 @@ impl Attempt {
         }
         commands.push(Command::CloseSandbox { attempt: self.id, session: sandbox.session_id.clone() });
         self.state.advance(AttemptEvent::CloseRequested);
+    }
+
+    /// An earlier program's sandbox of which the server shows nothing any more. Nobody is there to dismiss it, so it
+    /// would hold up every later program.
+    fn is_long_gone(&self) -> bool {
+        let record = &self.traffic.record;
+        self.origin == Origin::Adopted
+            && self.may_outlive_its_sandbox()
+            && !self.is_at_a_gate()
+            && record.lists_no_going_run
+            && record.approvals_error.is_none()
     }
 
     /// A write whose rejection has failed, and is not about to work.

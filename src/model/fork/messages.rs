@@ -2,6 +2,7 @@
 
 use api::{
     approvals::Approval,
+    drafts::DraftVersion,
     error::ApiError,
     frames::Frame,
     ids::{Id, MessageId},
@@ -162,7 +163,7 @@ pub enum Command {
         session: Id,
         side: Side,
         /// Set for an unattended attempt, whose run has found the draft already.
-        draft_base: Option<u32>,
+        draft: Option<DraftVersion>,
     },
     OpenStream {
         attempt: AttemptId,

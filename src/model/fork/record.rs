@@ -68,6 +68,7 @@ impl Attempt {
 
     fn on_history(&mut self, history: History, now: Millis) {
         self.traffic.record.messages_error = history.messages.as_ref().err().cloned();
+        self.traffic.record.lists_no_going_run = history.runs.as_ref().is_ok_and(|runs| !runs.iter().any(is_going));
         // A turn that is still on its way must not be credited with what an earlier one did.
         if matches!(self.live_state(), None | Some(TurnState::Posting)) {
             return;
@@ -193,12 +194,16 @@ impl Attempt {
             }
         }
         let one_run_each = runs.len().max(echoes) == sent;
-        let all_runs_ended = runs.iter().all(|run| !matches!(run.status, RunStatus::InProgress | RunStatus::Waiting));
+        let all_runs_ended = !runs.iter().any(is_going);
         if one_run_each && all_runs_ended && self.sent_turns().all(|turn| turn.outcome().is_some()) {
             self.watch = None;
             self.turns.iter_mut().for_each(|turn| turn.may_overlap = false);
         }
     }
+}
+
+fn is_going(run: &Run) -> bool {
+    matches!(run.status, RunStatus::InProgress | RunStatus::Waiting)
 }
 
 /// `None` while the run is going.

@@ -138,8 +138,8 @@ impl Attempt {
         let participant = sandbox.participant_id.clone();
         if self.traffic.stream != Stream::Closed && self.traffic.version.start() {
             let agent = self.anchor.agent.clone();
-            let draft_base = self.traffic.draft_base;
-            return commands.push(Command::ReadVersion { attempt, agent, session, side: self.side, draft_base });
+            let draft = self.traffic.draft;
+            return commands.push(Command::ReadVersion { attempt, agent, session, side: self.side, draft });
         }
         if self.traffic.stream != Stream::Open || self.traffic.version.is_pending() {
             return;

@@ -1,6 +1,6 @@
 //! The requests that an attempt has under way. A reload ends them all, so none of this is stored.
 
-use api::{error::ApiError, wire::Millis};
+use api::{drafts::DraftVersion, error::ApiError, wire::Millis};
 
 use super::retry::Backoff;
 
@@ -72,8 +72,8 @@ pub(super) struct Traffic {
     pub has_waited_unwatched: bool,
     /// The read of the revision or draft that the queued turn will run on.
     pub version: ReadState,
-    /// The base of the draft that an unattended attempt has to run on.
-    pub draft_base: Option<u32>,
+    /// The draft that an unattended attempt has to run on.
+    pub draft: Option<DraftVersion>,
     /// The customer messages that an unattended attempt sends after its first.
     pub further_texts: Vec<String>,
     pub record: RecordReads,
@@ -118,6 +118,8 @@ pub(super) struct RecordReads {
     /// Why the last read of the pending approvals failed.
     pub approvals_error: Option<ApiError>,
     pub messages_error: Option<ApiError>,
+    /// The sandbox's runs were read, and none of them is going.
+    pub lists_no_going_run: bool,
 }
 
 impl RecordReads {

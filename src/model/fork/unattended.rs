@@ -2,7 +2,7 @@
 //! the turns that it was given, gives one result, and is then cleaned up like a discarded one. No click can approve its
 //! writes or send it another turn.
 
-use api::{error::ApiError, ids::Id, sandbox::Sandbox, wire::Millis};
+use api::{drafts::DraftVersion, error::ApiError, ids::Id, sandbox::Sandbox, wire::Millis};
 
 use super::{
     Anchor, Attempt, BLIND_WAIT, Command, Doubt, Gate, GateState, Machine, Observed, Origin, Outcome, QUIET_WAIT, Side,
@@ -17,8 +17,8 @@ pub struct Unattended {
     /// Further customer messages. Each is sent once the turn before it has replied or stayed silent.
     pub then: Vec<String>,
     pub side: Side,
-    /// The base of the draft that the run tests. No turn is sent on another.
-    pub draft_base: Option<u32>,
+    /// The draft that the run tests. No turn is sent on another.
+    pub draft: Option<DraftVersion>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -76,14 +76,14 @@ pub enum Problem {
 
 impl Machine {
     pub(super) fn play(&mut self, ticket: u64, attempt: Unattended) {
-        let Unattended { anchor, text, then, side, draft_base } = attempt;
+        let Unattended { anchor, text, then, side, draft } = attempt;
         let id = self.add_attempt(Origin::Unattended { ticket }, anchor);
         self.change_attempt(id, |attempt| {
             attempt.queue(text.unwrap_or_default(), true);
             attempt.side = side;
             attempt.number = 1;
             attempt.control = Control::Rejecting;
-            attempt.traffic.draft_base = draft_base;
+            attempt.traffic.draft = draft;
             attempt.traffic.further_texts = then;
         });
     }

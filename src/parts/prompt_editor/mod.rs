@@ -17,7 +17,7 @@ use model::{
     format::counted,
 };
 pub use notices::OtherPromptNotice;
-use notices::{DiscardProblem, OtherPrompt, SaveProblem};
+use notices::{CiDraftNotice, DiscardProblem, OtherPrompt, SaveProblem};
 use other_drafts::OtherDrafts;
 pub use other_drafts::StartFromRevision;
 use platform::{keys::on_press, text::direction};
@@ -54,6 +54,7 @@ pub fn PromptEditor(
     view! {
         <div class="prompt-editor stack">
             <LoadFailure query=reading what="your draft" />
+            <CiDraftNotice draft />
             <Show when=move || draft.status().is_some() fallback=nothing_yet>
                 <Form draft focused />
             </Show>

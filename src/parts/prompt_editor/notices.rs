@@ -49,6 +49,18 @@ pub fn DiscardProblem(discarded: RwSignal<Option<NotDiscarded>>) -> impl IntoVie
 }
 
 #[component]
+pub fn CiDraftNotice(draft: Draft) -> impl IntoView {
+    let is_of_a_job = Memo::new(move |_| draft.is_of_a_ci_job());
+    let text = "This is CI's draft. A job of the retake command saved it with your token, and removes it when it ends. \
+                If you save a change, it becomes yours: that job stops, and no other can start until you discard it.";
+    view! {
+        <Show when=move || is_of_a_job.get()>
+            <Notice tone=Tone::Warn text />
+        </Show>
+    }
+}
+
+#[component]
 pub fn OtherPrompt(draft: Draft) -> impl IntoView {
     let why = Memo::new(move |_| {
         if draft.source()?.payload.has_dialogue_profile() {

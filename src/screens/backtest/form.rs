@@ -67,6 +67,7 @@ impl SampleForm {
             turns: typed_turns(&self.typed_turns.read())?,
             window: scope.window(server_now())?,
             seed: last_seed.wrapping_add(draws_anew.into()),
+            keeps_sample: true,
             may_read_traces: self.session.allows("traces:read"),
             scope,
         })

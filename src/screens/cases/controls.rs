@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use api::sandbox::SCOPE;
 use leptos::prelude::*;
+use model::cases::USUAL_ATTEMPTS;
 use model::{
     cases::{Case, REJECTED_WRITES_CAVEAT, report},
     route::{AgentPage, Params},
@@ -27,8 +28,6 @@ use widgets::{
 };
 
 use crate::{cost::Cost, screen::use_screen};
-
-const USUAL_ATTEMPTS: u8 = 3;
 
 #[component]
 pub fn RunControls() -> impl IntoView {

@@ -125,6 +125,9 @@ fn PromptHeadline(waiting: Memo<Option<u32>>) -> impl IntoView {
         if page.draft.has_unsaved_text() {
             return Some(" Your draft has unsaved text.".to_owned());
         }
+        if page.draft.is_of_a_ci_job() {
+            return Some(" A CI job's temporary draft is in the place of yours.".to_owned());
+        }
         let draft = page.draft.source().filter(|source| source.version.is_some())?.payload.publishable()?;
         let is_published = are_alike(&*latest_payload.data()?, &draft);
         (!is_published).then(|| format!(" Your draft differs from revision {}.", latest.get().unwrap_or_default()))

@@ -14,6 +14,7 @@ use model::authoring::{
     access::{Action, NO_DEFINITION},
     editor::{Editor, Source, Status},
     meant::DraftPlace,
+    temporary::job_of,
     test_records::TestRecords,
     tested::Test,
 };
@@ -84,6 +85,10 @@ impl Draft {
 
     pub fn source(self) -> Option<Source> {
         self.source.get()
+    }
+
+    pub fn is_of_a_ci_job(self) -> bool {
+        self.source().is_some_and(|source| source.version.is_some() && job_of(&source.payload).is_some())
     }
 
     pub fn version(self) -> Option<DraftVersion> {

@@ -7,7 +7,7 @@ use api::{
     reliability::{Origin, Window},
     tools::{self, Tool},
 };
-use engine::tools::read_tools;
+use engine::tools::{read_known_tools, read_tools};
 use futures::future::join_all;
 use itertools::Itertools;
 use model::{
@@ -53,15 +53,11 @@ pub(super) async fn read_actions(
 }
 
 pub fn known(cache: Cache, agent: &Id) -> Query<KnownTools> {
-    let usage = tools::usage(agent);
-    let query = Query::new(format!("{}/known", usage.target), move |client| {
+    let agent = agent.clone();
+    let query = Query::new(format!("{}/known", tools::usage(&agent).target), move |client| {
         let cache = cache.clone();
-        let usage = usage.clone();
-        async move {
-            let used = client.get(usage).await?.tools.into_iter().map(|tool| tool.tool_key).collect_vec();
-            let integrations = ToolKinds::integrations_of(used.iter().map(String::as_str));
-            Ok(KnownTools::new(&used, read_kinds(&cache, integrations).await))
-        }
+        let agent = agent.clone();
+        async move { read_known_tools(&client, &agent, async |integrations| read_kinds(&cache, integrations).await).await }
     });
     query.keep(Keep::Always)
 }

@@ -144,7 +144,7 @@ fn a_turn_is_not_offered_while_the_server_would_run_another_draft() {
     world.page.draft.pick(DraftPlace::Draft(4));
     assert_eq!(world.meant(), on(4, 1));
     let displaced = PlayableDraft { displaced_by: Some(6), ..PlayableDraft::default() };
-    assert_eq!([world.playable(None), world.playable(Some(4))], [displaced; 2]);
+    assert_eq!([world.playable(None), world.playable(Some(DraftVersion { base: 4, version: 1 }))], [displaced; 2]);
 }
 
 #[test]

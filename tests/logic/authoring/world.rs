@@ -210,9 +210,9 @@ impl World {
         self.rig.finish(async move { read_versions(engine.client(), &engine.tab, &agent()).await }).unwrap()
     }
 
-    pub fn playable(&self, known_base: Option<u32>) -> PlayableDraft {
+    pub fn playable(&self, known: Option<DraftVersion>) -> PlayableDraft {
         let engine = self.page.tab.engine.clone();
-        let read = async move { read_playable(engine.client(), &engine.tab, &agent(), &"s1".into(), known_base).await };
+        let read = async move { read_playable(engine.client(), &engine.tab, &agent(), &"s1".into(), known).await };
         self.rig.finish(read).unwrap()
     }
 

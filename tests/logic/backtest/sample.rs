@@ -23,7 +23,14 @@ const NOON: Millis = 20_000 * DAY + 12 * HOUR;
 
 fn order(turns: usize, now: Millis) -> BacktestOrder {
     let scope = SampleScope::new(&Params::default(), false);
-    BacktestOrder { window: scope.window(now).unwrap(), scope, turns, seed: FIRST_SEED, may_read_traces: true }
+    BacktestOrder {
+        window: scope.window(now).unwrap(),
+        scope,
+        turns,
+        seed: FIRST_SEED,
+        keeps_sample: true,
+        may_read_traces: true,
+    }
 }
 
 fn draw(rig: &Rig, api: &Connection, order: BacktestOrder) -> Vec<RealTurnSample> {

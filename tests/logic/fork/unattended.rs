@@ -19,10 +19,7 @@ pub fn play(ticket: u64, text: Option<&str>) -> Click {
 pub fn play_on(ticket: u64, text: Option<&str>, then: &[&str]) -> Click {
     let then = then.iter().map(ToString::to_string).collect();
     let text = text.map(Into::into);
-    Click::Play {
-        ticket,
-        attempt: Unattended { anchor: anchor(1), text, then, side: Side::Draft, draft_base: Some(6) },
-    }
+    Click::Play { ticket, attempt: Unattended { anchor: anchor(1), text, then, side: Side::Draft, draft: None } }
 }
 
 fn playing(script: &[Act]) -> World {

@@ -23,10 +23,10 @@ fn four_held_refunds_of_a_closed_tab_are_rejected_and_told_of() {
     let page = browser.new_tab();
     browser.wait(15);
     browser.check_that_nothing_is_left();
-    let news = page.forks.machine().news_of_adopted_writes().unwrap();
+    let news = page.forks.machine().news_of_adopted_writes("A closed tab").unwrap();
     assert!(news.ends_with("left 4 writes in the approval queue (crm.refund). They are now rejected."), "{news}");
     page.forks.click(Click::DismissAdopted);
-    assert_eq!(page.forks.machine().news_of_adopted_writes(), None);
+    assert_eq!(page.forks.machine().news_of_adopted_writes("A closed tab"), None);
 }
 
 #[test]
@@ -42,7 +42,7 @@ fn writes_that_were_held_only_after_the_tab_closed_during_a_run_are_found() {
     let page = browser.new_tab();
     browser.wait(15);
     browser.check_that_nothing_is_left();
-    assert!(page.forks.machine().news_of_adopted_writes().unwrap().contains("8 writes"));
+    assert!(page.forks.machine().news_of_adopted_writes("A closed tab").unwrap().contains("8 writes"));
 }
 
 #[test]
@@ -61,7 +61,7 @@ fn finished_and_unused_sandboxes_are_closed_with_no_news() {
     let page = browser.new_tab();
     browser.wait(15);
     browser.check_that_nothing_is_left();
-    assert!(page.forks.is_idle() && page.forks.machine().news_of_adopted_writes().is_none());
+    assert!(page.forks.is_idle() && page.forks.machine().news_of_adopted_writes("A closed tab").is_none());
 }
 
 #[test]

@@ -84,7 +84,8 @@ pub fn DiscardedForks() -> impl IntoView {
 #[component]
 fn AdoptedWrites() -> impl IntoView {
     let forks = use_forks();
-    let news = Memo::new(move |_| forks.read(Machine::news_of_adopted_writes));
+    let news =
+        Memo::new(move |_| forks.read(|machine| machine.news_of_adopted_writes("A closed tab or an earlier session")));
     view! {
         <Show when=move || news.read().is_some()>
             <Notice text=move || news.get().unwrap_or_default()>

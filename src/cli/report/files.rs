@@ -1,0 +1,56 @@
+//! The files that reports are written to.
+
+use std::{
+    fs::{self, File},
+    io,
+    path::{Path, PathBuf},
+};
+
+use itertools::Itertools;
+
+use super::{JobReport, json, junit, markdown};
+use crate::{arguments::ReportPaths, exit::CannotStart, files::in_file, output::Output};
+
+impl ReportPaths {
+    /// Asked before any request, so that a mistyped path costs no run, and no input is written over.
+    pub fn check<'a>(&self, inputs: impl IntoIterator<Item = &'a PathBuf>) -> Result<(), CannotStart> {
+        let mut taken = inputs.into_iter().filter_map(|input| input.canonicalize().ok()).collect_vec();
+        for path in [&self.json, &self.junit, &self.markdown].into_iter().flatten() {
+            let place =
+                writable(path).map_err(|error| in_file(path, &format!("The report cannot be written: {error}.")))?;
+            if taken.contains(&place) {
+                return Err(in_file(path, "That file is an input, or another report. Give this report its own."));
+            }
+            taken.push(place);
+        }
+        Ok(())
+    }
+
+    /// Gives a sentence for each file that could not be written.
+    pub(super) fn write(&self, report: &JobReport, output: &Output) -> Vec<String> {
+        let write = |path: &Option<PathBuf>, text: &dyn Fn() -> io::Result<String>| {
+            let path = path.as_ref()?;
+            let error = text().and_then(|text| fs::write(path, text)).err()?;
+            Some(format!("The report {} could not be written: {error}.", path.display()))
+        };
+        let failures = [
+            write(&self.json, &|| Ok(output.without_the_token(&json::text(report)))),
+            write(&self.junit, &|| junit::text(report, output).map_err(io::Error::other)),
+            write(&self.markdown, &|| Ok(output.safe(&markdown::text(report)))),
+        ];
+        failures.into_iter().flatten().collect()
+    }
+}
+
+/// Makes its folder, and leaves the file as it was. It gives a path by which two names of one file compare as equal.
+fn writable(path: &Path) -> io::Result<PathBuf> {
+    let is_new = path.symlink_metadata().is_err();
+    path.parent().map_or(Ok(()), fs::create_dir_all)?;
+    File::options().create(true).append(true).open(path)?;
+    // A pipe, such as /dev/stdout, has no such path.
+    let place = path.canonicalize().unwrap_or_else(|_| path.to_owned());
+    if is_new {
+        fs::remove_file(path)?;
+    }
+    Ok(place)
+}
