@@ -196,7 +196,7 @@ package() {
 }
 
 bench() {
-  need node_modules chromium
+  need node_modules chromium gnu_time
   build
   build_demo
   build_cli --release

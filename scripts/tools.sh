@@ -89,6 +89,7 @@ need_shellcheck() { has shellcheck || from_conda shellcheck || from_apt ShellChe
 need_actionlint() {
   has actionlint || from_conda actionlint || die "actionlint is missing. Install it: https://github.com/rhysd/actionlint"
 }
+need_gnu_time() { env time --version &>/dev/null || from_apt "GNU time" time; }
 need_geckodriver() { has geckodriver || from_conda geckodriver || from_cargo geckodriver; }
 need_chromium() {
   [[ ${CHROMIUM-} ]] || has chromium || has chromium-browser || from_apt Chromium chromium chromium-headless-shell

@@ -1,34 +1,41 @@
-// `./x test live`, on the demo. No browser is needed.
+// `retake doctor`, on the demo. It is started through `./x test live`, whose variables have to keep working.
 
-import { spawn } from "node:child_process";
+import { mkdtempSync, rmSync } from "node:fs";
+import { readFile } from "node:fs/promises";
+import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { expect, test } from "@playwright/test";
-import { documentedAssumptions } from "../../scripts/live/assumptions.js";
 import { readApi } from "./support/api.js";
+import { inherited, start as startProgram } from "./support/cli.js";
 import { startDemo } from "./support/demo.js";
 import { root } from "./support/paths.js";
 
 const REFUND = "9007199254740995";
 
 let demo;
+let notes;
 const start = async (...flags) => (demo = await startDemo(flags));
-test.afterEach(() => demo.stop());
+test.beforeEach(() => void (notes = mkdtempSync(join(tmpdir(), "retake-live-"))));
+test.afterEach(async () => {
+  rmSync(notes, { recursive: true });
+  await demo.stop();
+});
 
-/** Runs the check on the demo. Whatever the caller's own environment names is left out. */
 function check(settings = {}) {
-  const inherited = Object.entries(process.env).filter(([name]) => !name.startsWith("RETAKE_"));
   const target = {
     RETAKE_API: demo.url,
     RETAKE_WORKSPACE: "demo",
     RETAKE_TOKEN: "demo",
     RETAKE_AGENT: "order-support",
   };
-  const env = { ...Object.fromEntries(inherited), ...target, ...settings };
-  const child = spawn(join(root, "x"), ["test", "live"], { env });
-  let output = "";
-  for (const stream of [child.stdout, child.stderr]) stream.on("data", (chunk) => (output += chunk));
-  const result = new Promise((resolve) => child.once("close", (code) => resolve({ code, output })));
-  return Object.assign(result, { interrupt: () => child.kill("SIGINT") });
+  return startProgram(join(root, "x"), ["test", "live"], { env: { ...inherited, XDG_STATE_HOME: notes, ...target, ...settings } });
+}
+
+/** The first cells of the table "What we only assume". */
+async function documentedAssumptions() {
+  const page = await readFile(join(root, "docs/api.md"), "utf8");
+  const section = page.split(/^## /m).find((text) => text.startsWith("What we only assume"));
+  return [...section.matchAll(/^\| (.+?) \|/gm)].map((match) => match[1]).slice(1);
 }
 
 const rowsThat = (word, output) => [...output.matchAll(new RegExp(`^${word} +(.+)$`, "gm"))].map((match) => match[1]);
@@ -46,6 +53,7 @@ test("it only reads, and gives each documented assumption a verdict", async () =
   expect(output).toContain("cancelled runs are not errors");
   expect(output).not.toContain("demo-read-only");
   expect(await posts()).toEqual([]);
+  expect(rowsThat("lacks", output).map((row) => row.split(",")[0])).toEqual(["agents:test", "drafts:write"]);
 });
 
 test("it tells when cut buckets count whole", async () => {
@@ -116,13 +124,14 @@ test("it names a write that it could not reject", async () => {
   const { pendingApprovals, writes } = await demo.log();
   expect(output).toContain(`payments.issue_refund is still pending (${pendingApprovals[0]})`);
   expect([code, writes]).toEqual([1, []]);
+  expect(rowsThat("seems to lack", output)).toEqual([expect.stringContaining("the Admin role")]);
 });
 
 test("Ctrl+C during the turn closes the sandbox, and says that the turn may go on", async () => {
   await start();
   const checking = check({ RETAKE_FORK_MESSAGE: "2206" });
   await expect.poll(async () => (await posts()).length).toBe(2);
-  checking.interrupt();
+  checking.kill("SIGINT");
   expect(await checking).toMatchObject({ code: 1, output: expect.stringContaining("The turn was not seen to end") });
   await expectNothingLeft();
 });
@@ -134,9 +143,9 @@ test("it has no default address, and says what is wrong with a setting", async (
     [{ RETAKE_API: demo.url.replace("http://", "") }, "starts with https://"],
     [{ RETAKE_FORK_MESSAGE: "1e3" }, "a message's id"],
   ]) {
-    expect(await check(settings)).toEqual({ code: 2, output: expect.stringContaining(cause) });
+    expect(await check(settings)).toMatchObject({ code: 2, output: expect.stringContaining(cause) });
   }
   expect((await demo.log()).requests).toEqual([]);
-  expect(await check({ RETAKE_TOKEN: "mistyped" })).toEqual({ code: 2, output: expect.stringContaining("401") });
-  expect(await check({ RETAKE_AGENT: "nobody" })).toEqual({ code: 2, output: expect.stringContaining("404") });
+  expect(await check({ RETAKE_TOKEN: "mistyped" })).toMatchObject({ code: 2, output: expect.stringContaining("401") });
+  expect(await check({ RETAKE_AGENT: "nobody" })).toMatchObject({ code: 2, output: expect.stringContaining("404") });
 });

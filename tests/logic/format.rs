@@ -51,3 +51,16 @@ proptest::proptest! {
         proptest::prop_assert_eq!(api::order::InOrder::in_order_of(pairs, |pair| pair.0), expected);
     }
 }
+
+#[test]
+fn inert_text_steers_no_terminal_and_commands_no_runner() {
+    for (text, shown) in [
+        ("\u{1b}[2Jhi\u{9b}", "�[2Jhi�"),
+        ("a\r\n::error::x\r::y", "a\n∷error∷x ∷y"),
+        (":::: ##[group] ##vso[task.x]", "∷∷ ## [group] ## vso[task.x]"),
+        ("`\0``\u{202e}", "`�``�"),
+        ("Café\t👩‍🔧 שלום 09:30", "Café\t👩‍🔧 שלום 09:30"),
+    ] {
+        assert_eq!(model::quoting::inert(text), shown);
+    }
+}

@@ -40,8 +40,9 @@ pub static WRITTEN_CONVERSATIONS: LazyLock<Vec<Conversation>> = LazyLock::new(||
 });
 
 /// Conversations that the generated traffic repeats with other customers and orders.
-pub static ROUTINE_CONVERSATIONS: LazyLock<Vec<Conversation>> =
-    LazyLock::new(|| conversations([data_file!("conversations/routine.toml"), data_file!("conversations/repairs.toml")]));
+pub static ROUTINE_CONVERSATIONS: LazyLock<Vec<Conversation>> = LazyLock::new(|| {
+    conversations([data_file!("conversations/routine.toml"), data_file!("conversations/repairs.toml")])
+});
 
 /// Conversations with a write or a hand-off, which take the place of some routine ones.
 pub static ACTING_CONVERSATIONS: LazyLock<Vec<Conversation>> =

@@ -33,7 +33,7 @@ pub fn generate(agent: &mut Agent, agent_index: usize, now: i64) {
         routines: ROUTINE_CONVERSATIONS.iter().filter(|routine| routine.agent == agent.id).collect(),
         rng: seeded(&agent.id),
         next_message_id: (agent_index as i64 + 1) * 1_000_000,
-        written_only: if written_runs > 0 { WRITTEN_ONLY } else { LONGEST_CONVERSATION },
+        written_only: if traffic.failures_have_customers { LONGEST_CONVERSATION } else { WRITTEN_ONLY },
         failure_debt: 0.0,
         failures: 0,
         agent,

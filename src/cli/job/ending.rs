@@ -47,7 +47,7 @@ impl Job<'_> {
             )),
         }
         if self.signal.has_come() {
-            ending.doubts.push("A signal stopped the job.".into());
+            ending.doubts.push("A signal stopped the job. Attempts that were under way do not count.".into());
         }
         if self.engine.device.trouble.read().has_failed {
             let folder = state_folder(&self.settings.base_url);
@@ -89,16 +89,19 @@ pub async fn drain(forks: &ForkDriver, engine: &Engine, signal: &StopSignal, out
     if let Some(news) = forks.machine().news_of_adopted_writes("An earlier job") {
         output.status(&news);
     }
-    let (ran, left): (Vec<LeftBehind>, Vec<LeftBehind>) =
-        left.into_iter().partition(|left| matches!(left.leftover, Leftover::Ran { .. }));
+    // What an earlier job left is named, but does not decide this job's exit code.
+    let is_a_warning = |left: &&LeftBehind| left.is_adopted || matches!(left.leftover, Leftover::Ran { .. });
+    let (warnings, own): (Vec<&LeftBehind>, Vec<&LeftBehind>) = left.iter().partition(is_a_warning);
+    let warning =
+        |left: &LeftBehind| format!("{}{}", if left.is_adopted { "From an earlier job: " } else { "" }, describe(left));
     JobEnding {
         doubts: Vec::new(),
-        warnings: ran.iter().map(describe).collect(),
-        left_behind: left.iter().map(describe).unique().collect(),
+        warnings: warnings.into_iter().map(warning).unique().collect(),
+        left_behind: own.into_iter().map(describe).unique().collect(),
     }
 }
 
-fn describe(LeftBehind { anchor, leftover }: &LeftBehind) -> String {
+fn describe(LeftBehind { anchor, leftover, .. }: &LeftBehind) -> String {
     let turn = format!("message {} of {}", anchor.message, anchor.agent);
     let later = "The next run on this machine looks for one, and rejects it.";
     match leftover {

@@ -96,7 +96,8 @@ fn grade(standing: Standing, fail_on: FailOn) -> Grade {
     }
 }
 
-/// The commonest way in which each side did not pass. Each of a model's attempts has other words, so one has to do.
+/// Each way in which a side did not pass. A model words every attempt differently, so those that missed the same checks
+/// are shown as one.
 fn details(result: &CaseResult) -> Vec<Detail> {
     if let Some(why) = &result.unplayable {
         return vec![Detail::quote("Cause", why)];
@@ -110,8 +111,7 @@ fn details(result: &CaseResult) -> Vec<Detail> {
         for sample in samples.unique_by(|sample| verdicts(sample)) {
             let alike = result.samples_of(*side).into_iter().filter(|other| verdicts(other) == verdicts(sample));
             let attempts: usize = alike.map(|other| other.attempts).sum();
-            let heading = format!("{}, in {attempts} of {} attempts", side.label(), result.attempts_each);
-            details.push(Detail::Heading(heading));
+            details.push(Detail::attempts(*side, attempts, result.attempts_each));
             details.extend(sample_details(&result.case, sample));
         }
     }

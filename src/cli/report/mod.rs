@@ -12,7 +12,8 @@ use api::excerpt::excerpt_of;
 pub use cases::{PlayedSuite, of_cases};
 use itertools::Itertools;
 use model::{
-    cases::{Evidence, Phase, RunState},
+    cases::{Evidence, Halt, Phase, RunState},
+    fork::Side,
     format::{counted, dollars},
     quoting::span,
 };
@@ -115,6 +116,10 @@ impl JobReport {
     /// Why the job cannot tell, beside what its entries say.
     fn doubts(&self) -> Vec<String> {
         let halts = self.states.iter().filter_map(|state| match &state.phase {
+            // Only a signal stops a run so, and the ending tells of that.
+            Phase::Halted(Halt::Stop) => None,
+            // The ending names each write.
+            Phase::Halted(halt @ Halt::NotRejected(_)) => Some(format!("{}.", halt.title())),
             Phase::Halted(halt) => Some(format!("{}. {}", halt.title(), halt.detail(state.versions))),
             _ => None,
         });
@@ -144,6 +149,11 @@ impl JobReport {
 impl Detail {
     fn quote(label: &'static str, text: &str) -> Self {
         Self::Fact(label, excerpt_of(&text.split_whitespace().join(" "), LONGEST_QUOTE))
+    }
+
+    /// `Draft, in 2 of 3 attempts`
+    fn attempts(side: Side, some: usize, all: usize) -> Self {
+        Self::Heading(format!("{}, in {some} of {}", side.label(), counted(all, "attempt")))
     }
 
     /// What the agent did in one turn. A reply after a rejected write is left out, since production would not give it.

@@ -77,8 +77,7 @@ fn comparison(turn: &TurnTrial) -> Vec<Detail> {
     }));
     for side in [Side::Deployed, Side::Draft] {
         for way in turn.ways(side) {
-            let all = turn.attempts_on(side).len();
-            details.push(Detail::Heading(format!("{}, in {} of {all} attempts", side.label(), way.attempts)));
+            details.push(Detail::attempts(side, way.attempts, turn.attempts_on(side).len()));
             details.extend(Detail::of_turn(&way.example));
         }
     }

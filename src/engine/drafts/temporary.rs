@@ -131,7 +131,11 @@ impl TemporaryDraft {
             return Err(NotSaved::SlotTaken(base));
         }
         self.write_the_note(base).await;
-        let answer = self.send(base, payload, before.as_ref().map(|draft| draft.version)).await;
+        let answer = match self.save.get() {
+            // It is only looked for again. Behind a second save, it could arrive after the removal.
+            Save::Unanswered(error) => Err(error),
+            _ => self.send(base, payload, before.as_ref().map(|draft| draft.version)).await,
+        };
         // The server may rewrite numbers or fill in defaults, so the draft is known by what it gives back.
         let is_own = |draft: &SavedDraft| {
             draft.payload.comment() == payload.comment() && draft.payload.prompt() == payload.prompt()
@@ -170,7 +174,6 @@ impl TemporaryDraft {
             let result = writer.send(write).await.map(drop);
             save.set(match &result {
                 Err(error) if error.is_unanswered() => Save::Unanswered(error.clone()),
-                _ if matches!(earlier, Save::Unanswered(_)) => earlier,
                 Err(error) if !error.may_have_taken_effect() => earlier,
                 _ => Save::Answered,
             });

@@ -1,7 +1,7 @@
 //! The ways in which a driver's work ends: the page goes, the operator disconnects, or a program has to exit.
 
 use api::{clock::within, wire::Millis};
-use model::fork::{Anchor, Click, Event, Leftover, Machine, forget_stored, release_sandboxes};
+use model::fork::{Anchor, Click, Event, Leftover, Machine, Origin, forget_stored, release_sandboxes};
 
 use super::{ForkDriver, ownership::Ownership};
 
@@ -16,6 +16,8 @@ const CLOSING_MS: u32 = 2_000;
 #[derive(Clone, Debug, PartialEq)]
 pub struct LeftBehind {
     pub anchor: Anchor,
+    /// An earlier program left it, and this one took it over.
+    pub is_adopted: bool,
     pub leftover: Leftover,
 }
 
@@ -93,7 +95,12 @@ fn left_behind(machine: &Machine) -> Vec<LeftBehind> {
     let mut left = Vec::new();
     for attempt in machine.attempts() {
         let anchor = &attempt.anchor;
-        left.extend(attempt.left_behind().into_iter().map(|leftover| LeftBehind { anchor: anchor.clone(), leftover }));
+        let is_adopted = attempt.origin == Origin::Adopted;
+        left.extend(attempt.left_behind().into_iter().map(|leftover| LeftBehind {
+            anchor: anchor.clone(),
+            is_adopted,
+            leftover,
+        }));
     }
     left
 }

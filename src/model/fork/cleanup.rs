@@ -42,6 +42,8 @@ impl Machine {
     /// Brings forward the time at which the sandboxes of discarded attempts are closed, ended or not.
     pub(super) fn close_all_by(&mut self, deadline: Millis) {
         self.change_attempts(Attempt::is_discarded, |attempt| {
+            // Nobody stands by to try a rejection again, so a turn that is stuck at a write will not end.
+            let deadline = if attempt.unrejectable_write().is_some() { 0 } else { deadline };
             if attempt.is_long_gone() {
                 attempt.control = Control::Discarded { close_by: 0, dismissed: true };
             } else if let Control::Discarded { close_by, .. } = &mut attempt.control {

@@ -1,40 +1,11 @@
 // Runs 20 cases and 200, on both sides, and watches the time, the memory, and what is left open. It also compares 200
 // cases that check a write's arguments with 200 that do not.
 
-import {
-  caseRows,
-  cases,
-  casesFile,
-  chooseFile,
-  finding,
-  refundCase,
-  refundOf,
-  runAll,
-  timeRun,
-} from "../support/cases.js";
-import { connectedPage, median, memory, rounded, withDemo } from "../support/measure.js";
+import { timeCases, withImported } from "../support/cases-bench.js";
+import { refundCase, refundOf } from "../support/cases.js";
+import { median, memory, rounded } from "../support/measure.js";
 
 const ROUNDS = 3;
-const KINDS = Object.values(cases);
-const PATIENCE = { timeout: 600_000 };
-
-/** Of `KINDS`, a quarter hold a write, and a quarter a consult. Each `measure` has a demo and a page of its own. */
-const withImported = (count, measure, kinds = KINDS) =>
-  withDemo(["--frame-delay-ms", "0"], async (browser, demo) => {
-    const { page, devtools } = await connectedPage(browser, demo);
-    await page.goto("/#/demo/agents/order-support/cases");
-    const list = Array.from({ length: count }, (_, index) => ({ ...kinds[index % kinds.length], id: `case-${index}` }));
-    await chooseFile(page, casesFile(list));
-    await caseRows(page).first().waitFor();
-    return measure({ page, devtools, demo });
-  });
-
-async function timeCases(page) {
-  const seconds = await timeRun(page, () => runAll(page, 1));
-  const sentence = await finding(page).textContent(PATIENCE);
-  if (/incomplete|not run|running/.test(sentence)) throw new Error(`The run was not whole: ${sentence}`);
-  return seconds;
-}
 
 async function leftOpen(page, demo) {
   await page.waitForFunction(() => !Object.keys(sessionStorage).some((key) => key.startsWith("retake.fork")));

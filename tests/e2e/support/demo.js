@@ -6,8 +6,12 @@ import { startProcess } from "./process.js";
 const RETURN_RULE = "The return window is 30 days from delivery.";
 const agent = "order-support";
 
+/** In place of a flag: keeps the agent that is in trouble, which most journeys are clearer without. */
+export const WITH_INCIDENT = "with the incident";
+
 /** Starts `retake-demo` on a free port, serving `site`. Its controls are described in demo/README.md. */
-export async function startDemo(flags = [], site = dist) {
+export async function startDemo(wanted = [], site = dist) {
+  const flags = wanted.includes(WITH_INCIDENT) ? wanted.filter((flag) => flag !== WITH_INCIDENT) : ["--calm", ...wanted];
   const pace = flags.some((flag) => flag.startsWith("--frame-delay-ms")) ? [] : ["--frame-delay-ms", "30"];
   const { match, stop } = await startProcess(
     join(target, "debug/retake-demo"),

@@ -17,7 +17,7 @@ async function avoidMidnight() {
   if (untilMidnight < LONGEST_JOURNEY_MS) await sleep(untilMidnight + 1_000);
 }
 
-export const test = base.extend({
+export const serverFixtures = {
   /** Extra flags for the demo server: `test.use({ demoFlags: ["--flag", "value"] })`. */
   demoFlags: [[], { option: true }],
 
@@ -43,6 +43,10 @@ export const test = base.extend({
   ],
 
   baseURL: ({ demo }, use) => use(demo.url),
+};
+
+export const test = base.extend({
+  ...serverFixtures,
 
   guard: [
     async ({ context }, use) => {

@@ -13,6 +13,7 @@ mod publishing;
 mod saving;
 mod server;
 mod shipping;
+mod temporary;
 mod tests_known;
 mod which_draft;
 mod world;

@@ -11,7 +11,7 @@ use model::{
 use crate::rig::demo;
 
 #[test]
-fn no_agent_of_the_demo_is_in_trouble_at_any_hour() {
+fn only_the_agent_of_the_walk_through_is_in_trouble_at_any_hour() {
     let written = ["order-support", "gear-advisor", "billing-help", "wholesale-desk"].map(String::from);
     let agents: Vec<String> = written.into_iter().chain((1..=26).map(|number| format!("store-{number:03}"))).collect();
     for hour in 0..24 {
@@ -21,5 +21,7 @@ fn no_agent_of_the_demo_is_in_trouble_at_any_hour() {
             let (_, diagnosis) = block_on(judge(&client, &agent.as_str().into(), Scope::production(now))).unwrap();
             assert_eq!(diagnosis, Default::default(), "{agent} at {hour}:30");
         }
+        let (_, diagnosis) = block_on(judge(&client, &"repair-desk".into(), Scope::production(now))).unwrap();
+        assert_ne!(diagnosis, Default::default(), "at {hour}:30");
     }
 }

@@ -1,7 +1,11 @@
 //! Runs of cases, from the click to the verdicts.
 
-use api::error::ApiError;
-use engine::cases::{CaseOrder, Preflight, RunRequest};
+use api::{
+    digest::Digest,
+    drafts::{DraftIdentity, DraftVersion},
+    error::ApiError,
+};
+use engine::cases::{CaseOrder, DraftChoice, Preflight, RunRequest};
 use model::{
     calendar::MINUTE,
     cases::{Case, Check, Halt, Phase, Standing, Summary, file, report},
@@ -14,7 +18,7 @@ use super::{
     fruxon::Fault,
 };
 use crate::{
-    cases::samples::{DEPLOYED_ONLY, case},
+    cases::samples::{DEPLOYED_ONLY, WITH_DRAFT, case},
     fork::server::{Act, Act::*},
     samples::status,
 };
@@ -117,6 +121,17 @@ fn nothing_is_played_on_another_draft_than_the_one_that_is_meant() {
     let page = browser.new_tab();
     page.run_two(3);
     assert_eq!(browser.finish(&page), Phase::Halted(Halt::OtherDraft));
+    assert!(browser.received("/turns").iter().all(|turn| turn.json()["revisionPolicy"].is_null()));
+}
+
+#[test]
+fn no_turn_is_sent_on_a_draft_that_has_taken_the_chosen_ones_place() {
+    let browser = Browser::new(&[Reply("Done")]);
+    let page = browser.new_tab();
+    let replaced = DraftVersion { version: 99, ..WITH_DRAFT.draft.unwrap() };
+    page.runner.draft_choice.set(DraftChoice::Exactly(DraftIdentity { version: replaced, digest: Digest(1) }));
+    page.run_two(3);
+    assert_eq!(browser.finish(&page), Phase::Halted(Halt::DraftChanged));
     assert!(browser.received("/turns").iter().all(|turn| turn.json()["revisionPolicy"].is_null()));
 }
 

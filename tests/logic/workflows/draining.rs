@@ -1,6 +1,6 @@
 //! A drain ends within its bound, and names what it leaves.
 
-use api::{clock::Clock, wire::Millis};
+use api::{clock::Clock, error::ApiError, wire::Millis};
 use model::{
     calendar::MINUTE,
     cases::{Halt, Phase},
@@ -67,4 +67,37 @@ fn a_rejection_does_not_wait_for_a_stream_that_will_not_open() {
     browser.api.break_all("/stream", Fault::Late(600_000));
     drain(&browser, &page);
     assert_eq!((browser.api.pending(), browser.api.open_sandboxes()), (0, 0));
+}
+
+#[test]
+fn an_earlier_programs_sandbox_of_which_nothing_is_left_holds_up_no_later_one() {
+    let browser = Browser::new(&[Reply("Done")]);
+    browser.api.is_frozen.set(true);
+    drop(browser.sent(1));
+    browser.api.is_frozen.set(false);
+    browser.wait(1);
+    browser.api.server.borrow_mut().sessions[0].expired = true;
+    browser.api.server.borrow_mut().hides_runs = true;
+    browser.api.break_all("/executionRecords", Fault::Fails(ApiError::Timeout));
+    let next = browser.new_tab();
+    let forks = next.forks.clone();
+    browser.rig.finish(async move { forks.adopt_abandoned_sandboxes().await });
+    assert_eq!(drain(&browser, &next).0, [Leftover::StillRunning], "its runs could not be read");
+
+    browser.api.mend();
+    let last = browser.new_tab();
+    let forks = last.forks.clone();
+    browser.rig.finish(async move { forks.adopt_abandoned_sandboxes().await });
+    let (left, took) = drain(&browser, &last);
+    assert!(left.is_empty() && took < 2_000, "{left:?} after {took} ms");
+    assert_eq!(browser.rig.device.bytes(), 0);
+}
+
+#[test]
+fn a_write_that_cannot_be_rejected_is_named_at_once() {
+    let browser = Browser::new(&[Write(1)]);
+    let page = browser.sent(1);
+    browser.api.role_status.set(403);
+    let (left, took) = drain(&browser, &page);
+    assert!(matches!(left[..], [Leftover::Pending { .. }]) && took < 2_000, "{left:?} after {took} ms");
 }
