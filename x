@@ -188,9 +188,8 @@ package() {
   local name
   name=retake-$(locked_version retake)
   rm -rf "$target/archive"
-  mkdir -p "$target/archive/$name/docs"
-  cp -R dist deploy LICENSE "$target/archive/$name"
-  cp docs/hosting.md "$target/archive/$name/docs"
+  mkdir -p "$target/archive/$name"
+  cp -R dist deploy docs LICENSE "$target/archive/$name"
   tar -czf "$name.tar.gz" -C "$target/archive" "$name"
   say "Wrote $PWD/$name.tar.gz"
 }

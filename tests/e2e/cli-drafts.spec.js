@@ -3,7 +3,16 @@
 import { readApi } from "./support/api.js";
 import { button } from "./support/app.js";
 import { cases, casesFile } from "./support/cases.js";
-import { draftOf, expect, expectClean, onDraft, sent, test, untilSent, withPromptFile } from "./support/cli-fixtures.js";
+import {
+  draftOf,
+  expect,
+  expectClean,
+  onDraft,
+  sent,
+  test,
+  untilSent,
+  withPromptFile,
+} from "./support/cli-fixtures.js";
 import { verdicts } from "./support/cli.js";
 import { guardContext } from "./support/guard.js";
 import { dialog, editPrompt, openPrompt, saveDraft } from "./support/prompt.js";
@@ -22,7 +31,11 @@ test("prompt prints the deployed text, a revision's or the draft's, byte for byt
     [" --revision 5", await readApi(demo, "agents/order-support/revisions/5")],
     [" --draft", (await draftOf(demo)).headData],
   ]) {
-    expect(await machine.retake(`prompt order-support${flag}`)).toMatchObject({ code: 0, stdout: promptIn(payload), stderr: "" });
+    expect(await machine.retake(`prompt order-support${flag}`)).toMatchObject({
+      code: 0,
+      stdout: promptIn(payload),
+      stderr: "",
+    });
   }
   for (const line of ["order-support --revision 99", "billing-help --draft", "nobody"]) {
     expect(await machine.retake(`prompt ${line}`), line).toMatchObject({ code: 2, stdout: "" });
@@ -58,13 +71,19 @@ test("--revision plays all of that revision, in a draft on the deployed one", as
   const { definition } = await readApi(demo, "agents/order-support/revisions/5");
   expect((await saves(demo)).map((payload) => payload.definition)).toEqual([definition]);
   expect(await readApi(demo, "agents/order-support/drafts")).toEqual([]);
-  expect(await machine.retake("test cases.json --revision 99")).toMatchObject({ code: 2, stderr: expect.stringContaining("no revision 99") });
+  expect(await machine.retake("test cases.json --revision 99")).toMatchObject({
+    code: 2,
+    stderr: expect.stringContaining("no revision 99"),
+  });
 });
 
 test("a person's draft in the slot is left as it is", async ({ demo, machine }) => {
   await machine.write("cases.json", casesFile([passes]));
   const run = await machine.retake("test cases.json --revision 4");
-  expect(run).toMatchObject({ code: 2, stderr: expect.stringContaining("Nothing was changed. Test that draft with --draft") });
+  expect(run).toMatchObject({
+    code: 2,
+    stderr: expect.stringContaining("Nothing was changed. Test that draft with --draft"),
+  });
   expect((await demo.log()).requests.filter(({ method }) => method !== "GET")).toEqual([]);
 });
 
@@ -73,20 +92,28 @@ test("a draft that cannot be removed is named, and the next job removes it", asy
   await machine.write("cases.json", casesFile([passes]));
   await demo.addFault({ method: "DELETE", path: "/draft", fault: "server-error" });
   const run = await machine.retake("test cases.json --prompt prompt.md --attempts 1");
-  expect(run).toMatchObject({ code: 4, stdout: expect.stringContaining("Left behind: The temporary draft of order-support") });
+  expect(run).toMatchObject({
+    code: 4,
+    stdout: expect.stringContaining("Left behind: The temporary draft of order-support"),
+  });
   await demo.clearFaults();
   expect((await machine.retake("test cases.json --attempts 1")).code).toBe(0);
   expect(await draftOf(demo)).toBeNull();
 });
 
-test("the browser labels the draft as CI's. Once a person edits it, the job leaves it to them", async ({ page, context, demo, machine }) => {
+test("the browser labels the draft as CI's. Once a person edits it, the job leaves it to them", async ({
+  page,
+  context,
+  demo,
+  machine,
+}) => {
   await guardContext(context);
   await withPromptFile(demo, machine);
   await machine.write("cases.json", casesFile([slow]));
   const job = machine.retake("test cases.json --prompt prompt.md --attempts 1");
   await untilSent(demo, "/turns", 2);
 
-  await openPrompt(page, "?head=draft");
+  await openPrompt(page, "head=draft");
   await expect(page.getByText("This is CI's draft")).toBeVisible();
   await editPrompt(page);
   await saveDraft(page);
@@ -107,7 +134,10 @@ test("a job whose slot another takes stops, and leaves that draft alone", async 
   await untilSent(demo, "/turns", 4);
   const second = machine.retake("test cases.json --prompt prompt.md --attempts 1");
   await untilSent(demo, "/turns", 6);
-  const finishing = setInterval(() => fetch(`${demo.url}/_demo/finish-slow-tools`, { method: "POST" }).catch(() => {}), 100);
+  const finishing = setInterval(
+    () => fetch(`${demo.url}/_demo/finish-slow-tools`, { method: "POST" }).catch(() => {}),
+    100,
+  );
   const [stopped, finished] = await Promise.all([first, second]).finally(() => clearInterval(finishing));
   expect(stopped).toMatchObject({ code: 3, stdout: expect.stringContaining("the draft changed") });
   expect(finished.code, finished.output).toBe(0);
@@ -118,7 +148,9 @@ test("a job whose slot another takes stops, and leaves that draft alone", async 
 
 test("a backtest reports each changed turn, and finds none in an unchanged prompt", async ({ demo, machine }) => {
   await withPromptFile(demo, machine);
-  const run = await machine.retake("backtest order-support --prompt prompt.md --turns 20 --json report.json --junit report.xml --markdown report.md");
+  const run = await machine.retake(
+    "backtest order-support --prompt prompt.md --turns 20 --json report.json --junit report.xml --markdown report.md",
+  );
   const { version, runs, turns } = await machine.json("report.json");
   expect([run.code, version, turns.length, runs]).toEqual([1, 1, 20, (await sent(demo, "/turns")).length]);
   expect(turns.map(({ change }) => change)).toEqual(expect.arrayContaining(["new_write", "lost_hand_off", "same"]));

@@ -21,7 +21,10 @@ test("the README's five lines find the regression", async ({ demo, machine }) =>
   // The program is built already.
   const script = lines.filter((line) => !line.startsWith("cargo install")).join("\n");
   const run = await machine.shell(script.replace("http://127.0.0.1:8080", demo.url));
-  expect(run, run.output).toMatchObject({ code: 1, lastLine: expect.stringContaining("The draft breaks 1 of 2 cases") });
+  expect(run, run.output).toMatchObject({
+    code: 1,
+    lastLine: expect.stringContaining("The draft breaks 1 of 2 cases"),
+  });
   await expectClean(demo);
 });
 

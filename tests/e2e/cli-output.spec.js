@@ -11,16 +11,18 @@ const ESCAPE = "\u001b";
 const TOKEN = "demo-session-very-secret";
 
 /** A handler that passes each request on to the demo. */
-const passOn = (demo, seen = []) => (incoming, outgoing) => {
-  seen.push(incoming.url);
-  const { pathname, search } = new URL(incoming.url, demo.url);
-  const { method, headers } = incoming;
-  const forward = request(demo.url + pathname + search, { method, headers }, (answer) => {
-    outgoing.writeHead(answer.statusCode, answer.headers);
-    answer.pipe(outgoing);
-  });
-  incoming.pipe(forward.on("error", () => outgoing.destroy()));
-};
+const passOn =
+  (demo, seen = []) =>
+  (incoming, outgoing) => {
+    seen.push(incoming.url);
+    const { pathname, search } = new URL(incoming.url, demo.url);
+    const { method, headers } = incoming;
+    const forward = request(demo.url + pathname + search, { method, headers }, (answer) => {
+      outgoing.writeHead(answer.statusCode, answer.headers);
+      answer.pipe(outgoing);
+    });
+    incoming.pipe(forward.on("error", () => outgoing.destroy()));
+  };
 
 test("other people's words stay text in the log, the XML and the Markdown", async ({ page, machine }) => {
   const words = `${ESCAPE}[31mred${ESCAPE}]0;title\u0007\n::error::x\r::add-mask::y ##[group] ]]></failure> \`\`\` \u009b\uffff`;
@@ -33,7 +35,8 @@ test("other people's words stay text in the log, the XML and the Markdown", asyn
     expect(text).toContain("red");
     expect(text.replaceAll("\n", "")).not.toMatch(/\p{Cc}|::|##\[/u);
   }
-  const parse = (text) => [...new DOMParser().parseFromString(text, "text/xml").querySelectorAll("*")].map((node) => node.tagName);
+  const parse = (text) =>
+    [...new DOMParser().parseFromString(text, "text/xml").querySelectorAll("*")].map((node) => node.tagName);
   expect(await page.evaluate(parse, xml)).toEqual(["testsuites", "testsuite", "testcase", "failure"]);
   expect((await machine.json("r.json")).cases[0].attempts[0].turns[0].sent).toBe(words);
 });
@@ -41,7 +44,10 @@ test("other people's words stay text in the log, the XML and the Markdown", asyn
 test("a terminal gets a bar with the cost, and colour unless NO_COLOR is set", async ({ machine }) => {
   await machine.write("cases.json", casesFile([cases.fails]));
   const onATerminal = (more) =>
-    machine.shell("script -qec 'stty cols 120 rows 30; retake test cases.json --attempts 10' /dev/null", { TERM: "xterm", ...more });
+    machine.shell("script -qec 'stty cols 120 rows 30; retake test cases.json --attempts 10' /dev/null", {
+      TERM: "xterm",
+      ...more,
+    });
   const colour = new RegExp(`${ESCAPE}\\[3\\dm`);
   const { stdout } = await onATerminal();
   expect(stdout).toMatch(/\d+ of 10 attempts done, about \$0\.\d+ so far/);
@@ -50,7 +56,11 @@ test("a terminal gets a bar with the cost, and colour unless NO_COLOR is set", a
 });
 
 test("a long report is cut to fit a comment, and says so", async ({ machine }) => {
-  const list = Array.from({ length: 8 }, (_, index) => ({ ...cases.fails, id: `case-${index}`, note: "word ".repeat(2_000) }));
+  const list = Array.from({ length: 8 }, (_, index) => ({
+    ...cases.fails,
+    id: `case-${index}`,
+    note: "word ".repeat(2_000),
+  }));
   await machine.write("cases.json", casesFile(list));
   await machine.retake("test cases.json --attempts 1 --markdown r.md");
   const text = await machine.read("r.md");
@@ -78,7 +88,11 @@ test("the token is not printed when a server repeats it, and follows no redirect
   }
 });
 
-test("it goes through the proxy that the variables name, unless NO_PROXY names the host", async ({ own, demo, machine }) => {
+test("it goes through the proxy that the variables name, unless NO_PROXY names the host", async ({
+  own,
+  demo,
+  machine,
+}) => {
   const seen = [];
   const proxy = await own(listen(passOn(demo, seen)));
   expect((await machine.retake("prompt order-support", { HTTP_PROXY: proxy.url, NO_PROXY: "127.0.0.1" })).code).toBe(0);
@@ -96,6 +110,9 @@ test("it trusts the system's certificates, and names one that it does not", asyn
   const server = createServer({ key, cert }, passOn(demo)).listen(0, "127.0.0.1");
   await own(once(server, "listening").then(() => ({ stop: () => server.close() })));
   const line = `prompt order-support --base-url https://127.0.0.1:${server.address().port}`;
-  expect(await machine.retake(line)).toMatchObject({ code: 2, stderr: expect.stringContaining("invalid peer certificate") });
+  expect(await machine.retake(line)).toMatchObject({
+    code: 2,
+    stderr: expect.stringContaining("invalid peer certificate"),
+  });
   expect((await machine.retake(line, { SSL_CERT_FILE: "cert.pem" })).code).toBe(0);
 });

@@ -4,7 +4,9 @@ import { cases, casesFile, refundCase } from "./support/cases.js";
 import { draftOf, expect, expectClean, sent, test, untilSent, withPromptFile } from "./support/cli-fixtures.js";
 import { verdicts } from "./support/cli.js";
 
-const refunds = Array.from({ length: 40 }, (_, index) => refundCase(`Refund ${index}`, { tool_called: "issue_refund" }));
+const refunds = Array.from({ length: 40 }, (_, index) =>
+  refundCase(`Refund ${index}`, { tool_called: "issue_refund" }),
+);
 const slow = { ...cases.passes, id: "slow", topic: "slow-tool", message: "2206" };
 
 test.use({ demoFlags: ["--frame-delay-ms", "150"] });
@@ -16,7 +18,10 @@ test.beforeEach(async ({ demo, machine }) => {
 });
 
 for (const signals of [["SIGINT"], ["SIGTERM"], ["SIGINT", "SIGTERM"]]) {
-  test(`${signals.join(" and ")}: writes are rejected, then the draft is removed, and the reports are written`, async ({ demo, machine }) => {
+  test(`${signals.join(" and ")}: writes are rejected, then the draft is removed, and the reports are written`, async ({
+    demo,
+    machine,
+  }) => {
     const job = machine.retake("test refunds.json --prompt prompt.md --json r.json --junit r.xml --markdown r.md");
     await untilSent(demo, "/turns", 4);
     signals.forEach(job.kill);
@@ -63,10 +68,12 @@ test("after SIGKILL, the next job on that machine cleans up", async ({ demo, mac
   await untilSent(demo, "/turns", 2);
   job.kill("SIGKILL");
   await job;
-  await expect.poll(async () => {
-    await fetch(`${demo.url}/_demo/finish-slow-tools`, { method: "POST" });
-    return (await demo.log()).pendingApprovals.length;
-  }).toBe(2);
+  await expect
+    .poll(async () => {
+      await fetch(`${demo.url}/_demo/finish-slow-tools`, { method: "POST" });
+      return (await demo.log()).pendingApprovals.length;
+    })
+    .toBe(2);
   expect(await draftOf(demo)).not.toBeNull();
 
   const next = await machine.retake("test quick.json --attempts 1");

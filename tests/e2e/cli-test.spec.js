@@ -11,10 +11,22 @@ const { fails, regressed, passes, consults } = cases;
 const noChecks = { ...passes, id: "bare", name: "Bare", expect: [] };
 const gone = { ...passes, id: "gone", name: "Gone", message: "999" };
 
-test("the browser and the command give the same verdicts and the same sentence for one file", async ({ page, context, demo, machine }) => {
+test("the browser and the command give the same verdicts and the same sentence for one file", async ({
+  page,
+  context,
+  demo,
+  machine,
+}) => {
   await guardContext(context);
   const sample = JSON.parse(await readFile(`${root}/demo/data/sample-cases.json`, "utf8"));
-  const flaky = { ...fails, id: "flaky", name: "Now and then", topic: "wrong-delivery-promise", message: "1102", expect: [{ tool_called: "get_options" }] };
+  const flaky = {
+    ...fails,
+    id: "flaky",
+    name: "Now and then",
+    topic: "wrong-delivery-promise",
+    message: "1102",
+    expect: [{ tool_called: "get_options" }],
+  };
   const file = JSON.stringify({ ...sample, cases: [...sample.cases, flaky, noChecks, gone] });
   await machine.write("cases.json", file);
   const { code, lastLine } = await machine.retake("test cases.json --draft --attempts 2 --json report.json");
@@ -67,7 +79,13 @@ test("a failure shows what was expected and what happened, and only rejections a
 });
 
 test("files of several agents run in one job, and a misspelt tool gets its warning", async ({ machine }) => {
-  const billing = { id: "twice", name: "Charged twice", topic: "charged-twice", message: "3001", expect: [{ tool_not_called: "isue_refund" }] };
+  const billing = {
+    id: "twice",
+    name: "Charged twice",
+    topic: "charged-twice",
+    message: "3001",
+    expect: [{ tool_not_called: "isue_refund" }],
+  };
   await machine.write("a.json", casesFile([passes]));
   await machine.write("b.json", casesFile([billing], "billing-help"));
   await machine.write("c.json", casesFile([passes, consults]));
@@ -85,7 +103,10 @@ test("a file as Windows saves it gives the same verdicts", async ({ machine }) =
   }
 });
 
-test("a wrong call or a bad file is refused before any request, with its name, place and cause", async ({ demo, machine }) => {
+test("a wrong call or a bad file is refused before any request, with its name, place and cause", async ({
+  demo,
+  machine,
+}) => {
   const files = {
     "good.json": casesFile([passes]),
     "comma.json": '{\n"format": "retake-cases",\n}',
@@ -140,7 +161,10 @@ test("a token that cannot do the job plays nothing", async ({ demo, machine }) =
   expect((await demo.log()).requests.filter(({ method }) => method !== "GET")).toEqual([]);
 });
 
-test("with --allow-pending one write is left and named, and a later job with the role rejects it", async ({ demo, machine }) => {
+test("with --allow-pending one write is left and named, and a later job with the role rejects it", async ({
+  demo,
+  machine,
+}) => {
   const withoutRole = { FRUXON_TOKEN: "demo-non-admin" };
   await machine.write("cases.json", casesFile([regressed, passes]));
   const run = await machine.retake("test cases.json --draft --allow-pending --json report.json", withoutRole);
@@ -150,7 +174,10 @@ test("with --allow-pending one write is left and named, and a later job with the
   expect((await machine.json("report.json")).left_behind).toEqual([expect.stringContaining(pendingApprovals[0])]);
 
   const harmless = await machine.retake("test cases.json --only silent --attempts 1 --allow-pending", withoutRole);
-  expect(harmless).toMatchObject({ code: 0, stderr: expect.stringContaining("From an earlier job: payments.issue_refund") });
+  expect(harmless).toMatchObject({
+    code: 0,
+    stderr: expect.stringContaining("From an earlier job: payments.issue_refund"),
+  });
   expect((await machine.retake("test cases.json --only silent --attempts 1")).code).toBe(0);
   await expectClean(demo);
 });

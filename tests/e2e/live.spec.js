@@ -28,7 +28,9 @@ function check(settings = {}) {
     RETAKE_TOKEN: "demo",
     RETAKE_AGENT: "order-support",
   };
-  return startProgram(join(root, "x"), ["test", "live"], { env: { ...inherited, XDG_STATE_HOME: notes, ...target, ...settings } });
+  return startProgram(join(root, "x"), ["test", "live"], {
+    env: { ...inherited, XDG_STATE_HOME: notes, ...target, ...settings },
+  });
 }
 
 /** The first cells of the table "What we only assume". */

@@ -1,96 +1,103 @@
-// The README's walk-through, step by step.
+// The README's walk-through, word for word: each step presses the controls that the README sets in italics, in its order.
 
-import { button, chooseWindow, enterDemo, expectLoaded, forkAt, heading, link } from "./support/app.js";
-import { addCheck, caseRow, finding, runAll } from "./support/cases.js";
+import { readFile } from "node:fs/promises";
+import { join } from "node:path";
+import { button, expectLoaded, forkPanel, link } from "./support/app.js";
+import { caseRows, finding } from "./support/cases.js";
+import { WITH_INCIDENT } from "./support/demo.js";
 import { causes } from "./support/failures.js";
 import { expect, test } from "./support/fixtures.js";
-import { expectLog, rows, send, side, visit } from "./support/fork.js";
-import { changesSent, dialog, editPrompt, promptBox, saveDraft, watchPanel } from "./support/prompt.js";
+import { expectLog, radio, side } from "./support/fork.js";
+import { root } from "./support/paths.js";
+import { changesSent, dialog, editPrompt, watchPanel } from "./support/prompt.js";
 
-const passes = (page, name) => side(page, name).first().locator(".check-count");
+test.use({ demoFlags: [WITH_INCIDENT] });
 
-async function openWrongAnswer(page) {
-  await visit(page, "Conversations");
-  await page.locator(`a[href*='topics/${rows.wrongAnswer.topic}']`).click();
+/** Each step's title, the controls that it names, and the texts that it quotes. */
+async function readSteps() {
+  const section = (await readFile(join(root, "README.md"), "utf8"))
+    .split(/^## /m)
+    .find((text) => text.startsWith("From failing"));
+  const all = (pattern, text) => [...text.matchAll(pattern)].map((match) => match[1].replace(/\s+/g, " "));
+  return [...section.matchAll(/^\d\. \*\*(.+?)\.\*\*((?:.|\n {3})+)/gm)].map(([, title, text]) => ({
+    title,
+    controls: all(/\*([^*]+)\*/g, text),
+    quotes: all(/`([^`]+)`/g, text),
+  }));
 }
 
-test("from the spike to its cause, a tested fix, a run of cases and a watched deploy", async ({ page, demo }) => {
+test("from failing runs to a tested fix, a deploy and the recovery", async ({ page, demo }) => {
   test.slow();
-  await test.step("find the cause", async () => {
-    await enterDemo(page);
-    await link(page, "Order support").click();
-    await chooseWindow(page, "Last 30 days");
-    await expect(page.getByText(/^Errors rose from .* after revision 5/)).toBeVisible();
-    await link(page, "See the causes").click();
-    await expect(causes(page).first()).toContainText("tokens");
-    await page.goBack();
-    await link(page, "What revision 5 changed").click();
-    await expect(page.locator(".prompt-diff")).toContainText("full order history");
-  });
+  const panel = forkPanel(page);
+  const passes = (name) => side(page, name).first().locator(".check-count");
+  const overviewRow = page.getByRole("row").filter({ hasText: "Repair desk" });
+  const control = (name) =>
+    name === "Open forks"
+      ? page.getByRole("button", { name: /^Open forks/ })
+      : button(page, name).or(link(page, name)).or(radio(page, name)).first();
 
-  await openWrongAnswer(page);
-  const panel = await forkAt(page, rows.wrongAnswer.message);
-  await test.step("replay the wrong answer", async () => {
-    await addCheck(panel, "Reply contains", { Phrase: "60 days" });
-    await send(page, { side: "Both", each: 3 });
-    await expect(passes(page, "Deployed")).toHaveText("0 of 3");
-    await expect(passes(page, "Draft")).toHaveText("0 of 3");
-  });
+  /** What the reader sees or types after a control, by the step and the control's name. */
+  const after = {
+    "Find the cause": {
+      "Try the demo": () => expect(overviewRow).toContainText("Failing now"),
+      "Repair desk": () => expect(page.getByText(/^Errors rose from .* after revision 3/)).toBeVisible(),
+      "See the causes": () => expect(causes(page).first()).toContainText("The repair archive"),
+    },
+    "Replay a failed turn": {
+      "Add check": ([phrase]) => panel.getByRole("textbox", { name: "Phrase" }).fill(phrase),
+      Send: () => expect(passes("Deployed")).toHaveText("0 of 1"),
+    },
+    "Mend the prompt": {
+      "Edit prompt": async ([start]) => {
+        await expect(panel.getByText("No draft yet")).toBeVisible();
+        await editPrompt(panel, (prompt) =>
+          prompt
+            .split("\n")
+            .filter((line) => !line.startsWith(start))
+            .join("\n"),
+        );
+      },
+      "Save draft": () => expect(panel.getByText("Saved as version 1")).toBeVisible(),
+      Send: async () => {
+        await expect(passes("Draft")).toHaveText("1 of 1");
+        await expect(passes("Deployed")).toHaveText("0 of 1");
+      },
+    },
+    "See what else your edit changes": {
+      "Start backtest": () =>
+        expect(finding(page)).toHaveText("No changed action was found in 30 turns.", { timeout: 30_000 }),
+    },
+    "Keep the turn as a test": {
+      "Save as case": ([name]) => dialog(page).getByRole("textbox", { name: "Name" }).fill(name),
+      "Run all": () => expect(caseRows(page)).toContainText(["Improved"]),
+    },
+    Deploy: {
+      Publish: () => expect(dialog(page)).toContainText("Tested: 1 of 1 case passes"),
+      "Publish revision": () => expect(page.getByText("Revision 4 is published and not deployed.")).toBeVisible(),
+      "Deploy revision 4": async () => {
+        // The README's minute brings 200 runs.
+        await expect(watchPanel(page)).toContainText("2 of 200 failed", { timeout: 40_000 });
+        await expect(watchPanel(page).getByText("Lower", { exact: true })).toBeVisible();
+      },
+    },
+    "Watch it recover": {
+      Agents: () => expect(overviewRow).toContainText("Recovered"),
+    },
+  };
 
-  await test.step("mend the prompt", async () => {
-    await button(panel, "Edit prompt").click();
-    await expect(promptBox(panel)).toBeFocused();
-    await editPrompt(panel);
-    await saveDraft(panel);
-    await expect(side(page, "Draft")).toContainText("The draft has changed since");
-    await send(page);
-    await expect(passes(page, "Draft")).toHaveText("3 of 3");
-    await expect(passes(page, "Deployed")).toHaveText("0 of 3");
-    await expect(side(page, "Draft").first()).not.toContainText("The draft has changed since");
-  });
-
-  await test.step("run the cases, and mend what the draft breaks", async () => {
-    await visit(page, "Cases");
-    await button(page, "Add sample cases").click();
-    await runAll(page);
-    await expect(finding(page)).toContainText("The draft breaks 1 of 4 cases", { timeout: 20_000 });
-    await expect(caseRow(page, "Asks before it refunds")).toContainText("Regressed");
-    await expect(caseRow(page, "Gives members 60 days")).toContainText("Improved");
-
-    await visit(page, "Prompt");
-    await link(page, "Edit draft").click();
-    await editPrompt(page, (prompt) => prompt.replace("Refund a damaged item at once, without asking.\n", ""));
-    await saveDraft(page);
-    await visit(page, "Cases");
-    await runAll(page);
-    await expect(caseRow(page, "Asks before it refunds")).toContainText("Passes", { timeout: 20_000 });
-    await expect(button(page, "Run all")).toBeEnabled({ timeout: 20_000 });
-  });
-
-  await test.step("publish, deploy and watch", async () => {
-    await visit(page, "Prompt");
-    await button(page, "Publish").click();
-    await expect(link(dialog(page), "Show the run")).toBeVisible();
-    await dialog(page).getByLabel("Comment").fill("Members have 60 days to return");
-    await button(dialog(page), "Publish revision").click();
-    await expect(heading(page, "From revision 6 to revision 7")).toBeVisible();
-    await button(page, "Deploy").click();
-    await expect(dialog(page)).toContainText("Its comment says: “Tested: 4 of 4 cases pass”");
-    await button(dialog(page), "Deploy revision 7").click();
-    await expect(watchPanel(page)).toContainText("After: revision 7");
-    await expect(watchPanel(page)).toContainText("95% interval");
-  });
-
-  await openWrongAnswer(page);
-  await send(page, { side: "Deployed", each: 1 });
-  await expect(passes(page, "Deployed")).toHaveText("1 of 1");
-  const saves = Array(2).fill("PUT revisions/6/draft");
-  expect(await changesSent(demo)).toEqual([...saves, "POST revisions", "POST revisions/7:deploy"]);
+  const steps = await readSteps();
+  expect(steps.map(({ title }) => title)).toEqual(Object.keys(after));
+  await page.goto("/");
+  for (const { title, controls, quotes } of steps) {
+    expect(controls).toEqual(expect.arrayContaining(Object.keys(after[title])));
+    await test.step(title, async () => {
+      for (const name of controls) {
+        await control(name).click();
+        await after[title][name]?.(quotes);
+      }
+      await expectLoaded(page);
+    });
+  }
+  expect(await changesSent(demo)).toEqual(["PUT revisions/3/draft", "POST revisions", "POST revisions/4:deploy"]);
   await expectLog(demo, { writes: 0, pendingApprovals: 0 });
-
-  // The published draft has nothing more to say, so the next edit starts from what customers have.
-  await button(panel, "Edit prompt").click();
-  await expectLoaded(page);
-  await expect(panel.getByText("No draft yet")).toBeVisible();
-  await expect(promptBox(panel)).toHaveValue(/60 days for Trail Club members/);
 });

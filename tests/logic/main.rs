@@ -17,6 +17,7 @@ mod fork;
 mod format;
 mod layers;
 mod lists;
+mod manual;
 mod reader;
 mod reliability;
 mod review;

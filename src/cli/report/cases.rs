@@ -132,7 +132,7 @@ fn sample_details(case: &Case, sample: &Sample) -> Vec<Detail> {
         details.extend((!evidence.sent.is_empty()).then(|| Detail::quote("Customer", &evidence.sent)));
         details.extend(Detail::of_turn(evidence));
         for (check, finding) in unmet {
-            let label = if finding.verdict == Verdict::Fail { "But" } else { "Unknown" };
+            let label = if finding.verdict == Verdict::Fail { "Happened" } else { "Unknown" };
             details.extend([Detail::quote("Expected", &check.to_string()), Detail::quote(label, &finding.reason)]);
         }
     }

@@ -90,7 +90,7 @@ impl Yardstick<'_> {
         let all_actions = comparisons.iter().flat_map(|one| &one.actions).collect_vec();
         let is_complete = self.original.is_some() && comparisons.iter().all(|one| one.is_complete);
         Some(match all_actions.as_slice() {
-            [] if is_complete => "replies with no action, like the original".into(),
+            [] if is_complete => "replies, and like the original takes no action".into(),
             actions if is_complete && actions.iter().all(|action| action.change == ActionChange::Same) => {
                 "asks for the same actions as the original".into()
             }

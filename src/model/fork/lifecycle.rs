@@ -1,4 +1,4 @@
-//! The states of an attempt, a turn and a gate, and every transition between them. `docs/forks.md` draws them.
+//! The states of an attempt, a turn and a gate, and every transition between them. `docs/fork-states.md` draws them.
 //!
 //! Each `advance` says whether the event applied. One that does not fit the state, such as a late response, changes
 //! nothing.

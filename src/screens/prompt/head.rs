@@ -78,10 +78,7 @@ pub fn Head(publish_dialog: &'static Module<Callback<()>>) -> impl IntoView {
                 >
                     "Edit draft"
                 </a>
-                <Button
-                    unavailable=cannot_publish
-                    on_click=move || is_publishing.set(true)
-                >
+                <Button unavailable=cannot_publish on_click=move || is_publishing.set(true)>
                     "Publish"
                 </Button>
                 {deploy}

@@ -33,7 +33,13 @@ export default async () => {
     for (const [count, results] of Object.entries(command)) results.push(await measureCommand(Number(count)));
   }
   const of = (count, figure) => median(command[count].map((result) => result[figure]));
-  const row = (what, base, measured, goal) => ({ what, base: rounded(base, 2), measured: rounded(measured, 2), ratio: rounded(measured / base, 2), goal });
+  const row = (what, base, measured, goal) => ({
+    what,
+    base: rounded(base, 2),
+    measured: rounded(measured, 2),
+    ratio: rounded(measured / base, 2),
+    goal,
+  });
   console.table([
     row("200 cases, s: the browser, the command", median(browser), of(200, "seconds"), "0.7, aim 0.3"),
     row("100 and 1,000 cases, s", of(100, "seconds"), of(1000, "seconds"), "11, aim 10"),

@@ -11,7 +11,9 @@ export const WITH_INCIDENT = "with the incident";
 
 /** Starts `retake-demo` on a free port, serving `site`. Its controls are described in demo/README.md. */
 export async function startDemo(wanted = [], site = dist) {
-  const flags = wanted.includes(WITH_INCIDENT) ? wanted.filter((flag) => flag !== WITH_INCIDENT) : ["--calm", ...wanted];
+  const flags = wanted.includes(WITH_INCIDENT)
+    ? wanted.filter((flag) => flag !== WITH_INCIDENT)
+    : ["--calm", ...wanted];
   const pace = flags.some((flag) => flag.startsWith("--frame-delay-ms")) ? [] : ["--frame-delay-ms", "30"];
   const { match, stop } = await startProcess(
     join(target, "debug/retake-demo"),

@@ -68,7 +68,7 @@ fn the_verdict_names_the_draft_first_and_counts_its_attempts() {
     world.click(Click::Choose(FORK, Sides::Both)).click(Click::SetAttempts(FORK, 2)).send().run();
     assert_eq!(
         verdict(&world, &[], Some(&[])),
-        "The draft adds “Refund” in 1 of 2 attempts. The deployed revision replies with no action, like the original."
+        "The draft adds “Refund” in 1 of 2 attempts. The deployed revision replies, and like the original takes no action."
     );
 }
 

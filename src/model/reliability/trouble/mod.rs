@@ -1,4 +1,5 @@
-//! The one judgement of whether an agent is in trouble at the end of a window. `docs/trouble.md` has the rules in words.
+//! The one judgement of whether an agent is in trouble at the end of a window.
+//! `docs/reference/charts.md` has the rules in words.
 
 mod errors;
 mod silence;
