@@ -31,8 +31,8 @@ pub async fn run(asked: &BacktestArguments, settings: &ApiSettings, output: &Out
     runner.end();
     let ending = job.end().await;
 
-    let report = report::of_backtest(&asked.agent, &runner.run.read(), &tried);
-    Ok(report.deliver(refusal, ending, &asked.reports, output))
+    let run = runner.run.get();
+    Ok(report::of_backtest(&asked.agent, &run, &tried).deliver(refusal, ending, &asked.reports, output))
 }
 
 async fn play(

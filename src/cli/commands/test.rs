@@ -57,8 +57,8 @@ pub async fn run(asked: &TestArguments, settings: &ApiSettings, output: &Output)
         run: runner.run.get(),
         known_tools: known_tools.get(),
     });
-    let report = report::of_cases(&played.collect::<Vec<_>>(), &tried, asked.fail_on);
-    Ok(report.deliver(refusal, ending, &asked.reports, output))
+    let played: Vec<PlayedSuite> = played.collect();
+    Ok(report::of_cases(&played, &tried, asked.fail_on).deliver(refusal, ending, &asked.reports, output))
 }
 
 /// Every agent is checked before the first is played, so that a mistake costs nothing.

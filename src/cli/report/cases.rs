@@ -5,7 +5,7 @@ use std::rc::Rc;
 use api::order::InOrder;
 use itertools::Itertools;
 use model::{
-    cases::{Case, CaseResult, CaseRun, CheckedTurn, KnownTools, Sample, Standing, Summary, Verdict, report},
+    cases::{Case, CaseResult, CaseRun, CheckedTurn, KnownTools, Sample, Standing, Summary, Tally, Verdict, report},
     fork::Side,
 };
 use serde_json::{Value, json};
@@ -23,12 +23,12 @@ pub struct PlayedSuite<'a> {
     pub known_tools: Option<&'a KnownTools>,
 }
 
-pub fn of_cases(suites: &[PlayedSuite], tried: &Tried, fail_on: FailOn) -> JobReport {
+pub fn of_cases<'a>(suites: &'a [PlayedSuite], tried: &'a Tried, fail_on: FailOn) -> JobReport<'a> {
     let finding = |played: &PlayedSuite| {
         let summary = Summary::of(&played.suite.cases, &played.run);
         if suites.len() > 1 { format!("{}: {summary}", played.suite.agent) } else { summary.to_string() }
     };
-    let markdown = |PlayedSuite { suite, run, known_tools }: &PlayedSuite| {
+    let markdown = move |PlayedSuite { suite, run, known_tools }: &PlayedSuite| {
         report::parts(&suite.agent, &suite.cases, run, *known_tools, source_of("test", tried))
     };
     JobReport {
@@ -38,31 +38,23 @@ pub fn of_cases(suites: &[PlayedSuite], tried: &Tried, fail_on: FailOn) -> JobRe
         states: suites.iter().map(|played| played.run.state().clone()).collect(),
         finding: suites.iter().map(finding).join(" "),
         coverage: None,
-        markdown: suites.iter().flat_map(markdown).collect(),
+        markdown: Box::new(move || suites.iter().flat_map(markdown).collect()),
         ending: JobEnding::default(),
     }
 }
 
 impl PlayedSuite<'_> {
     /// What needs a look comes first, as on the screen.
-    fn entries(&self, fail_on: FailOn) -> Vec<Entry> {
+    fn entries(&self, fail_on: FailOn) -> Vec<Entry<'_>> {
         let standing = |case: &Case| self.run.result_of(case).map_or(Standing::Incomplete, CaseResult::standing);
         let cases = self.suite.cases.iter().in_order_of(|case| standing(case));
         cases.into_iter().map(|case| self.entry(case, standing(case), fail_on)).collect()
     }
 
-    fn entry(&self, case: &Case, standing: Standing, fail_on: FailOn) -> Entry {
+    fn entry<'a>(&'a self, case: &'a Case, standing: Standing, fail_on: FailOn) -> Entry<'a> {
         let result = self.run.result_of(case);
-        let warning = result.zip(self.known_tools).and_then(|(result, known)| result.warning(known));
         let mut details = result.filter(|_| !standing.is_good()).map(details).unwrap_or_default();
-        details.extend(warning.clone().map(|warning| Detail::Fact("Warning", warning)));
-        let tally = |side: Side| {
-            let tally = result.filter(|result| result.sides().contains(&side))?.tally(side);
-            Some(
-                json!({ "passed": tally.passed, "failed": tally.failed, "unknown": tally.unknown, "not_finished": tally.open }),
-            )
-        };
-        let samples = result.iter().flat_map(|result| result.samples.iter().map(|sample| sample_json(case, sample)));
+        details.extend(self.warning(case).map(|warning| Detail::Fact("Warning", warning)));
         Entry {
             agent: self.suite.agent.to_string(),
             name: format!("{} ({})", case.name, case.id),
@@ -70,20 +62,35 @@ impl PlayedSuite<'_> {
             grade: grade(standing, fail_on),
             message: result.map_or("Not run".into(), CaseResult::counts),
             details,
-            json: json!({
-                "id": case.id,
-                "verdict": json::snake_case(standing.label()),
-                "name": case.name,
-                "agent": self.suite.agent,
-                "topic": case.topic,
-                "message": case.message.to_string(),
-                "deployed": tally(Side::Deployed),
-                "draft": tally(Side::Draft),
-                "cause": result.and_then(|result| result.unplayable.as_ref()),
-                "warning": warning,
-                "attempts": samples.collect_vec(),
-            }),
+            json: Box::new(move || self.case_json(case, standing)),
         }
+    }
+
+    fn warning(&self, case: &Case) -> Option<String> {
+        self.run.result_of(case)?.warning(self.known_tools?)
+    }
+
+    fn case_json(&self, case: &Case, standing: Standing) -> Value {
+        let result = self.run.result_of(case);
+        let tally = |side: Side| {
+            let Tally { passed, failed, unknown, open } =
+                result.filter(|result| result.sides().contains(&side))?.tally(side);
+            Some(json!({ "passed": passed, "failed": failed, "unknown": unknown, "not_finished": open }))
+        };
+        let samples = result.iter().flat_map(|result| result.samples.iter().map(|sample| sample_json(case, sample)));
+        json!({
+            "id": case.id,
+            "verdict": json::snake_case(standing.label()),
+            "name": case.name,
+            "agent": self.suite.agent,
+            "topic": case.topic,
+            "message": case.message.to_string(),
+            "deployed": tally(Side::Deployed),
+            "draft": tally(Side::Draft),
+            "cause": result.and_then(|result| result.unplayable.as_ref()),
+            "warning": self.warning(case),
+            "attempts": samples.collect_vec(),
+        })
     }
 }
 

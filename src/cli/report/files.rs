@@ -2,7 +2,7 @@
 
 use std::{
     fs::{self, File},
-    io,
+    io::{self, BufWriter, Write},
     path::{Path, PathBuf},
 };
 
@@ -10,6 +10,8 @@ use itertools::Itertools;
 
 use super::{JobReport, json, junit, markdown};
 use crate::{arguments::ReportPaths, exit::CannotStart, files::in_file, output::Output};
+
+type Format = fn(&JobReport, &Output, &mut dyn Write) -> io::Result<()>;
 
 impl ReportPaths {
     /// Asked before any request, so that a mistyped path costs no run, and no input is written over.
@@ -28,17 +30,15 @@ impl ReportPaths {
 
     /// Gives a sentence for each file that could not be written.
     pub(super) fn write(&self, report: &JobReport, output: &Output) -> Vec<String> {
-        let write = |path: &Option<PathBuf>, text: &dyn Fn() -> io::Result<String>| {
+        let formats: [(&Option<PathBuf>, Format); 3] =
+            [(&self.json, json::write), (&self.junit, junit::write), (&self.markdown, markdown::write)];
+        let failure = |(path, format): (&Option<PathBuf>, Format)| {
             let path = path.as_ref()?;
-            let error = text().and_then(|text| fs::write(path, text)).err()?;
+            let write = |mut file: BufWriter<File>| format(report, output, &mut file).and_then(|()| file.flush());
+            let error = File::create(path).map(BufWriter::new).and_then(write).err()?;
             Some(format!("The report {} could not be written: {error}.", path.display()))
         };
-        let failures = [
-            write(&self.json, &|| Ok(output.without_the_token(&json::text(report)))),
-            write(&self.junit, &|| junit::text(report, output).map_err(io::Error::other)),
-            write(&self.markdown, &|| Ok(output.safe(&markdown::text(report)))),
-        ];
-        failures.into_iter().flatten().collect()
+        formats.into_iter().filter_map(failure).collect()
     }
 }
 

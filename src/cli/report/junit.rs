@@ -1,12 +1,14 @@
 //! The report as JUnit XML. It has a failure or an error exactly when the exit code is not 0.
 
+use std::io::{self, Write};
+
 use itertools::Itertools;
-use quick_junit::{NonSuccessKind, Report, SerializeError, TestCase, TestCaseStatus, TestSuite};
+use quick_junit::{NonSuccessKind, Report, TestCase, TestCaseStatus, TestSuite};
 
 use super::{Detail, Entry, Grade, JobReport};
 use crate::output::Output;
 
-pub fn text(report: &JobReport, output: &Output) -> Result<String, SerializeError> {
+pub fn write(report: &JobReport, output: &Output, file: &mut dyn Write) -> io::Result<()> {
     let name = format!("retake {}", report.command);
     let mut junit = Report::new(&name);
     for (agent, entries) in &report.entries.iter().chunk_by(|entry| &entry.agent) {
@@ -24,7 +26,7 @@ pub fn text(report: &JobReport, output: &Output) -> Result<String, SerializeErro
         suite.add_test_case(TestCase::new("The job ends cleanly", status));
         junit.add_test_suite(suite);
     }
-    junit.to_string()
+    junit.serialize(file).map_err(io::Error::other)
 }
 
 fn test_case(entry: &Entry, output: &Output) -> TestCase {

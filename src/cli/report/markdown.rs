@@ -1,21 +1,25 @@
 //! The browser's Markdown report, with what only a job can add, at a length that a pull request takes.
 
+use std::io::{self, Write};
+
 use model::quoting::fence;
 
 use super::JobReport;
+use crate::output::Output;
 
 /// GitHub refuses a comment of more than 65,536 characters.
 const MOST_BYTES: usize = 60_000;
 const CUT: &str = "*Parts of this report are left out, to fit a comment. `--json` has all results.*";
 
-pub fn text(report: &JobReport) -> String {
+pub fn write(report: &JobReport, output: &Output, file: &mut dyn Write) -> io::Result<()> {
     let ending = &report.ending;
     let sections =
         [("Left behind", &ending.left_behind), ("Not a clean end", &ending.doubts), ("Warning", &ending.warnings)];
     let sections = sections.into_iter().filter(|(_, lines)| !lines.is_empty());
     let about_the_job: Vec<String> =
         sections.map(|(title, lines)| format!("**{title}:**\n\n{}", fence(&lines.join("\n")))).collect();
-    let (title, rest) = report.markdown.split_at(report.markdown.len().min(1));
+    let parts = (report.markdown)();
+    let (title, rest) = parts.split_at(parts.len().min(1));
 
     let mut text = String::new();
     let mut is_cut = false;
@@ -29,5 +33,5 @@ pub fn text(report: &JobReport) -> String {
             break;
         }
     }
-    format!("{}\n", (text + if is_cut { CUT } else { "" }).trim_end())
+    writeln!(file, "{}", output.safe((text + if is_cut { CUT } else { "" }).trim_end()))
 }

@@ -41,7 +41,7 @@ enum Grade {
 }
 
 /// One case, or one turn of a backtest.
-struct Entry {
+struct Entry<'a> {
     agent: String,
     name: String,
     /// The screen's word, such as `Regressed`.
@@ -51,7 +51,8 @@ struct Entry {
     message: String,
     /// What was expected and what happened. The terminal leaves out an entry that has none.
     details: Vec<Detail>,
-    json: Value,
+    /// It is made when it is written, since a thousand of these would take more memory than all the rest.
+    json: Box<dyn Fn() -> Value + 'a>,
 }
 
 enum Detail {
@@ -59,22 +60,22 @@ enum Detail {
     Fact(&'static str, String),
 }
 
-pub struct JobReport {
+pub struct JobReport<'a> {
     /// `test` or `backtest`.
     command: &'static str,
     /// The JSON's name for the entries.
     entries_key: &'static str,
-    entries: Vec<Entry>,
+    entries: Vec<Entry<'a>>,
     /// One for each agent.
     states: Vec<RunState>,
     finding: String,
     /// What the finding rests on.
     coverage: Option<String>,
-    markdown: Vec<String>,
+    markdown: Box<dyn Fn() -> Vec<String> + 'a>,
     ending: JobEnding,
 }
 
-impl JobReport {
+impl JobReport<'_> {
     /// Writes the files and prints the results. `refusal` is why a run did not start.
     pub fn deliver(
         mut self,

@@ -7,14 +7,14 @@ use model::{
     calendar::Utc,
     fork::Side,
 };
-use serde_json::json;
+use serde_json::{Value, json};
 
 use super::{Detail, Entry, Grade, JobReport, json, source_of};
 use crate::job::{JobEnding, Tried};
 
 const NOT_FINISHED: &str = "The backtest stopped before it had finished this turn.";
 
-pub fn of_backtest(agent: &Id, run: &BacktestRun, tried: &Tried) -> JobReport {
+pub fn of_backtest<'a>(agent: &'a Id, run: &'a BacktestRun, tried: &'a Tried) -> JobReport<'a> {
     let summary = BacktestSummary::of(run);
     let unchanged = run.turns().into_iter().filter(|turn| turn.verdict().and_then(TurnVerdict::change).is_none());
     let coverage = SampleCoverage::of(run).map(|coverage| coverage.sentences(&Utc, |title| format!("“{title}”")));
@@ -25,16 +25,18 @@ pub fn of_backtest(agent: &Id, run: &BacktestRun, tried: &Tried) -> JobReport {
         states: vec![run.state().clone()],
         finding: summary.to_string(),
         coverage: coverage.map(|coverage| format!("{coverage} {}", what_it_can_miss(&summary))),
-        markdown: report::parts(agent, run, source_of("backtest", tried)),
+        markdown: Box::new(|| report::parts(agent, run, source_of("backtest", tried))),
         ending: JobEnding::default(),
     }
 }
 
-fn entry(agent: &Id, turn: &TurnTrial, summary: &BacktestSummary) -> Entry {
-    let unfinished = TurnVerdict::NotKnown(NOT_FINISHED.into());
-    let verdict = turn.verdict().unwrap_or(&unfinished);
-    let tool = verdict.change().and_then(|change| change.tool.as_deref());
-    let (grade, details) = match verdict {
+fn verdict_of(turn: &TurnTrial) -> TurnVerdict {
+    turn.verdict().cloned().unwrap_or_else(|| TurnVerdict::NotKnown(NOT_FINISHED.into()))
+}
+
+fn entry<'a>(agent: &Id, turn: &'a TurnTrial, summary: &BacktestSummary) -> Entry<'a> {
+    let verdict = verdict_of(turn);
+    let (grade, details) = match &verdict {
         TurnVerdict::Changed(_) => (Grade::Failed, comparison(turn)),
         TurnVerdict::Unstable => (Grade::Tolerated, comparison(turn)),
         TurnVerdict::NotKnown(why) => {
@@ -43,10 +45,7 @@ fn entry(agent: &Id, turn: &TurnTrial, summary: &BacktestSummary) -> Entry {
         }
         TurnVerdict::Same | TurnVerdict::SameButUnlikeOriginal => (Grade::Good, Vec::new()),
     };
-    let ways = |side: Side| {
-        let ways = turn.ways(side).into_iter();
-        ways.map(|way| json::joined(json!({ "count": way.attempts }), json::of_turn(&way.example))).collect_vec()
-    };
+    let tool = verdict.change().and_then(|change| change.tool.as_deref());
     Entry {
         agent: agent.to_string(),
         name: format!("Conversation {}, message {}", turn.real.topic, turn.real.message),
@@ -54,17 +53,26 @@ fn entry(agent: &Id, turn: &TurnTrial, summary: &BacktestSummary) -> Entry {
         grade,
         message: tool.or(turn.verdict().is_none().then_some(NOT_FINISHED)).unwrap_or_default().to_owned(),
         details,
-        json: json!({
-            "topic": turn.real.topic,
-            "message": turn.real.message.to_string(),
-            "change": json::snake_case(verdict.label()),
-            "tool": tool,
-            "remark": verdict.remark(),
-            "original": json::of_turn(&turn.real.original),
-            "deployed": ways(Side::Deployed),
-            "draft": ways(Side::Draft),
-        }),
+        json: Box::new(|| turn_json(turn)),
     }
+}
+
+fn turn_json(turn: &TurnTrial) -> Value {
+    let verdict = verdict_of(turn);
+    let ways = |side: Side| {
+        let ways = turn.ways(side).into_iter();
+        ways.map(|way| json::joined(json!({ "count": way.attempts }), json::of_turn(&way.example))).collect_vec()
+    };
+    json!({
+        "topic": turn.real.topic,
+        "message": turn.real.message.to_string(),
+        "change": json::snake_case(verdict.label()),
+        "tool": verdict.change().and_then(|change| change.tool.as_deref()),
+        "remark": verdict.remark(),
+        "original": json::of_turn(&turn.real.original),
+        "deployed": ways(Side::Deployed),
+        "draft": ways(Side::Draft),
+    })
 }
 
 fn comparison(turn: &TurnTrial) -> Vec<Detail> {
