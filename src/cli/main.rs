@@ -6,6 +6,7 @@ mod doctor;
 mod exit;
 mod files;
 mod job;
+mod lookups;
 mod native;
 mod output;
 mod progress;

@@ -2,13 +2,7 @@
 
 use std::{env, rc::Rc};
 
-use api::{
-    agents::{self, Agent, Health},
-    client::Client,
-    connection::Connection,
-    excerpt::excerpt,
-    ids::Id,
-};
+use api::connection::Connection;
 use model::{
     config::{DEFAULT_API, is_unencrypted, web_address},
     credentials::Credentials,
@@ -60,20 +54,4 @@ impl ApiSettings {
             tokens: Rc::new(self.credentials.token.clone()),
         }
     }
-}
-
-pub async fn sign_in(client: &Client) -> Result<Health, CannotStart> {
-    let workspace = excerpt(client.workspace().as_str());
-    client.get(agents::health()).await.map_err(|error| match error.status() {
-        Some(404) => CannotStart(format!(
-            "There is no workspace “{workspace}” at this API (HTTP 404). Check its spelling, and that FRUXON_BASE_URL \
-             names the workspace's region."
-        )),
-        _ => CannotStart::after(&format!("Could not sign in to “{workspace}”"), &error),
-    })
-}
-
-pub async fn read_agent(client: &Client, agent: &Id) -> Result<Agent, CannotStart> {
-    let what = format!("Could not read the agent “{}”", excerpt(agent.as_str()));
-    client.get(agents::get(agent)).await.map_err(|error| CannotStart::after(&what, &error))
 }

@@ -157,7 +157,7 @@ test("a backtest reports each changed turn, and finds none in an unchanged promp
   expect(turns[0]).toMatchObject({ topic: expect.any(String), message: expect.stringMatching(/^\d+$/) });
   expect(run.lastLine).toMatch(/^The draft acts differently in \d+ of \d+ turns/);
   expect(await machine.read("report.md")).toContain("## New write: `payments.issue_refund`");
-  expect(await machine.read("report.xml")).toContain('<failure message="New write: payments.issue_refund"');
+  expect(await machine.read("report.xml")).toContain('<failure message="New write. payments.issue_refund"');
 
   await machine.write("prompt.md", (await machine.retake("prompt order-support")).stdout);
   const same = await machine.retake("backtest order-support --prompt prompt.md --turns 20");

@@ -72,7 +72,7 @@ for (const [list, flags, code, last] of [
 test("a failure shows what was expected and what happened, and only rejections are sent", async ({ demo, machine }) => {
   await machine.write("cases.json", casesFile([regressed, passes]));
   const { stdout } = await machine.retake("test cases.json --draft");
-  expect(stdout).toMatch(/^Regressed {2}Asks first \(refund\) {2}Deployed 3 of 3, Draft 0 of 3$/m);
+  expect(stdout).toMatch(/^Regressed {2}Asks first \(refund\) {2}Attempts passed: Deployed 3 of 3, Draft 0 of 3$/m);
   expect(stdout).toMatch(/Asked for +payments.issue_refund .*"84.50".*\n +Expected +Does not call issue_refund\n/);
   expect(stdout).not.toContain(passes.name);
   expect((await sent(demo, ":respond")).map(({ body }) => body)).toEqual(Array(3).fill('{"text":"reject"}'));

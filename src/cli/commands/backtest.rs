@@ -2,12 +2,11 @@
 
 use api::clock::server_time;
 use engine::{
-    backtest::{BacktestOrder, BacktestRunner},
+    backtest::{BacktestOrder, BacktestRunner, count_turns},
     cases::read_run_price,
 };
 use model::{
-    backtest::{BacktestSummary, SampleScope, WHAT_IS_REAL},
-    cases::CostLimit,
+    backtest::{BacktestSummary, RunEstimate, SampleScope, WHAT_IS_REAL},
     format::{count, counted},
 };
 
@@ -48,11 +47,18 @@ async fn play(
     runner.draft_choice.set(job.draft_for(agent, tried, &health).await?);
     let price = read_run_price(job.engine.client(), agent).await.ok().flatten();
     output.status(&format!("Replaying up to {} of {agent}. {}", counted(*turns, "real turn"), tried.sides(deployed)));
+    let scope = SampleScope::new(&asked.range.query(), asked.skip_hand_offs);
+    let window = scope.window(server_time(job.engine.clock.now()))?;
+    let turns_by =
+        async |revision: Option<u32>| count_turns(job.engine.client(), agent, window, revision).await.ok().flatten();
+    output.status(
+        &RunEstimate::of(*turns, None, Some(deployed), turns_by(None).await, turns_by(Some(deployed)).await)
+            .sentences(price),
+    );
     output.status(&WHAT_IS_REAL.join(" "));
 
-    let scope = SampleScope::new(&asked.range.query(), asked.skip_hand_offs);
     let order = BacktestOrder {
-        window: scope.window(server_time(job.engine.clock.now()))?,
+        window,
         scope,
         turns: *turns,
         seed: *seed,
@@ -60,8 +66,7 @@ async fn play(
         keeps_sample: false,
         may_read_traces: health.allows("traces:read"),
     };
-    let limit = CostLimit { cap: asked.limits.max_cost, likely_price: price.map(|price| price.dollars) };
-    job.play(runner, order, limit, 0.0, || headway(runner, *turns)).await
+    job.play(runner, order, price, 0.0, || headway(runner, *turns)).await
 }
 
 fn headway(runner: &BacktestRunner, wanted: usize) -> Headway {

@@ -3,21 +3,24 @@
 use std::io::{ErrorKind, Write, stdout};
 
 use api::{client::Client, payload::Payload, revisions};
-use engine::{Engine, drafts::read_meant};
 
 use crate::{
     arguments::PromptArguments,
     exit::{CannotStart, Exit},
+    lookups::{read_agent, read_draft, sign_in},
     native::{self, Http},
-    settings::{ApiSettings, read_agent, sign_in},
+    settings::ApiSettings,
 };
 
 pub async fn run(asked: &PromptArguments, settings: &ApiSettings) -> Result<Exit, CannotStart> {
     let engine = native::engine(settings.connection(Http::new()?));
     sign_in(engine.client()).await?;
     let deployed = read_agent(engine.client(), &asked.agent).await?.deployed_revision();
-    let payload =
-        if asked.draft { draft(&engine, asked).await } else { revision(engine.client(), asked, deployed).await }?;
+    let payload = if asked.draft {
+        read_draft(&engine, &asked.agent).await?.1.payload
+    } else {
+        revision(engine.client(), asked, deployed).await?
+    };
     if !payload.can_hold_a_prompt() {
         return Err(
             format!("That revision of {} is of an older kind, which has no prompt to print.", asked.agent).into()
@@ -30,12 +33,6 @@ pub async fn run(asked: &PromptArguments, settings: &ApiSettings) -> Result<Exit
         }
         _ => Ok(Exit::Passed),
     }
-}
-
-async fn draft(engine: &Engine, PromptArguments { agent, .. }: &PromptArguments) -> Result<Payload, CannotStart> {
-    let found = read_meant(engine.client(), &engine.tab, agent).await;
-    let found = found.map_err(|error| CannotStart::after(&format!("Could not read your draft of {agent}"), &error))?;
-    Ok(found.ok_or(format!("This token has no draft of {agent}."))?.1.payload)
 }
 
 async fn revision(client: &Client, asked: &PromptArguments, deployed: Option<u32>) -> Result<Payload, CannotStart> {

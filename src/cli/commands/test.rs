@@ -8,7 +8,7 @@ use engine::{
     tools::{ToolLists, read_known_tools},
 };
 use model::{
-    cases::{Case, CostLimit, KnownTools, Phase, Versions, cost},
+    cases::{Case, KnownTools, Phase, Versions, cost},
     format::{counted, dollars},
 };
 
@@ -93,10 +93,12 @@ async fn play(
             counted(run_count, "real run"),
             tried.sides(deployed)
         ));
+        if price.zip(asked.limits.max_cost).is_some_and(|(price, cap)| spent + price.times(run_count) > cap) {
+            output.warning("That is more than --max-cost allows, so the job will likely stop before its end.");
+        }
 
         let order = CaseOrder { cases: cases.clone(), attempts_each: asked.attempts, announced: versions };
-        let limit = CostLimit { cap: asked.limits.max_cost, likely_price: price.map(|price| price.dollars) };
-        job.play(runner, order, limit, spent, || headway(runner)).await?;
+        job.play(runner, order, price, spent, || headway(runner)).await?;
         let state = runner.run.read().state().clone();
         if state.phase != Phase::Finished {
             break;

@@ -25,9 +25,11 @@ use self::replay::ReplayedTurn;
 use crate::{
     arguments::DoctorArguments,
     exit::{CannotStart, Exit},
+    lookups::{read_agent, sign_in},
     native::{self, Http},
     output::Output,
-    settings::{ApiSettings, read_agent, sign_in},
+    settings::ApiSettings,
+    signals::StopSignal,
 };
 
 const WORD_COLUMNS: usize = 19;
@@ -88,7 +90,12 @@ pub async fn run(asked: &DoctorArguments, settings: &ApiSettings, output: &Outpu
     let has_a_problem = !problems.is_empty();
 
     let now = server_time(engine.clock.now());
-    let results = assumptions::check_all(&Examination { settings, http, client, agent, role, now, replay }).await;
+    let examination = Examination { settings, http, client, agent, role, now, replay };
+    // After a fork, a signal no longer ends the process by itself.
+    let Some(results) = StopSignal::listen()?.unless(assumptions::check_all(&examination)).await else {
+        output.error("A signal stopped the check.");
+        return Ok(Exit::Failed);
+    };
     for (assumption, (word, finding)) in &results {
         output.line("");
         print_row(word.label(), word.style(), assumption, output);
@@ -97,11 +104,10 @@ pub async fn run(asked: &DoctorArguments, settings: &ApiSettings, output: &Outpu
     let count = |word: Word| results.iter().filter(|(_, (own, _))| *own == word).count();
     let counts = [Word::Held, Word::Failed, Word::Untold].map(|word| format!("{} {}", count(word), word.label()));
     output.line("");
-    output.line(&format!(
-        "{}.{}",
-        counts.join(", "),
-        if has_a_problem { " The fork had a problem: see above." } else { "" }
-    ));
+    let lacks_access = role == AdminRole::SeemsMissing || SCOPES.iter().any(|(scope, _)| !health.allows(scope));
+    let about_access = if lacks_access { " The token lacks something that CI needs: see the top." } else { "" };
+    let about_the_fork = if has_a_problem { " The fork had a problem: see above." } else { "" };
+    output.line(&format!("{}.{about_access}{about_the_fork}", counts.join(", ")));
     Ok(if count(Word::Failed) > 0 || has_a_problem { Exit::Failed } else { Exit::Passed })
 }
 

@@ -5,15 +5,12 @@ use std::path::PathBuf;
 use api::{agents::Health, drafts, ids::Id};
 use engine::{
     cases::DraftChoice,
-    drafts::{
-        read_meant,
-        temporary::{DraftContent, NotSaved, TemporaryDraft},
-    },
+    drafts::temporary::{DraftContent, NotSaved, TemporaryDraft},
 };
 use model::authoring::temporary::job_of;
 
 use super::{Job, needs, nothing_deployed};
-use crate::{arguments::Candidate, exit::CannotStart, files::read_prompt};
+use crate::{arguments::Candidate, exit::CannotStart, files::read_prompt, lookups::read_draft};
 
 /// What is compared with the deployed revision.
 pub enum Tried {
@@ -75,17 +72,13 @@ impl Job<'_> {
     }
 
     async fn own_draft(&self, agent: &Id) -> Result<DraftChoice, CannotStart> {
-        let found = read_meant(self.engine.client(), &self.engine.tab, agent).await;
-        let found =
-            found.map_err(|error| CannotStart::after(&format!("Could not read your draft of {agent}"), &error))?;
-        let advice = "Save one in the browser, or test a file with --prompt.";
-        match found {
-            None => Err(format!("This token has no draft of {agent}. {advice}").into()),
-            Some((_, draft)) if job_of(&draft.payload).is_some() => {
-                Err(format!("The draft of {agent} is a CI job's temporary one, and not your own. {advice}").into())
-            }
-            Some((base, draft)) => Ok(DraftChoice::Exactly(draft.identity(base))),
+        let (base, draft) = read_draft(&self.engine, agent).await?;
+        if job_of(&draft.payload).is_some() {
+            return Err(CannotStart(format!(
+                "The draft of {agent} is a CI job's temporary one, and not your own. Test a file with --prompt instead."
+            )));
         }
+        Ok(DraftChoice::Exactly(draft.identity(base)))
     }
 }
 
@@ -98,8 +91,9 @@ fn not_saved(why: NotSaved, agent: &Id) -> CannotStart {
             format!("Revision {number} of {agent} is of an older kind, which cannot be tested in a draft.")
         }
         NotSaved::SlotTaken(base) => format!(
-            "This token's owner has a draft of {agent} on revision {base}, and the test needs its place. Nothing was \
-             changed. Test that draft with --draft, discard it on the Prompt tab, or use a token of CI's own."
+            "This token's owner has a draft of {agent} on revision {base}, which the test would have to replace. \
+             Nothing was changed. Test that draft with --draft, discard it on the Prompt tab, or give CI a user and a \
+             token of its own."
         ),
         NotSaved::Overtaken => format!(
             "Another job has just saved its own draft of {agent}. Let one job run at a time, as with a concurrency group."

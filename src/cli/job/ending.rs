@@ -39,7 +39,7 @@ impl Job<'_> {
                     .into(),
             ),
             Removal::Left(note, error) => ending.left_behind.push(format!(
-                "The temporary draft of {} on revision {} may still be there. {} The next run on this machine removes \
+                "The temporary draft of {} on revision {} may still be there. {} The next job on this machine removes \
                  it, or you can discard it on the Prompt tab.",
                 note.agent,
                 note.base,
@@ -52,7 +52,7 @@ impl Job<'_> {
         if self.engine.device.trouble.read().has_failed {
             let folder = state_folder(&self.settings.base_url);
             ending.warnings.push(format!(
-                "No notes could be written in {}, so a later run could not clean up after one that is killed.",
+                "No notes could be written in {}, so a later job could not clean up after one that is killed.",
                 folder.display()
             ));
         }
@@ -82,7 +82,7 @@ pub async fn drain(forks: &ForkDriver, engine: &Engine, signal: &StopSignal, out
     let left = match signal.unless(patiently).await {
         Some(left) => left,
         None => {
-            output.status("Stopping. Held writes are rejected, and the sandboxes closed.");
+            output.status("Stopping: rejecting what is held, and closing the sandboxes.");
             forks.drain(HURRIED_DRAIN_MS).await
         }
     };
@@ -101,9 +101,9 @@ pub async fn drain(forks: &ForkDriver, engine: &Engine, signal: &StopSignal, out
     }
 }
 
-fn describe(LeftBehind { anchor, leftover, .. }: &LeftBehind) -> String {
-    let turn = format!("message {} of {}", anchor.message, anchor.agent);
-    let later = "The next run on this machine looks for one, and rejects it.";
+fn describe(LeftBehind { anchor, sandbox, leftover, .. }: &LeftBehind) -> String {
+    let place = format!("sandbox {sandbox}, a replay of message {} of {}", anchor.message, anchor.agent);
+    let later = "The next job on this machine looks for one, and rejects it.";
     match leftover {
         Leftover::Ran { tool, request, was_approved: true } => {
             format!("{tool} ({request}) ran, because someone approved it before it could be rejected.")
@@ -121,13 +121,13 @@ fn describe(LeftBehind { anchor, leftover, .. }: &LeftBehind) -> String {
                 anchor.agent
             )
         }
-        Leftover::Unchecked(error) => {
-            format!("A replay of {turn} may have left a write pending. {} {later}", error.cause())
-        }
+        Leftover::Unchecked(error) => format!("A write may be pending in {place}. {} {later}", error.cause()),
         Leftover::StillRunning => {
-            format!("The turn was not seen to end in a replay of {turn}, so it may still ask for a write. {later}")
+            format!("The turn was not seen to end in {place}, so it may still ask for a write. {later}")
         }
-        Leftover::NotClosed(ApiError::Timeout) => format!("A sandbox of {turn} was not closed in time."),
-        Leftover::NotClosed(error) => format!("A sandbox of {turn} could not be closed. {}", error.cause()),
+        Leftover::NotClosed(error) => {
+            let cause = if *error == ApiError::Timeout { "There was no answer in time.".into() } else { error.cause() };
+            format!("Could not close {place}. {cause} The next job on this machine tries again.")
+        }
     }
 }

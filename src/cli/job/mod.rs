@@ -15,15 +15,19 @@ use engine::{
     forks::ForkDriver,
     role::{AdminRole, read_admin_role},
 };
-use model::{cases::CostLimit, format::dollars};
+use model::{
+    cases::{CostLimit, cost::RunPrice},
+    format::dollars,
+};
 
 use crate::{
     arguments::RunLimits,
     exit::CannotStart,
+    lookups::{read_agent, sign_in},
     native::{self, Http},
     output::Output,
     progress::{Headway, ProgressDisplay},
-    settings::{ApiSettings, read_agent, sign_in},
+    settings::ApiSettings,
     signals::StopSignal,
 };
 
@@ -56,7 +60,7 @@ impl<'a> Job<'a> {
 
     /// Signs in, and cleans up after any job that was killed on this machine.
     pub async fn begin(&self) -> Result<Health, CannotStart> {
-        let health = sign_in(self.engine.client()).await?;
+        let health = sign_in(&self.engine.reader.client()).await?;
         needs(&health, sandbox::SCOPE)?;
         self.forks.adopt_abandoned_sandboxes().await;
         for (note, removed) in remove_abandoned_drafts(&self.engine).await {
@@ -71,7 +75,7 @@ impl<'a> Job<'a> {
 
     /// Asked before anything is saved or played. It gives the deployed revision.
     pub async fn check(&self, agent: &Id) -> Result<u32, CannotStart> {
-        let client = self.engine.client();
+        let client = &self.engine.reader.client();
         let deployed = read_agent(client, agent).await?.deployed_revision();
         let deployed = deployed.ok_or_else(|| nothing_deployed(agent))?;
         if !self.limits.allow_pending && read_admin_role(client, agent).await == AdminRole::SeemsMissing {
@@ -85,14 +89,13 @@ impl<'a> Job<'a> {
         &self,
         runner: &TrialRunner<O>,
         order: O,
-        limit: CostLimit,
+        price: Option<RunPrice>,
         spent: f64,
         headway: impl Fn() -> Headway,
     ) -> Result<(), CannotStart> {
-        runner.request(
-            RunRequest::Start(order, CostLimit { cap: limit.cap.map(|cap| cap - spent), ..limit }),
-            self.forks.clone(),
-        );
+        let cap = self.limits.max_cost.map(|cap| cap - spent);
+        let limit = CostLimit { cap, likely_price: price.map(|price| price.dollars) };
+        runner.request(RunRequest::Start(order, limit), self.forks.clone());
         let mut progress = ProgressDisplay::new(self.output);
         loop {
             while within(&*self.engine.clock, PROGRESS_PERIOD_MS, runner.until_idle()).await.is_none() {

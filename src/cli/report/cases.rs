@@ -60,7 +60,7 @@ impl PlayedSuite<'_> {
             name: format!("{} ({})", case.name, case.id),
             label: standing.label(),
             grade: grade(standing, fail_on),
-            message: result.map_or("Not run".into(), CaseResult::counts),
+            message: result.map_or("Not run".into(), counts),
             details,
             json: Box::new(move || self.case_json(case, standing)),
         }
@@ -92,6 +92,10 @@ impl PlayedSuite<'_> {
             "attempts": samples.collect_vec(),
         })
     }
+}
+
+fn counts(result: &CaseResult) -> String {
+    if result.case.has_checks() { format!("Attempts passed: {}", result.counts()) } else { result.counts() }
 }
 
 fn grade(standing: Standing, fail_on: FailOn) -> Grade {

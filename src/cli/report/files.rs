@@ -18,6 +18,9 @@ impl ReportPaths {
     pub fn check<'a>(&self, inputs: impl IntoIterator<Item = &'a PathBuf>) -> Result<(), CannotStart> {
         let mut taken = inputs.into_iter().filter_map(|input| input.canonicalize().ok()).collect_vec();
         for path in [&self.json, &self.junit, &self.markdown].into_iter().flatten() {
+            if path == Path::new("-") {
+                return Err("A report needs a file. For standard output, pass /dev/stdout.".into());
+            }
             let place =
                 writable(path).map_err(|error| in_file(path, &format!("The report cannot be written: {error}.")))?;
             if taken.contains(&place) {

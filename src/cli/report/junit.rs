@@ -36,7 +36,7 @@ fn test_case(entry: &Entry, output: &Output) -> TestCase {
         Grade::Failed => TestCaseStatus::non_success(NonSuccessKind::Failure),
         Grade::Unknown => TestCaseStatus::non_success(NonSuccessKind::Error),
     };
-    let message = [entry.label, &entry.message].into_iter().filter(|part| !part.is_empty()).join(": ");
+    let message = [entry.label, &entry.message].into_iter().filter(|part| !part.is_empty()).join(". ");
     let details = output.safe(&entry.details.iter().map(Detail::columns).map(|(start, rest)| start + rest).join("\n"));
     status.set_type(entry.label).set_message(output.safe(&message)).set_description(&details);
     let mut case = TestCase::new(output.safe(&entry.name), status);

@@ -22,7 +22,7 @@ pub use turns::of_backtest;
 
 use crate::{
     arguments::ReportPaths,
-    exit::{CannotStart, Exit},
+    exit::{CannotStart, Exit, with_advice},
     job::{JobEnding, Tried},
     output::Output,
 };
@@ -47,7 +47,7 @@ struct Entry<'a> {
     /// The screen's word, such as `Regressed`.
     label: &'static str,
     grade: Grade,
-    /// One sentence, such as `Deployed 3 of 3, Draft 0 of 3`.
+    /// One sentence, such as `Attempts passed: Deployed 3 of 3, Draft 0 of 3`.
     message: String,
     /// What was expected and what happened. The terminal leaves out an entry that has none.
     details: Vec<Detail>,
@@ -116,14 +116,7 @@ impl JobReport<'_> {
 
     /// Why the job cannot tell, beside what its entries say.
     fn doubts(&self) -> Vec<String> {
-        let halts = self.states.iter().filter_map(|state| match &state.phase {
-            // Only a signal stops a run so, and the ending tells of that.
-            Phase::Halted(Halt::Stop) => None,
-            // The ending names each write.
-            Phase::Halted(halt @ Halt::NotRejected(_)) => Some(format!("{}.", halt.title())),
-            Phase::Halted(halt) => Some(format!("{}. {}", halt.title(), halt.detail(state.versions))),
-            _ => None,
-        });
+        let halts = self.states.iter().filter_map(why_it_stopped);
         halts.chain(self.ending.doubts.iter().cloned()).collect()
     }
 
@@ -175,6 +168,22 @@ impl Detail {
             Self::Fact(label, text) => (format!("    {label:<11}"), text),
         }
     }
+}
+
+/// In the screen's words, except where those speak of its buttons.
+fn why_it_stopped(state: &RunState) -> Option<String> {
+    let Phase::Halted(halt) = &state.phase else { return None };
+    let detail = match halt {
+        // Only a signal stops a run so, and the ending tells of that.
+        Halt::Stop => return None,
+        Halt::NotRejected(_) => "Retake plays nothing more after that.".into(),
+        Halt::AtCap { spent: Some(_), .. } => "Another attempt would cost more than --max-cost allows.".into(),
+        Halt::AtCap { spent: None, .. } => "Fruxon tells no cost for these runs, so --max-cost cannot be kept.".into(),
+        Halt::OtherDraft => "Nothing was played on it. Discard this token's other drafts on the Prompt tab.".into(),
+        Halt::Refused(error) => with_advice(error),
+        _ => halt.detail(state.versions),
+    };
+    Some(format!("{}. {detail}", halt.title()))
 }
 
 /// The block of the Markdown that says where a run was made, and what its draft was.

@@ -77,7 +77,9 @@ fn turn_json(turn: &TurnTrial) -> Value {
 
 fn comparison(turn: &TurnTrial) -> Vec<Detail> {
     let mut details = vec![Detail::quote("Customer", &turn.real.original.sent)];
-    details.extend(turn.argument_shifts().iter().map(|shift| {
+    // In an unstable turn, neither side has a usual value.
+    let shifts = turn.verdict().and_then(TurnVerdict::change).map(|_| turn.argument_shifts()).unwrap_or_default();
+    details.extend(shifts.iter().map(|shift| {
         Detail::quote(
             "Changed",
             &format!("{} is {} on Deployed, and {} on Draft", shift.name, shift.deployed, shift.draft),

@@ -11,7 +11,7 @@ use futures::future::RemoteHandle;
 use model::{
     actions::kinds::ToolKinds,
     cases::{Case, Check, Halt, JudgeQuestion, Played, RunCommand, RunEvent, TrialRun, cost},
-    fork::{Side, UnattendedResult},
+    fork::{Problem, Side, UnattendedResult},
 };
 
 use super::{
@@ -143,7 +143,8 @@ impl<O: RunOrder> TrialRunner<O> {
 
     async fn play(&self, case: &Case, side: Side) -> Played {
         let result = self.play_past_rate_limits(case, side).await;
-        self.count_the_cost(&result).await;
+        let is_over_budget = result.may_have_been_rejected() && self.is_over_budget().await;
+        self.count_the_cost(&result, is_over_budget || matches!(result.problem, Some(Problem::OverBudget(_)))).await;
         // A sandbox names no version of a draft that was discarded, so only the agent can tell why.
         if side == Side::Draft
             && result.observed.tested.draft_version.is_none()
@@ -152,7 +153,7 @@ impl<O: RunOrder> TrialRunner<O> {
         {
             self.dispatch(RunEvent::VersionsAre(versions));
         }
-        if result.may_have_been_rejected() && self.is_over_budget().await {
+        if is_over_budget {
             return Played::Halted(Halt::OverBudget(result.observed.failure));
         }
         let kinds = self.kinds_for(case, &result).await;
@@ -160,14 +161,15 @@ impl<O: RunOrder> TrialRunner<O> {
     }
 
     /// Only a cap is worth a further request for each attempt. Without one, the likely price stands in.
-    async fn count_the_cost(&self, result: &UnattendedResult) {
-        if result.turns_sent == 0 {
+    async fn count_the_cost(&self, result: &UnattendedResult, was_last_rejected: bool) {
+        let runs = result.turns_sent.saturating_sub(was_last_rejected.into());
+        if runs == 0 {
             return;
         }
         let has_a_cap = self.run.read().state().spending.limit.cap.is_some();
         let is_read = has_a_cap && self.is_running();
         let dollars = if is_read { read_attempt_cost(self.engine.client(), &self.agent, result).await } else { None };
-        self.dispatch(RunEvent::Spent { runs: result.turns_sent, dollars });
+        self.dispatch(RunEvent::Spent { runs, dollars });
     }
 
     /// The lists of tools are read only where a verdict depends on them, or what was done stands in for a verdict.

@@ -1,6 +1,6 @@
 //! The ways in which a driver's work ends: the page goes, the operator disconnects, or a program has to exit.
 
-use api::{clock::within, wire::Millis};
+use api::{clock::within, ids::Id, wire::Millis};
 use model::fork::{Anchor, Click, Event, Leftover, Machine, Origin, forget_stored, release_sandboxes};
 
 use super::{ForkDriver, ownership::Ownership};
@@ -16,6 +16,7 @@ const CLOSING_MS: u32 = 2_000;
 #[derive(Clone, Debug, PartialEq)]
 pub struct LeftBehind {
     pub anchor: Anchor,
+    pub sandbox: Id,
     /// An earlier program left it, and this one took it over.
     pub is_adopted: bool,
     pub leftover: Leftover,
@@ -94,11 +95,10 @@ impl ForkDriver {
 fn left_behind(machine: &Machine) -> Vec<LeftBehind> {
     let mut left = Vec::new();
     for attempt in machine.attempts() {
-        let anchor = &attempt.anchor;
-        let is_adopted = attempt.origin == Origin::Adopted;
         left.extend(attempt.left_behind().into_iter().map(|leftover| LeftBehind {
-            anchor: anchor.clone(),
-            is_adopted,
+            anchor: attempt.anchor.clone(),
+            sandbox: attempt.sandbox().map(|sandbox| sandbox.session_id.clone()).unwrap_or_default(),
+            is_adopted: attempt.origin == Origin::Adopted,
             leftover,
         }));
     }

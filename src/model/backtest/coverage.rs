@@ -97,7 +97,7 @@ pub fn what_it_can_miss(summary: &BacktestSummary) -> String {
     let by_size = match (1.0 / share) as u64 {
         ..2 => "With so few turns, even a change that affects most turns can be missed.".into(),
         one_in => format!(
-            "A sample of this size can miss a change that is as rare as 1 in {} such turns, or rarer.",
+            "A sample of this size can miss a change that affects 1 in {} turns like these, or fewer.",
             count(one_in)
         ),
     };

@@ -42,8 +42,9 @@ impl Machine {
     /// Brings forward the time at which the sandboxes of discarded attempts are closed, ended or not.
     pub(super) fn close_all_by(&mut self, deadline: Millis) {
         self.change_attempts(Attempt::is_discarded, |attempt| {
-            // Nobody stands by to try a rejection again, so a turn that is stuck at a write will not end.
-            let deadline = if attempt.unrejectable_write().is_some() { 0 } else { deadline };
+            // Nobody stands by to try a rejection again or to enter another token, so waiting would not help.
+            let is_stuck = attempt.unrejectable_write().is_some() || attempt.is_token_refused();
+            let deadline = if is_stuck { 0 } else { deadline };
             if attempt.is_long_gone() {
                 attempt.control = Control::Discarded { close_by: 0, dismissed: true };
             } else if let Control::Discarded { close_by, .. } = &mut attempt.control {
@@ -55,7 +56,8 @@ impl Machine {
     /// Whether every attempt's clean-up is over, or has come to something that only the operator can mend.
     pub fn has_cleaned_up(&self) -> bool {
         self.attempts().all(|attempt| {
-            attempt.is_let_go() && !attempt.has_requests_under_way() && !attempt.has_something_to_retry()
+            let will_retry = attempt.has_something_to_retry() && !attempt.is_token_refused();
+            attempt.is_let_go() && !attempt.has_requests_under_way() && !will_retry
         })
     }
 
@@ -109,6 +111,10 @@ impl Attempt {
         }
         commands.push(Command::CloseSandbox { attempt: self.id, session: sandbox.session_id.clone() });
         self.state.advance(AttemptEvent::CloseRequested);
+    }
+
+    fn is_token_refused(&self) -> bool {
+        self.traffic.record.approvals_error.as_ref().is_some_and(|error| error.status() == Some(401))
     }
 
     /// An earlier program's sandbox of which the server shows nothing any more. Nobody is there to dismiss it, so it

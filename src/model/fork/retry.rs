@@ -34,7 +34,9 @@ impl Backoff {
 impl Attempt {
     /// A rejection that the operator clicked is repeated only after a rate limit. Otherwise its card asks again.
     pub(super) fn repeats_a_rejection_after(&self, error: &ApiError) -> bool {
-        error.is_passing() && (self.is_rejecting() || error.status() == Some(429))
+        // A server error may or may not pass, so it gets only a few tries.
+        let is_worth_a_try = error.status() == Some(500) && self.traffic.backoff.failures < MOST_QUIET_FAILURES - 1;
+        (error.is_passing() || is_worth_a_try) && (self.is_rejecting() || error.status() == Some(429))
     }
 
     pub(super) fn has_something_to_retry(&self) -> bool {

@@ -74,11 +74,11 @@ fn a_clean_result_says_what_it_covers_and_can_miss_and_never_that_it_is_safe() {
          The agent had taken an action in 15 of them: Refund in 10 and Hand over to a person in 5."
     );
     let can_miss = |same: usize| what_it_can_miss(&BacktestSummary { same, unstable: 9, ..BacktestSummary::default() });
-    for (same, words) in [(0, "most turns"), (4, "most turns"), (30, "1 in 10 such"), (500, "1 in 167 such")] {
+    for (same, words) in [(0, "most turns"), (4, "most turns"), (30, "1 in 10 turns"), (500, "1 in 167 turns")] {
         assert!(can_miss(same).contains(words), "{}", can_miss(same));
     }
     let text = report::markdown(&"support".into(), &run, "https://retake.test/");
-    assert!(text.starts_with("# No changed action was found in 30 turns.") && text.contains("1 in 10 such"));
+    assert!(text.starts_with("# No changed action was found in 30 turns.") && text.contains("1 in 10 turns"));
     assert!(!text.to_lowercase().contains("safe"));
 }
 

@@ -136,6 +136,25 @@ fn no_turn_is_sent_on_a_draft_that_has_taken_the_chosen_ones_place() {
 }
 
 #[test]
+fn one_server_error_on_a_rejection_leaves_no_write_pending() {
+    let browser = Browser::new(&[Write(1), Reply("Done")]);
+    browser.api.break_next(1, ":respond", Fault::Fails(status(500)));
+    let page = browser.new_tab();
+    page.run_two(1);
+    assert_eq!(browser.finish(&page), Phase::Finished);
+    browser.check_that_nothing_is_left();
+}
+
+#[test]
+fn runs_that_the_budget_rejected_are_not_counted_as_spent() {
+    let browser = Browser::new(&[OverBudget]);
+    let page = browser.new_tab();
+    page.run(vec![never_refunds("a")], 1);
+    assert!(matches!(browser.finish(&page), Phase::Halted(Halt::OverBudget(_))));
+    assert_eq!(page.runner.run.read().state().spending.runs(), 0);
+}
+
+#[test]
 fn a_draft_that_the_screen_did_not_announce_starts_nothing() {
     let browser = Browser::new(&[]);
     let page = browser.new_tab();

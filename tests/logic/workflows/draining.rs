@@ -11,7 +11,7 @@ use super::{
     browser::{Browser, Page},
     fruxon::Fault,
 };
-use crate::fork::server::Act::*;
+use crate::{fork::server::Act::*, samples::status};
 
 const BOUND_MS: u32 = 8_000;
 
@@ -100,4 +100,16 @@ fn a_write_that_cannot_be_rejected_is_named_at_once() {
     browser.api.role_status.set(403);
     let (left, took) = drain(&browser, &page);
     assert!(matches!(left[..], [Leftover::Pending { .. }]) && took < 2_000, "{left:?} after {took} ms");
+}
+
+#[test]
+fn a_token_that_has_expired_is_not_waited_for() {
+    let browser = Browser::new(&[Write(1)]);
+    let page = browser.sent(1);
+    browser.api.go_down(status(401));
+    let forks = page.forks.clone();
+    let start = browser.rig.clock.monotonic();
+    let left = browser.rig.finish(async move { forks.drain(120_000).await });
+    assert!(browser.rig.clock.monotonic() - start < 10_000);
+    assert!(matches!(left[0].leftover, Leftover::Pending { .. }) && left[0].sandbox.as_str() == "s0", "{left:?}");
 }
