@@ -68,6 +68,10 @@ impl Job<'_> {
             let name = tried.name(str::to_owned).unwrap_or_default();
             self.output.status(&format!("There is no difference between {name} and the deployed revision."));
         }
+        if saved.has_dialogue_profile && matches!(tried, Tried::PromptFile { .. }) {
+            self.output
+                .warning("This agent has a dialogue profile, so conversations may use another prompt than this file.");
+        }
         Ok(DraftChoice::Exactly(saved.identity))
     }
 

@@ -34,6 +34,8 @@ pub struct SavedContent {
     pub identity: DraftIdentity,
     /// Whether it says what the deployed revision says.
     pub is_as_deployed: bool,
+    /// Conversations may then use another prompt than the one that was saved.
+    pub has_dialogue_profile: bool,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -108,7 +110,11 @@ impl TemporaryDraft {
             retries += 1;
         };
         self.remove_older_ones(base).await;
-        Ok(SavedContent { identity, is_as_deployed: are_alike(&deployed, &payload) })
+        Ok(SavedContent {
+            identity,
+            is_as_deployed: are_alike(&deployed, &payload),
+            has_dialogue_profile: payload.has_dialogue_profile(),
+        })
     }
 
     async fn payload_of(&self, content: &DraftContent, base: u32, deployed: &Payload) -> Result<Payload, NotSaved> {

@@ -3,7 +3,7 @@
 use leptos::prelude::*;
 use model::{
     calendar::MINUTE,
-    fork::{Attempt, AttemptId, Click, DISCARD_WATCH, Leftover, Machine, Origin},
+    fork::{Attempt, AttemptId, Click, DISCARD_WATCH, Leftover, Origin},
 };
 use state::{
     forks::use_forks,
