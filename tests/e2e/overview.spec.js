@@ -73,7 +73,8 @@ test.describe("with 64 agents", () => {
     });
     const { release } = await holdRequests(page, /store-0[56]\d\/.*reliabilityTimeseries/);
     await enterDemo(page);
-    await expect(page.getByText("11 of 64 agents are not read yet.")).toBeVisible();
+    // Some 250 requests come first, and each passes through this journey.
+    await expect(page.getByText("11 of 64 agents are not read yet.")).toBeVisible({ timeout: 40_000 });
     release();
 
     const rows = page.locator("tbody > tr");
