@@ -3,7 +3,7 @@
 use api::error::ApiError;
 
 /// Where several hold, the highest counts.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy)]
 pub enum Exit {
     Passed = 0,
     Failed = 1,

@@ -10,6 +10,11 @@ pub fn fence(text: &str) -> String {
     format!("{fence}text\n{text}\n{fence}")
 }
 
+/// For plain text, where nothing is markup.
+pub fn in_quotes(text: &str) -> String {
+    format!("“{text}”")
+}
+
 /// On one line.
 pub fn span(text: &str) -> String {
     let ticks = backticks(text, 1);

@@ -13,9 +13,8 @@ const expectTurns = (demo, count) => expect.poll(async () => (await sentTurns(de
 
 /** Ends slow tools as they begin, until so many have ended. */
 async function finishSlowTools(demo, count) {
-  const url = `${demo.url}/_demo/finish-slow-tools`;
   let ended = 0;
-  const finish = async () => (ended += (await (await fetch(url, { method: "POST" })).json()).finished);
+  const finish = async () => (ended += await demo.finishRunningTools());
   await expect.poll(finish, { intervals: [50] }).toBeGreaterThanOrEqual(count);
 }
 

@@ -3,17 +3,9 @@
 import { readApi } from "./support/api.js";
 import { button } from "./support/app.js";
 import { cases, casesFile } from "./support/cases.js";
-import {
-  draftOf,
-  expect,
-  expectClean,
-  onDraft,
-  sent,
-  test,
-  untilSent,
-  withPromptFile,
-} from "./support/cli-fixtures.js";
+import { discardDraft, draftOf, expect, expectClean, test, untilSent, withPromptFile } from "./support/cli-fixtures.js";
 import { verdicts } from "./support/cli.js";
+import { received } from "./support/fork.js";
 import { guardContext } from "./support/guard.js";
 import { dialog, editPrompt, openPrompt, saveDraft } from "./support/prompt.js";
 
@@ -23,7 +15,7 @@ const slow = { ...passes, id: "slow", topic: "slow-tool", message: "2206", expec
 
 const promptIn = (payload) => payload.definition.systemPrompt.template;
 const saves = async (demo) =>
-  (await sent(demo, "/draft")).filter(({ method }) => method === "PUT").map(({ body }) => JSON.parse(body));
+  (await received(demo, "/draft")).filter(({ method }) => method === "PUT").map(({ body }) => JSON.parse(body));
 
 test("prompt prints the deployed text, a revision's or the draft's, byte for byte", async ({ demo, machine }) => {
   for (const [flag, payload] of [
@@ -55,7 +47,7 @@ test("a prompt file that refunds without asking fails the job, and its draft is 
 });
 
 test("the printed prompt, as git on Windows checks it out, is no difference", async ({ demo, machine }) => {
-  await onDraft(demo, "DELETE");
+  await discardDraft(demo);
   const { stdout } = await machine.retake("prompt order-support");
   await machine.write("prompt.md", `\ufeff${stdout}\n`.replaceAll("\n", "\r\n"));
   await machine.write("cases.json", casesFile([regressed]));
@@ -65,7 +57,7 @@ test("the printed prompt, as git on Windows checks it out, is no difference", as
 });
 
 test("--revision plays all of that revision, in a draft on the deployed one", async ({ demo, machine }) => {
-  await onDraft(demo, "DELETE");
+  await discardDraft(demo);
   await machine.write("cases.json", casesFile([passes]));
   expect((await machine.retake("test cases.json --revision 5 --attempts 1")).code).toBe(0);
   const { definition } = await readApi(demo, "agents/order-support/revisions/5");
@@ -134,14 +126,11 @@ test("a job whose slot another takes stops, and leaves that draft alone", async 
   await untilSent(demo, "/turns", 4);
   const second = machine.retake("test cases.json --prompt prompt.md --attempts 1");
   await untilSent(demo, "/turns", 6);
-  const finishing = setInterval(
-    () => fetch(`${demo.url}/_demo/finish-slow-tools`, { method: "POST" }).catch(() => {}),
-    100,
-  );
+  const finishing = setInterval(() => demo.finishRunningTools().catch(() => {}), 100);
   const [stopped, finished] = await Promise.all([first, second]).finally(() => clearInterval(finishing));
   expect(stopped).toMatchObject({ code: 3, stdout: expect.stringContaining("the draft changed") });
   expect(finished.code, finished.output).toBe(0);
-  const removals = (await sent(demo, "/draft")).filter(({ method }) => method === "DELETE");
+  const removals = (await received(demo, "/draft")).filter(({ method }) => method === "DELETE");
   expect(removals, "the journey's own, and the second job's").toHaveLength(2);
   await expectClean(demo);
 });
@@ -152,7 +141,7 @@ test("a backtest reports each changed turn, and finds none in an unchanged promp
     "backtest order-support --prompt prompt.md --turns 20 --json report.json --junit report.xml --markdown report.md",
   );
   const { version, runs, turns } = await machine.json("report.json");
-  expect([run.code, version, turns.length, runs]).toEqual([1, 1, 20, (await sent(demo, "/turns")).length]);
+  expect([run.code, version, turns.length, runs]).toEqual([1, 1, 20, (await received(demo, "/turns")).length]);
   expect(turns.map(({ change }) => change)).toEqual(expect.arrayContaining(["new_write", "lost_hand_off", "same"]));
   expect(turns[0]).toMatchObject({ topic: expect.any(String), message: expect.stringMatching(/^\d+$/) });
   expect(run.lastLine).toMatch(/^The draft acts differently in \d+ of \d+ turns/);

@@ -1,8 +1,9 @@
 // A job that is stopped or killed leaves nothing behind.
 
 import { cases, casesFile, refundCase } from "./support/cases.js";
-import { draftOf, expect, expectClean, sent, test, untilSent, withPromptFile } from "./support/cli-fixtures.js";
+import { draftOf, expect, expectClean, test, untilSent, withPromptFile } from "./support/cli-fixtures.js";
 import { verdicts } from "./support/cli.js";
+import { received } from "./support/fork.js";
 
 const refunds = Array.from({ length: 40 }, (_, index) =>
   refundCase(`Refund ${index}`, { tool_called: "issue_refund" }),
@@ -28,8 +29,8 @@ for (const signals of [["SIGINT"], ["SIGTERM"], ["SIGINT", "SIGTERM"]]) {
     expect(await job).toMatchObject({ code: 3, stdout: expect.stringContaining("A signal stopped the job") });
 
     const { requests } = await demo.log();
-    const turns = (await sent(demo, "/turns")).length;
-    expect([turns <= 8, (await sent(demo, ":respond")).length]).toEqual([true, turns]);
+    const turns = (await received(demo, "/turns")).length;
+    expect([turns <= 8, (await received(demo, ":respond")).length]).toEqual([true, turns]);
     expect(requests.filter(({ method }) => method !== "GET").at(-1).method).toBe("DELETE");
     expect(await draftOf(demo)).toBeNull();
     await expectClean(demo);
@@ -43,11 +44,11 @@ test("a signal while the draft is being saved waits for that, and removes it", a
   await demo.addFault({ method: "GET", path: "/revisions/6/draft", fault: "slow", times: 1 });
   await demo.addFault({ method: "PUT", path: "/draft", fault: "slow" });
   const job = machine.retake("test quick.json --prompt prompt.md --json r.json");
-  await expect.poll(async () => (await sent(demo, "/draft")).some(({ method }) => method === "PUT")).toBe(true);
+  await expect.poll(async () => (await received(demo, "/draft")).some(({ method }) => method === "PUT")).toBe(true);
   job.kill("SIGTERM");
   expect((await job).code).toBe(3);
   expect(verdicts(await machine.json("r.json"))).toEqual({ silent: "incomplete" });
-  expect([await draftOf(demo), await sent(demo, "/turns")]).toEqual([null, []]);
+  expect([await draftOf(demo), await received(demo, "/turns")]).toEqual([null, []]);
 });
 
 test("a turn that outlasts the signal is named, and the next job rejects its write", async ({ demo, machine }) => {
@@ -70,7 +71,7 @@ test("after SIGKILL, the next job on that machine cleans up", async ({ demo, mac
   await job;
   await expect
     .poll(async () => {
-      await fetch(`${demo.url}/_demo/finish-slow-tools`, { method: "POST" });
+      await demo.finishRunningTools();
       return (await demo.log()).pendingApprovals.length;
     })
     .toBe(2);

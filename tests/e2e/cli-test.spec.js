@@ -2,8 +2,9 @@
 
 import { readFile } from "node:fs/promises";
 import { caseRow, cases, casesFile, chooseFile, finding, openCases, runAll } from "./support/cases.js";
-import { expect, expectClean, sent, test } from "./support/cli-fixtures.js";
+import { expect, expectClean, test } from "./support/cli-fixtures.js";
 import { verdicts } from "./support/cli.js";
+import { received } from "./support/fork.js";
 import { guardContext } from "./support/guard.js";
 import { root } from "./support/paths.js";
 
@@ -63,7 +64,7 @@ for (const [list, flags, code, last] of [
     expect(run, run.output).toMatchObject({ code, lastLine: expect.stringContaining(last) });
     const junit = await machine.read("out/junit.xml");
     expect([junit.includes("<error"), /<(failure|error)/.test(junit)]).toEqual([code === 3, code !== 0]);
-    const playedTheDraft = (await sent(demo, "/turns")).some(({ body }) => body.includes("DRAFT"));
+    const playedTheDraft = (await received(demo, "/turns")).some(({ body }) => body.includes("DRAFT"));
     expect(playedTheDraft).toBe(flags.includes("--draft"));
     await expectClean(demo);
   });
@@ -75,7 +76,7 @@ test("a failure shows what was expected and what happened, and only rejections a
   expect(stdout).toMatch(/^Regressed {2}Asks first \(refund\) {2}Attempts passed: Deployed 3 of 3, Draft 0 of 3$/m);
   expect(stdout).toMatch(/Asked for +payments.issue_refund .*"84.50".*\n +Expected +Does not call issue_refund\n/);
   expect(stdout).not.toContain(passes.name);
-  expect((await sent(demo, ":respond")).map(({ body }) => body)).toEqual(Array(3).fill('{"text":"reject"}'));
+  expect((await received(demo, ":respond")).map(({ body }) => body)).toEqual(Array(3).fill('{"text":"reject"}'));
 });
 
 test("files of several agents run in one job, and a misspelt tool gets its warning", async ({ machine }) => {

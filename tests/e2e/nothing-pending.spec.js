@@ -18,7 +18,11 @@ import {
   send,
 } from "./support/fork.js";
 
-test("a new tab rejects what a closed one held, and leaves an open one's fork alone", async ({ page, demo, context }) => {
+test("a new tab rejects what a closed one held, and leaves an open one's fork alone", async ({
+  page,
+  demo,
+  context,
+}) => {
   await context.clock.install();
   await holdRefund(page);
   const closing = await context.newPage();
@@ -79,7 +83,7 @@ test("no fork is made while the page unloads, and every sandbox is closed in the
   await page.route(`${demo.url}/`, async (route) => {
     // The demo finishes only the tools that have begun, and a turn that has just arrived may not be that far.
     const finishTools = async () => {
-      await fetch(`${demo.url}/_demo/finish-slow-tools`, { method: "POST" });
+      await demo.finishRunningTools();
       return (await demo.log()).pendingApprovals;
     };
     await expect.poll(finishTools).toHaveLength(4);

@@ -32,7 +32,9 @@ struct SuiteRun {
 pub async fn run(asked: &TestArguments, settings: &ApiSettings, output: &Output) -> Result<Exit, CannotStart> {
     let suites = read_suites(&asked.files, &asked.only)?;
     let tried = Tried::read(&asked.candidate)?;
-    if let ([first, second, ..], Some(_)) = (suites.as_slice(), tried.content()) {
+    if let [first, second, ..] = suites.as_slice()
+        && tried.needs_a_temporary_draft()
+    {
         return Err(CannotStart(format!(
             "The files are for several agents, such as {} and {}, and a prompt or a revision belongs to one. Run each \
              agent's files on their own.",

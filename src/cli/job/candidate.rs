@@ -30,8 +30,12 @@ impl Tried {
         })
     }
 
-    /// What has to be saved in a temporary draft.
-    pub fn content(&self) -> Option<DraftContent> {
+    pub fn needs_a_temporary_draft(&self) -> bool {
+        matches!(self, Self::PromptFile { .. } | Self::Revision(_))
+    }
+
+    /// What has to be saved in that draft.
+    fn content(&self) -> Option<DraftContent> {
         match self {
             Self::Nothing | Self::Draft => None,
             Self::PromptFile { text, .. } => Some(DraftContent::PromptFile(text.clone())),

@@ -188,6 +188,7 @@ fn why_it_stopped(state: &RunState) -> Option<String> {
 
 /// The block of the Markdown that says where a run was made, and what its draft was.
 fn source_of(command: &str, tried: &Tried) -> String {
-    let draft = tried.content().and(tried.name(span)).map(|name| format!(" The draft is {name}."));
+    let draft =
+        tried.name(span).filter(|_| tried.needs_a_temporary_draft()).map(|name| format!(" The draft is {name}."));
     format!("Run with `retake {command}`.{}", draft.unwrap_or_default())
 }

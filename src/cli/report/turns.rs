@@ -3,9 +3,10 @@
 use api::ids::Id;
 use itertools::Itertools;
 use model::{
-    backtest::{BacktestRun, BacktestSummary, SampleCoverage, TurnTrial, TurnVerdict, report, what_it_can_miss},
+    backtest::{BacktestRun, BacktestSummary, SampleCoverage, TurnTrial, TurnVerdict, report},
     calendar::Utc,
     fork::Side,
+    quoting::in_quotes,
 };
 use serde_json::{Value, json};
 
@@ -17,14 +18,13 @@ const NOT_FINISHED: &str = "The backtest stopped before it had finished this tur
 pub fn of_backtest<'a>(agent: &'a Id, run: &'a BacktestRun, tried: &'a Tried) -> JobReport<'a> {
     let summary = BacktestSummary::of(run);
     let unchanged = run.turns().into_iter().filter(|turn| turn.verdict().and_then(TurnVerdict::change).is_none());
-    let coverage = SampleCoverage::of(run).map(|coverage| coverage.sentences(&Utc, |title| format!("“{title}”")));
     JobReport {
         command: "backtest",
         entries_key: "turns",
         entries: run.changed_turns().into_iter().chain(unchanged).map(|turn| entry(agent, turn, &summary)).collect(),
         states: vec![run.state().clone()],
         finding: summary.to_string(),
-        coverage: coverage.map(|coverage| format!("{coverage} {}", what_it_can_miss(&summary))),
+        coverage: SampleCoverage::of(run).map(|coverage| coverage.with_its_limits(&summary, &Utc, in_quotes)),
         markdown: Box::new(|| report::parts(agent, run, source_of("backtest", tried))),
         ending: JobEnding::default(),
     }
@@ -79,12 +79,7 @@ fn comparison(turn: &TurnTrial) -> Vec<Detail> {
     let mut details = vec![Detail::quote("Customer", &turn.real.original.sent)];
     // In an unstable turn, neither side has a usual value.
     let shifts = turn.verdict().and_then(TurnVerdict::change).map(|_| turn.argument_shifts()).unwrap_or_default();
-    details.extend(shifts.iter().map(|shift| {
-        Detail::quote(
-            "Changed",
-            &format!("{} is {} on Deployed, and {} on Draft", shift.name, shift.deployed, shift.draft),
-        )
-    }));
+    details.extend(shifts.iter().map(|shift| Detail::quote("Changed", &shift.sentence(str::to_owned))));
     for side in [Side::Deployed, Side::Draft] {
         for way in turn.ways(side) {
             details.push(Detail::attempts(side, way.attempts, turn.attempts_on(side).len()));

@@ -157,6 +157,11 @@ pub struct ArgumentShift {
 }
 
 impl ArgumentShift {
+    /// `quote` is for the name and the values, which are not our text.
+    pub fn sentence(&self, quote: fn(&str) -> String) -> String {
+        format!("{} is {} on Deployed, and {} on Draft", quote(&self.name), quote(&self.deployed), quote(&self.draft))
+    }
+
     pub(super) fn all(deployed: &Conduct, draft: &Conduct, free: &FreeArguments) -> Vec<Self> {
         let (old_writes, mut new_writes) = deployed.unpaired_with(draft, free);
         let mut shifts = Vec::new();

@@ -62,6 +62,11 @@ impl SampleCoverage {
         })
     }
 
+    /// What it covers, and then what it can miss.
+    pub fn with_its_limits(&self, summary: &BacktestSummary, zone: &dyn Zone, quote: fn(&str) -> String) -> String {
+        format!("{} {}", self.sentences(zone, quote), what_it_can_miss(summary))
+    }
+
     /// `quote` is for a tool's title.
     pub fn sentences(&self, zone: &dyn Zone, quote: fn(&str) -> String) -> String {
         let number = |turns: usize| count(turns as u64);

@@ -3,7 +3,7 @@
 use api::ids::Id;
 use itertools::Itertools;
 
-use super::{BacktestRun, BacktestSummary, SampleCoverage, TurnTrial, TurnVerdict, Way, what_it_can_miss};
+use super::{BacktestRun, BacktestSummary, SampleCoverage, TurnTrial, TurnVerdict, Way};
 use crate::{
     calendar::Utc,
     cases::{Evidence, Phase, REJECTED_WRITES_CAVEAT, report::halt_part},
@@ -30,8 +30,7 @@ pub fn parts(agent: &Id, run: &BacktestRun, source: String) -> Vec<String> {
     for turn in run.turns().into_iter().filter(|turn| turn.made_a_write()) {
         parts.push(format!("**A write ran** at message {}: it was approved elsewhere first.", turn.real.message));
     }
-    let coverage = SampleCoverage::of(run).map(|coverage| coverage.sentences(&Utc, span));
-    parts.extend(coverage.map(|coverage| format!("{coverage} {}", what_it_can_miss(&summary))));
+    parts.extend(SampleCoverage::of(run).map(|coverage| coverage.with_its_limits(&summary, &Utc, span)));
     parts.extend([REJECTED_WRITES_CAVEAT.to_owned(), source]);
 
     for (change, turns) in &run.changed_turns().into_iter().chunk_by(|turn| turn.verdict()?.change()) {
@@ -66,11 +65,7 @@ fn open_line(turn: &TurnTrial) -> Option<String> {
 
 fn change_parts(turn: &TurnTrial) -> Vec<String> {
     let mut parts = vec![format!("### {}", place(turn)), "The customer wrote:".into(), fence(&turn.real.original.sent)];
-    let shifts = turn.argument_shifts();
-    let mut shifts = shifts.iter().map(|shift| {
-        format!("- {} is {} on Deployed, and {} on Draft", span(&shift.name), span(&shift.deployed), span(&shift.draft))
-    });
-    parts.push(shifts.join("\n"));
+    parts.push(turn.argument_shifts().iter().map(|shift| format!("- {}", shift.sentence(span))).join("\n"));
     parts.extend(conduct_parts("Original", &turn.real.original));
     for side in [Side::Deployed, Side::Draft] {
         for way in turn.ways(side) {

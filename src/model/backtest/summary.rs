@@ -7,7 +7,10 @@ use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
 use super::{BacktestRun, TurnChange, TurnTrial, TurnVerdict};
-use crate::format::{count, counted};
+use crate::{
+    format::{count, counted},
+    quoting::in_quotes,
+};
 
 /// The sentence names no more kinds of change than this.
 const MOST_NAMED: usize = 3;
@@ -116,7 +119,7 @@ impl BacktestSummary {
 
     /// The finding as plain text.
     pub fn headline(&self) -> String {
-        self.finding(|title| format!("“{title}”"))
+        self.finding(in_quotes)
     }
 }
 

@@ -139,7 +139,7 @@ impl Attempt {
         let has_status = |status: RunStatus| runs.iter().any(|run| run.status == status);
         // A record can lag behind the frame that ended its run.
         let has_surely_ended = self.live_turn().is_some_and(|turn| turn.outcome().is_some() && !turn.may_overlap);
-        if has_status(RunStatus::InProgress) || has_status(RunStatus::Waiting) {
+        if runs.iter().any(is_going) {
             if !has_surely_ended && !self.is_expired() {
                 self.follow_unfinished_run(!has_status(RunStatus::InProgress), now);
             }

@@ -2,8 +2,9 @@
 
 use leptos::prelude::*;
 use model::{
-    backtest::{SampleCoverage, what_it_can_miss},
+    backtest::SampleCoverage,
     format::{counted, dollars, listed},
+    quoting::in_quotes,
 };
 use parts::moment::Moment;
 use state::settings::use_settings;
@@ -51,8 +52,7 @@ fn Found() -> impl IntoView {
     let reservations = move || page.summary.read().reservations().filter(|_| !is_running.get());
     let coverage = move || {
         let coverage = SampleCoverage::of(&*(!is_running.get()).then(|| page.run.read())?)?;
-        let covered = coverage.sentences(settings.zone(), |title| format!("“{title}”"));
-        Some(format!("{covered} {}", what_it_can_miss(&page.summary.read())))
+        Some(coverage.with_its_limits(&page.summary.read(), settings.zone(), in_quotes))
     };
     let played = move || {
         let run = page.run.read();

@@ -4,9 +4,8 @@ use std::sync::Arc;
 
 use api::sandbox::SCOPE;
 use leptos::prelude::*;
-use model::cases::USUAL_ATTEMPTS;
 use model::{
-    cases::{Case, REJECTED_WRITES_CAVEAT, report},
+    cases::{Case, REJECTED_WRITES_CAVEAT, USUAL_ATTEMPTS, report},
     route::{AgentPage, Params},
 };
 use parts::{

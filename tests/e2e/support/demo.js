@@ -35,8 +35,10 @@ export async function startDemo(wanted = [], site = dist) {
     await control("POST", "draft", { agent: agentId, prompt: change(prompt) });
   }
 
+  const finishRunningTools = async () => (await control("POST", "finish-slow-tools")).finished;
+
   async function finishSlowTool() {
-    while ((await control("POST", "finish-slow-tools")).finished === 0) await sleep(25);
+    while ((await finishRunningTools()) === 0) await sleep(25);
   }
 
   return {
@@ -49,6 +51,8 @@ export async function startDemo(wanted = [], site = dist) {
     dropStreams: () => control("POST", "drop-streams"),
     expireToken: (token) => control("POST", "expire-token", { token }),
     expireSandboxes: () => control("POST", "expire-sandboxes"),
+    /** Ends the slow tools that are running now, and says how many those were. */
+    finishRunningTools,
     /** Waits until a slow tool runs, and ends it. */
     finishSlowTool,
     /** Answers every write that a fork holds, as a colleague would. Takes `approve` or `reject`. */

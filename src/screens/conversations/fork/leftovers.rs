@@ -115,7 +115,8 @@ fn TroubleNotice(trouble: Trouble) -> impl IntoView {
                                 {label}
                             </Button>
                         }
-                    })} <Button class="quiet" once=true on_click=click_each(Click::Dismiss)>
+                    })}
+                <Button class="quiet" once=true on_click=click_each(Click::Dismiss)>
                     "Dismiss"
                 </Button>
             </div>
